@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.22)
+project(racksim VERSION 0.1.0 LANGUAGES C CXX)
+
+include(cmake/Options.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+# A layer may include only those before it; tests/layout holds the sources to this order.
+racksim_layer(sim/core PUBLIC fmt::fmt)
+racksim_layer(sim/stats USES core PRIVATE Boost::headers)
+racksim_layer(models/hardware USES core)
+racksim_layer(models/networks USES hardware)
+racksim_layer(models/workload USES core)
+racksim_layer(models/fabric USES hardware PRIVATE Boost::graph)
+racksim_layer(models/device USES networks)
+racksim_layer(models/serving USES device fabric workload)
+racksim_layer(models/faults USES device fabric)
+racksim_layer(sim/input USES serving faults PRIVATE racksim::yaml)
+racksim_layer(sim/run USES input stats)
+racksim_layer(sim/output USES run PRIVATE HDF5::HDF5 nlohmann_json::nlohmann_json)
+racksim_layer(sim/study USES output PRIVATE Threads::Threads nlohmann_json::nlohmann_json)
+racksim_layer(sim/cli USES study PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
+
+if(RACKSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

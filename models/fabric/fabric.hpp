@@ -1,0 +1,118 @@
+// The links of a system in use. Three kinds of traffic share them:
+//  - transfers, which are flows with exact max-min rates;
+//  - standing demands, which stand for the many short bursts of a step's collectives;
+//  - messages, too small to slow anything else.
+// Listeners are called only from the fabric's own events, never from inside a call to it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "models/hardware/topology.hpp"
+#include "sim/core/event_queue.hpp"
+
+namespace racksim {
+
+/// The time that something spent on the fabric, by cause.
+struct FabricTime {
+  Duration unloaded;    ///< What it would take alone on healthy links.
+  Duration fault;       ///< Added by degraded links.
+  Duration congestion;  ///< Added by other traffic.
+
+  [[nodiscard]] Duration total() const { return unloaded + fault + congestion; }
+};
+
+struct Transfer {
+  NodeId from = 0;
+  NodeId to = 0;
+  Bytes bytes;                        ///< Infinite for a stream, which runs until it is stopped.
+  std::optional<Bandwidth> max_rate;  ///< What the sender offers; without it, all that the links give.
+};
+
+class TransferListener {
+ public:
+  virtual ~TransferListener() = default;
+  /// The last byte has arrived. `time` sums exactly to the time since `send`.
+  virtual void on_delivered(std::uint64_t tag, const FabricTime& time) = 0;
+};
+
+/// One of the flows that run together during a burst; it carries `share` bytes for each byte of the burst.
+struct Leg {
+  NodeId from = 0;
+  NodeId to = 0;
+  double share = 1;
+};
+
+/// A burst takes its unloaded time x (1 + fault + congestion).
+struct Slowdown {
+  double fault = 0;
+  double congestion = 0;
+  friend bool operator==(const Slowdown&, const Slowdown&) = default;
+};
+
+class DemandListener {
+ public:
+  virtual ~DemandListener() = default;
+  /// `Fabric::slowdown` has changed for one of this listener's demands.
+  virtual void on_slowdown_changed() = 0;
+};
+
+struct FabricOptions {
+  /// Switches that are an end of traffic or of a fault. Other parallel switches are treated as one.
+  std::vector<NodeId> distinct_nodes;
+};
+
+/// One direction of the links between two nodes, or between a node and parallel switches.
+struct LinkUsage {
+  std::string name;    ///< Such as `gpu3 > switch1..11`.
+  Bandwidth capacity;  ///< When healthy.
+  Bytes carried;       ///< Since the start.
+  double busy_s = 0;   ///< Bytes over the capacity that the link had as they were carried.
+};
+
+enum class TransferId : std::uint32_t {};
+enum class PathId : std::uint32_t {};
+enum class DemandId : std::uint32_t {};
+
+class Fabric {
+ public:
+  /// `topology` and `events` must outlive the fabric.
+  Fabric(const Topology& topology, EventQueue& events, const FabricOptions& options);
+
+  [[nodiscard]] bool connected(NodeId from, NodeId to);
+  /// The host fewest hops from the node, if any can reach it; the lowest-numbered of equals.
+  [[nodiscard]] std::optional<NodeId> nearest_host(NodeId node);
+
+  /// The ends must be connected.
+  TransferId send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag);
+  /// Ends an undelivered transfer without calling its listener, and returns the bytes that it moved.
+  Bytes stop(TransferId transfer);
+
+  [[nodiscard]] PathId path(NodeId from, NodeId to);
+  /// The time of a message sent now: latency plus bytes over the share that a new flow would get.
+  FabricTime message(PathId path, Bytes bytes);
+
+  /// A demand starts idle.
+  DemandId add_demand(std::span<const Leg> legs, DemandListener& listener);
+  /// The owner now alternates between bursts that would take `burst_s` in all on free, healthy links, and
+  /// `other_s` of other work. A `burst_s` of zero is idle.
+  void set_load(DemandId demand, double burst_s, double other_s);
+  /// What a burst meets now. It is valid for an idle demand too, as soon as that has been given a load.
+  [[nodiscard]] Slowdown slowdown(DemandId demand) const;
+  /// Counts finished bursts, by their unloaded time, toward the links' usage.
+  void record_bursts(DemandId demand, double burst_s);
+
+  /// Sets the payload rate, in each direction, of all the parallel links of `Topology::links[link]` together.
+  void set_bandwidth(std::size_t link, Bandwidth total);
+
+  /// In a fixed order. Reading it changes nothing.
+  [[nodiscard]] std::vector<LinkUsage> usage() const;
+
+  /// Checks, between events, that no link is over its capacity and that no byte was lost or made up.
+  void audit() const;
+};
+
+}  // namespace racksim

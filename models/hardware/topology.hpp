@@ -1,0 +1,51 @@
+// A system with every copy, group and pattern spelt out: plain lists of nodes and of links.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/hardware/device_spec.hpp"
+#include "sim/core/time.hpp"
+#include "sim/core/units.hpp"
+
+namespace racksim {
+
+using NodeId = std::uint32_t;  ///< An index into `Topology::nodes`.
+
+enum class NodeKind : std::uint8_t { accelerator, host, network_switch, memory };
+inline constexpr std::array<std::string_view, 4> node_kind_names{"accelerator", "host", "switch", "memory"};
+
+enum class Tier : std::uint8_t { scale_up, scale_out, host, memory };
+inline constexpr std::array<std::string_view, 4> tier_names{"scale_up", "scale_out", "host", "memory"};
+
+struct NodeSpec {
+  std::string name;
+  NodeKind kind = NodeKind::network_switch;
+  bool forwards = true;  ///< Whether traffic between other nodes may pass through.
+  Duration latency;      ///< Paid by traffic that passes through.
+  std::shared_ptr<const DeviceSpec> device;  ///< Accelerators only.
+  std::shared_ptr<const HostSpec> host;      ///< Hosts only.
+};
+
+/// `count` parallel full-duplex links between two nodes.
+struct LinkSpec {
+  NodeId a = 0;
+  NodeId b = 0;
+  int count = 1;
+  Bandwidth bandwidth;  ///< The payload rate of one link in one direction.
+  Duration latency;
+  Tier tier = Tier::scale_up;
+  int lanes = 0;      ///< Of one link; 0 for an ideal link.
+  std::string group;  ///< Its name in the scenario.
+};
+
+struct Topology {
+  std::vector<NodeSpec> nodes;
+  std::vector<LinkSpec> links;
+};
+
+}  // namespace racksim

@@ -1,0 +1,82 @@
+// The simulation's clock. Events fire in order of time, then phase, then the order of scheduling.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "sim/core/time.hpp"
+
+namespace racksim {
+
+/// What happens first within one tick.
+enum class Phase : std::uint8_t {
+  fault,       ///< Hardware changes.
+  step_end,    ///< Devices finish work.
+  completion,  ///< Everything else that ends, so that an arrival sees the room it leaves.
+  arrival,     ///< Requests and transfers begin.
+  dispatch,    ///< Devices choose work, having seen every arrival of the tick.
+  settle,      ///< The fabric shares its links, once for all the changes of the tick.
+};
+
+/// One reusable event, owned by whatever it calls. It must not move, or be destroyed before the run ends
+/// while it is pending.
+class Timer {
+ public:
+  explicit Timer(std::function<void()> action) : action_{std::move(action)} {}
+  Timer(const Timer&) = delete;
+  Timer& operator=(const Timer&) = delete;
+  ~Timer() = default;
+
+  [[nodiscard]] bool pending() const { return position_ != idle; }
+
+ private:
+  friend class EventQueue;
+  static constexpr std::size_t idle = SIZE_MAX;
+  std::function<void()> action_;
+  std::size_t position_ = idle;
+};
+
+class EventQueue {
+ public:
+  [[nodiscard]] Instant now() const { return now_; }
+  [[nodiscard]] Instant next_time() const { return heap_.empty() ? Instant::never() : heap_.front().at; }
+  [[nodiscard]] std::uint64_t fired() const { return fired_; }
+
+  /// Sets the timer, replacing its earlier setting. Setting it to `Instant::never()` cancels it.
+  void schedule(Timer& timer, Instant at, Phase phase) { schedule_ranked(timer, at, phase, sequence_++); }
+
+  /// As `schedule`, but ties go to the lowest `rank`: for events whose order must not depend on how far
+  /// ahead they were planned. A phase uses either this or `schedule`, never both.
+  void schedule_ranked(Timer& timer, Instant at, Phase phase, std::uint64_t rank);
+
+  void cancel(Timer& timer);
+
+  /// Fires the next event; false if there is none.
+  bool fire_next();
+
+  /// Moves the clock to a time no later than the next event, to observe the simulation there.
+  void advance_to(Instant at);
+
+ private:
+  struct Entry {
+    Instant at;
+    std::uint64_t order;
+    Timer* timer;
+
+    [[nodiscard]] bool before(const Entry& other) const {
+      return at != other.at ? at < other.at : order < other.order;
+    }
+  };
+
+  void settle_at(std::size_t position, Entry entry);
+  void put(std::size_t position, const Entry& entry);
+
+  std::vector<Entry> heap_;
+  Instant now_;
+  std::uint64_t sequence_ = 0;
+  std::uint64_t fired_ = 0;
+};
+
+}  // namespace racksim

@@ -1,0 +1,33 @@
+// Sizes and rates as distinct types, so that a bandwidth cannot be passed for a size. Values are in base
+// units: bytes, operations and seconds. An amount over its rate is a time in seconds.
+#pragma once
+
+#include <compare>
+
+namespace racksim {
+
+template <class Tag>
+struct Quantity {
+  double value = 0;
+
+  constexpr Quantity() = default;
+  constexpr explicit Quantity(double base_units) : value{base_units} {}
+
+  friend constexpr Quantity operator+(Quantity a, Quantity b) { return Quantity{a.value + b.value}; }
+  friend constexpr Quantity operator-(Quantity a, Quantity b) { return Quantity{a.value - b.value}; }
+  friend constexpr Quantity operator*(Quantity a, double factor) { return Quantity{a.value * factor}; }
+  friend constexpr Quantity operator/(Quantity a, double divisor) { return Quantity{a.value / divisor}; }
+  friend constexpr double operator/(Quantity a, Quantity b) { return a.value / b.value; }
+  constexpr Quantity& operator+=(Quantity other) { return *this = *this + other; }
+  friend constexpr auto operator<=>(Quantity, Quantity) = default;
+};
+
+using Bytes = Quantity<struct BytesTag>;
+using Bandwidth = Quantity<struct BandwidthTag>;  ///< Always one direction.
+using Flops = Quantity<struct FlopsTag>;
+using FlopRate = Quantity<struct FlopRateTag>;
+
+constexpr double operator/(Bytes amount, Bandwidth rate) { return amount.value / rate.value; }
+constexpr double operator/(Flops amount, FlopRate rate) { return amount.value / rate.value; }
+
+}  // namespace racksim
