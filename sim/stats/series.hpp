@@ -1,11 +1,15 @@
-// The distribution of one metric over a run, in bounded memory.
+// The distribution of one metric over a run, in bounded memory: every sample up to 200,000, and from then on
+// a histogram good to 0.1%. docs/statistics.md has the definitions.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
-#include "sim/core/causes.hpp"
+#include "sim/stats/batched_histogram.hpp"
+#include "sim/stats/exact_samples.hpp"
+#include "sim/stats/ranking.hpp"
+#include "sim/stats/sample.hpp"
 
 namespace racksim {
 
@@ -14,10 +18,9 @@ struct Interval {
   double high = 0;
 };
 
-using CauseSeconds = std::array<double, cause_count>;
-
 /// Add values of zero or more, roughly in the order of time. Use one form of `add` with causes, or the forms
-/// without, for all of a series. Every statistic of an empty series is absent.
+/// without, for all of a series. Every statistic of an empty series is absent. Queries share a cache, so two
+/// threads must not query one series at once.
 class Series {
  public:
   void add(double value, const CauseSeconds& causes);
@@ -25,15 +28,30 @@ class Series {
   /// Adds `first`, `first + step`, ..., `count` values in all, each `weight` times.
   void add_ramp(double first, double step, std::uint64_t count, std::uint64_t weight);
 
-  [[nodiscard]] std::uint64_t count() const;
+  [[nodiscard]] std::uint64_t count() const { return count_; }
   [[nodiscard]] std::optional<double> mean() const;
   [[nodiscard]] std::optional<double> max() const;
   /// `fraction` is from 0 to 1.
   [[nodiscard]] std::optional<double> quantile(double fraction) const;
   /// A 95% interval for the quantile of a steady process; absent if the run is too short to give one.
   [[nodiscard]] std::optional<Interval> interval(double fraction) const;
-  /// The mean time by cause of the samples at or above the quantile.
+  /// The mean time by cause of the samples at or above the quantile; absent if they came without causes.
   [[nodiscard]] std::optional<CauseSeconds> tail(double fraction) const;
+
+ private:
+  /// Accounts for samples that are about to be stored.
+  void admit(double largest, std::uint64_t count, bool with_causes);
+  void move_to_histogram();
+  [[nodiscard]] const Ranking& ranking() const;
+  [[nodiscard]] std::vector<BatchTally> tally_at(double fraction) const;
+  [[nodiscard]] Interval widened_to_buckets(double low_fraction, double high_fraction) const;
+
+  ExactSamples exact_;
+  std::optional<BatchedHistogram> histogram_;
+  std::uint64_t count_ = 0;
+  double max_ = 0;
+  bool with_causes_ = false;
+  mutable Ranking ranking_;  ///< Stale when its count is not `count_`.
 };
 
 }  // namespace racksim

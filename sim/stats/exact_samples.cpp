@@ -1,0 +1,50 @@
+#include "sim/stats/exact_samples.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
+namespace racksim {
+
+Ranking ExactSamples::ranking() const {
+  std::vector<Sample> sorted = samples_;
+  // On random values this takes about half the time of std::sort.
+  boost::sort::pdqsort_branchless(sorted.begin(), sorted.end(),
+                                  [](const Sample& a, const Sample& b) { return a.value < b.value; });
+  Ranking ranking;
+  ranking.reserve(sorted.size());
+  for (const Sample& sample : sorted) ranking.append(sample.value, sample.weight);
+  return ranking;
+}
+
+std::vector<BatchTally> ExactSamples::tally(double value, std::uint64_t batch_size) const {
+  std::vector<BatchTally> batches;
+  BatchTally batch;
+  for (Sample sample : samples_) {
+    while (sample.weight > 0) {
+      const std::uint64_t taken = std::min(sample.weight, batch_size - batch.size);
+      sample.weight -= taken;
+      batch.size += taken;
+      batch.below += taken * static_cast<std::uint64_t>(sample.value < value);
+      batch.at_most += taken * static_cast<std::uint64_t>(sample.value <= value);
+      if (batch.size == batch_size) batches.push_back(std::exchange(batch, {}));
+    }
+  }
+  if (batch.size > 0) batches.push_back(batch);
+  return batches;
+}
+
+CauseSeconds ExactSamples::tail(double least) const {
+  CauseSeconds sum{};
+  double count = 0;
+  for (std::size_t i = 0; i < causes_.size(); ++i) {
+    if (samples_[i].value < least) continue;
+    add_scaled(sum, causes_[i]);
+    ++count;
+  }
+  for (double& part : sum) part /= count;
+  return sum;
+}
+
+}  // namespace racksim

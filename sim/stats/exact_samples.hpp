@@ -1,0 +1,47 @@
+// Every sample of a short series, in the order it came.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sim/stats/batch_means.hpp"
+#include "sim/stats/ranking.hpp"
+#include "sim/stats/sample.hpp"
+
+namespace racksim {
+
+class ExactSamples {
+ public:
+  /// The most samples that are kept, counting weights.
+  static constexpr std::uint64_t limit = 200'000;
+
+  void add(Sample sample) { append(samples_, sample); }
+  void add(double value, const CauseSeconds& causes) {
+    append(samples_, Sample{value, 1});
+    append(causes_, causes);
+  }
+
+  [[nodiscard]] std::span<const Sample> samples() const { return samples_; }
+  /// Empty, or one for each sample.
+  [[nodiscard]] std::span<const CauseSeconds> causes() const { return causes_; }
+
+  [[nodiscard]] Ranking ranking() const;
+  [[nodiscard]] std::vector<BatchTally> tally(double value, std::uint64_t batch_size) const;
+  /// The mean causes of the samples at or above `least`, of which there must be some.
+  [[nodiscard]] CauseSeconds tail(double least) const;
+
+ private:
+  template <class Item>
+  static void append(std::vector<Item>& items, const Item& item) {
+    // Reserved pages cost nothing until they are written, whereas doubling would touch twice the memory.
+    constexpr std::size_t long_series = 4096;
+    if (items.size() == long_series) items.reserve(limit);
+    items.push_back(item);
+  }
+
+  std::vector<Sample> samples_;
+  std::vector<CauseSeconds> causes_;
+};
+
+}  // namespace racksim

@@ -1,0 +1,74 @@
+#include "sim/stats/log_histogram.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace racksim {
+
+void LogHistogram::allocate(std::size_t octave) {
+  if (octave >= octaves_.size()) octaves_.resize(octave + 1);
+  octaves_[octave].buckets.resize(octave_size);
+}
+
+void LogHistogram::add(double value, const CauseSeconds& causes) {
+  put(value, 1, 0);
+  std::vector<CauseSeconds>& sums = octaves_[octave_of(value)].causes;
+  if (sums.empty()) sums.resize(octave_size);
+  add_scaled(sums[bucket_of(value)], causes);
+}
+
+void LogHistogram::add(SampleRamp ramp) {
+  while (ramp.begin < ramp.end) {
+    const std::uint64_t run = run_in_bucket(ramp);
+    const double value = ramp.at(ramp.begin);
+    put(value, run * ramp.weight, (ramp.at(ramp.begin + run - 1) - value) / 2);
+    ramp.begin += run;
+  }
+}
+
+// How many of the ramp's next values share a bucket. Too few is harmless: the rest follow in another run.
+std::uint64_t LogHistogram::run_in_bucket(const SampleRamp& ramp) {
+  const double value = ramp.at(ramp.begin);
+  const auto stays = [&](std::uint64_t run) { return key(ramp.at(ramp.begin + run - 1)) == key(value); };
+  const std::uint64_t left = ramp.end - ramp.begin;
+  if (stays(left)) return left;
+  const double steps = ((ramp.step > 0 ? upper_edge(value) : lower_edge(value)) - value) / ramp.step;
+  std::uint64_t run = 1 + static_cast<std::uint64_t>(std::min(steps, static_cast<double>(left - 1)));
+  while (!stays(run)) run /= 2;  // Rounding can carry the last value over the edge.
+  return run;
+}
+
+Ranking LogHistogram::ranking() const {
+  Ranking ranking;
+  for (const Octave& octave : octaves_) {
+    for (const Bucket& bucket : octave.buckets) {
+      if (bucket.count == 0) continue;
+      const double mean = bucket.first + bucket.excess / static_cast<double>(bucket.count);
+      const double highest = std::nextafter(upper_edge(bucket.first), 0.0);
+      ranking.append(std::clamp(mean, lower_edge(bucket.first), highest), bucket.count);
+    }
+  }
+  return ranking;
+}
+
+bool LogHistogram::is_single_value(double value) const {
+  return octaves_[octave_of(value)].buckets[bucket_of(value)].excess == 0;
+}
+
+CauseSeconds LogHistogram::tail(std::uint64_t count) const {
+  CauseSeconds sum{};
+  std::uint64_t taken = 0;
+  for (auto octave = octaves_.rbegin(); octave != octaves_.rend(); ++octave) {
+    for (std::size_t i = octave->buckets.size(); i > 0 && taken < count; --i) {
+      const Bucket& bucket = octave->buckets[i - 1];
+      if (bucket.count == 0) continue;
+      const std::uint64_t part = bucket.excess == 0 ? bucket.count : std::min(bucket.count, count - taken);
+      add_scaled(sum, octave->causes[i - 1], static_cast<double>(part) / static_cast<double>(bucket.count));
+      taken += part;
+    }
+  }
+  for (double& part : sum) part /= static_cast<double>(taken);
+  return sum;
+}
+
+}  // namespace racksim

@@ -1,0 +1,125 @@
+#include "sim/stats/series.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "sim/core/error.hpp"
+
+namespace racksim {
+namespace {
+
+double checked(double value) {
+  ensure(value >= 0 && value <= std::numeric_limits<double>::max(), "a sample is finite and not negative");
+  return std::abs(value);  // The sign bit of -0 would name a bucket above every other.
+}
+
+void check_fraction(double fraction) { ensure(fraction >= 0 && fraction <= 1, "a fraction is from 0 to 1"); }
+
+}  // namespace
+
+inline void Series::admit(double largest, std::uint64_t count, bool with_causes) {
+  ensure(count_ == 0 || with_causes == with_causes_, "all samples of a series have causes, or none");
+  with_causes_ = with_causes;
+  count_ += count;
+  max_ = std::max(max_, largest);
+  if (!histogram_ && count_ > ExactSamples::limit) move_to_histogram();
+}
+
+void Series::add(double value, const CauseSeconds& causes) {
+  value = checked(value);
+  admit(value, 1, true);
+  if (histogram_) {
+    histogram_->add(value, causes);
+  } else {
+    exact_.add(value, causes);
+  }
+}
+
+void Series::add(double value, std::uint64_t weight) {
+  if (weight == 0) return;
+  const Sample sample{checked(value), weight};
+  admit(sample.value, weight, false);
+  if (histogram_) {
+    histogram_->add(sample);
+  } else {
+    exact_.add(sample);
+  }
+}
+
+void Series::add_ramp(double first, double step, std::uint64_t count, std::uint64_t weight) {
+  if (count == 0 || weight == 0) return;
+  const SampleRamp ramp{checked(first), step, 0, count, weight};
+  admit(std::max(ramp.first, checked(ramp.at(count - 1))), count * weight, false);
+  if (histogram_) {
+    histogram_->add(ramp);
+  } else {
+    for (std::uint64_t i = 0; i < count; ++i) exact_.add({ramp.at(i), weight});
+  }
+}
+
+void Series::move_to_histogram() {
+  BatchedHistogram& histogram = histogram_.emplace(ExactSamples::limit);
+  for (std::size_t i = 0; i < exact_.samples().size(); ++i) {
+    if (with_causes_) {
+      histogram.add(exact_.samples()[i].value, exact_.causes()[i]);
+    } else {
+      histogram.add(exact_.samples()[i]);
+    }
+  }
+  exact_ = {};
+}
+
+const Ranking& Series::ranking() const {
+  if (ranking_.count() != count_) ranking_ = histogram_ ? histogram_->whole().ranking() : exact_.ranking();
+  return ranking_;
+}
+
+std::optional<double> Series::mean() const {
+  if (count_ == 0) return std::nullopt;
+  return ranking().mean();
+}
+
+std::optional<double> Series::max() const {
+  if (count_ == 0) return std::nullopt;
+  return max_;
+}
+
+std::optional<double> Series::quantile(double fraction) const {
+  check_fraction(fraction);
+  if (count_ == 0) return std::nullopt;
+  return fraction == 1 ? max_ : ranking().quantile(fraction);
+}
+
+std::optional<CauseSeconds> Series::tail(double fraction) const {
+  check_fraction(fraction);
+  if (!with_causes_) return std::nullopt;
+  if (!histogram_) return exact_.tail(ranking().quantile(fraction));
+  const auto first_rank = static_cast<std::uint64_t>(std::ceil(ranking().position(fraction)));
+  return histogram_->whole().tail(count_ - first_rank);
+}
+
+std::optional<Interval> Series::interval(double fraction) const {
+  check_fraction(fraction);
+  if (count_ == 0) return std::nullopt;
+  const std::optional<double> margin = fraction_margin(fraction, [this](double at) { return tally_at(at); });
+  if (!margin) return std::nullopt;
+  if (histogram_) return widened_to_buckets(fraction - *margin, fraction + *margin);
+  return Interval{ranking().quantile(fraction - *margin), ranking().quantile(fraction + *margin)};
+}
+
+std::vector<BatchTally> Series::tally_at(double fraction) const {
+  const double value = ranking().at_rank(static_cast<std::uint64_t>(ranking().position(fraction)));
+  return histogram_ ? histogram_->tally(value, ranking()) : exact_.tally(value, batch_size_for(count_));
+}
+
+// A value may lie anywhere in its bucket, so an interval that ended at buckets' means could claim too much.
+Interval Series::widened_to_buckets(double low_fraction, double high_fraction) const {
+  const LogHistogram& whole = histogram_->whole();
+  const double low = ranking().at_rank(static_cast<std::uint64_t>(ranking().position(low_fraction)));
+  const double high = ranking().at_rank(static_cast<std::uint64_t>(ranking().position(high_fraction)) + 1);
+  return {whole.is_single_value(low) ? low : LogHistogram::lower_edge(low),
+          whole.is_single_value(high) ? high : std::min(max_, LogHistogram::upper_edge(high))};
+}
+
+}  // namespace racksim
