@@ -15,11 +15,11 @@ struct Node {
   enum class Shape : std::uint8_t { null, scalar, list, map };
 
   Shape shape = Shape::null;
-  std::string text;            ///< A scalar as written, without quotes.
-  std::vector<Node> children;  ///< A list's items, or a map's entries in their written order.
-  std::string key;             ///< Of a map's entry.
-  Origin origin;               ///< Of the value; `origin.key` is left empty.
-  Origin key_origin;           ///< Of the key of a map's entry.
+  std::string text;              ///< A scalar as written, without quotes.
+  std::vector<Node> children;    ///< A list's items, or a map's entries in their written order.
+  std::string key;               ///< Of a map's entry.
+  Origin origin;                 ///< Of the value; `origin.key` is left empty.
+  Origin key_origin;             ///< Of the key of a map's entry.
   std::filesystem::path folder;  ///< What a file path written here is relative to.
   bool overrides = false;        ///< Set by `--set` or a sweep: replaces what it would otherwise merge with.
 

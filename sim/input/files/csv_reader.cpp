@@ -1,0 +1,240 @@
+#include "sim/input/files/csv_reader.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cstdint>
+
+#include <fmt/core.h>
+
+#include "sim/core/text.hpp"
+#include "sim/input/files/decimal.hpp"
+
+namespace racksim {
+namespace {
+
+constexpr std::size_t longest_row = 1U << 20U;
+constexpr std::size_t most_titles = 100;
+constexpr std::string_view separators = ",;\t|";
+/// For a table of one column, where a comma can only be part of a number. No line holds a zero byte.
+constexpr char no_separator = '\0';
+
+/// Spreadsheets and web pages leave no-break and zero-width spaces around values.
+std::string_view without_padding(std::string_view text) {
+  const auto visible = [](unsigned char byte) { return byte > ' ' && byte < 0x80; };
+  while (!text.empty() && !(visible(text.front()) && visible(text.back()))) {
+    const std::size_t size = text.size();
+    for (const std::string_view blank : {" ", "\t", "\n", "\x1a", "\u00a0", "\u200b", "\ufeff"}) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+    if (text.size() == size) break;
+  }
+  return text;
+}
+
+/// What is left of a name without its letter case, spacing and punctuation.
+std::string comparable(std::string_view name) {
+  std::string letters;
+  bool starts_word = false;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const auto letter = static_cast<unsigned char>(name[i]);
+    if (name.substr(i).starts_with("\u00a0")) {
+      ++i;
+    } else if (letter >= 0x80 || std::isalnum(letter) != 0) {
+      const auto before = static_cast<unsigned char>(i > 0 ? name[i - 1] : ' ');
+      starts_word = std::isalnum(before) == 0 || (std::islower(before) != 0 && std::isupper(letter) != 0);
+      letters += static_cast<char>(std::tolower(letter));
+    }
+  }
+  // The unit in `arrival_s` is not the plural in `arrivals`, which would be a count.
+  if (starts_word && letters.ends_with('s')) letters += '_';
+  return letters;
+}
+
+enum class Split : std::uint8_t { whole, open_quote, text_after_quote };
+
+/// Takes a quoted value, in which `""` is one quote, off the front of `rest`. False if it does not close.
+bool take_quoted(std::string_view& rest, std::string& value) {
+  value.clear();
+  for (rest.remove_prefix(1);; rest.remove_prefix(1)) {
+    const std::size_t quote = rest.find('"');
+    if (quote == std::string_view::npos) return false;
+    value += rest.substr(0, quote);
+    rest.remove_prefix(quote + 1);
+    if (!rest.starts_with('"')) break;
+    value += '"';
+  }
+  value = std::string{without_padding(value)};
+  return true;
+}
+
+/// Writes over `cells`, so that a row of the usual width allocates nothing.
+Split split(std::string_view rest, char separator, std::vector<std::string>& cells) {
+  for (std::size_t count = 1;; ++count) {
+    if (cells.size() < count) cells.emplace_back();
+    std::size_t end = rest.find(separator);
+    if (const std::string_view bare = without_padding(rest.substr(0, end)); !bare.starts_with('"')) {
+      cells[count - 1] = bare;
+    } else {
+      rest.remove_prefix(rest.find('"'));
+      if (!take_quoted(rest, cells[count - 1])) return Split::open_quote;
+      end = rest.find(separator);
+      if (!without_padding(rest.substr(0, end)).empty()) return Split::text_after_quote;
+    }
+    if (end == std::string_view::npos) {
+      cells.resize(count);
+      return Split::whole;
+    }
+    rest.remove_prefix(end + 1);
+  }
+}
+
+/// How many cells there are, up to the last that holds something.
+std::size_t filled_width(const std::vector<std::string>& cells) {
+  std::size_t width = cells.size();
+  while (width > 0 && cells[width - 1].empty()) --width;
+  return width;
+}
+
+/// `#7` may be an id and `#N/A` a failed formula, so a comment has a space after its mark, or is no row.
+bool is_comment(std::string_view line, char separator) {
+  if (!line.starts_with('#')) return false;
+  const bool could_be_row = separator == no_separator || line.find(separator) != std::string_view::npos;
+  return line.size() == 1 || line[1] == ' ' || !could_be_row;
+}
+
+}  // namespace
+
+std::optional<std::size_t> CsvHeader::find(std::string_view name, std::size_t start) const {
+  const std::string wanted = comparable(name);
+  for (std::size_t i = start; i < names.size(); ++i) {
+    if (wanted.empty() ? names[i] == name : comparable(names[i]) == wanted) return i;
+  }
+  return std::nullopt;
+}
+
+InputError Cell::error(std::string_view problem) const {
+  return {{.file = std::string{file}, .line = line, .key = std::string{column}},
+          fmt::format("{} {}", text.empty() ? "an empty value" : in_quotes(text), problem)};
+}
+
+CsvReader::CsvReader(const std::filesystem::path& file, const Origin& named_at, const HeaderTest& is_header,
+                     std::string_view expected)
+    : lines_{file, named_at, longest_row} {
+  while (titles_.size() <= most_titles && lines_.read(record_)) {
+    if (without_padding(record_).empty()) continue;
+    if (try_header(is_header)) return;
+    titles_.push_back({record_, lines_.line_number()});
+  }
+  refuse_header(expected);
+}
+
+bool CsvReader::try_header(const HeaderTest& is_header) {
+  for (const char candidate : separators) {
+    if (split(record_, candidate, header_.names) != Split::whole) continue;
+    const bool one_column = header_.names.size() == 1;
+    if (one_column && header_.names[0].find_first_of(separators) != std::string::npos) continue;
+    header_.names.resize(filled_width(header_.names));
+    if (!is_header(header_)) continue;
+    separator_ = one_column ? no_separator : candidate;
+    header_line_ = lines_.line_number();
+    return true;
+  }
+  return false;
+}
+
+void CsvReader::refuse_header(std::string_view expected) const {
+  if (titles_.empty()) fail(0, fmt::format("the file is empty; expected a header with {}", expected));
+  // The line most likely meant as the header is the first with the most cells.
+  const auto meant = std::ranges::max_element(titles_, {}, [](const Title& title) {
+    return std::ranges::count_if(title.text, [](char letter) {
+      return letter == ';' || letter == '\t' || letter == '|' || letter == ',';
+    });
+  });
+  const bool starts_with_number = is_digit(meant->text.front());
+  const Title& shown = starts_with_number ? titles_.front() : *meant;
+  fail(shown.line, fmt::format("{} is not a known header; expected {}", in_quotes(shown.text), expected));
+}
+
+std::size_t CsvReader::column(std::string_view name) const {
+  const std::optional<std::size_t> found = header_.find(name);
+  if (!found) {
+    fail(header_line_,
+         fmt::format("there is no column {}; {}", in_quotes(name), suggest(name, header_.names)));
+  }
+  if (header_.find(name, *found + 1)) {
+    fail(header_line_, fmt::format("two columns are named {}; rename one", in_quotes(name)));
+  }
+  return *found;
+}
+
+void CsvReader::refuse_rows_above_header(std::size_t column) const {
+  std::vector<std::string> cells;
+  for (const Title& title : titles_) {
+    if (is_comment(title.text, separator_) || split(title.text, separator_, cells) != Split::whole) continue;
+    if (filled_width(cells) <= column || cells.size() < header_.names.size()) continue;
+    const std::string& text = cells[column];
+    if (!text.empty() && text.find_first_not_of("0123456789.,:/+- eETZ") == std::string::npos) {
+      fail(title.line,
+           fmt::format("this row is above the header, which is on line {}; move it below", header_line_));
+    }
+  }
+}
+
+bool CsvReader::next_row(std::size_t most_rows) {
+  while (read_record()) {
+    if (filled_width(cells_) == 0) continue;
+    check_row();
+    if (++rows_ > most_rows) {
+      fail(line_,
+           fmt::format("the file has more than {}", counted(static_cast<std::int64_t>(most_rows), "row")));
+    }
+    return true;
+  }
+  if (rows_ == 0) fail(header_line_, "there are no rows below the header");
+  return false;
+}
+
+bool CsvReader::read_record() {
+  do {
+    if (!lines_.read(record_)) return false;
+  } while (is_comment(record_, separator_));
+  line_ = lines_.line_number();
+  for (Split outcome = split(record_, separator_, cells_); outcome != Split::whole;) {
+    if (outcome == Split::text_after_quote) {
+      fail(line_, "text follows a closing quote; write a quote within quotes as \"\"");
+    }
+    // A quoted value may run over several lines. Only an odd number of quotes on a line can close it.
+    std::string more;
+    do {
+      if (record_.size() > longest_row || !lines_.read(more))
+        fail(line_, "a quote in this row is never closed");
+      record_.append("\n").append(more);
+    } while (std::ranges::count(more, '"') % 2 == 0);
+    outcome = split(record_, separator_, cells_);
+  }
+  return true;
+}
+
+void CsvReader::check_row() const {
+  const std::size_t width = header_.names.size();
+  if (cells_.size() < width) {
+    throw InputError{{.file = lines_.name(), .line = line_, .key = header_.names[cells_.size()]},
+                     fmt::format("the value is missing; the row {} has {} of the header's {} columns",
+                                 in_quotes(record_), cells_.size(), width)};
+  }
+  if (filled_width(cells_) > width) {
+    fail(line_,
+         fmt::format("the row has {} values and the header {}; put quotes around a value that holds '{}'",
+                     filled_width(cells_), width, separator_));
+  }
+  if (std::equal(header_.names.begin(), header_.names.end(), cells_.begin())) {
+    fail(line_, "the header is repeated here; remove it if the rows below belong to the same table");
+  }
+}
+
+void CsvReader::fail(int line, std::string_view problem) const {
+  throw InputError{{.file = lines_.name(), .line = line}, problem};
+}
+
+}  // namespace racksim

@@ -1,0 +1,54 @@
+// Text as editors and spreadsheets save it, handed out as lines of UTF-8, in constant memory.
+// Reads UTF-8 and UTF-16 with or without a byte-order mark, and lines that end in LF, CRLF or CR.
+// A byte that is not valid UTF-8 is taken as Latin-1. Compressed and binary files are refused by name.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <istream>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "sim/core/error.hpp"
+
+namespace racksim {
+
+class LineReader {
+ public:
+  /// A file that cannot be opened is reported at `named_at`.
+  LineReader(const std::filesystem::path& file, const Origin& named_at, std::size_t longest_line);
+  /// Reads text that is already in memory. `name` is for messages.
+  LineReader(std::string_view bytes, std::string name, std::size_t longest_line);
+
+  /// Replaces `line` with the next one, without its line end. False at the end of the text.
+  bool read(std::string& line);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// Of the line last read, from 1.
+  [[nodiscard]] int line_number() const { return line_number_; }
+
+ private:
+  enum class Encoding : std::uint8_t { unknown, utf8, utf16_little, utf16_big };
+
+  bool refill();
+  void detect_encoding();
+  void decode_utf16();
+  [[noreturn]] void fail(std::string_view problem) const;
+
+  std::unique_ptr<std::istream> stream_;
+  std::string name_;
+  std::size_t longest_line_;
+  Encoding encoding_ = Encoding::unknown;
+  std::string undecoded_;
+  std::string decoded_;
+  std::size_t position_ = 0;  ///< In `decoded_`.
+  int line_number_ = 0;
+  bool after_carriage_return_ = false;
+};
+
+/// `'text'` for a message, cut short if it is long.
+std::string in_quotes(std::string_view text);
+
+}  // namespace racksim

@@ -1,0 +1,23 @@
+// Scalars as a scenario writes them: numbers with their units, flags and seeds.
+// Units are case-sensitive, since `Gb/s` and `GB/s` differ eightfold. Ranges are the caller's to check.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "sim/core/dimension.hpp"
+#include "sim/core/error.hpp"
+
+namespace racksim {
+
+/// The finite value of `250 ns` or `2.5e10 B/s` in base units, with its sign. Under a decimal prefix it is
+/// the nearest double. A count is whole and at most 2^53 in size, so it is exact.
+double parse_quantity(std::string_view text, Dimension dimension, const Origin& origin);
+
+/// `true` or `false`, in any letter case.
+bool parse_flag(std::string_view text, const Origin& origin);
+
+/// A whole number from 0 to 2^64 - 1.
+std::uint64_t parse_seed(std::string_view text, const Origin& origin);
+
+}  // namespace racksim
