@@ -9,7 +9,7 @@ namespace racksim {
 
 Ranking ExactSamples::ranking() const {
   std::vector<Sample> sorted = samples_;
-  // On random values this takes about half the time of std::sort.
+  // Random values defeat branch prediction, so this is faster than std::sort.
   boost::sort::pdqsort_branchless(sorted.begin(), sorted.end(),
                                   [](const Sample& a, const Sample& b) { return a.value < b.value; });
   Ranking ranking;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace racksim {
 
@@ -58,12 +59,12 @@ bool LogHistogram::is_single_value(double value) const {
 CauseSeconds LogHistogram::tail(std::uint64_t count) const {
   CauseSeconds sum{};
   std::uint64_t taken = 0;
-  for (auto octave = octaves_.rbegin(); octave != octaves_.rend(); ++octave) {
-    for (std::size_t i = octave->buckets.size(); i > 0 && taken < count; --i) {
-      const Bucket& bucket = octave->buckets[i - 1];
+  for (const Octave& octave : std::views::reverse(octaves_)) {
+    for (std::size_t i = octave.buckets.size(); i > 0 && taken < count; --i) {
+      const Bucket& bucket = octave.buckets[i - 1];
       if (bucket.count == 0) continue;
       const std::uint64_t part = bucket.excess == 0 ? bucket.count : std::min(bucket.count, count - taken);
-      add_scaled(sum, octave->causes[i - 1], static_cast<double>(part) / static_cast<double>(bucket.count));
+      add_scaled(sum, octave.causes[i - 1], static_cast<double>(part) / static_cast<double>(bucket.count));
       taken += part;
     }
   }
