@@ -1,0 +1,17 @@
+// Writing a file so that its path holds either the old content or the whole new one, whatever goes wrong.
+// A reader that has the old file open keeps it. A symbolic link is followed, and stays a link.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+
+namespace racksim {
+
+/// Throws an EnvironmentError if `write_atomically` could not write there now. Changes nothing.
+void check_output_path(const std::filesystem::path& path);
+
+/// A replaced file keeps its permissions. Throws an EnvironmentError, and then leaves nothing behind.
+void write_atomically(const std::filesystem::path& path, std::span<const std::byte> content);
+
+}  // namespace racksim

@@ -1,0 +1,79 @@
+#include "sim/output/csv_writer.hpp"
+
+#include <charconv>
+#include <cmath>
+#include <iterator>
+#include <ostream>
+#include <string>
+#include <string_view>
+
+#include <fmt/core.h>
+
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+#include "sim/output/table_shape.hpp"
+
+namespace racksim {
+namespace {
+
+bool is_unsigned_number(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return !text.starts_with('-') && error == std::errc{} && end == text.end() && std::isfinite(value);
+}
+
+bool could_be_formula(std::string_view text) {
+  const std::string_view word = trimmed(text);
+  if (word.starts_with('+') || word.starts_with('-')) return !is_unsigned_number(word.substr(1));
+  return word.starts_with('=') || word.starts_with('@');
+}
+
+void append_text(std::string& line, std::string_view text) {
+  // Spreadsheets may split at semicolons and tabs too, and a lone empty field would read as a blank line.
+  const bool quoted = text.empty() || text.find_first_of(",;\t\"\r\n") != std::string_view::npos;
+  if (quoted) line += '"';
+  if (could_be_formula(text)) line += '\'';
+  for (const char letter : text) {
+    if (letter == '"') line += '"';
+    line += letter;
+  }
+  if (quoted) line += '"';
+}
+
+struct AppendCell {
+  std::string& line;
+  std::size_t row;
+
+  void operator()(const std::vector<double>& values) const {
+    // The absolute value, because a NaN may carry a sign.
+    fmt::format_to(std::back_inserter(line), "{}",
+                   std::isnan(values[row]) ? std::abs(values[row]) : values[row]);
+  }
+  void operator()(const std::vector<std::int64_t>& values) const { line += std::to_string(values[row]); }
+  void operator()(const std::vector<std::string>& values) const { append_text(line, values[row]); }
+  void operator()(const Labels& values) const { append_text(line, label_at(values, row)); }
+};
+
+}  // namespace
+
+void write_csv(std::ostream& out, const Table& table) {
+  const std::size_t rows = row_count(table);
+  std::string line;
+  const auto write_line = [&](const auto& append_cell) {
+    line.clear();
+    for (const Column& column : table.columns) {
+      if (!line.empty()) line += ',';
+      append_cell(column);
+    }
+    line += '\n';
+    out << line;
+  };
+  write_line([&](const Column& column) { append_text(line, column.name); });
+  for (std::size_t row = 0; row < rows && out.good(); ++row) {
+    write_line([&](const Column& column) { std::visit(AppendCell{line, row}, column.values); });
+  }
+  if (!out.flush())
+    throw EnvironmentError{fmt::format("cannot write the whole of table '{}' as CSV", table.name)};
+}
+
+}  // namespace racksim
