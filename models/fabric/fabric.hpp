@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -46,6 +47,12 @@ struct Leg {
   double share = 1;
 };
 
+/// What legs that run together cost on free, healthy links.
+struct PatternCost {
+  Duration latency;  ///< Of the slowest route.
+  Bandwidth rate;    ///< Of the burst, at which the worst link is full.
+};
+
 /// A burst takes its unloaded time x (1 + fault + congestion).
 struct Slowdown {
   double fault = 0;
@@ -56,7 +63,7 @@ struct Slowdown {
 class DemandListener {
  public:
   virtual ~DemandListener() = default;
-  /// `Fabric::slowdown` has changed for one of this listener's demands.
+  /// `Fabric::slowdown` has changed for one of this listener's demands that is not idle.
   virtual void on_slowdown_changed() = 0;
 };
 
@@ -81,10 +88,15 @@ class Fabric {
  public:
   /// `topology` and `events` must outlive the fabric.
   Fabric(const Topology& topology, EventQueue& events, const FabricOptions& options);
+  Fabric(const Fabric&) = delete;
+  Fabric& operator=(const Fabric&) = delete;
+  ~Fabric();
 
   [[nodiscard]] bool connected(NodeId from, NodeId to);
   /// The host fewest hops from the node, if any can reach it; the lowest-numbered of equals.
   [[nodiscard]] std::optional<NodeId> nearest_host(NodeId node);
+  /// The ends of every leg must be connected.
+  [[nodiscard]] PatternCost healthy_cost(std::span<const Leg> legs);
 
   /// The ends must be connected.
   TransferId send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag);
@@ -113,6 +125,10 @@ class Fabric {
 
   /// Checks, between events, that no link is over its capacity and that no byte was lost or made up.
   void audit() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace racksim

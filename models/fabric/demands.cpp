@@ -1,0 +1,251 @@
+#include "models/fabric/demands.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "sim/core/error.hpp"
+
+namespace racksim {
+namespace {
+
+/// A smaller change of duty is not worth an event. The cap and the presence change by no more than the duty.
+constexpr double load_tolerance = 0.02;
+/// The iteration passes on no smaller change, and listeners hear of none.
+constexpr double settled_tolerance = 0.002;
+/// A smaller slowdown is only rounding.
+constexpr double negligible = 1e-9;
+
+bool differs(double value, double known, double tolerance) {
+  return std::abs(value - known) > tolerance * known;
+}
+
+bool worth_announcing(const Slowdown& now, const Slowdown& known) {
+  return now.fault != known.fault || (now.congestion == 0) != (known.congestion == 0) ||
+         differs(1 + now.fault + now.congestion, 1 + known.fault + known.congestion, settled_tolerance);
+}
+
+double unless_negligible(double slowdown) { return slowdown > negligible ? slowdown : 0; }
+
+}  // namespace
+
+Demands::Demands(SharedLinks& links)
+    : links_{links}, on_link_(links.graph.links().size()), sum_{links.graph.links().size()} {}
+
+DemandId Demands::add(std::span<const Leg> legs, DemandListener& listener) {
+  double largest = 0;
+  for (const Leg& leg : legs) {
+    ensure(leg.share >= 0, "no leg has a negative share");
+    if (leg.from != leg.to) largest = std::max(largest, leg.share);
+  }
+  Demand demand{.listener = &listener};
+  for (const Leg& leg : legs) {
+    if (leg.from == leg.to || leg.share == 0) continue;
+    demand.legs.push_back({links_.router.find(leg.from, leg.to), leg.share / largest});
+  }
+  if (!demand.legs.empty()) {
+    demand.healthy_rate = links_.router.healthy_cost(legs).rate * largest;
+    sum_legs(demand);
+  }
+  const auto index = static_cast<Index>(demands_.size());
+  demands_.push_back(std::move(demand));
+  join_links(index);
+  return DemandId{index};
+}
+
+void Demands::sum_legs(Demand& demand) {
+  sum_.clear();
+  for (const RoutedLeg& leg : demand.legs) sum_.add(links_.router[leg.route].stripes, leg.share);
+  demand.terms.assign(sum_.terms().begin(), sum_.terms().end());
+  demand.alone_rate = std::min(links_.router.alone_rate(demand.terms), demand.healthy_rate);
+  demand.fault = unless_negligible(demand.healthy_rate / demand.alone_rate - 1);
+}
+
+void Demands::join_links(Index index) {
+  Demand& demand = demands_[index];
+  for (const auto& [link, weight] : demand.terms) {
+    LinkUsers& on_link = on_link_[link];
+    if (on_link.users.empty()) on_link.has_transfers = carries_transfers(link);
+    if (on_link.has_transfers) ++demand.company;
+    for (const User& user : on_link.users) {
+      Demand& rival = demands_[user.demand];
+      if (!rival.rivals.empty() && rival.rivals.back() == index) continue;
+      rival.rivals.push_back(index);
+      demand.rivals.push_back(user.demand);
+      if (rival.active()) ++demand.company;
+    }
+    on_link.users.push_back({index, weight});
+  }
+}
+
+void Demands::start_or_stop(Index index) {
+  Demand& demand = demands_[index];
+  if (demand.active()) demand.announced = slowdown_if_started(index);
+  for (const Index rival : demand.rivals) {
+    std::uint32_t& company = demands_[rival].company;
+    company = demand.active() ? company + 1 : company - 1;
+  }
+  if (demand.company == 0) return;
+  mark_stale(index);
+  mark_rivals_stale(demand);
+  links_.request_settle();
+}
+
+void Demands::change_load(Index index) {
+  const Demand& demand = demands_[index];
+  if (demand.published && !differs(demand.unloaded_duty(), demand.published->duty, load_tolerance)) return;
+  mark_stale(index);
+  links_.request_settle();
+}
+
+void Demands::mark_stale(Index index) {
+  if (!std::exchange(demands_[index].stale, true)) stale_.push_back(index);
+}
+
+void Demands::mark_rivals_stale(const Demand& demand) {
+  for (const Index rival : demand.rivals) {
+    if (demands_[rival].active()) mark_stale(rival);
+  }
+}
+
+bool Demands::revise() {
+  if (demands_.empty()) return false;
+  for (const LinkId link : links_.solver.opened()) {
+    if (any_on(link)) notice(link);
+  }
+  in_hand_.clear();
+  in_hand_.swap(stale_);
+  for (const Index index : in_hand_) revise(index);
+  return !stale_.empty() || !links_.solver.solved();
+}
+
+void Demands::notice(LinkId link) {
+  LinkUsers& on_link = on_link_[link];
+  const bool had_transfers = std::exchange(on_link.has_transfers, carries_transfers(link));
+  if (!had_transfers && !on_link.has_transfers) return;
+  for (const User& user : on_link.users) {
+    Demand& demand = demands_[user.demand];
+    if (!had_transfers) ++demand.company;
+    if (!on_link.has_transfers) --demand.company;
+    if (demand.active()) mark_stale(user.demand);
+  }
+}
+
+bool Demands::carries_transfers(LinkId link) const {
+  return std::ranges::any_of(links_.solver.members(link), [&](const FairShare::Member& member) {
+    return links_.solver.owner(member.variable) != standing_owner;
+  });
+}
+
+void Demands::revise(Index index) {
+  Demand& demand = demands_[index];
+  demand.stale = false;
+  if (!std::exchange(demand.revised, true)) revised_.push_back(index);
+  if (demand.active() && demand.company > 0) {
+    demand.delay = find_delay(index);
+    publish(demand);
+    return;
+  }
+  demand.delay = {};
+  if (demand.published) links_.solver.remove(demand.published->variable);
+  demand.published.reset();
+}
+
+void Demands::publish(Demand& demand) {
+  const double cap = demand.average_rate();
+  if (!demand.published) {
+    demand.published = {.variable = links_.solver.add(demand.terms, 1, cap, standing_owner), .cap = cap};
+  }
+  Published& published = *demand.published;
+  published.duty = demand.unloaded_duty();
+  if (differs(cap, published.cap, settled_tolerance)) {
+    published.cap = cap;
+    links_.solver.set_cap(published.variable, cap);
+  }
+  if (differs(demand.presence(), published.presence, settled_tolerance)) {
+    published.presence = demand.presence();
+    mark_rivals_stale(demand);
+  }
+}
+
+Demands::Delay Demands::find_delay(Index index) const {
+  const Demand& demand = demands_[index];
+  const FairShare& solver = links_.solver;
+  Delay worst;
+  for (const auto& [link, weight] : demand.terms) {
+    const LinkUsers& on_link = on_link_[link];
+    if (!on_link.has_transfers && on_link.users.size() == 1) continue;
+    contention_.reset(links_.graph.links()[link].capacity.value, weight);
+    for (const FairShare::Member& member : solver.members(link)) {
+      if (solver.owner(member.variable) == standing_owner) continue;
+      contention_.add_steady(member.weight, solver.level_beyond(member.variable, link));
+    }
+    for (const User& user : on_link.users) {
+      const Demand& rival = demands_[user.demand];
+      if (user.demand == index || !rival.active()) continue;
+      contention_.add_rival(user.weight, rival.alone_rate.value, rival.presence());
+    }
+    worst.met = std::max(worst.met, contention_.delay(demand.alone_rate.value));
+    worst.with_one_away =
+        std::max(worst.with_one_away, contention_.delay_with_one_away(demand.alone_rate.value));
+  }
+  return {unless_negligible(worst.met), worst.with_one_away};
+}
+
+Slowdown Demands::slowdown_if_started(Index index) const {
+  const Demand& demand = demands_[index];
+  return demand.slowdown(demand.company == 0 ? 0 : find_delay(index).met);
+}
+
+void Demands::announce() {
+  for (const Index index : stale_) demands_[index].stale = false;
+  stale_.clear();
+  // Listeners may change loads, so every slowdown is in place before the first is called.
+  in_hand_.clear();
+  for (const Index index : revised_) {
+    Demand& demand = demands_[index];
+    demand.revised = false;
+    const Slowdown now = demand.slowdown(demand.delay.met);
+    if (!demand.active() || !worth_announcing(now, demand.announced)) continue;
+    demand.announced = now;
+    in_hand_.push_back(index);
+  }
+  revised_.clear();
+  for (const Index index : in_hand_) demands_[index].listener->on_slowdown_changed();
+}
+
+void Demands::add_lone_users(LinkId link, Contention& contention) const {
+  for (const User& user : on_link_[link].users) {
+    const Demand& demand = demands_[user.demand];
+    if (demand.active() && !demand.published) contention.add_steady(user.weight, demand.average_rate());
+  }
+}
+
+Bytes Demands::unbooked(const Demand& demand) { return Bytes{demand.unbooked_s * demand.healthy_rate.value}; }
+
+void Demands::book(LinkId link) {
+  for (const User& user : on_link_[link].users) {
+    Demand& demand = demands_[user.demand];
+    links_.meter.book(demand.terms, unbooked(demand));
+    demand.unbooked_s = 0;
+  }
+}
+
+void Demands::restripe(LinkId link) {
+  for (const User& user : on_link_[link].users) {
+    Demand& demand = demands_[user.demand];
+    sum_legs(demand);
+    for (const auto& [other_link, weight] : demand.terms) {
+      std::ranges::find(on_link_[other_link].users, user.demand, &User::demand)->weight = weight;
+    }
+    if (demand.published) links_.solver.set_terms(demand.published->variable, demand.terms);
+    mark_stale(user.demand);
+    mark_rivals_stale(demand);
+  }
+}
+
+void Demands::add_unbooked(LinkMeter& meter) const {
+  for (const Demand& demand : demands_) meter.book(demand.terms, unbooked(demand));
+}
+
+}  // namespace racksim

@@ -1,0 +1,144 @@
+// Standing demands: bursts too many and too short to send as flows, each series treated by its averages.
+//  - Transfers see a demand as a variable that weighs as its legs would, capped at its average rate.
+//  - A burst is slowed by its worst link, beside the transfers and rival demands there (see contention.hpp).
+//  - A rival counts with its presence: the share of its time in bursts, were one of its own rivals away.
+// These depend on each other, so they are iterated to a fixed point. A demand with nothing else on its links
+// takes no part in any of it. Left out: bursts that lock into step with each other.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "models/fabric/contention.hpp"
+#include "models/fabric/shared_links.hpp"
+
+namespace racksim {
+
+class Demands {
+ public:
+  explicit Demands(SharedLinks& links);
+
+  DemandId add(std::span<const Leg> legs, DemandListener& listener);
+
+  void set_load(DemandId id, double burst_s, double other_s) {
+    Demand& demand = demands_[static_cast<Index>(id)];
+    const bool was_active = demand.active();
+    demand.burst_s = burst_s;
+    demand.other_s = other_s;
+    if (demand.active() != was_active) {
+      start_or_stop(static_cast<Index>(id));
+    } else if (demand.company > 0 && was_active) {
+      change_load(static_cast<Index>(id));
+    }
+  }
+
+  [[nodiscard]] Slowdown slowdown(DemandId id) const {
+    const Demand& demand = demands_[static_cast<Index>(id)];
+    return demand.active() ? demand.announced : slowdown_if_started(static_cast<Index>(id));
+  }
+
+  void record_bursts(DemandId id, double burst_s) { demands_[static_cast<Index>(id)].unbooked_s += burst_s; }
+
+  /// Takes up the last solve and makes one pass toward the fixed point; false if nothing was left to do.
+  bool revise();
+  /// Ends the iteration, and tells the listeners of the slowdowns that it changed.
+  void announce();
+
+  [[nodiscard]] bool any_on(LinkId link) const { return !on_link_[link].users.empty(); }
+  /// Adds, at their average rates, the demands on the link that the solver does not hold.
+  void add_lone_users(LinkId link, Contention& contention) const;
+
+  /// Called before the link's capacity changes, and after its routes have been striped anew.
+  void book(LinkId link);
+  void restripe(LinkId link);
+
+  void add_unbooked(LinkMeter& meter) const;
+
+ private:
+  using Index = std::uint32_t;
+
+  struct RoutedLeg {
+    RouteId route = 0;
+    double share = 1;  ///< Of the largest leg, which sets the pace. Rates here are that leg's.
+  };
+
+  /// What other traffic adds to a burst, over its time alone on the links as they are.
+  struct Delay {
+    double met = 0;
+    double with_one_away = 0;
+  };
+
+  /// What the solver and the rivals last heard.
+  struct Published {
+    VariableId variable = 0;
+    double duty = 0;
+    double cap = 0;
+    double presence = 0;
+  };
+
+  struct Demand {
+    double burst_s = 0;
+    double other_s = 0;
+    double unbooked_s = 0;
+    Slowdown announced;
+    std::uint32_t company = 0;  ///< Its active rivals, plus its links that carry transfers.
+    bool stale = false;
+    bool revised = false;
+    std::vector<Index> rivals;  ///< Demands with a link in common.
+
+    double fault = 0;
+    Delay delay;
+    std::optional<Published> published;
+    Bandwidth healthy_rate;
+    Bandwidth alone_rate;
+    std::vector<RoutedLeg> legs;
+    std::vector<Term> terms;
+    DemandListener* listener = nullptr;
+
+    [[nodiscard]] bool active() const { return burst_s > 0; }
+    [[nodiscard]] double unloaded_duty() const { return burst_s / (burst_s + other_s); }
+    [[nodiscard]] double duty(double extra) const {
+      const double stretched_s = burst_s * (1 + fault) * (1 + extra);
+      return stretched_s / (stretched_s + other_s);
+    }
+    [[nodiscard]] double presence() const { return duty(delay.with_one_away); }
+    [[nodiscard]] double average_rate() const { return duty(delay.met) * alone_rate.value / (1 + delay.met); }
+    [[nodiscard]] Slowdown slowdown(double extra) const { return {fault, (1 + fault) * extra}; }
+  };
+
+  struct User {
+    Index demand = 0;
+    double weight = 0;
+  };
+  struct LinkUsers {
+    std::vector<User> users;  ///< Idle ones too.
+    bool has_transfers = false;
+  };
+
+  void sum_legs(Demand& demand);
+  void join_links(Index index);
+  void start_or_stop(Index index);
+  void change_load(Index index);
+  void mark_stale(Index index);
+  void mark_rivals_stale(const Demand& demand);
+  void notice(LinkId link);
+  [[nodiscard]] bool carries_transfers(LinkId link) const;
+  void revise(Index index);
+  void publish(Demand& demand);
+  [[nodiscard]] Delay find_delay(Index index) const;
+  [[nodiscard]] Slowdown slowdown_if_started(Index index) const;
+  [[nodiscard]] static Bytes unbooked(const Demand& demand);
+
+  SharedLinks& links_;
+  std::vector<Demand> demands_;
+  std::vector<LinkUsers> on_link_;
+  std::vector<Index> stale_;
+  std::vector<Index> in_hand_;
+  std::vector<Index> revised_;  ///< Since the last announcement.
+  StripeSum sum_;
+  mutable Contention contention_;  ///< Kept only for its storage.
+};
+
+}  // namespace racksim

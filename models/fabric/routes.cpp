@@ -1,0 +1,146 @@
+#include "models/fabric/routes.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/core/error.hpp"
+
+namespace racksim {
+
+void StripeSum::add(std::span<const Term> stripes, double share) {
+  for (const auto& [link, fraction] : stripes) {
+    std::size_t& position = position_[link];
+    if (position >= sum_.size() || sum_[position].constraint != link) {
+      position = sum_.size();
+      sum_.push_back({link, 0});
+    }
+    sum_[position].coefficient += share * fraction;
+  }
+}
+
+Router::Router(const Graph& graph)
+    : graph_{graph},
+      search_{graph},
+      routes_over_(graph.links().size()),
+      waypoints_(graph.vertices().size()),
+      pattern_{graph.links().size()} {}
+
+std::optional<NodeId> Router::nearest_host(NodeId node) {
+  const std::optional<VertexId> host = search_.nearest_host(graph_.vertex_of(node));
+  if (!host) return std::nullopt;
+  return graph_.vertices()[*host].node;
+}
+
+RouteId Router::find(NodeId from, NodeId to) {
+  const std::uint64_t pair = (std::uint64_t{from} << 32U) | to;
+  if (const auto known = route_of_pair_.find(pair); known != route_of_pair_.end()) return known->second;
+
+  search_connected(from, to);
+  Route route{.from = from, .to = to, .latency = latency_of_hops()};
+  stripe_hops(&Link::healthy, route.stripes);
+  route.healthy_rate = full_rate(route.stripes, &Link::healthy);
+  stripe_hops(&Link::capacity, route.stripes);
+  route.alone_rate = alone_rate(route.stripes);
+
+  const auto id = static_cast<RouteId>(routes_.size());
+  for (const Hop& hop : hops_) routes_over_[hop.link].push_back(id);
+  routes_.push_back(std::move(route));
+  route_of_pair_.emplace(pair, id);
+  return id;
+}
+
+void Router::restripe(LinkId link) {
+  for (const RouteId id : routes_over_[link]) {
+    Route& route = routes_[id];
+    search_connected(route.from, route.to);
+    stripe_hops(&Link::capacity, route.stripes);
+    route.alone_rate = alone_rate(route.stripes);
+  }
+}
+
+PatternCost Router::healthy_cost(std::span<const Leg> legs) {
+  Duration latency;
+  std::vector<Term> stripes;
+  pattern_.clear();
+  for (const Leg& leg : legs) {
+    search_connected(leg.from, leg.to);
+    latency = std::max(latency, latency_of_hops());
+    stripe_hops(&Link::healthy, stripes);
+    pattern_.add(stripes, leg.share);
+  }
+  return {latency, full_rate(pattern_.terms(), &Link::healthy)};
+}
+
+bool Router::search(NodeId from, NodeId to) {
+  const VertexId source = graph_.own_vertex_of(from);
+  const VertexId target = graph_.own_vertex_of(to);
+  hops_.clear();
+  if (source == target) return true;
+  const auto by = [&](TierSet tiers) { return search_.shortest_paths(source, target, tiers, hops_); };
+  const bool accelerators = graph_.vertices()[source].kind == NodeKind::accelerator &&
+                            graph_.vertices()[target].kind == NodeKind::accelerator;
+  return (accelerators && (by({Tier::scale_up}) || by({Tier::scale_up, Tier::scale_out}))) ||
+         by(TierSet::all());
+}
+
+void Router::search_connected(NodeId from, NodeId to) {
+  ensure(search(from, to), "the ends of traffic are connected");
+}
+
+Duration Router::latency_of_hops() {
+  if (hops_.empty()) return {};
+  const std::vector<Link>& links = graph_.links();
+  for (const Hop& hop : hops_) waypoints_[links[hop.link].to].reached = {};
+  for (const Hop& hop : hops_) {
+    const Link& link = links[hop.link];
+    const Duration leaves =
+        hop.depth == 0 ? Duration{} : waypoints_[link.from].reached + graph_.vertices()[link.from].latency;
+    waypoints_[link.to].reached = std::max(waypoints_[link.to].reached, leaves + link.latency);
+  }
+  return waypoints_[links[hops_.back().link].to].reached;
+}
+
+void Router::stripe_hops(Capacity capacity, std::vector<Term>& stripes) {
+  const std::vector<Link>& links = graph_.links();
+  stripes.resize(hops_.size());
+  for (const Hop& hop : hops_) waypoints_[links[hop.link].from] = {.through = hop.depth == 0 ? 1.0 : 0.0};
+  weigh_hops(capacity, stripes);
+  for (auto& [link, weight] : stripes) {
+    const Waypoint& start = waypoints_[links[link].from];
+    weight = start.through * (weight / start.width);
+    waypoints_[links[link].to].through += weight;
+  }
+}
+
+// From the target backward, weighs each link by the least of its capacity and the width beyond it. It counts
+// twins one by one, so that merging them changes no fraction.
+void Router::weigh_hops(Capacity capacity, std::vector<Term>& stripes) {
+  const std::vector<Link>& links = graph_.links();
+  for (std::size_t end = hops_.size(); end > 0;) {
+    const VertexId next = links[hops_[end - 1].link].to;
+    // What lies beyond a node that every path crosses cannot favour one way to it over another.
+    bool all_cross_next = graph_.vertices()[next].twins == 1;
+    std::size_t begin = end;
+    for (; begin > 0 && hops_[begin - 1].depth == hops_[end - 1].depth; --begin) {
+      all_cross_next = all_cross_next && links[hops_[begin - 1].link].to == next;
+    }
+    for (std::size_t index = begin; index < end; ++index) {
+      const Link& link = links[hops_[index].link];
+      double weight = (link.*capacity).value / graph_.vertices()[link.from].twins;
+      if (!all_cross_next)
+        weight = std::min(weight, waypoints_[link.to].width * graph_.vertices()[link.to].twins);
+      stripes[index] = {hops_[index].link, weight};
+      waypoints_[link.from].width += weight;
+    }
+    end = begin;
+  }
+}
+
+Bandwidth Router::full_rate(std::span<const Term> stripes, Capacity capacity) const {
+  Bandwidth rate{unlimited};
+  for (const auto& [link, fraction] : stripes)
+    rate = std::min(rate, graph_.links()[link].*capacity / fraction);
+  return rate;
+}
+
+}  // namespace racksim

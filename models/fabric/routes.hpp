@@ -1,0 +1,96 @@
+// Where bytes go. Accelerators reach each other by scale-up links if they can, else with scale-out links too,
+// else by any; other pairs use any. Traffic takes the fewest hops, striped over equal paths in proportion to
+// what each can carry now. Routes do not react to load.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "models/fabric/fabric.hpp"
+#include "models/fabric/fair_share.hpp"
+#include "models/fabric/graph.hpp"
+#include "models/fabric/path_search.hpp"
+
+namespace racksim {
+
+using RouteId = std::uint32_t;
+
+struct Route {
+  NodeId from = 0;
+  NodeId to = 0;
+  std::vector<Term> stripes;  ///< Each link with its fraction of the bytes; none from a node to itself.
+  Duration latency;           ///< Of the slowest path.
+  Bandwidth healthy_rate;     ///< Of a lone flow on healthy links.
+  Bandwidth alone_rate;       ///< Of a lone flow on the links as they are.
+};
+
+/// Adds up routes, link by link.
+class StripeSum {
+ public:
+  explicit StripeSum(std::size_t links) : position_(links) {}
+
+  void clear() { sum_.clear(); }
+  void add(std::span<const Term> stripes, double share);
+  [[nodiscard]] std::span<const Term> terms() const { return sum_; }
+
+ private:
+  std::vector<Term> sum_;
+  std::vector<std::size_t> position_;  ///< A link's place in `sum_`, if it is there.
+};
+
+class Router {
+ public:
+  explicit Router(const Graph& graph);
+
+  [[nodiscard]] bool connected(NodeId from, NodeId to) { return search(from, to); }
+  [[nodiscard]] std::optional<NodeId> nearest_host(NodeId node);
+
+  /// The ends must be connected. A pair always has the same id; ids count up from 0.
+  RouteId find(NodeId from, NodeId to);
+  [[nodiscard]] const Route& operator[](RouteId route) const { return routes_[route]; }
+  [[nodiscard]] std::span<const RouteId> routes_over(LinkId link) const { return routes_over_[link]; }
+
+  /// Follows a change in the link's capacity.
+  void restripe(LinkId link);
+
+  /// Keeps none of the routes, since a pattern may have one for every pair.
+  PatternCost healthy_cost(std::span<const Leg> legs);
+
+  /// The rate at which the first of the links fills.
+  [[nodiscard]] Bandwidth alone_rate(std::span<const Term> stripes) const {
+    return full_rate(stripes, &Link::capacity);
+  }
+
+ private:
+  /// `Link::healthy` or `Link::capacity`.
+  using Capacity = Bandwidth Link::*;
+
+  /// Working values for a vertex of the paths last searched.
+  struct Waypoint {
+    double width = 0;    ///< What each of its twins can pass on.
+    double through = 0;  ///< Its fraction of the bytes.
+    Duration reached;
+  };
+
+  bool search(NodeId from, NodeId to);
+  void search_connected(NodeId from, NodeId to);
+  Duration latency_of_hops();
+  void stripe_hops(Capacity capacity, std::vector<Term>& stripes);
+  void weigh_hops(Capacity capacity, std::vector<Term>& stripes);
+  [[nodiscard]] Bandwidth full_rate(std::span<const Term> stripes, Capacity capacity) const;
+
+  const Graph& graph_;
+  PathSearch search_;
+  std::vector<Route> routes_;
+  std::unordered_map<std::uint64_t, RouteId> route_of_pair_;
+  std::vector<std::vector<RouteId>> routes_over_;
+
+  std::vector<Hop> hops_;  ///< The last search's.
+  std::vector<Waypoint> waypoints_;
+  StripeSum pattern_;
+};
+
+}  // namespace racksim

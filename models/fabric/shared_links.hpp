@@ -1,0 +1,50 @@
+// What transfers, standing demands and messages have in common. Link i is the solver's constraint i.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <utility>
+
+#include "models/fabric/fabric.hpp"
+#include "models/fabric/fair_share.hpp"
+#include "models/fabric/graph.hpp"
+#include "models/fabric/link_meter.hpp"
+#include "models/fabric/routes.hpp"
+
+namespace racksim {
+
+/// The owner of a standing demand's variable. A transfer's variable is owned by its id.
+inline constexpr std::uint32_t standing_owner = UINT32_MAX;
+
+struct SharedLinks {
+  SharedLinks(const Topology& topology, EventQueue& queue, const FabricOptions& options,
+              std::function<void()> on_settle)
+      : events{queue},
+        graph{topology, options.distinct_nodes},
+        router{graph},
+        meter{graph},
+        settle{std::move(on_settle)} {
+    for (const Link& link : graph.links()) solver.add_constraint(link.capacity.value);
+  }
+
+  /// Rates will be shared out anew at the end of this tick.
+  void request_settle() {
+    if (!settle.pending()) events.schedule(settle, events.now(), Phase::settle);
+  }
+
+  EventQueue& events;
+  Graph graph;
+  Router router;
+  FairShare solver;
+  LinkMeter meter;
+  Timer settle;
+};
+
+/// To the nearest tick, except that moving anything takes at least one.
+inline Duration time_to_move(Bytes bytes, Bandwidth rate) {
+  const double seconds = bytes / rate;
+  return seconds > 0 ? std::max(Duration::from_seconds(seconds), Duration::from_ticks(1)) : Duration{};
+}
+
+}  // namespace racksim

@@ -1,0 +1,204 @@
+#include "models/fabric/transfers.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/core/error.hpp"
+
+namespace racksim {
+namespace {
+
+/// A flow that is too slow for the clock is due here, which is an error unless something speeds it up first.
+Instant horizon() { return Instant::from_seconds(horizon_seconds); }
+
+bool is_stream(Bytes bytes) { return bytes.value == unlimited; }
+
+}  // namespace
+
+TransferId Transfers::send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) {
+  const Bandwidth max_rate = transfer.max_rate.value_or(Bandwidth{unlimited});
+  ensure(transfer.bytes.value >= 0 && max_rate.value > 0, "a transfer has a size and a positive rate");
+  const RouteId route_id = links_.router.find(transfer.from, transfer.to);
+  const Route& route = links_.router[route_id];
+  const Instant now = links_.events.now();
+  Duration moving;
+  if (!is_stream(transfer.bytes)) {
+    moving = time_to_move(transfer.bytes, std::min(route.healthy_rate, max_rate));
+    if (now + moving >= horizon()) pass_horizon();
+  }
+
+  const std::uint32_t id = take_unused();
+  flows_[id] = {.bytes = transfer.bytes,
+                .since = now,
+                .sequence = sent_++,
+                .stage = Stage::moving,
+                .route = route_id,
+                .max_rate = max_rate,
+                .sent = now,
+                .unloaded = moving + route.latency,
+                .listener = &listener,
+                .tag = tag};
+  if (!is_stream(transfer.bytes) && moving == Duration{}) {
+    start_arriving(id);
+    arm();
+  } else if (!route.stripes.empty()) {
+    flows_[id].variable = links_.solver.add(route.stripes, 1, max_rate.value, id);
+    links_.request_settle();
+  } else if (transfer.max_rate) {
+    set_rate(id, max_rate);
+    arm();
+  }
+  return TransferId{id};
+}
+
+Bytes Transfers::stop(TransferId transfer) {
+  const auto id = static_cast<std::uint32_t>(transfer);
+  ensure(id < flows_.size() && flows_[id].stage != Stage::unused, "only an undelivered transfer is stopped");
+  const Bytes moved = moved_by_now(flows_[id]);
+  leave_links(flows_[id], moved);
+  retire(id);
+  arm();
+  return moved;
+}
+
+void Transfers::follow_rates() {
+  const FairShare& solver = links_.solver;
+  for (const VariableId variable : solver.moved()) {
+    const std::uint32_t owner = solver.owner(variable);
+    if (owner != standing_owner) set_rate(owner, Bandwidth{solver.rate(variable)});
+  }
+  arm();
+}
+
+void Transfers::book(LinkId link) {
+  for (const FairShare::Member& member : links_.solver.members(link)) {
+    const std::uint32_t owner = links_.solver.owner(member.variable);
+    if (owner != standing_owner) book(flows_[owner], moved_by_now(flows_[owner]));
+  }
+}
+
+void Transfers::restripe(LinkId link) {
+  FairShare& solver = links_.solver;
+  // A copy, because new terms reorder the members.
+  const std::vector<FairShare::Member> members(solver.members(link).begin(), solver.members(link).end());
+  for (const FairShare::Member& member : members) {
+    const std::uint32_t owner = solver.owner(member.variable);
+    if (owner != standing_owner)
+      solver.set_terms(member.variable, links_.router[flows_[owner].route].stripes);
+  }
+}
+
+void Transfers::add_unbooked(LinkMeter& meter) const {
+  for (const Flow& flow : flows_) {
+    if (flow.variable) meter.book(links_.router[flow.route].stripes, moved_by_now(flow) - flow.booked);
+  }
+}
+
+void Transfers::audit() const {
+  if (!links_.solver.solved()) return;
+  for (std::uint32_t id = 0; id < flows_.size(); ++id) {
+    const Flow& flow = flows_[id];
+    if (!flow.variable) continue;
+    ensure(flow.rate.value == links_.solver.rate(*flow.variable), "a transfer moves at its fair rate");
+    const Instant due = deadlines_.due(id);
+    if (is_stream(flow.bytes) || due == horizon()) continue;
+    const double at_end = flow.moved.value + flow.rate.value * (due - flow.since).seconds();
+    const double rounding = flow.rate.value / ticks_per_second + 1e-12 * flow.bytes.value;
+    ensure(std::abs(at_end - flow.bytes.value) <= rounding, "the bytes delivered are the bytes sent");
+  }
+  ensure(timer_.pending() == (deadlines_.first_due() != Instant::never()),
+         "every transfer will be delivered");
+}
+
+Bytes Transfers::moved_by_now(const Flow& flow) const {
+  return std::min(flow.bytes,
+                  flow.moved + Bytes{flow.rate.value * (links_.events.now() - flow.since).seconds()});
+}
+
+FabricTime Transfers::time_by_cause(const Flow& flow) const {
+  const Duration total = links_.events.now() - flow.sent;
+  const Duration unloaded = std::min(flow.unloaded, total);
+  const Duration fault = std::min(Duration::from_seconds(flow.fault_s), total - unloaded);
+  return {unloaded, fault, total - unloaded - fault};
+}
+
+std::uint32_t Transfers::take_unused() {
+  if (unused_.empty()) {
+    flows_.emplace_back();
+    return static_cast<std::uint32_t>(flows_.size() - 1);
+  }
+  const std::uint32_t id = unused_.back();
+  unused_.pop_back();
+  return id;
+}
+
+void Transfers::set_rate(std::uint32_t id, Bandwidth rate) {
+  Flow& flow = flows_[id];
+  if (rate == flow.rate) return;
+  flow.moved = moved_by_now(flow);
+  flow.since = links_.events.now();
+  flow.rate = rate;
+  if (is_stream(flow.bytes)) return;
+  const Duration left = Duration::from_seconds(std::min((flow.bytes - flow.moved) / rate, horizon_seconds));
+  const Duration wait = std::min(std::max(left, Duration::from_ticks(1)), horizon() - flow.since);
+  deadlines_.set(id, flow.since + wait, flow.sequence);
+}
+
+void Transfers::book(Flow& flow, Bytes moved) {
+  const Route& route = links_.router[flow.route];
+  const Bytes fresh = moved - flow.booked;
+  flow.booked = moved;
+  links_.meter.book(route.stripes, fresh);
+  if (route.alone_rate < route.healthy_rate) {
+    flow.fault_s += fresh / std::min(route.alone_rate, flow.max_rate) -
+                    fresh / std::min(route.healthy_rate, flow.max_rate);
+  }
+}
+
+void Transfers::leave_links(Flow& flow, Bytes moved) {
+  if (!flow.variable) return;
+  links_.solver.remove(*flow.variable);
+  flow.variable.reset();
+  book(flow, moved);
+  links_.request_settle();
+}
+
+void Transfers::start_arriving(std::uint32_t id) {
+  Flow& flow = flows_[id];
+  leave_links(flow, flow.bytes);
+  flow.moved = flow.bytes;
+  flow.stage = Stage::arriving;
+  deadlines_.set(id, links_.events.now() + links_.router[flow.route].latency, flow.sequence);
+}
+
+void Transfers::retire(std::uint32_t id) {
+  flows_[id].stage = Stage::unused;
+  deadlines_.clear(id);
+  unused_.push_back(id);
+}
+
+void Transfers::on_due() {
+  const Instant now = links_.events.now();
+  if (now >= horizon()) pass_horizon();
+  while (deadlines_.first_due() == now) {
+    const std::uint32_t id = deadlines_.first_item();
+    const Flow& flow = flows_[id];
+    if (flow.stage == Stage::moving) {
+      start_arriving(id);
+      continue;
+    }
+    retire(id);
+    // The listener may send or stop, so `flow` is not used after this.
+    flow.listener->on_delivered(flow.tag, time_by_cause(flow));
+  }
+  arm();
+}
+
+void Transfers::arm() {
+  const Instant due = deadlines_.first_due();
+  if (timer_.pending() && due == armed_for_) return;
+  armed_for_ = due;
+  links_.events.schedule(timer_, due, Phase::completion);
+}
+
+}  // namespace racksim

@@ -1,0 +1,72 @@
+// Transfers in flight. Each is a fluid flow: it moves its bytes at the solver's rate, then pays its route's
+// latency. Its progress is brought up to date only when that rate changes.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "models/fabric/deadlines.hpp"
+#include "models/fabric/shared_links.hpp"
+
+namespace racksim {
+
+class Transfers {
+ public:
+  explicit Transfers(SharedLinks& links) : links_{links} {}
+
+  TransferId send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag);
+  Bytes stop(TransferId transfer);
+
+  /// Takes up the rates that the last solve changed.
+  void follow_rates();
+
+  /// Called before the link's capacity changes, and after its routes have been striped anew.
+  void book(LinkId link);
+  void restripe(LinkId link);
+
+  void add_unbooked(LinkMeter& meter) const;
+  void audit() const;
+
+ private:
+  enum class Stage : std::uint8_t { unused, moving, arriving };
+
+  struct Flow {
+    Bytes bytes;
+    Bytes moved;  ///< Up to `since`.
+    Instant since;
+    Bandwidth rate;
+    std::uint64_t sequence = 0;  ///< Transfers that end on one tick are delivered in the order sent.
+    Stage stage = Stage::unused;
+    RouteId route = 0;
+    std::optional<VariableId> variable;  ///< While it moves over links.
+    Bandwidth max_rate;
+    Bytes booked;        ///< How much of what has moved is in the meter and in `fault_s`.
+    double fault_s = 0;  ///< What degraded links would have added to those bytes, had they been alone.
+    Instant sent;
+    Duration unloaded;
+    TransferListener* listener = nullptr;
+    std::uint64_t tag = 0;
+  };
+
+  [[nodiscard]] Bytes moved_by_now(const Flow& flow) const;
+  [[nodiscard]] FabricTime time_by_cause(const Flow& flow) const;
+  std::uint32_t take_unused();
+  void set_rate(std::uint32_t id, Bandwidth rate);
+  void book(Flow& flow, Bytes moved);
+  void leave_links(Flow& flow, Bytes moved);
+  void start_arriving(std::uint32_t id);
+  void retire(std::uint32_t id);
+  void on_due();
+  void arm();
+
+  SharedLinks& links_;
+  std::vector<Flow> flows_;
+  std::vector<std::uint32_t> unused_;
+  std::uint64_t sent_ = 0;
+  Deadlines deadlines_;  ///< Of the last byte's leaving, then of its arrival.
+  Timer timer_{[this] { on_due(); }};
+  Instant armed_for_;
+};
+
+}  // namespace racksim
