@@ -1,0 +1,55 @@
+// A host's cores as one first-come, first-served queue. Caches and memory bandwidth are left out.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+
+#include "models/device/node_speeds.hpp"
+#include "sim/core/event_queue.hpp"
+#include "sim/core/timed_pool.hpp"
+
+namespace racksim {
+
+class HostListener {
+ public:
+  virtual ~HostListener() = default;
+  /// `slowed` is the part of the job's time that a slow host added.
+  virtual void on_host_done(std::uint32_t tag, Duration slowed) = 0;
+};
+
+class HostCpu final : private SpeedListener {
+ public:
+  HostCpu(NodeId node, int cores, EventQueue& events, NodeSpeeds& speeds);
+
+  void submit(Duration work, HostListener& listener, std::uint32_t tag);
+
+  /// Core-seconds of finished jobs, over the number of cores.
+  [[nodiscard]] double busy_seconds() const { return core_seconds_ / static_cast<double>(core_count_); }
+
+ private:
+  struct Job {
+    Duration work;
+    HostListener* listener = nullptr;
+    std::uint32_t tag = 0;
+  };
+  struct Core {
+    Job job;
+    Instant start;
+    Instant end;
+  };
+
+  void start(const Job& job);
+  void finish(std::uint32_t slot);
+  void on_speed_changed() override;
+
+  NodeId node_;
+  std::size_t core_count_;
+  EventQueue* events_;
+  const NodeSpeeds* speeds_;
+  double speed_ = 1;
+  TimedPool<Core> cores_;
+  std::deque<Job> waiting_;
+  double core_seconds_ = 0;
+};
+
+}  // namespace racksim

@@ -1,0 +1,54 @@
+// Load on the fabric that is not a request, as plain checked values.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "models/hardware/topology.hpp"
+#include "sim/core/distribution.hpp"
+#include "sim/core/error.hpp"
+
+namespace racksim {
+
+using NodePair = std::pair<NodeId, NodeId>;
+
+/// Each pair moves `bytes` at the start, and again after each `every` if that is given.
+struct RepeatedTransfers {
+  Distribution bytes;
+  std::optional<Distribution> every;
+};
+
+/// Each pair offers a steady rate; what the links cannot carry is not sent.
+struct RateStreams {
+  Bandwidth rate;
+};
+
+struct ListedFlow {
+  std::string id;
+  Instant start;
+  NodePair ends;
+  Bytes bytes;
+};
+
+/// In order of their starts.
+using ListedFlows = std::vector<ListedFlow>;
+
+struct TrafficSpec {
+  std::string name;
+  Origin origin;
+  std::vector<NodePair> pairs;  ///< Every pair that it uses.
+  Instant start;
+  Instant end = Instant::never();  ///< No transfer starts at or after this time.
+  std::variant<RepeatedTransfers, RateStreams, ListedFlows> pattern;
+
+  /// Whether it would go on for ever if nothing stopped it.
+  [[nodiscard]] bool repeats() const {
+    const auto* transfers = std::get_if<RepeatedTransfers>(&pattern);
+    return transfers != nullptr ? transfers->every.has_value() : std::holds_alternative<RateStreams>(pattern);
+  }
+};
+
+}  // namespace racksim

@@ -1,0 +1,22 @@
+// What serving software adds to the hardware's time, and the limits that it starts with.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace racksim {
+
+struct EngineSpec {
+  std::string name;
+  double request_overhead_s = 0;     ///< On a host core, before a request can be queued.
+  double token_overhead_s = 0;       ///< The same, for each token of the prompt.
+  double step_overhead_s = 0;        ///< Host time between two steps, with the devices idle.
+  double sequence_overhead_s = 0;    ///< The same, for each sequence in the step.
+  double collective_overhead_s = 0;  ///< To launch and synchronise one collective.
+  double memory_share = 1;           ///< Of a device's memory, for weights and the KV cache.
+  std::int64_t max_batch = 1;
+  std::int64_t max_tokens = 1;
+  std::int64_t block_size = 1;
+};
+
+}  // namespace racksim

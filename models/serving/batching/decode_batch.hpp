@@ -1,0 +1,47 @@
+// The sequences that get one token from every step. Between `join` and `leave` a request's own fields may be
+// stale; `leave` brings them up to date.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "models/serving/request.hpp"
+#include "models/serving/step_clock.hpp"
+
+namespace racksim {
+
+/// The tokens that a decoding sequence has in the cache: all but its newest, which the next step adds.
+inline std::int64_t cached_tokens(const Request& request) {
+  return request.ask.input_tokens + request.sequence.generated - 1;
+}
+
+class DecodeBatch {
+ public:
+  virtual ~DecodeBatch() = default;
+
+  [[nodiscard]] virtual std::int64_t size() const = 0;
+  /// The sum of the members' cached tokens.
+  [[nodiscard]] virtual std::int64_t context() const = 0;
+  /// The new KV blocks that the next `steps` steps need.
+  [[nodiscard]] virtual std::int64_t blocks_for(std::int64_t steps) const = 0;
+  /// The KV blocks that the members' cached tokens fill, counted one by one.
+  [[nodiscard]] virtual std::int64_t count_blocks() const = 0;
+  /// How many steps may run before the batch must be looked at again. It must not be empty.
+  [[nodiscard]] virtual std::int64_t longest_run() const = 0;
+
+  virtual void join(Request& request) = 0;
+  /// `felt` is the stride's time as a member sees its causes.
+  virtual void advance(const Stride& stride, const Causes& felt) = 0;
+  /// Removes a member that has reached its last token, the most senior first; null if there is none.
+  virtual Request* take_finished() = 0;
+  /// Removes the least senior member. The batch must not be empty.
+  virtual Request& take_youngest() = 0;
+};
+
+/// Keeps sums for the whole batch, so that a step costs the same whatever its size.
+std::unique_ptr<DecodeBatch> make_summed_batch(std::int64_t block_size, RequestObserver& observer);
+
+/// Visits every member at every step: the slow twin that the summed batch is tested against.
+std::unique_ptr<DecodeBatch> make_plain_batch(std::int64_t block_size, RequestObserver& observer);
+
+}  // namespace racksim

@@ -1,0 +1,42 @@
+// One copy of a model on its devices, with its queue.
+#pragma once
+
+#include <cstdint>
+
+#include "models/serving/request.hpp"
+#include "models/serving/step_clock.hpp"
+
+namespace racksim {
+
+class ReplicaOwner {
+ public:
+  virtual ~ReplicaOwner() = default;
+  /// The request has left the replica.
+  virtual void on_served(Request& request, const Ending& ending) = 0;
+  /// A replica's `vacancy` may have risen.
+  virtual void on_room() = 0;
+};
+
+/// Totals since the start of the run.
+struct ReplicaUsage {
+  Duration busy;
+  std::int64_t steps = 0;
+  std::int64_t batched = 0;  ///< The sum of the steps' batch sizes.
+  std::int64_t preemptions = 0;
+  double peak_kv_share = 0;  ///< Since the last reading.
+};
+
+class Replica {
+ public:
+  virtual ~Replica() = default;
+
+  virtual void enqueue(Request& request) = 0;
+  [[nodiscard]] virtual std::int64_t running() const = 0;
+  /// See `FleetView::vacancy`. `outstanding` includes the requests still on their way here.
+  [[nodiscard]] virtual std::int64_t vacancy(std::int64_t outstanding) const = 0;
+  virtual ReplicaUsage read_usage() = 0;
+  /// Checks the replica's invariants, between events.
+  virtual void audit() const = 0;
+};
+
+}  // namespace racksim

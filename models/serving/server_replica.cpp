@@ -1,0 +1,71 @@
+#include "models/serving/server_replica.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace racksim {
+
+double batch_seconds(const std::map<std::int64_t, double>& batch_times, std::int64_t size) {
+  const auto above = batch_times.lower_bound(size);
+  ensure(above != batch_times.end(), "no batch is larger than the largest that was timed");
+  if (above->first == size || above == batch_times.begin()) return above->second;
+  const auto below = std::prev(above);
+  return std::lerp(below->second, above->second,
+                   static_cast<double>(size - below->first) / static_cast<double>(above->first - below->first));
+}
+
+ServerReplica::ServerReplica(const ServerSpec& spec, const Site& site, ReplicaOwner& owner)
+    : spec_{&spec}, events_{site.events}, owner_{&owner}, batcher_{spec.max_batch, spec.window}, clock_{site, {}, *this} {}
+
+void ServerReplica::enqueue(Request& request) {
+  batcher_.add(request);
+  if (clock_.running()) return;
+  if (batcher_.full()) {
+    on_dispatch();
+  } else {
+    clock_.dispatch_at(std::max(events_->now(), batcher_.deadline()));
+  }
+}
+
+// The fuller a forming batch, the better: spreading requests would leave every batch waiting for its window.
+std::int64_t ServerReplica::vacancy(std::int64_t outstanding) const {
+  return clock_.running() || outstanding >= spec_->max_batch ? 0 : 1 + outstanding;
+}
+
+ReplicaUsage ServerReplica::read_usage() {
+  usage_.busy = clock_.busy_time();
+  return usage_;
+}
+
+void ServerReplica::audit() const {
+  ensure(clock_.running() == !batch_.empty(), "a server runs exactly when it has a batch");
+  ensure(batcher_.empty() || clock_.awake(), "no server sleeps on a queue");
+}
+
+void ServerReplica::on_dispatch() {
+  if (batcher_.empty()) return;
+  if (!batcher_.full() && events_->now() < batcher_.deadline()) {
+    clock_.dispatch_at(batcher_.deadline());
+    return;
+  }
+  batcher_.take_batch(batch_);
+  for (Request* request : batch_) request->charge(Cause::queue, events_->now());
+  const double seconds = spec_->service_time ? batch_.front()->ask.service_s : batch_seconds(spec_->batch_times, running());
+  StepCost cost;
+  cost.fixed.add(Cause::compute, std::max(Duration::from_ticks(1), Duration::from_seconds(seconds)));
+  clock_.start(cost, 0, 0, 1);
+}
+
+void ServerReplica::on_steps(const Stride& stride) {
+  ++usage_.steps;
+  usage_.batched += running();
+  for (Request* request : batch_) {
+    request->charge(stride.time);
+    owner_->on_served(*request, {});
+  }
+  batch_.clear();
+  if (batcher_.full()) on_dispatch();
+  owner_->on_room();
+}
+
+}  // namespace racksim

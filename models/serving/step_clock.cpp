@@ -1,0 +1,160 @@
+#include "models/serving/step_clock.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace racksim {
+namespace {
+
+Duration device_time(const Causes& time) { return time[Cause::compute] + time[Cause::memory]; }
+
+}  // namespace
+
+StepClock::StepClock(Site site, std::span<const Leg> legs, StepListener& listener)
+    : site_{std::move(site)}, listener_{&listener} {
+  for (const NodeId device : site_.devices) site_.speeds->watch(device, *this);
+  if (site_.host) site_.speeds->watch(*site_.host, *this);
+  if (!legs.empty()) demand_ = site_.fabric->add_demand(legs, *this);
+}
+
+void StepClock::dispatch_at(Instant at) {
+  site_.events->schedule_ranked(timer_, at, Phase::dispatch, site_.devices.front());
+}
+
+void StepClock::start(const StepCost& cost, std::int64_t context, std::int64_t growth, std::int64_t steps) {
+  healthy_ = cost;
+  context_ = context;
+  context_growth_ = growth;
+  steps_left_ = steps;
+  step_start_ = site_.events->now();
+  publish_load();
+  set_pace();
+  step_time_ = paced_.at(context_);
+  step_length_ = step_time_.total();
+  step_growth_ = steps > 1 ? paced_.per_token.total() * growth : Duration{};
+  arm_for_end();
+}
+
+void StepClock::catch_up() {
+  if (steps_left_ < 2) return;
+  const std::int64_t ended = steps_ended_by(site_.events->now() - step_start_);
+  if (ended > 0) report(ended);
+}
+
+void StepClock::cut_short() {
+  if (steps_left_ < 2) return;
+  catch_up();
+  steps_left_ = 1;
+  arm_for_end();
+}
+
+Duration StepClock::busy_time() const { return running() ? busy_ + (site_.events->now() - step_start_) : busy_; }
+
+void StepClock::on_timer() {
+  if (!running()) {
+    dispatch();
+    return;
+  }
+  report(steps_left_);
+  if (running()) return;
+  // Whatever else happens in this tick may bring work, so the next step is chosen after it.
+  if (site_.events->next_time() == site_.events->now()) {
+    dispatch_at(site_.events->now());
+  } else {
+    dispatch();
+  }
+}
+
+void StepClock::dispatch() {
+  listener_->on_dispatch();
+  if (running() || !demand_ || !published_) return;
+  published_.reset();
+  site_.fabric->set_load(*demand_, 0, 0);
+}
+
+void StepClock::report(std::int64_t steps) {
+  Stride stride{steps, step_time_, step_length_, step_growth_, step_start_ + length_of(steps), steps < steps_left_};
+  if (steps > 1) stride.time = step_time_ * steps + paced_.per_token * (context_growth_ * (steps * (steps - 1) / 2));
+  if (demand_) site_.fabric->record_bursts(*demand_, healthy_.burst_s * static_cast<double>(steps));
+  busy_ += stride.end - step_start_;
+  step_start_ = stride.end;
+  steps_left_ -= steps;
+  if (stride.more) {
+    context_ += context_growth_ * steps;
+    step_time_ = paced_.at(context_);
+    step_length_ += step_growth_ * steps;
+  }
+  listener_->on_steps(stride);
+}
+
+// Only a change of the batch counts, not the slow growth of its context, so that the fabric hears the same
+// whether steps run one at a time or in runs.
+void StepClock::publish_load() {
+  if (!demand_ || published_ == healthy_.fixed) return;
+  published_ = healthy_.fixed;
+  const Duration length = healthy_.fixed.total() + healthy_.per_token.total() * context_;
+  site_.fabric->set_load(*demand_, healthy_.burst_s, std::max(0.0, length.seconds() - healthy_.burst_s));
+}
+
+void StepClock::set_pace() {
+  paced_ = healthy_;
+  if (device_stretch_ > 0 || host_stretch_ > 0) {
+    paced_.fixed.add(Cause::fault, device_time(healthy_.fixed).scaled(device_stretch_) +
+                                       healthy_.fixed[Cause::host].scaled(host_stretch_));
+    paced_.per_token.add(Cause::fault, device_time(healthy_.per_token).scaled(device_stretch_));
+  }
+  const Slowdown slowdown = demand_ ? site_.fabric->slowdown(*demand_) : Slowdown{};
+  if (slowdown.fault > 0) paced_.fixed.add(Cause::fault, Duration::from_seconds(healthy_.burst_s * slowdown.fault));
+  if (slowdown.congestion > 0) {
+    paced_.fixed.add(Cause::congestion, Duration::from_seconds(healthy_.burst_s * slowdown.congestion));
+  }
+}
+
+void StepClock::repace() {
+  if (!running()) return;
+  cut_short();
+  const Causes before = paced_.at(context_);
+  set_pace();
+  const Causes change = paced_.at(context_) - before;
+  const Duration left = step_start_ + step_length_ - site_.events->now();
+  const double share_left = static_cast<double>(left.ticks()) / static_cast<double>(before.total().ticks());
+  for (const Cause cause : {Cause::fault, Cause::congestion}) {
+    const Duration added = Duration::from_ticks(std::llround(static_cast<double>(change[cause].ticks()) * share_left));
+    // Rounding must neither make a cause negative nor end the step in the past.
+    const Duration room = step_start_ + step_length_ - site_.events->now();
+    const Duration allowed = std::max(added, Duration{} - std::min(step_time_[cause], room));
+    step_time_.add(cause, allowed);
+    step_length_ += allowed;
+  }
+  arm_for_end();
+}
+
+void StepClock::arm_for_end() {
+  site_.events->schedule_ranked(timer_, step_start_ + length_of(steps_left_), Phase::step_end, site_.devices.front());
+}
+
+Duration StepClock::length_of(std::int64_t steps) const {
+  return step_length_ * steps + step_growth_ * (steps * (steps - 1) / 2);
+}
+
+// A step that ends exactly now is left to its own event, which keeps the order of the tick's phases.
+std::int64_t StepClock::steps_ended_by(Duration elapsed) const {
+  const auto time = static_cast<double>(elapsed.ticks());
+  const auto growth = static_cast<double>(step_growth_.ticks());
+  const double linear = static_cast<double>(step_length_.ticks()) - growth / 2;
+  const double root = 2 * time / (linear + std::sqrt(linear * linear + 2 * growth * time));
+  std::int64_t steps = std::min(static_cast<std::int64_t>(root) + 1, steps_left_ - 1);
+  while (steps > 0 && length_of(steps) >= elapsed) --steps;
+  return steps;
+}
+
+void StepClock::on_speed_changed() {
+  double slowest = 1;
+  for (const NodeId device : site_.devices) slowest = std::min(slowest, site_.speeds->of(device));
+  device_stretch_ = 1 / slowest - 1;
+  host_stretch_ = site_.host ? 1 / site_.speeds->of(*site_.host) - 1 : 0;
+  repace();
+}
+
+}  // namespace racksim

@@ -1,0 +1,106 @@
+// Times a replica's steps. A step's cost is a line in the tokens of context that it reads, in whole ticks, so
+// a run of decode steps has an exact sum and needs one event. The slowest device sets the pace; when the pace
+// changes, what remains of the current step is rescaled.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "models/device/node_speeds.hpp"
+#include "models/fabric/fabric.hpp"
+#include "sim/core/causes.hpp"
+
+namespace racksim {
+
+/// On healthy devices and free links.
+struct StepCost {
+  Causes fixed;
+  Causes per_token;    ///< For each token of context.
+  double burst_s = 0;  ///< The part of the fixed `fabric` time that moves bytes.
+
+  [[nodiscard]] Causes at(std::int64_t context) const { return fixed + per_token * context; }
+};
+
+/// Consecutive steps that have ended.
+struct Stride {
+  std::int64_t steps = 1;
+  Causes time;  ///< Of all of them.
+  Duration first;
+  Duration growth;  ///< Of each step over the one before.
+  Instant end;
+  bool more = false;  ///< Whether the run goes on, its next step having begun.
+};
+
+class StepListener {
+ public:
+  virtual ~StepListener() = default;
+  /// The devices are free: start a run, or leave them idle.
+  virtual void on_dispatch() = 0;
+  virtual void on_steps(const Stride& stride) = 0;
+};
+
+/// What a replica runs on.
+struct Site {
+  EventQueue* events = nullptr;
+  Fabric* fabric = nullptr;
+  NodeSpeeds* speeds = nullptr;
+  std::vector<NodeId> devices;
+  std::optional<NodeId> host;
+};
+
+class StepClock final : private SpeedListener, private DemandListener {
+ public:
+  /// `legs` are the flows of the steps' collectives, if they have any.
+  StepClock(Site site, std::span<const Leg> legs, StepListener& listener);
+
+  /// Asks for `on_dispatch` at that time, unless a run is started first. Only while idle.
+  void dispatch_at(Instant at);
+
+  /// Starts `steps` steps back to back; the context grows by `growth` tokens with each.
+  void start(const StepCost& cost, std::int64_t context, std::int64_t growth, std::int64_t steps);
+
+  /// Reports the steps of the run that ended before now.
+  void catch_up();
+  /// Makes the current step the last of the run.
+  void cut_short();
+
+  [[nodiscard]] bool running() const { return steps_left_ > 0; }
+  [[nodiscard]] bool awake() const { return timer_.pending(); }
+  [[nodiscard]] Duration busy_time() const;
+
+ private:
+  void on_timer();
+  void dispatch();
+  void report(std::int64_t steps);
+  void publish_load();
+  void set_pace();
+  void repace();
+  void arm_for_end();
+  [[nodiscard]] Duration length_of(std::int64_t steps) const;
+  [[nodiscard]] std::int64_t steps_ended_by(Duration elapsed) const;
+  void on_speed_changed() override;
+  void on_slowdown_changed() override { repace(); }
+
+  Site site_;
+  StepListener* listener_;
+  Timer timer_{[this] { on_timer(); }};
+  std::optional<DemandId> demand_;
+  std::optional<Causes> published_;  ///< The fixed cost of the step that the fabric was last told of.
+  double device_stretch_ = 0;        ///< Added time over healthy time.
+  double host_stretch_ = 0;
+
+  StepCost healthy_;
+  StepCost paced_;
+  std::int64_t context_ = 0;
+  std::int64_t context_growth_ = 0;
+  std::int64_t steps_left_ = 0;  ///< With the current one.
+  Instant step_start_;
+  Causes step_time_;  ///< Of the current step.
+  Duration step_length_;
+  Duration step_growth_;
+  Duration busy_;
+};
+
+}  // namespace racksim

@@ -1,0 +1,175 @@
+#include "models/workload/arrivals.hpp"
+
+#include <utility>
+
+namespace racksim {
+namespace {
+
+class Renewal final : public ArrivalProcess {
+ public:
+  Renewal(const RenewalArrivals& spec, RandomStream stream)
+      : gap_{spec.cv == 1 ? Distribution::exponential(1 / spec.rate) : Distribution::gamma(1 / spec.rate, spec.cv)},
+        stream_{stream} {}
+
+  std::optional<Arrival> next() override {
+    last_ = last_.after_seconds(gap_.draw(stream_));
+    return Arrival{last_};
+  }
+
+ private:
+  Distribution gap_;
+  RandomStream stream_;
+  Instant last_;
+};
+
+class Constant final : public ArrivalProcess {
+ public:
+  explicit Constant(double rate) : rate_{rate} {}
+  std::optional<Arrival> next() override { return Arrival{Instant::from_seconds(static_cast<double>(sent_++) / rate_)}; }
+
+ private:
+  double rate_;
+  std::int64_t sent_ = 0;
+};
+
+/// Poisson arrivals over consecutive spans, each with its own rate.
+class PiecewisePoisson : public ArrivalProcess {
+ public:
+  explicit PiecewisePoisson(RandomStream stream) : stream_{stream} {}
+
+  std::optional<Arrival> next() final {
+    while (true) {
+      // Poisson arrivals have no memory, so a draw that overshoots the span is simply dropped.
+      const Instant at = span_.rate > 0 ? last_.after_seconds(stream_.exponential() / span_.rate) : Instant::never();
+      if (at < span_.end) return Arrival{last_ = at};
+      if (span_.end == Instant::never()) return span_.rate > 0 ? std::optional{Arrival{at}} : std::nullopt;
+      last_ = span_.end;
+      span_ = span_from(last_, stream_);
+    }
+  }
+
+ protected:
+  struct Span {
+    double rate = 0;
+    Instant end;
+  };
+  virtual Span span_from(Instant start, RandomStream& stream) = 0;
+
+ private:
+  RandomStream stream_;
+  Instant last_;
+  Span span_;
+};
+
+class Bursty final : public PiecewisePoisson {
+ public:
+  Bursty(const BurstyArrivals& spec, RandomStream stream) : PiecewisePoisson{stream}, spec_{spec} {}
+
+ protected:
+  Span span_from(Instant start, RandomStream& stream) override {
+    calm_ = !calm_;
+    return {calm_ ? spec_.rate : spec_.burst_rate,
+            start.after_seconds(stream.exponential() * (calm_ ? spec_.calm_for : spec_.burst_for))};
+  }
+
+ private:
+  BurstyArrivals spec_;
+  bool calm_ = false;
+};
+
+class Scheduled final : public PiecewisePoisson {
+ public:
+  Scheduled(ScheduledArrivals spec, RandomStream stream) : PiecewisePoisson{stream}, steps_{std::move(spec.steps)} {}
+
+ protected:
+  Span span_from(Instant /*start*/, RandomStream& /*stream*/) override {
+    const Span span{coming_ == 0 ? 0 : steps_[coming_ - 1].rate,
+                    coming_ < steps_.size() ? Instant::from_seconds(steps_[coming_].at) : Instant::never()};
+    ++coming_;
+    return span;
+  }
+
+ private:
+  std::vector<ScheduledArrivals::Step> steps_;
+  std::size_t coming_ = 0;
+};
+
+class AtTimeZero final : public ArrivalProcess {
+ public:
+  explicit AtTimeZero(std::int64_t count) : left_{count} {}
+  std::optional<Arrival> next() override { return left_-- > 0 ? std::optional{Arrival{}} : std::nullopt; }
+
+ private:
+  std::int64_t left_;
+};
+
+Duration span_of(const TraceArrivals& spec) { return spec.trace->rows[spec.last - 1].at - spec.trace->rows[spec.first].at; }
+
+class Replay final : public ArrivalProcess {
+ public:
+  explicit Replay(TraceArrivals spec) : spec_{std::move(spec)}, row_{spec_.first} {}
+
+  std::optional<Arrival> next() override {
+    if (row_ == spec_.last) {
+      if (++pass_ >= spec_.repeat) return std::nullopt;
+      const auto rows = static_cast<double>(spec_.last - spec_.first);
+      const double pass_s = rows > 1 ? span_of(spec_).seconds() * rows / (rows - 1) : 0;
+      pass_start_ = pass_start_.after_seconds(pass_s / spec_.speedup);
+      row_ = spec_.first;
+    }
+    const TraceRow& row = spec_.trace->rows[row_++];
+    const Duration offset = row.at - spec_.trace->rows[spec_.first].at;
+    // At its own speed a trace keeps its exact ticks.
+    const bool exact = spec_.speedup == 1 && pass_ == 0;
+    return Arrival{exact ? Instant{} + offset : pass_start_.after_seconds(offset.seconds() / spec_.speedup), &row};
+  }
+
+ private:
+  TraceArrivals spec_;
+  std::size_t row_;
+  std::int64_t pass_ = 0;
+  Instant pass_start_;
+};
+
+struct Maker {
+  using Made = std::unique_ptr<ArrivalProcess>;
+  RandomStream stream;
+
+  Made operator()(const RenewalArrivals& spec) const { return std::make_unique<Renewal>(spec, stream); }
+  Made operator()(const ConstantArrivals& spec) const { return std::make_unique<Constant>(spec.rate); }
+  Made operator()(const BurstyArrivals& spec) const { return std::make_unique<Bursty>(spec, stream); }
+  Made operator()(const ScheduledArrivals& spec) const { return std::make_unique<Scheduled>(spec, stream); }
+  Made operator()(const AllAtOnce& /*spec*/) const { return std::make_unique<AtTimeZero>(INT64_MAX); }
+  Made operator()(const TraceArrivals& spec) const { return std::make_unique<Replay>(spec); }
+  Made operator()(const ClosedLoop& spec) const { return std::make_unique<AtTimeZero>(spec.clients); }
+};
+
+}  // namespace
+
+std::unique_ptr<ArrivalProcess> make_arrivals(const ArrivalSpec& spec, RandomStream stream) {
+  return std::visit(Maker{stream}, spec);
+}
+
+bool runs_out(const ArrivalSpec& spec) {
+  const auto* schedule = std::get_if<ScheduledArrivals>(&spec);
+  return std::holds_alternative<TraceArrivals>(spec) || (schedule != nullptr && schedule->steps.back().rate == 0);
+}
+
+std::optional<double> mean_rate(const ArrivalSpec& spec) {
+  if (const auto* renewal = std::get_if<RenewalArrivals>(&spec)) return renewal->rate;
+  if (const auto* constant = std::get_if<ConstantArrivals>(&spec)) return constant->rate;
+  if (const auto* bursty = std::get_if<BurstyArrivals>(&spec)) {
+    return (bursty->rate * bursty->calm_for + bursty->burst_rate * bursty->burst_for) / (bursty->calm_for + bursty->burst_for);
+  }
+  if (const auto* replay = std::get_if<TraceArrivals>(&spec); replay != nullptr && span_of(*replay) > Duration{}) {
+    return static_cast<double>(replay->last - replay->first - 1) * replay->speedup / span_of(*replay).seconds();
+  }
+  return std::nullopt;
+}
+
+bool is_steady(const ArrivalSpec& spec) {
+  return !std::holds_alternative<TraceArrivals>(spec) && !std::holds_alternative<ScheduledArrivals>(spec) &&
+         !std::holds_alternative<AllAtOnce>(spec);
+}
+
+}  // namespace racksim
