@@ -4,6 +4,12 @@
 #include <cmath>
 
 namespace racksim {
+namespace {
+
+/// Keeps a geometric series finite while the iteration is far from its fixed point.
+constexpr double max_feedback = 0.9;
+
+}  // namespace
 
 void Contention::reset(double capacity, double own_weight) {
   capacity_ = capacity;
@@ -20,6 +26,7 @@ void Contention::add_rival(double weight, double limit, double presence) {
   moments_.mean += mean;
   moments_.variance += variance;
   moments_.third += variance * weight * (1 - 2 * presence);
+  moments_.give += mean * (1 - presence);
   moments_.squares += mean * mean;
 }
 
@@ -45,10 +52,15 @@ double Contention::level(double crowding) const {
   }
 }
 
-double Contention::delay_with_one_away(double alone_level) const {
-  if (rivals_.size() <= 1) return mean_delay(alone_level, 0);
-  // A rival is picked in proportion to its mean weight.
-  return mean_delay(alone_level, 1 - moments_.squares / (moments_.mean * moments_.mean));
+Delay Contention::delay(double alone_level) const {
+  const double met = mean_delay(alone_level, 1);
+  if (!(moments_.squares > 0)) return {met};
+  const double typical = moments_.squares / moments_.mean;
+  const double share_left = std::max(0.0, 1 - typical / moments_.mean);
+  const double relief = (met - mean_delay(alone_level, share_left)) / typical;
+  // With one away, the bursts of the rest are shorter too, so fewer of them are there, and so on.
+  const double feedback = relief * moments_.give * share_left / (1 + met);
+  return {met, typical, relief / (1 - std::min(feedback, max_feedback))};
 }
 
 double Contention::mean_delay(double alone_level, double share_of_rivals) const {

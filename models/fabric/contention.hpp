@@ -4,9 +4,19 @@
 // with its presence, and a burst's time is the mean over how many of them it meets.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 namespace racksim {
+
+/// The time that other traffic adds to a burst, over its time alone.
+struct Delay {
+  double met = 0;
+  double typical_rival = 0;  ///< The mean weight (weight x presence) of a rival picked in proportion to it.
+  double relief = 0;         ///< How much less the delay is for each unit of mean weight that is away.
+
+  [[nodiscard]] double without(double mean_weight) const { return std::max(0.0, met - relief * mean_weight); }
+};
 
 class Contention {
  public:
@@ -18,11 +28,8 @@ class Contention {
   /// The newcomer's level, with the rivals' weight at `crowding` times its mean.
   [[nodiscard]] double level(double crowding = 1) const;
 
-  /// The time that the others add to a burst which runs at `alone_level` without them, over its time alone.
-  [[nodiscard]] double delay(double alone_level) const { return mean_delay(alone_level, 1); }
-  /// The same with one typical rival away. By the arrival theorem of mean-value analysis, that is the state
-  /// in which the rival's own bursts find this one.
-  [[nodiscard]] double delay_with_one_away(double alone_level) const;
+  /// Of a burst that runs at `alone_level` without the others.
+  [[nodiscard]] Delay delay(double alone_level) const;
 
  private:
   struct Claim {
@@ -35,6 +42,7 @@ class Contention {
     double mean = 0;
     double variance = 0;
     double third = 0;    ///< About the mean.
+    double give = 0;     ///< How much the mean grows with the logarithm of the bursts' length.
     double squares = 0;  ///< The sum of the squares of the rivals' mean weights.
   };
 

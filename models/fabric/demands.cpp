@@ -25,8 +25,6 @@ bool worth_announcing(const Slowdown& now, const Slowdown& known) {
          differs(1 + now.fault + now.congestion, 1 + known.fault + known.congestion, settled_tolerance);
 }
 
-double unless_negligible(double slowdown) { return slowdown > negligible ? slowdown : 0; }
-
 }  // namespace
 
 Demands::Demands(SharedLinks& links)
@@ -58,7 +56,8 @@ void Demands::sum_legs(Demand& demand) {
   for (const RoutedLeg& leg : demand.legs) sum_.add(links_.router[leg.route].stripes, leg.share);
   demand.terms.assign(sum_.terms().begin(), sum_.terms().end());
   demand.alone_rate = std::min(links_.router.alone_rate(demand.terms), demand.healthy_rate);
-  demand.fault = unless_negligible(demand.healthy_rate / demand.alone_rate - 1);
+  const double fault = demand.healthy_rate / demand.alone_rate - 1;
+  demand.fault = fault > negligible ? fault : 0;
 }
 
 void Demands::join_links(Index index) {
@@ -143,7 +142,7 @@ void Demands::revise(Index index) {
   if (!std::exchange(demand.revised, true)) revised_.push_back(index);
   if (demand.active() && demand.company > 0) {
     demand.delay = find_delay(index);
-    publish(demand);
+    publish(index);
     return;
   }
   demand.delay = {};
@@ -151,26 +150,32 @@ void Demands::revise(Index index) {
   demand.published.reset();
 }
 
-void Demands::publish(Demand& demand) {
+void Demands::publish(Index index) {
+  Demand& demand = demands_[index];
   const double cap = demand.average_rate();
   if (!demand.published) {
     demand.published = {.variable = links_.solver.add(demand.terms, 1, cap, standing_owner), .cap = cap};
   }
   Published& published = *demand.published;
   published.duty = demand.unloaded_duty();
-  if (differs(cap, published.cap, settled_tolerance)) {
+  const double presence = demand.typical_presence();
+  const bool cap_moved = differs(cap, published.cap, settled_tolerance);
+  if (cap_moved) {
     published.cap = cap;
     links_.solver.set_cap(published.variable, cap);
   }
-  if (differs(demand.presence(), published.presence, settled_tolerance)) {
-    published.presence = demand.presence();
+  if (cap_moved || differs(presence, published.presence, settled_tolerance)) {
+    published.presence = presence;
+    mark_stale(index);  // Its own presence decides how it finds its rivals.
     mark_rivals_stale(demand);
   }
 }
 
-Demands::Delay Demands::find_delay(Index index) const {
+Delay Demands::find_delay(Index index) const {
   const Demand& demand = demands_[index];
   const FairShare& solver = links_.solver;
+  // A demand that is only starting is not yet part of its rivals' delays.
+  const double own_presence = demand.published ? demand.typical_presence() : 0;
   Delay worst;
   for (const auto& [link, weight] : demand.terms) {
     const LinkUsers& on_link = on_link_[link];
@@ -183,13 +188,12 @@ Demands::Delay Demands::find_delay(Index index) const {
     for (const User& user : on_link.users) {
       const Demand& rival = demands_[user.demand];
       if (user.demand == index || !rival.active()) continue;
-      contention_.add_rival(user.weight, rival.alone_rate.value, rival.presence());
+      contention_.add_rival(user.weight, rival.alone_rate.value, rival.presence(weight * own_presence));
     }
-    worst.met = std::max(worst.met, contention_.delay(demand.alone_rate.value));
-    worst.with_one_away =
-        std::max(worst.with_one_away, contention_.delay_with_one_away(demand.alone_rate.value));
+    const Delay delay = contention_.delay(demand.alone_rate.value);
+    if (delay.met > std::max(worst.met, negligible)) worst = delay;
   }
-  return {unless_negligible(worst.met), worst.with_one_away};
+  return worst;
 }
 
 Slowdown Demands::slowdown_if_started(Index index) const {

@@ -1,7 +1,8 @@
 // Standing demands: bursts too many and too short to send as flows, each series treated by its averages.
 //  - Transfers see a demand as a variable that weighs as its legs would, capped at its average rate.
 //  - A burst is slowed by its worst link, beside the transfers and rival demands there (see contention.hpp).
-//  - A rival counts with its presence: the share of its time in bursts, were one of its own rivals away.
+//  - A rival counts with its presence: the share of its time in bursts if the demand that meets it were away,
+//    which is how an arriving burst finds it (the arrival theorem of mean-value analysis).
 // These depend on each other, so they are iterated to a fixed point. A demand with nothing else on its links
 // takes no part in any of it. Left out: bursts that lock into step with each other.
 #pragma once
@@ -64,12 +65,6 @@ class Demands {
     double share = 1;  ///< Of the largest leg, which sets the pace. Rates here are that leg's.
   };
 
-  /// What other traffic adds to a burst, over its time alone on the links as they are.
-  struct Delay {
-    double met = 0;
-    double with_one_away = 0;
-  };
-
   /// What the solver and the rivals last heard.
   struct Published {
     VariableId variable = 0;
@@ -89,7 +84,7 @@ class Demands {
     std::vector<Index> rivals;  ///< Demands with a link in common.
 
     double fault = 0;
-    Delay delay;
+    Delay delay;  ///< On its worst link, over its time alone on the links as they are.
     std::optional<Published> published;
     Bandwidth healthy_rate;
     Bandwidth alone_rate;
@@ -103,7 +98,10 @@ class Demands {
       const double stretched_s = burst_s * (1 + fault) * (1 + extra);
       return stretched_s / (stretched_s + other_s);
     }
-    [[nodiscard]] double presence() const { return duty(delay.with_one_away); }
+    [[nodiscard]] double presence(double mean_weight_away) const {
+      return duty(delay.without(mean_weight_away));
+    }
+    [[nodiscard]] double typical_presence() const { return presence(delay.typical_rival); }
     [[nodiscard]] double average_rate() const { return duty(delay.met) * alone_rate.value / (1 + delay.met); }
     [[nodiscard]] Slowdown slowdown(double extra) const { return {fault, (1 + fault) * extra}; }
   };
@@ -126,7 +124,7 @@ class Demands {
   void notice(LinkId link);
   [[nodiscard]] bool carries_transfers(LinkId link) const;
   void revise(Index index);
-  void publish(Demand& demand);
+  void publish(Index index);
   [[nodiscard]] Delay find_delay(Index index) const;
   [[nodiscard]] Slowdown slowdown_if_started(Index index) const;
   [[nodiscard]] static Bytes unbooked(const Demand& demand);

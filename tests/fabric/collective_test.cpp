@@ -1,0 +1,123 @@
+#include "models/fabric/collective.hpp"
+
+#include <numeric>
+#include <vector>
+
+#include <doctest/doctest.h>
+
+#include "tests/fabric/bench.hpp"
+#include "tests/support/near.hpp"
+
+namespace racksim::testing {
+namespace {
+
+Collective all_reduce(Bench& bench, int ranks, NodeId first = 0) {
+  std::vector<NodeId> nodes(static_cast<std::size_t>(ranks));
+  std::iota(nodes.begin(), nodes.end(), first);
+  return Collective::all_reduce(bench.fabric, nodes);
+}
+
+double seconds(const Collective& collective, Bytes bytes) {
+  const CollectiveTime time = collective.time(bytes);
+  return time.latency_s + time.burst_s;
+}
+
+TEST_CASE("8 ranks on 50 GB/s ports reduce 800 MB in 28 ms, with one flow a rank") {
+  Bench bench{star(8, 50)};
+  const Collective collective = all_reduce(bench, 8);
+  CHECK(seconds(collective, Bytes{800e6}) == near(0.028));  // 2 x 7/8 x 800 MB / 50 GB/s
+  CHECK(collective.legs().size() == 8);
+}
+
+TEST_CASE("one rank costs nothing") {
+  Bench bench{star(8, 50, microseconds(1))};
+  const Collective collective = all_reduce(bench, 1);
+  CHECK(seconds(collective, gigabytes(1)) == 0);
+  CHECK(collective.legs().empty());
+}
+
+TEST_CASE("on a switch each port carries 2(n - 1)/n of the buffer, and half the bandwidth doubles the time") {
+  for (const int ranks : {2, 3, 6, 8, 11, 72}) {
+    for (const double rate : {50.0, 25.0}) {
+      CAPTURE(ranks);
+      Bench bench{star(72, rate, microseconds(1))};
+      const Collective collective = all_reduce(bench, ranks);
+      CHECK(collective.time(gigabytes(1)).burst_s == near(2.0 * (ranks - 1) / ranks / rate));
+      CHECK(collective.time(gigabytes(1)).latency_s == near(2 * 2e-6));  // Two phases of two links.
+      CHECK(collective.legs().size() == static_cast<std::size_t>(ranks));
+    }
+  }
+}
+
+TEST_CASE("on a full mesh n ranks use n - 1 links each") {
+  Bench bench{mesh(8, 64)};
+  for (const int ranks : {2, 3, 4, 8}) {
+    CAPTURE(ranks);
+    const Collective collective = all_reduce(bench, ranks);
+    CHECK(seconds(collective, gigabytes(1)) == near(2.0 / ranks / 64));
+    CHECK(collective.legs().size() == static_cast<std::size_t>(ranks * (ranks - 1)));
+  }
+}
+
+System ring_of_four(double last_link_us) {
+  System system;
+  for (const NodeId gpu : system.add_gpus(4)) {
+    system.nodes[gpu].forwards = true;
+    system.join(gpu, (gpu + 1) % 4, 50, microseconds(gpu == 3 ? last_link_us : 1));
+  }
+  return system;
+}
+
+TEST_CASE("one slow link in a ring delays every phase") {
+  Bench uniform{ring_of_four(1)};
+  Bench uneven{ring_of_four(50)};
+  // Two direct phases, each as slow as a path of two links.
+  CHECK(seconds(all_reduce(uniform, 4), Bytes{0}) == near(2 * 2e-6));
+  CHECK(seconds(all_reduce(uneven, 4), Bytes{0}) == near(2 * 51e-6));
+}
+
+TEST_CASE("across a thin uplink, small buffers go direct and large ones round the ring") {
+  System system = dumbbell(4, 100, 10);
+  system.links[0].latency = microseconds(5);
+  Bench bench{system};
+  const Collective collective =
+      Collective::all_reduce(bench.fabric, std::vector<NodeId>{0, 2, 4, 6, 1, 3, 5, 7});
+  // Direct: 2 phases, and 16 legs of 2/8 on the uplink. Ring: 14 phases, and one leg of 14/8.
+  CHECK(seconds(collective, Bytes{1e3}) == near(2 * 5e-6 + 4 * 1e3 / 10e9));
+  CHECK(seconds(collective, Bytes{1e9}) == near(14 * 5e-6 + 1.75 * 1e9 / 10e9));
+  CHECK(collective.legs().size() == 8);
+  for (int size = 1; size < 1 << 24; size *= 2) {
+    CHECK(seconds(collective, Bytes{2.0 * size}) > seconds(collective, Bytes{1.0 * size}));
+  }
+}
+
+TEST_CASE("a collective's time is for healthy links, whenever it is planned") {
+  Bench bench{star(8, 50)};
+  bench.fabric.set_bandwidth(0, Bandwidth{giga});
+  CHECK(seconds(all_reduce(bench, 8), Bytes{800e6}) == near(0.028));
+}
+
+TEST_CASE("the legs, sent as transfers, take the collective's time") {
+  for (const Topology& system : {Topology{Rack{}}, Topology{mesh(8, 64)}, Topology{ring_of_four(1)}}) {
+    Bench bench{system};
+    const Collective collective = all_reduce(bench, 4);
+    for (const Leg& leg : collective.legs()) bench.send({leg.from, leg.to, gigabytes(1000) * leg.share});
+    bench.run();
+    CHECK(bench.events.now().seconds() == near(collective.time(gigabytes(1000)).burst_s, 1e-6));
+  }
+}
+
+TEST_CASE("groups that overlap share their common links") {
+  Bench bench{star(6, 50)};
+  const DemandId low = bench.fabric.add_demand(all_reduce(bench, 4, 0).legs(), bench);
+  const DemandId high = bench.fabric.add_demand(all_reduce(bench, 4, 2).legs(), bench);
+  bench.fabric.set_load(low, 1e-3, 0);
+  bench.fabric.set_load(high, 1e-3, 0);
+  bench.run();
+  // Both use the ports of accelerators 2 and 3 all the time, so each takes twice as long.
+  CHECK(bench.fabric.slowdown(low).congestion == near(1));
+  CHECK(bench.fabric.slowdown(high).congestion == near(1));
+}
+
+}  // namespace
+}  // namespace racksim::testing
