@@ -53,13 +53,14 @@ def _check_format(path: Path, file: h5py.File) -> None:
 
 
 def _read_result(file: h5py.File) -> Result:
+    root = file["/"]  # Older h5py keeps the order of creation for a group, but not for the file itself.
     return Result(
         format=int(file.attrs["format"]),
         version=file.attrs["version"],
         seed=int(file.attrs["seed"]),
         scenario=_decode(file["scenario"][()]),
         summary=json.loads(_decode(file["summary"][()])),
-        tables={name: _read_table(file[name]) for name in file if isinstance(file[name], h5py.Group)},
+        tables={name: _read_table(item) for name, item in root.items() if isinstance(item, h5py.Group)},
     )
 
 
