@@ -83,8 +83,9 @@ void CsvNumbers::assume(const Cell& cell, char written_mark, bool whole) {
     decimal_mark_ = decimal_mark;
   }
   if (decimal_mark != decimal_mark_) throw InputError{*assumed_};
-  // Someone who quotes "1,250" as a count in a comma-separated file means thousands.
-  if (!customary && !(groups && separator_ == ',')) needs_support_ = true;
+  // Of counts, only a quoted "2,000" between commas is safe: elsewhere `2.000` may well be two thousand.
+  const bool safe = whole ? groups && separator_ == ',' : customary;
+  needs_support_ = needs_support_ || !safe;
 }
 
 void CsvNumbers::settle(const Cell& cell, char decimal_mark) {

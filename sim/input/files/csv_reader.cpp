@@ -147,9 +147,8 @@ void CsvReader::refuse_header(std::string_view expected) const {
   if (titles_.empty()) fail(0, fmt::format("the file is empty; expected a header with {}", expected));
   // The line most likely meant as the header is the first with the most cells.
   const auto meant = std::ranges::max_element(titles_, {}, [](const Title& title) {
-    return std::ranges::count_if(title.text, [](char letter) {
-      return letter == ';' || letter == '\t' || letter == '|' || letter == ',';
-    });
+    return std::ranges::count_if(
+        title.text, [](char letter) { return separators.find(letter) != std::string_view::npos; });
   });
   const bool starts_with_number = is_digit(meant->text.front());
   const Title& shown = starts_with_number ? titles_.front() : *meant;

@@ -62,7 +62,7 @@ std::optional<Format> recognise(const CsvHeader& header, const TraceColumns& col
 
 std::string expected_header(const TraceColumns& columns) {
   if (!columns.arrival_s.empty()) return fmt::format("the column {}", in_quotes(columns.arrival_s));
-  return "'arrival_s' with optional 'input_tokens' and 'output_tokens', or Azure's "
+  return "'arrival_s' and, optionally, 'input_tokens' and 'output_tokens', or Azure's "
          "'TIMESTAMP,ContextTokens,GeneratedTokens'; name other columns with the 'columns' key";
 }
 
@@ -76,18 +76,15 @@ class ArrivalColumn {
 
   Duration read(const CsvReader& table, CsvNumbers& numbers) {
     const Cell cell = table.cell(index_);
-    if (first_line_ == 0) holds_dates_ = !may_hold_seconds_ || cell.text.find(':') != std::string_view::npos;
+    if (!first_) holds_dates_ = !may_hold_seconds_ || cell.text.find(':') != std::string_view::npos;
     const WideInt ticks = holds_dates_ ? timestamps_.ticks(cell) : seconds_in_ticks(cell, numbers);
-    if (first_line_ == 0) {
-      first_line_ = cell.line;
-      first_ = earliest_ = latest_ = ticks;
-    }
+    if (!first_) first_ = earliest_ = latest_ = ticks;
     earliest_ = std::min(earliest_, ticks);
     latest_ = std::max(latest_, ticks);
     if (latest_ - earliest_ > static_cast<std::int64_t>(horizon_seconds * ticks_per_second)) {
       throw cell.error("is more than 100 days from another row, which is the longest that a trace may last");
     }
-    return Duration::from_ticks(static_cast<std::int64_t>(ticks - first_));
+    return Duration::from_ticks(static_cast<std::int64_t>(ticks - *first_));
   }
 
  private:
@@ -105,8 +102,7 @@ class ArrivalColumn {
   std::size_t index_;
   bool may_hold_seconds_;
   bool holds_dates_ = false;
-  int first_line_ = 0;
-  WideInt first_ = 0;
+  std::optional<WideInt> first_;
   WideInt earliest_ = 0;
   WideInt latest_ = 0;
   Timestamps timestamps_;

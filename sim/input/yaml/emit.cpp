@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cctype>
 #include <string>
 
 #include <yaml-cpp/emitter.h>
@@ -20,10 +21,14 @@ bool fits_one_line(const Node& node) {
 }
 
 void emit_text(YAML::Emitter& out, const std::string& text) {
-  // yaml-cpp leaves these bare, but then reads them as syntax or drops a part.
-  const bool misread = text == "<<" || text.starts_with("---") || text.starts_with("...") ||
-                       text.ends_with(':') || text == "-" || text.find('?') != std::string::npos;
-  if (misread) out << YAML::DoubleQuoted;
+  // yaml-cpp's own choice leaves some texts bare that do not read back, such as `<<` and `---`.
+  const auto harmless = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view{" _-+./%()"}.find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  const bool syntax =
+      text == "-" || text.starts_with("--") || text.starts_with("...") || text.starts_with("//");
+  if (syntax || !std::ranges::all_of(text, harmless)) out << YAML::DoubleQuoted;
   out << text;
 }
 

@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <charconv>
 #include <sstream>
 
 #include <fmt/core.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include "sim/core/text.hpp"
 #include "sim/input/files/line_reader.hpp"
 #include "sim/input/yaml/limits.hpp"
 #include "sim/input/yaml/node.hpp"
@@ -22,6 +24,10 @@ void check_characters(std::string_view line, const LineReader& lines) {
   if (line.substr(indent).starts_with("\u00a0")) {
     refuse(indent, "this line is indented with a no-break space; use ordinary spaces");
   }
+  if (const std::size_t colon = line.find(":\u00a0"); colon < line.find_first_of("#\"'")) {
+    refuse(colon + 1, "a no-break space follows the key; use an ordinary space");
+  }
+  if (line.substr(indent).starts_with("// ")) refuse(indent, "a comment starts with '#', not '//'");
   for (std::size_t i = 0; i < line.size(); ++i) {
     if (static_cast<unsigned char>(line[i]) < ' ' && line[i] != '\t')
       refuse(i, "remove the control character here");
@@ -56,6 +62,32 @@ void refuse_runaway_brackets(std::string_view text, const std::string& file_name
   }
 }
 
+/// The UTF-16 half that an escape such as `\ud83d` at the start of `text` gives; 0 for anything else.
+unsigned escaped_half(std::string_view text) {
+  unsigned half = 0;
+  if (text.size() >= 6 && text.starts_with("\\u"))
+    std::from_chars(text.data() + 2, text.data() + 6, half, 16);
+  return half;
+}
+
+/// JSON writes a rare character as two escapes, which yaml-cpp refuses. YAML has one escape for it.
+std::string with_yaml_escapes(std::string_view json) {
+  std::string yaml;
+  while (!json.empty()) {
+    const unsigned high = escaped_half(json);
+    const unsigned low = (high & 0xfc00U) == 0xd800 ? escaped_half(json.substr(6)) : 0;
+    if ((low & 0xfc00U) == 0xdc00) {
+      yaml += fmt::format("\\U{:08x}", 0x10000 + ((high & 0x3ffU) << 10U) + (low & 0x3ffU));
+      json.remove_prefix(12);
+    } else {
+      const std::string_view piece = json.substr(0, json.starts_with('\\') ? 2 : 1);
+      yaml += piece;
+      json.remove_prefix(piece.size());
+    }
+  }
+  return yaml;
+}
+
 std::string_view line_at(std::string_view text, int index) {
   for (; index > 0 && !text.empty(); --index) text.remove_prefix(text.find('\n') + 1);
   return text.substr(0, text.find('\n'));
@@ -81,6 +113,10 @@ InputError explained(const YAML::Exception& error, std::string_view text, const 
   if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
     return {origin, "this line is indented with a tab; YAML needs spaces"};
   }
+  if (message == says::UNKNOWN_TOKEN) {
+    return {origin, fmt::format("{} has a character that cannot start a value; remove it, or quote the value",
+                                in_quotes(trimmed(line)))};
+  }
   if (message == says::MAP_VALUE || message == says::END_OF_MAP || message == says::END_OF_SEQ ||
       message == says::BLOCK_ENTRY) {
     return {origin,
@@ -90,7 +126,8 @@ InputError explained(const YAML::Exception& error, std::string_view text, const 
 }
 
 Node parse(LineReader lines, const std::filesystem::path& folder) {
-  const std::string text = read_all(lines);
+  std::string text = read_all(lines);
+  if (trimmed(text).starts_with('{')) text = with_yaml_escapes(text);
   refuse_runaway_brackets(text, lines.name());
   TreeBuilder builder{lines.name(), folder};
   // yaml-cpp 0.7 overlooks an unclosed quote if the text ends with a line end, so end with a comment.
