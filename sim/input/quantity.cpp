@@ -167,7 +167,7 @@ bool parse_flag(std::string_view text, const Origin& origin) {
 }
 
 std::uint64_t parse_seed(std::string_view text, const Origin& origin) {
-  constexpr std::uint64_t largest = std::numeric_limits<std::uint64_t>::max();
+  constexpr WideInt largest = std::numeric_limits<std::uint64_t>::max();
   const std::optional<Decimal> number = parse_decimal(trimmed(text));
   const WideInt seed = number && number->is_whole() ? number->rounded().value_or(-1) : -1;
   if (seed < 0 || seed > largest)

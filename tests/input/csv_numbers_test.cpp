@@ -17,7 +17,7 @@ Values values_of(char separator, const Texts& counts, const Texts& times = {}) {
   CsvNumbers numbers{separator};
   Values values;
   const auto cell = [&](std::string_view text) {
-    return Cell{text, "t.csv", static_cast<int>(values.size()) + 1, "x"};
+    return CsvCell{text, "t.csv", static_cast<int>(values.size()) + 1, "x"};
   };
   for (const auto text : counts)
     values.push_back(static_cast<double>(numbers.whole_number(cell(text)).value_or(-1)));

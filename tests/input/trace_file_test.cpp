@@ -33,11 +33,13 @@ std::string plain(std::string_view rows) {
 
 TEST_CASE("a trace gives the same rows and hash however it was saved") {
   const std::string clean = plain("0,100,20\n0.5,2000,30\n");
+  const std::string azure =
+      "TIMESTAMP,ContextTokens,GeneratedTokens\n"
+      "2024-02-29 23:59:59.75,100,20\n"
+      "2024-03-01 00:00:00.25,2000,30";
   for (const std::string& text : std::initializer_list<std::string>{
            clean, as_utf16(clean), plain("7.5,2000,30\r\n7,100,20"),
-           "Chat traffic\n\nARRIVAL_S;Input Tokens;OutputTokens\n0;100;20\n\n0,5;2.000;30\n;;\n",
-           "TIMESTAMP,ContextTokens,GeneratedTokens\n2024-02-29 23:59:59.75,100,20\n2024-03-01 "
-           "00:00:00.25,2000,30"}) {
+           "Chat traffic\n\nARRIVAL_S;Input Tokens;OutputTokens\n0;100;20\n\n0,5;2.000;30\n;;\n", azure}) {
     CHECK(rows_of(text) == "0/100/20 500000000000/2000/30 ");
     // Results record this: FNV-1a over each row's ticks (8 bytes) and counts (4 each), low byte first.
     CHECK(read(text).hash == 0x315f1f3c2142ea4a);

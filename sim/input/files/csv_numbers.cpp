@@ -45,14 +45,14 @@ std::optional<Decimal> read_with(std::string_view text, char decimal_mark) {
 
 }  // namespace
 
-std::optional<WideInt> CsvNumbers::whole_number(const Cell& cell) {
+std::optional<WideInt> CsvNumbers::whole_number(const CsvCell& cell) {
   const std::optional<Decimal> number = read(cell, true);
   if (!number || !number->is_whole()) return std::nullopt;
   constexpr WideInt too_long = WideInt{1'000'000'000'000'000'000} * 1'000'000'000'000'000'000;
   return number->rounded().value_or(number->digits < 0 ? -too_long : too_long);
 }
 
-std::optional<Decimal> CsvNumbers::read(const Cell& cell, bool whole) {
+std::optional<Decimal> CsvNumbers::read(const CsvCell& cell, bool whole) {
   // Nearly every cell is plain digits, or has the point that the table is known to use.
   const bool known_point = settled_on_line_ > 0 && decimal_mark_ == '.';
   if (known_point || cell.text.find('.') == std::string_view::npos) {
@@ -71,7 +71,7 @@ std::optional<Decimal> CsvNumbers::read(const Cell& cell, bool whole) {
   return decimal_mark_ == '.' ? with_point : with_comma;
 }
 
-void CsvNumbers::assume(const Cell& cell, char written_mark, bool whole) {
+void CsvNumbers::assume(const CsvCell& cell, char written_mark, bool whole) {
   const bool customary = written_mark == (separator_ == ';' ? ',' : '.');
   const bool groups = whole && !customary;
   const char decimal_mark = groups ? other_mark(written_mark) : written_mark;
@@ -88,7 +88,7 @@ void CsvNumbers::assume(const Cell& cell, char written_mark, bool whole) {
   needs_support_ = needs_support_ || !safe;
 }
 
-void CsvNumbers::settle(const Cell& cell, char decimal_mark) {
+void CsvNumbers::settle(const CsvCell& cell, char decimal_mark) {
   if (settled_on_line_ > 0 && decimal_mark != decimal_mark_) {
     throw cell.error(
         fmt::format("does not fit line {}, where the decimal mark is '{}'; use one mark throughout",

@@ -16,17 +16,17 @@ class CsvNumbers {
   explicit CsvNumbers(char separator) : separator_{separator} {}
 
   /// Nothing if the cell is not a number.
-  std::optional<Decimal> number(const Cell& cell) { return read(cell, false); }
+  std::optional<Decimal> number(const CsvCell& cell) { return read(cell, false); }
   /// Nothing if the cell is not a whole number. One too long to hold comes out as 10^36.
-  std::optional<WideInt> whole_number(const Cell& cell);
+  std::optional<WideInt> whole_number(const CsvCell& cell);
 
   /// Call after the last row: refuses a reading that nothing bore out.
   void finish() const;
 
  private:
-  std::optional<Decimal> read(const Cell& cell, bool whole);
-  void assume(const Cell& cell, char written_mark, bool whole);
-  void settle(const Cell& cell, char decimal_mark);
+  std::optional<Decimal> read(const CsvCell& cell, bool whole);
+  void assume(const CsvCell& cell, char written_mark, bool whole);
+  void settle(const CsvCell& cell, char decimal_mark);
 
   char separator_;
   char decimal_mark_ = '\0';           ///< Assumed or settled; zero until a number has a mark.

@@ -113,7 +113,7 @@ std::optional<std::size_t> CsvHeader::find(std::string_view name, std::size_t st
   return std::nullopt;
 }
 
-InputError Cell::error(std::string_view problem) const {
+InputError CsvCell::error(std::string_view problem) const {
   return {{.file = std::string{file}, .line = line, .key = std::string{column}},
           fmt::format("{} {}", text.empty() ? "an empty value" : in_quotes(text), problem)};
 }

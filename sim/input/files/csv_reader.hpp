@@ -25,7 +25,7 @@ struct CsvHeader {
 };
 
 /// One value of the current row; it is valid until the next is read.
-struct Cell {
+struct CsvCell {
   std::string_view text;
   std::string_view file;
   int line = 0;
@@ -53,7 +53,7 @@ class CsvReader {
 
   /// Moves to the next row; false after the last. A table with no rows, or over `most_rows`, is an error.
   bool next_row(std::size_t most_rows);
-  [[nodiscard]] Cell cell(std::size_t column) const {
+  [[nodiscard]] CsvCell cell(std::size_t column) const {
     return {cells_[column], lines_.name(), line_, header_.names[column]};
   }
 

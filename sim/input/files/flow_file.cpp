@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -23,12 +24,12 @@ bool is_header(const CsvHeader& header) {
          2;
 }
 
-std::string name_in(const Cell& cell) {
+std::string name_in(const CsvCell& cell) {
   if (cell.text.empty()) throw cell.error("is not a name");
   return std::string{cell.text};
 }
 
-Instant start_in(const Cell& cell, CsvNumbers& numbers) {
+Instant start_in(const CsvCell& cell, CsvNumbers& numbers) {
   const std::optional<Decimal> seconds = numbers.number(cell);
   if (!seconds || seconds->digits < 0) throw cell.error("is not a number of seconds, zero or more");
   const std::optional<WideInt> ticks = seconds->rounded(12);
@@ -38,7 +39,7 @@ Instant start_in(const Cell& cell, CsvNumbers& numbers) {
   return Instant{} + Duration::from_ticks(static_cast<std::int64_t>(*ticks));
 }
 
-Bytes bytes_in(const Cell& cell, CsvNumbers& numbers) {
+Bytes bytes_in(const CsvCell& cell, CsvNumbers& numbers) {
   constexpr WideInt most_bytes = 1'000'000'000'000'000;
   const WideInt bytes = numbers.whole_number(cell).value_or(-1);
   if (bytes < 0) throw cell.error("is not a whole number of bytes, zero or more");
@@ -86,7 +87,7 @@ FlowFile read_flows(const std::filesystem::path& file, const Origin& named_at) {
     }
   }
   numbers.finish();
-  std::ranges::stable_sort(flows.rows, {}, &FlowRow::start);
+  std::ranges::sort(flows.rows, {}, [](const FlowRow& row) { return std::pair{row.start, row.line}; });
   flows.hash = hash_of(flows.rows);
   return flows;
 }

@@ -18,7 +18,7 @@ constexpr WideInt ticks_in_second = 1'000'000'000'000;
 /// Takes a timestamp apart from left to right. Anything unexpected is an InputError.
 class Scanner {
  public:
-  explicit Scanner(const Cell& cell) : cell_{&cell}, rest_{cell.text} {}
+  explicit Scanner(const CsvCell& cell) : cell_{&cell}, rest_{cell.text} {}
 
   void require(bool holds,
                std::string_view problem = "is not a date and time, such as 2024-05-12 18:15:46.68") const {
@@ -68,7 +68,7 @@ class Scanner {
   }
 
  private:
-  const Cell* cell_;
+  const CsvCell* cell_;
   std::string_view rest_;
 };
 
@@ -176,7 +176,7 @@ std::optional<int> take_zone(Scanner& text) {
 
 }  // namespace
 
-WideInt Timestamps::ticks(const Cell& cell) {
+WideInt Timestamps::ticks(const CsvCell& cell) {
   Scanner text{cell};
   const Date date = take_date(text, day_first_);
   const WideInt time_of_day = take_time_of_day(text);

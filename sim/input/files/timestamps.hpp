@@ -13,7 +13,7 @@ namespace racksim {
 class Timestamps {
  public:
   /// Picoseconds since 1970. A cell that is no date and time, or could be two, is an InputError.
-  WideInt ticks(const Cell& cell);
+  WideInt ticks(const CsvCell& cell);
 
  private:
   std::optional<bool> day_first_;

@@ -17,7 +17,7 @@ namespace racksim {
 namespace {
 
 constexpr std::size_t most_rows = 200'000'000;
-constexpr std::uint32_t most_tokens = 100'000'000;
+constexpr std::int64_t most_tokens = 100'000'000;
 
 struct Format {
   std::string_view name;
@@ -75,7 +75,7 @@ class ArrivalColumn {
   }
 
   Duration read(const CsvReader& table, CsvNumbers& numbers) {
-    const Cell cell = table.cell(index_);
+    const CsvCell cell = table.cell(index_);
     if (!first_) holds_dates_ = !may_hold_seconds_ || cell.text.find(':') != std::string_view::npos;
     const WideInt ticks = holds_dates_ ? timestamps_.ticks(cell) : seconds_in_ticks(cell, numbers);
     if (!first_) first_ = earliest_ = latest_ = ticks;
@@ -88,7 +88,7 @@ class ArrivalColumn {
   }
 
  private:
-  static WideInt seconds_in_ticks(const Cell& cell, CsvNumbers& numbers) {
+  static WideInt seconds_in_ticks(const CsvCell& cell, CsvNumbers& numbers) {
     // 10^11 s after 1970 is the year 5138, while 10^11 ms is 1973.
     constexpr WideInt too_late = WideInt{100'000'000'000} * 1'000'000'000'000;
     const std::optional<Decimal> seconds = numbers.number(cell);
@@ -118,7 +118,7 @@ class TokenColumn {
   std::uint32_t read(const CsvReader& table, CsvNumbers& numbers) {
     constexpr std::string_view not_a_count = "is not a positive whole number";
     if (!index_) return 0;
-    const Cell cell = table.cell(*index_);
+    const CsvCell cell = table.cell(*index_);
     const WideInt count = cell.text.empty() ? 0 : numbers.whole_number(cell).value_or(-1);
     if (count < 0) throw cell.error(not_a_count);
     if (count > most_tokens)

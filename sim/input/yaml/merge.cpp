@@ -116,7 +116,7 @@ std::vector<std::string> split_path(std::string_view path, const Origin& origin)
   return parts;
 }
 
-Node* list_item(Node& list, std::string_view part) {
+Node* list_item(Node& list, const std::string& part) {
   std::size_t index = 0;
   const char* const end = part.data() + part.size();
   const auto [stop, error] = std::from_chars(part.data(), end, index);
