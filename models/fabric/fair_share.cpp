@@ -1,6 +1,7 @@
 #include "models/fabric/fair_share.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "sim/core/error.hpp"
@@ -10,10 +11,12 @@ namespace {
 
 /// Levels this close differ only by rounding, which is not worth passing on.
 constexpr double rounding = 1e-13;
-/// Levels this close may be a tie, so neither counts as below the other.
-constexpr double tie = 1e-9;
 
-constexpr auto higher = [](const auto& a, const auto& b) { return a.level > b.level; };
+/// A table, because the compiler turns a cast into a branch, and these conditions are as good as random.
+double one_if(bool condition) {
+  static constexpr std::array values{0.0, 1.0};
+  return values[static_cast<std::size_t>(condition)];
+}
 
 }  // namespace
 
@@ -32,6 +35,8 @@ VariableId FairShare::add(std::span<const Term> terms, double weight, double cap
   if (unused_.empty()) {
     unused_.push_back(static_cast<VariableId>(variables_.size()));
     variables_.emplace_back();
+    limits_.emplace_back();
+    selection_.emplace_back();
   }
   const VariableId id = unused_.back();
   unused_.pop_back();
@@ -45,12 +50,14 @@ VariableId FairShare::add(std::span<const Term> terms, double weight, double cap
 
 void FairShare::remove(VariableId variable) {
   detach(variable);
+  // It may be in `touched_`, and must not be reported as moved.
+  limits_[variable] = {variables_[variable].level, at_cap};
   unused_.push_back(variable);
 }
 
 void FairShare::set_cap(VariableId variable, double cap) {
   variables_[variable].cap_level = cap / variables_[variable].weight;
-  mark_unsolved(variables_[variable]);
+  mark_changed(variable);
 }
 
 void FairShare::set_terms(VariableId variable, std::span<const Term> terms) {
@@ -63,11 +70,11 @@ void FairShare::attach(VariableId id, std::span<const Term> terms) {
   Variable& variable = variables_[id];
   for (const Term& term : terms) {
     std::vector<Member>& members = constraints_[term.constraint].members;
-    const double weight = term.coefficient * variable.weight;
-    members.push_back({id, static_cast<std::uint32_t>(variable.places.size()), weight});
-    variable.places.push_back({term.constraint, static_cast<std::uint32_t>(members.size() - 1), weight});
+    members.push_back(
+        {id, static_cast<std::uint32_t>(variable.places.size()), term.coefficient * variable.weight});
+    variable.places.push_back({term.constraint, static_cast<std::uint32_t>(members.size() - 1)});
   }
-  mark_unsolved(variable);
+  mark_changed(id);
 }
 
 void FairShare::detach(VariableId id) {
@@ -83,148 +90,149 @@ void FairShare::detach(VariableId id) {
   level_ = std::min(level_, variable.level);
 }
 
-void FairShare::mark_unsolved(Variable& variable) {
-  variable.bottleneck = unsolved;
+void FairShare::mark_changed(VariableId id) {
+  Variable& variable = variables_[id];
+  variable.level = 0;
+  limits_[id] = {variable.cap_level, rising};
+  touched_.push_back(id);
   for (const Place& place : variable.places) changed_.push_back(place.constraint);
   level_ = 0;
 }
 
 void FairShare::solve() {
   ++solves_;
-  moved_.clear();
   opened_.clear();
-  surveyed_ = 0;
   for (const ConstraintId constraint : changed_) open(constraint);
   changed_.clear();
-  survey_opened();
-  while (!stops_.empty()) {
-    const Stop stop = pop_stop();
-    if (stop.is_constraint) {
-      reach_constraint(stop);
+  while (!waiting_.empty() || !stops_.empty()) {
+    if (!waiting_.empty()) {
+      const ConstraintId id = waiting_.back();
+      waiting_.pop_back();
+      release(id);
+      if (const double next = advance(id); next < unlimited) stops_.push({next, id});
+      continue;
+    }
+    const Stop stop = stops_.lowest();
+    level_ = std::max(level_, stop.level);
+    if (const double next = advance(stop.constraint); next < unlimited) {
+      stops_.replace_lowest({next, stop.constraint});
     } else {
-      reach_variable(stop);
+      stops_.pop();
     }
   }
+  commit();
   level_ = unlimited;
 }
 
 void FairShare::open(ConstraintId id) {
-  if (constraints_[id].opened_in == solves_) return;
-  constraints_[id].opened_in = solves_;
-  opened_.push_back(id);
-}
-
-void FairShare::survey_opened() {
-  while (surveyed_ < opened_.size()) survey(opened_[surveyed_++]);
-  // Only now, because many are released by a later survey.
-  for (const VariableId id : newly_held_) {
-    if (variables_[id].state == State::held) push_stop({variables_[id].level, id, false});
-  }
-  newly_held_.clear();
-}
-
-void FairShare::survey(ConstraintId id) {
   Constraint& constraint = constraints_[id];
-  const double final_below = level_ * (1 - tie);
-  double room = constraint.capacity;
-  double unfixed_weight = 0;
-  std::uint32_t unfixed = 0;
-  for (const Member& member : constraint.members) {
-    Variable& variable = variables_[member.variable];
-    const bool met = variable.met_in == solves_;
-    if (met ? variable.state == State::fixed : variable.level < final_below) {
-      room -= member.weight * variable.level;
-      continue;
-    }
-    unfixed_weight += member.weight;
-    ++unfixed;
-    if (met && variable.state == State::rising) continue;
-    variable.met_in = solves_;
-    if (variable.bottleneck == id || variable.bottleneck == unsolved) {
-      release(member.variable);
-    } else if (!met) {
-      variable.state = State::held;
-      newly_held_.push_back(member.variable);
-    }
-  }
-  constraint.room = room;
-  constraint.unfixed_weight = unfixed_weight;
-  constraint.unfixed = unfixed;
-  if (unfixed > 0) push_stop({room / unfixed_weight, id, true});
-}
-
-void FairShare::release(VariableId id) {
-  Variable& variable = variables_[id];
-  variable.state = State::rising;
-  for (const Place& place : variable.places) open(place.constraint);
-  if (variable.cap_level < unlimited) push_stop({variable.cap_level, id, false});
-}
-
-void FairShare::reach_constraint(const Stop& stop) {
-  const Constraint& constraint = constraints_[stop.id];
-  if (constraint.unfixed == 0) return;
-  // Members that stopped elsewhere have left it more room. That is cheaper to notice here than as they stop.
-  const double full_at = constraint.room / constraint.unfixed_weight;
-  if (full_at > stop.level) {
-    push_stop({full_at, stop.id, true});
+  if (constraint.opened_in != solves_) {
+    opened_.push_back(id);
+  } else if (!constraint.has_room) {
     return;
   }
-  level_ = std::max(level_, stop.level);
+  constraint.opened_in = solves_;
+  constraint.has_room = false;
+  waiting_.push_back(id);
+}
+
+void FairShare::open_constraints_of(VariableId id) {
+  for (const Place& place : variables_[id].places) open(place.constraint);
+}
+
+// Without a branch, for the same reason as `one_if`.
+template <class Predicate>
+std::span<const VariableId> FairShare::members_where(const Constraint& constraint, Predicate holds) {
+  std::size_t count = 0;
   for (const Member& member : constraint.members) {
-    const Variable& variable = variables_[member.variable];
-    if (variable.met_in == solves_ && variable.state != State::fixed) fix(member.variable, level_, stop.id);
+    selection_[count] = member.variable;
+    count += static_cast<std::size_t>(holds(limits_[member.variable]));
   }
-  survey_opened();
+  return {selection_.data(), count};
 }
 
-void FairShare::reach_variable(const Stop& stop) {
-  const Variable& variable = variables_[stop.id];
-  if (variable.state == State::held) {
-    fix(stop.id, variable.level, variable.bottleneck);
-  } else if (variable.state == State::rising && stop.level == variable.cap_level) {
-    fix(stop.id, variable.cap_level, at_cap);
+void FairShare::release(ConstraintId id) {
+  Constraint& constraint = constraints_[id];
+  if (constraint.filled_at == unlimited) return;
+  constraint.first_released = static_cast<std::uint32_t>(touched_.size());
+  for (const VariableId variable :
+       members_where(constraint, [id](const Limit& limit) { return limit.bottleneck == id; })) {
+    limits_[variable] = {variables_[variable].cap_level, rising};
+    touched_.push_back(variable);
+  }
+  constraint.end_released = static_cast<std::uint32_t>(touched_.size());
+}
+
+double FairShare::advance(ConstraintId id) {
+  Constraint& constraint = constraints_[id];
+  double at_limits = 0;
+  double stopped_load = 0;
+  double rising_weight = 0;
+  for (const Member& member : constraint.members) {
+    const double limit = limits_[member.variable].level;
+    const double stopped_weight = member.weight * one_if(limit < level_);
+    at_limits += member.weight * limit;
+    stopped_load += stopped_weight * std::min(limit, level_);
+    rising_weight += member.weight - stopped_weight;
+  }
+  if (at_limits <= constraint.capacity || rising_weight == 0) {
+    pass_old_level(constraint);
+    constraint.has_room = true;
+    return unlimited;
+  }
+  // No sooner than this. Members that stop on the way will leave it more room.
+  const double full_at = (constraint.capacity - stopped_load) / rising_weight;
+  if (full_at <= level_) {
+    fill(id);
+    return unlimited;
+  }
+  if (constraint.filled_at <= level_) pass_old_level(constraint);
+  return std::min(full_at, constraint.filled_at);
+}
+
+// The variables that it used to stop go on rising, which their other constraints now have to allow for.
+void FairShare::pass_old_level(Constraint& constraint) {
+  if (constraint.filled_at == unlimited) return;
+  constraint.filled_at = unlimited;
+  for (std::uint32_t index = constraint.first_released; index < constraint.end_released; ++index) {
+    if (limits_[touched_[index]].bottleneck == rising) open_constraints_of(touched_[index]);
   }
 }
 
-void FairShare::fix(VariableId id, double level, ConstraintId bottleneck) {
-  Variable& variable = variables_[id];
-  const bool moves = variable.bottleneck == unsolved || std::abs(level - variable.level) > rounding * level;
-  if (moves) {
-    variable.level = level;
-    moved_.push_back(id);
+void FairShare::fill(ConstraintId id) {
+  Constraint& constraint = constraints_[id];
+  const double level = constraint.filled_at = level_;
+  for (const VariableId variable :
+       members_where(constraint, [level](const Limit& limit) { return limit.level >= level; })) {
+    if (limits_[variable].bottleneck != rising) touched_.push_back(variable);
+    limits_[variable] = {level, id};
+    if (level < variables_[variable].level * (1 - rounding)) open_constraints_of(variable);
   }
-  variable.bottleneck = bottleneck;
-  variable.state = State::fixed;
-  for (const Place& place : variable.places) {
-    Constraint& constraint = constraints_[place.constraint];
-    if (constraint.opened_in == solves_) {
-      constraint.room -= place.weight * variable.level;
-      constraint.unfixed_weight -= place.weight;
-      --constraint.unfixed;
-    } else if (moves) {
-      open(place.constraint);
+}
+
+void FairShare::commit() {
+  moved_.clear();
+  for (const VariableId id : touched_) {
+    Limit& limit = limits_[id];
+    double& level = variables_[id].level;
+    if (limit.bottleneck == rising) limit.bottleneck = at_cap;
+    if (std::abs(limit.level - level) > rounding * level) {
+      level = limit.level;
+      moved_.push_back(id);
+    } else {
+      limit.level = level;
     }
   }
-}
-
-void FairShare::push_stop(const Stop& stop) {
-  stops_.push_back(stop);
-  std::ranges::push_heap(stops_, higher);
-}
-
-FairShare::Stop FairShare::pop_stop() {
-  std::ranges::pop_heap(stops_, higher);
-  const Stop stop = stops_.back();
-  stops_.pop_back();
-  return stop;
+  touched_.clear();
 }
 
 double FairShare::level_beyond(VariableId variable, ConstraintId constraint) const {
-  const Variable& known = variables_[variable];
-  if (known.bottleneck != constraint && known.bottleneck != unsolved) return known.level;
-  double alone = known.cap_level;
-  for (const Place& place : known.places) {
-    alone = std::min(alone, constraints_[place.constraint].capacity / place.weight);
+  const Limit& limit = limits_[variable];
+  if (limit.bottleneck != constraint && limit.bottleneck != rising) return limit.level;
+  double alone = variables_[variable].cap_level;
+  for (const Place& place : variables_[variable].places) {
+    const Constraint& other = constraints_[place.constraint];
+    alone = std::min(alone, other.capacity / other.members[place.member].weight);
   }
   return alone;
 }
@@ -239,7 +247,7 @@ void FairShare::audit() const {
       double load = 0;
       for (const Member& member : constraint.members)
         load += member.weight * variables_[member.variable].level;
-      ensure(load <= constraint.capacity * (1 + tie), "no link carries more than its capacity");
+      ensure(load <= constraint.capacity * (1 + 1e-9), "no link carries more than its capacity");
     }
   }
 }

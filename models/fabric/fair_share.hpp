@@ -3,14 +3,17 @@
 // it reaches its cap or one of its constraints fills: that constraint is its bottleneck.
 //
 // A solve repeats only the part of that filling which the changes can alter. It opens the constraints that
-// were changed, then those of each variable whose bottleneck is open or whose level falls. A variable below
-// the level of the change keeps its rate, and one whose bottleneck stays closed stops where it did before.
+// were changed, and others at the level where one of their variables stops earlier than before or fails to
+// stop. Variables below that level keep their rates, and one whose bottleneck stays closed stops where it did
+// before.
 #pragma once
 
 #include <cstdint>
 #include <limits>
 #include <span>
 #include <vector>
+
+#include "models/fabric/level_heap.hpp"
 
 namespace racksim {
 
@@ -48,7 +51,7 @@ class FairShare {
   [[nodiscard]] bool solved() const { return changed_.empty(); }
   /// The variables that the last solve found new or changed, or gave another rate.
   [[nodiscard]] std::span<const VariableId> moved() const { return moved_; }
-  /// The constraints that the last solve looked at. Nothing changed on the others.
+  /// The constraints that the last solve opened. Nothing changed on the others.
   [[nodiscard]] std::span<const ConstraintId> opened() const { return opened_; }
 
   [[nodiscard]] double rate(VariableId id) const { return variables_[id].level * variables_[id].weight; }
@@ -64,58 +67,57 @@ class FairShare {
  private:
   /// In place of a bottleneck.
   static constexpr ConstraintId at_cap = UINT32_MAX;
-  static constexpr ConstraintId unsolved = UINT32_MAX - 1;
+  static constexpr ConstraintId rising = UINT32_MAX - 1;
 
-  /// What a solve knows of a variable that it has met.
-  enum class State : std::uint8_t {
-    held,    ///< Will stop at its old level, unless an open constraint fills first.
-    rising,  ///< Has lost its bottleneck; all its constraints are open.
-    fixed,
+  /// The part of a variable that every look at a constraint reads.
+  struct Limit {
+    /// Where it stops unless an open constraint fills first: its level, or its cap while it is rising.
+    double level = unlimited;
+    ConstraintId bottleneck = rising;
   };
   struct Place {
     ConstraintId constraint = 0;
     std::uint32_t member = 0;  ///< Which of the constraint's.
-    double weight = 1;         ///< As in the member.
   };
   struct Variable {
-    double level = 0;
-    std::uint64_t met_in = 0;  ///< The solve that `state` belongs to.
-    ConstraintId bottleneck = unsolved;
-    State state = State::fixed;
-    std::vector<Place> places;
+    double level = 0;  ///< From the last solve; 0 if it has been changed since.
     double weight = 1;
     double cap_level = unlimited;
     std::uint32_t owner = 0;
+    std::vector<Place> places;
   };
   struct Constraint {
-    std::uint64_t opened_in = 0;  ///< The solve that the next three belong to.
-    double room = 0;              ///< What the fixed members leave.
-    double unfixed_weight = 0;
-    std::uint32_t unfixed = 0;
-    double capacity = 0;
     std::vector<Member> members;
+    double capacity = 0;
+    double filled_at = unlimited;  ///< While it is open: the old level, until the filling has passed that.
+    std::uint64_t opened_in = 0;   ///< The solve that the rest belongs to.
+    bool has_room = false;         ///< Closed again, unless another of its members changes.
+    std::uint32_t first_released =
+        0;  ///< A range of `touched_`: the variables that it was the bottleneck of.
+    std::uint32_t end_released = 0;
   };
-  /// The level at which a constraint may fill or a variable may stop.
+  /// A level before which an open constraint neither fills nor passes its old level.
   struct Stop {
     double level = 0;
-    std::uint32_t id = 0;
-    bool is_constraint = false;
+    ConstraintId constraint = 0;
   };
 
   void attach(VariableId id, std::span<const Term> terms);
   void detach(VariableId id);
-  void mark_unsolved(Variable& variable);
+  void mark_changed(VariableId id);
 
   void open(ConstraintId id);
-  void survey_opened();
-  void survey(ConstraintId id);
-  void release(VariableId id);
-  void reach_constraint(const Stop& stop);
-  void reach_variable(const Stop& stop);
-  void fix(VariableId id, double level, ConstraintId bottleneck);
-  void push_stop(const Stop& stop);
-  Stop pop_stop();
+  void open_constraints_of(VariableId id);
+  void release(ConstraintId id);
+  /// Brings the constraint up to `level_`, and returns the level of its next stop, if it needs one.
+  double advance(ConstraintId id);
+  void pass_old_level(Constraint& constraint);
+  void fill(ConstraintId id);
+  void commit();
+  template <class Predicate>
+  std::span<const VariableId> members_where(const Constraint& constraint, Predicate holds);
 
+  std::vector<Limit> limits_;
   std::vector<Variable> variables_;
   std::vector<VariableId> unused_;
   std::vector<Constraint> constraints_;
@@ -126,10 +128,11 @@ class FairShare {
 
   std::uint64_t solves_ = 0;
   std::vector<ConstraintId> opened_;
-  std::size_t surveyed_ = 0;  ///< How many of `opened_`.
-  std::vector<VariableId> newly_held_;
+  std::vector<ConstraintId> waiting_;  ///< Open, but not yet looked at.
+  LevelHeap<Stop> stops_;
+  std::vector<VariableId> touched_;  ///< Those whose limit may differ from their level.
   std::vector<VariableId> moved_;
-  std::vector<Stop> stops_;  ///< A heap, lowest first.
+  std::vector<VariableId> selection_;
 };
 
 }  // namespace racksim

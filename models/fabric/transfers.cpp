@@ -1,7 +1,7 @@
 #include "models/fabric/transfers.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 #include "sim/core/error.hpp"
 
@@ -10,6 +10,9 @@ namespace {
 
 /// A flow that is too slow for the clock is due here, which is an error unless something speeds it up first.
 Instant horizon() { return Instant::from_seconds(horizon_seconds); }
+
+/// How much a rate may rise before its deadline must be set again. It affects only speed.
+constexpr double headroom = 1.25;
 
 bool is_stream(Bytes bytes) { return bytes.value == unlimited; }
 
@@ -30,8 +33,8 @@ TransferId Transfers::send(const Transfer& transfer, TransferListener& listener,
   const std::uint32_t id = take_unused();
   flows_[id] = {.bytes = transfer.bytes,
                 .since = now,
-                .sequence = sent_++,
                 .stage = Stage::moving,
+                .sequence = sent_++,
                 .route = route_id,
                 .max_rate = max_rate,
                 .sent = now,
@@ -104,7 +107,8 @@ void Transfers::audit() const {
     if (is_stream(flow.bytes) || due == horizon()) continue;
     const double at_end = flow.moved.value + flow.rate.value * (due - flow.since).seconds();
     const double rounding = flow.rate.value / ticks_per_second + 1e-12 * flow.bytes.value;
-    ensure(std::abs(at_end - flow.bytes.value) <= rounding, "the bytes delivered are the bytes sent");
+    ensure(at_end <= flow.bytes.value + rounding, "no transfer moves more bytes than were sent");
+    ensure(!flow.due_exactly || at_end >= flow.bytes.value - rounding, "a transfer ends with its last byte");
   }
   ensure(timer_.pending() == (deadlines_.first_due() != Instant::never()),
          "every transfer will be delivered");
@@ -138,10 +142,25 @@ void Transfers::set_rate(std::uint32_t id, Bandwidth rate) {
   flow.moved = moved_by_now(flow);
   flow.since = links_.events.now();
   flow.rate = rate;
-  if (is_stream(flow.bytes)) return;
+  flow.due_exactly = false;
+  if (rate > flow.planned_rate && !is_stream(flow.bytes)) plan(id, rate * headroom);
+}
+
+void Transfers::plan(std::uint32_t id, Bandwidth rate) {
+  Flow& flow = flows_[id];
+  flow.planned_rate = rate;
   const Duration left = Duration::from_seconds(std::min((flow.bytes - flow.moved) / rate, horizon_seconds));
   const Duration wait = std::min(std::max(left, Duration::from_ticks(1)), horizon() - flow.since);
-  deadlines_.set(id, flow.since + wait, flow.sequence);
+  deadlines_.set(id, std::max(flow.since + wait, links_.events.now()), flow.sequence);
+}
+
+Instant Transfers::first_due() {
+  while (deadlines_.first_due() != Instant::never()) {
+    const std::uint32_t id = deadlines_.first_item();
+    if (std::exchange(flows_[id].due_exactly, true)) break;
+    plan(id, flows_[id].rate);
+  }
+  return deadlines_.first_due();
 }
 
 void Transfers::book(Flow& flow, Bytes moved) {
@@ -168,6 +187,7 @@ void Transfers::start_arriving(std::uint32_t id) {
   leave_links(flow, flow.bytes);
   flow.moved = flow.bytes;
   flow.stage = Stage::arriving;
+  flow.due_exactly = true;
   deadlines_.set(id, links_.events.now() + links_.router[flow.route].latency, flow.sequence);
 }
 
@@ -180,7 +200,7 @@ void Transfers::retire(std::uint32_t id) {
 void Transfers::on_due() {
   const Instant now = links_.events.now();
   if (now >= horizon()) pass_horizon();
-  while (deadlines_.first_due() == now) {
+  while (first_due() == now) {
     const std::uint32_t id = deadlines_.first_item();
     const Flow& flow = flows_[id];
     if (flow.stage == Stage::moving) {
@@ -195,7 +215,7 @@ void Transfers::on_due() {
 }
 
 void Transfers::arm() {
-  const Instant due = deadlines_.first_due();
+  const Instant due = first_due();
   if (timer_.pending() && due == armed_for_) return;
   armed_for_ = due;
   links_.events.schedule(timer_, due, Phase::completion);

@@ -1,5 +1,7 @@
 // Transfers in flight. Each is a fluid flow: it moves its bytes at the solver's rate, then pays its route's
-// latency. Its progress is brought up to date only when that rate changes.
+// latency. Its progress is brought up to date only when that rate changes. Most rates change many times
+// before the end, so a deadline is first set early enough to outlast small changes, and made exact when it is
+// next.
 #pragma once
 
 #include <cstdint>
@@ -36,8 +38,10 @@ class Transfers {
     Bytes moved;  ///< Up to `since`.
     Instant since;
     Bandwidth rate;
-    std::uint64_t sequence = 0;  ///< Transfers that end on one tick are delivered in the order sent.
+    Bandwidth planned_rate;  ///< Up to which its deadline is not late.
+    bool due_exactly = false;
     Stage stage = Stage::unused;
+    std::uint64_t sequence = 0;  ///< Transfers that end on one tick are delivered in the order sent.
     RouteId route = 0;
     std::optional<VariableId> variable;  ///< While it moves over links.
     Bandwidth max_rate;
@@ -53,6 +57,8 @@ class Transfers {
   [[nodiscard]] FabricTime time_by_cause(const Flow& flow) const;
   std::uint32_t take_unused();
   void set_rate(std::uint32_t id, Bandwidth rate);
+  void plan(std::uint32_t id, Bandwidth rate);
+  Instant first_due();
   void book(Flow& flow, Bytes moved);
   void leave_links(Flow& flow, Bytes moved);
   void start_arriving(std::uint32_t id);

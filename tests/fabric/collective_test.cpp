@@ -119,5 +119,26 @@ TEST_CASE("groups that overlap share their common links") {
   CHECK(bench.fabric.slowdown(high).congestion == near(1));
 }
 
+TEST_CASE("a collective across two of 576 nodes is held by their network ports") {
+  constexpr int nodes = 576;
+  System system;
+  system.add_gpus(8 * nodes);
+  const std::vector<NodeId> spines = system.add_nodes("spine", 16, NodeKind::network_switch);
+  const std::vector<NodeId> leaves = system.add_nodes("leaf", nodes, NodeKind::network_switch);
+  const std::vector<NodeId> switches = system.add_nodes("switch", 4 * nodes, NodeKind::network_switch);
+  for (NodeId gpu = 0; gpu < 8 * nodes; ++gpu) {
+    for (NodeId plane = 0; plane < 4; ++plane) system.join(gpu, switches[gpu / 8 * 4 + plane], 112.5);
+    system.join(gpu, leaves[gpu / 8], 50, {}, Tier::scale_out);
+  }
+  for (const NodeId leaf : leaves) {
+    for (const NodeId spine : spines) system.join(leaf, spine, 50, {}, Tier::scale_out);
+  }
+
+  Bench bench{system};
+  CHECK(seconds(all_reduce(bench, 8, 8 * 575), gigabytes(1)) == near(1.75 / 450));
+  // Direct: each rank sends 2/16 of the buffer to each of the 8 in the other node.
+  CHECK(seconds(all_reduce(bench, 16, 8 * 300), gigabytes(1)) == near(1.0 / 50));
+}
+
 }  // namespace
 }  // namespace racksim::testing

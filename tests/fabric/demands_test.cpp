@@ -1,9 +1,11 @@
 #include <limits>
+#include <map>
 #include <utility>
 #include <vector>
 
 #include <doctest/doctest.h>
 
+#include "sim/core/random.hpp"
 #include "tests/fabric/bench.hpp"
 #include "tests/support/near.hpp"
 
@@ -114,7 +116,7 @@ TEST_CASE("of two demands on one link, each meets the other for the share of tim
   bench.fabric.set_load(heavy, 8e-3, 2e-3);
   CHECK(bench.fabric.slowdown(heavy).congestion == near(0.1));
   bench.run();
-  CHECK(bench.fabric.slowdown(light).congestion == near(0.8, 0.002));
+  CHECK(bench.fabric.slowdown(light).congestion == near(0.8, 0.002));  // The iteration's tolerance.
   CHECK(bench.fabric.slowdown(heavy).congestion == near(0.1));
 
   bench.fabric.set_load(heavy, 0, 0);
@@ -199,6 +201,47 @@ TEST_CASE("neither recording bursts nor reading usage changes a result") {
     return std::pair{bench.delivered.at(0).at, bench.delivered.at(0).time.fault};
   };
   CHECK(finish(true) == finish(false));
+}
+
+TEST_CASE("slowdowns depend on what is on the links now, not on how it came to be there") {
+  constexpr NodeId pairs = 5;
+  const System system = dumbbell(pairs, 100, 200);
+  Bench bench{system};
+  RandomStream random{1, "history"};
+  std::vector<DemandId> demands(pairs);
+  for (NodeId pair = 0; pair < pairs; ++pair) demands[pair] = add_pair(bench, pair);
+  std::vector<double> bursts_s(pairs);
+  std::map<NodeId, TransferId> streams;
+  Bandwidth uplink{200 * giga};
+
+  for (int change = 0; change < 600; ++change) {
+    const auto pair = static_cast<NodeId>(random.below(pairs));
+    const std::size_t kind = random.below(8);
+    if (kind == 0) {
+      bench.fabric.set_bandwidth(0, uplink = Bandwidth{200 * giga * random.uniform()});
+    } else if (kind == 1 && !streams.contains(pair)) {
+      streams[pair] = bench.send({2 * pair, 2 * pair + 1, endless});
+    } else if (kind <= 3 && streams.contains(pair)) {
+      bench.fabric.stop(streams.extract(pair).mapped());
+    } else {
+      bursts_s[pair] = kind % 2 == 0 ? 0 : random.uniform();
+      bench.fabric.set_load(demands[pair], bursts_s[pair], 1);
+    }
+    if (random.below(2) == 0) continue;  // Several changes in one tick.
+    bench.run();
+
+    Bench fresh{system};
+    fresh.fabric.set_bandwidth(0, uplink);
+    for (const auto& [from, stream] : streams) fresh.send({2 * from, 2 * from + 1, endless});
+    for (NodeId each = 0; each < pairs; ++each)
+      fresh.fabric.set_load(add_pair(fresh, each), bursts_s[each], 1);
+    fresh.run();
+    for (const DemandId demand : demands) {
+      const Slowdown expected = fresh.fabric.slowdown(demand);
+      CHECK(bench.fabric.slowdown(demand).fault == expected.fault);
+      CHECK(1 + bench.fabric.slowdown(demand).congestion == near(1 + expected.congestion, 0.02));
+    }
+  }
 }
 
 }  // namespace
