@@ -22,7 +22,7 @@ struct Fabric::Parts {
 
   void settle() {
     int passes = 0;
-    do {  // NOLINT(*-avoid-do-while)
+    do {
       share_links();
     } while (demands.revise() && ++passes < max_passes);
     if (!links.solver.solved()) share_links();
