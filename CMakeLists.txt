@@ -4,6 +4,7 @@ project(racksim VERSION 0.1.0 LANGUAGES C CXX)
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
+include(cmake/Catalog.cmake)
 
 # A layer may include only those before it; tests/layout holds the sources to this order.
 racksim_layer(sim/core PUBLIC fmt::fmt)
@@ -20,6 +21,13 @@ racksim_layer(sim/run USES input stats)
 racksim_layer(sim/output USES run PRIVATE HDF5::HDF5 nlohmann_json::nlohmann_json)
 racksim_layer(sim/study USES output PRIVATE Threads::Threads nlohmann_json::nlohmann_json)
 racksim_layer(sim/cli USES study PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
+
+racksim_embed_catalog(racksim_input)
+target_compile_definitions(racksim_cli PRIVATE RACKSIM_VERSION="${PROJECT_VERSION}")
+
+add_executable(racksim sim/cli/main.cpp)
+target_link_libraries(racksim PRIVATE racksim_cli)
+install(TARGETS racksim)
 
 if(RACKSIM_TESTS)
   enable_testing()

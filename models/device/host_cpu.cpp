@@ -5,7 +5,11 @@
 namespace racksim {
 
 HostCpu::HostCpu(NodeId node, int cores, EventQueue& events, NodeSpeeds& speeds)
-    : node_{node}, core_count_{static_cast<std::size_t>(cores)}, events_{&events}, speeds_{&speeds}, cores_{[this](std::uint32_t slot) { finish(slot); }} {
+    : node_{node},
+      core_count_{static_cast<std::size_t>(cores)},
+      events_{&events},
+      speeds_{&speeds},
+      cores_{[this](std::uint32_t slot) { finish(slot); }} {
   speeds.watch(node, *this);
 }
 

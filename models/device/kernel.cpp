@@ -29,7 +29,8 @@ FlopRate peak_for(const DeviceSpec& device, Precision stored) {
 KernelTime gemm_time(const DeviceSpec& device, double rows, const Matrix& matrix, Precision weights,
                      double activation_bytes) {
   const Flops work{2 * rows * matrix.elements()};
-  const Bytes moved{matrix.elements() * element_bytes(weights) + rows * (matrix.inputs + matrix.outputs) * activation_bytes};
+  const Bytes moved{matrix.elements() * element_bytes(weights) +
+                    rows * (matrix.inputs + matrix.outputs) * activation_bytes};
   return KernelTime{device.kernel_overhead_s, 0} +
          overlap(work / (peak_for(device, weights) * device.compute_efficiency), read_seconds(device, moved));
 }

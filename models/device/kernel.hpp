@@ -14,7 +14,9 @@ struct KernelTime {
 
   [[nodiscard]] double total() const { return compute + memory; }
   KernelTime& operator+=(const KernelTime& other) { return *this = *this + other; }
-  friend KernelTime operator+(KernelTime a, KernelTime b) { return {a.compute + b.compute, a.memory + b.memory}; }
+  friend KernelTime operator+(KernelTime a, KernelTime b) {
+    return {a.compute + b.compute, a.memory + b.memory};
+  }
   friend KernelTime operator*(KernelTime a, double times) { return {a.compute * times, a.memory * times}; }
 };
 

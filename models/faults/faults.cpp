@@ -4,8 +4,8 @@
 
 namespace racksim {
 
-Faults::Faults(const std::vector<FaultSpec>& specs, const Topology& topology, EventQueue& events, Fabric& fabric,
-               NodeSpeeds& speeds)
+Faults::Faults(const std::vector<FaultSpec>& specs, const Topology& topology, EventQueue& events,
+               Fabric& fabric, NodeSpeeds& speeds)
     : specs_{&specs}, topology_{&topology}, events_{&events}, fabric_{&fabric}, speeds_{&speeds} {
   for (std::size_t fault = 0; fault < specs.size(); ++fault) {
     events.schedule(timers_.emplace_back([this, fault] { toggle(fault); }), specs[fault].start, Phase::fault);

@@ -37,7 +37,8 @@ struct FaultSpec {
 class Faults {
  public:
   /// All the arguments must outlive this.
-  Faults(const std::vector<FaultSpec>& specs, const Topology& topology, EventQueue& events, Fabric& fabric, NodeSpeeds& speeds);
+  Faults(const std::vector<FaultSpec>& specs, const Topology& topology, EventQueue& events, Fabric& fabric,
+         NodeSpeeds& speeds);
 
  private:
   void toggle(std::size_t fault);

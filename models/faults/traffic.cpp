@@ -1,6 +1,7 @@
 #include "models/faults/traffic.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include <fmt/core.h>
@@ -13,8 +14,9 @@ constexpr double deepest_backlog_allowed = 2000;
 
 }  // namespace
 
-TrafficSource::TrafficSource(const TrafficSpec& spec, std::uint64_t seed, const Topology& topology, EventQueue& events,
-                             Fabric& fabric, std::function<void(const FlowRecord&)> on_finished)
+TrafficSource::TrafficSource(const TrafficSpec& spec, std::uint64_t seed, const Topology& topology,
+                             EventQueue& events, Fabric& fabric,
+                             std::function<void(const FlowRecord&)> on_finished)
     : spec_{&spec},
       events_{&events},
       fabric_{&fabric},
@@ -23,8 +25,9 @@ TrafficSource::TrafficSource(const TrafficSpec& spec, std::uint64_t seed, const 
       gaps_{seed, "traffic." + spec.name + ".every"} {
   for (const auto& [from, to] : spec.pairs) {
     if (fabric.connected(from, to)) continue;
-    throw LayoutError{spec.origin, fmt::format("no path leads from {} to {}; add links, or let a node between them forward",
-                                               topology.nodes[from].name, topology.nodes[to].name)};
+    throw LayoutError{
+        spec.origin, fmt::format("no path leads from {} to {}; add links, or let a node between them forward",
+                                 topology.nodes[from].name, topology.nodes[to].name)};
   }
   const auto* list = std::get_if<ListedFlows>(&spec.pattern);
   const auto* transfers = std::get_if<RepeatedTransfers>(&spec.pattern);
@@ -32,7 +35,8 @@ TrafficSource::TrafficSource(const TrafficSpec& spec, std::uint64_t seed, const 
     senders_.emplace_back([this, sender] { on_timer(sender); });
     // Random traffic waits out a gap first, or every pair would open with a transfer at the same instant.
     const bool random = transfers != nullptr && transfers->every && !transfers->every->is_constant();
-    plan(sender, list != nullptr ? list->front().start : spec.start.after_seconds(random ? transfers->every->draw(gaps_) : 0));
+    plan(sender, list != nullptr ? list->front().start
+                                 : spec.start.after_seconds(random ? transfers->every->draw(gaps_) : 0));
   }
   if (std::holds_alternative<RateStreams>(spec.pattern)) events.schedule(end_, spec.end, Phase::completion);
 }
@@ -47,6 +51,20 @@ void TrafficSource::stop_repeating() {
     stream.record.bytes = fabric_->stop(stream.transfer);
     on_delivered(static_cast<std::uint64_t>(number), {});
   }
+}
+
+double TrafficSource::progress() const {
+  if (const auto* list = std::get_if<ListedFlows>(&spec_->pattern)) {
+    return static_cast<double>(started_ - std::ssize(under_way_)) / static_cast<double>(list->size());
+  }
+  return spec_->repeats() ? std::min(1.0, events_->now().seconds() / spec_->end.seconds()) : 1;
+}
+
+// A stable backlog stays far below the square root of the number of starts.
+bool TrafficSource::fell_behind() const {
+  constexpr double least_backlog = 3;
+  const double starts = static_cast<double>(started_) / static_cast<double>(spec_->pairs.size());
+  return spec_->repeats() && backlog_ > std::max(least_backlog, 1.5 * std::sqrt(starts));
 }
 
 void TrafficSource::plan(std::size_t sender, Instant at) {
@@ -66,9 +84,10 @@ void TrafficSource::on_timer(std::size_t sender) {
   } else {
     const auto& transfers = std::get<RepeatedTransfers>(spec_->pattern);
     send(spec_->pairs[sender], Bytes{transfers.bytes.draw(sizes_)});
-    if (deepest_backlog() > deepest_backlog_allowed) {
-      throw LayoutError{spec_->origin, "it sends faster than its links can carry, and 2,000 transfers a pair have piled up; "
-                                       "send less, or use `rate` for a stream that takes what it can get"};
+    if (backlog_ > deepest_backlog_allowed) {
+      throw LayoutError{spec_->origin,
+                        "it sends faster than its links can carry, and 2,000 transfers a pair have piled up; "
+                        "send less, or use `rate` for a stream that takes what it can get"};
     }
     if (transfers.every) plan(sender, events_->now().after_seconds(transfers.every->draw(gaps_)));
   }
@@ -76,9 +95,10 @@ void TrafficSource::on_timer(std::size_t sender) {
 
 void TrafficSource::send(NodePair ends, Bytes bytes, std::optional<Bandwidth> rate) {
   const std::int64_t number = started_++;
-  const TransferId transfer = fabric_->send({ends.first, ends.second, bytes, rate}, *this, static_cast<std::uint64_t>(number));
+  const TransferId transfer =
+      fabric_->send({ends.first, ends.second, bytes, rate}, *this, static_cast<std::uint64_t>(number));
   under_way_.emplace(number, Flow{{number, ends, bytes, events_->now()}, transfer});
-  most_under_way_ = std::max(most_under_way_, under_way_.size());
+  backlog_ = static_cast<double>(under_way_.size()) / static_cast<double>(spec_->pairs.size());
 }
 
 void TrafficSource::on_delivered(std::uint64_t tag, const FabricTime& /*time*/) {

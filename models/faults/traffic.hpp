@@ -24,17 +24,17 @@ struct FlowRecord {
 class TrafficSource final : private TransferListener {
  public:
   /// `spec` must outlive the source. Throws a LayoutError if no path joins one of its pairs.
-  TrafficSource(const TrafficSpec& spec, std::uint64_t seed, const Topology& topology, EventQueue& events, Fabric& fabric,
-                std::function<void(const FlowRecord&)> on_finished);
+  TrafficSource(const TrafficSpec& spec, std::uint64_t seed, const Topology& topology, EventQueue& events,
+                Fabric& fabric, std::function<void(const FlowRecord&)> on_finished);
 
   /// Starts no more of what repeats, and ends the streams. Transfers under way finish.
   void stop_repeating();
 
   [[nodiscard]] bool done() const { return planned_ == 0 && under_way_.empty(); }
-  /// The most transfers that were under way at once, for each pair.
-  [[nodiscard]] double deepest_backlog() const {
-    return static_cast<double>(most_under_way_) / static_cast<double>(spec_->pairs.size());
-  }
+  /// From 0 to 1, if it has an end of its own.
+  [[nodiscard]] double progress() const;
+  /// Whether repeated transfers were piling up when the last one started.
+  [[nodiscard]] bool fell_behind() const;
 
  private:
   struct Flow {
@@ -58,7 +58,7 @@ class TrafficSource final : private TransferListener {
   std::size_t planned_ = 0;
   std::unordered_map<std::int64_t, Flow> under_way_;
   std::int64_t started_ = 0;
-  std::size_t most_under_way_ = 0;
+  double backlog_ = 0;  ///< Transfers under way for each pair, at the latest start.
 };
 
 }  // namespace racksim

@@ -23,6 +23,8 @@ struct DeviceSpec {
   /// The precision in which values stored as `stored` are multiplied: that one, or the next wider one that
   /// the device has.
   [[nodiscard]] std::optional<Precision> arithmetic_for(Precision stored) const;
+
+  friend bool operator==(const DeviceSpec&, const DeviceSpec&) = default;
 };
 
 struct HostSpec {

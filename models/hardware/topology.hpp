@@ -25,8 +25,8 @@ inline constexpr std::array<std::string_view, 4> tier_names{"scale_up", "scale_o
 struct NodeSpec {
   std::string name;
   NodeKind kind = NodeKind::network_switch;
-  bool forwards = true;  ///< Whether traffic between other nodes may pass through.
-  Duration latency;      ///< Paid by traffic that passes through.
+  bool forwards = true;                      ///< Whether traffic between other nodes may pass through.
+  Duration latency;                          ///< Paid by traffic that passes through.
   std::shared_ptr<const DeviceSpec> device;  ///< Accelerators only.
   std::shared_ptr<const HostSpec> host;      ///< Hosts only.
 };
@@ -41,6 +41,7 @@ struct LinkSpec {
   Tier tier = Tier::scale_up;
   int lanes = 0;      ///< Of one link; 0 for an ideal link.
   std::string group;  ///< Its name in the scenario.
+  std::string type;   ///< Its catalog type, such as `pcie-5`; empty if it has none.
 };
 
 struct Topology {

@@ -9,7 +9,9 @@ namespace {
 
 double real(std::int64_t count) { return static_cast<double>(count); }
 
-double query_width(const LlmShard& shard) { return real(shard.shape.heads * shard.shape.head_dim) / real(shard.tensor); }
+double query_width(const LlmShard& shard) {
+  return real(shard.shape.heads * shard.shape.head_dim) / real(shard.tensor);
+}
 
 double key_width(const LlmShard& shard) {
   return real(std::max<std::int64_t>(1, shard.shape.kv_heads / shard.tensor) * shard.shape.head_dim);
@@ -24,7 +26,8 @@ std::optional<std::string> sharding_problem(const LlmShape& shape, std::int64_t 
     return fmt::format("{} attention heads do not divide among {} devices", shape.heads, tensor);
   }
   if (shape.kv_heads % tensor != 0 && tensor % shape.kv_heads != 0) {
-    return fmt::format("{} KV heads neither divide among {} devices nor copy evenly to them", shape.kv_heads, tensor);
+    return fmt::format("{} KV heads neither divide among {} devices nor copy evenly to them", shape.kv_heads,
+                       tensor);
   }
   return std::nullopt;
 }
@@ -53,7 +56,9 @@ Bytes LlmShard::kv_bytes_per_token() const {
 }
 
 // A score and a weighted value, each a multiply and an add.
-Flops LlmShard::attention_flops_per_pair() const { return Flops{real(shape.layers) * 4 * query_width(*this)}; }
+Flops LlmShard::attention_flops_per_pair() const {
+  return Flops{real(shape.layers) * 4 * query_width(*this)};
+}
 
 Bytes LlmShard::elementwise_bytes_per_token() const {
   const double norms_with_residual = 2 * 4 * real(shape.hidden);

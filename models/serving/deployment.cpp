@@ -17,8 +17,10 @@ void require_connected(const DeploymentSpec& spec, const Plant& plant, const std
   for (std::size_t i = 0; i < devices.size(); ++i) {
     for (std::size_t j = i + 1; j < devices.size(); ++j) {
       if (plant.fabric->connected(devices[i], devices[j])) continue;
-      throw LayoutError{spec.origin, fmt::format("{} and {} share a replica but no path joins them; add links, or choose other devices",
-                                                 plant.topology->nodes[devices[i]].name, plant.topology->nodes[devices[j]].name)};
+      throw LayoutError{
+          spec.origin,
+          fmt::format("{} and {} share a replica but no path joins them; add links, or choose other devices",
+                      plant.topology->nodes[devices[i]].name, plant.topology->nodes[devices[j]].name)};
     }
   }
 }
@@ -39,7 +41,8 @@ Deployment::Deployment(const DeploymentSpec& spec, const Plant& plant)
 
 Deployment::Station Deployment::make_station(const std::vector<NodeId>& devices) {
   Station station{.gate = Gate{spec_->admission, Scope::replica}, .device = devices.front()};
-  const Site site{plant_.events, plant_.fabric, plant_.speeds, devices, plant_.fabric->nearest_host(devices.front())};
+  const Site site{plant_.events, plant_.fabric, plant_.speeds, devices,
+                  plant_.fabric->nearest_host(devices.front())};
   if (site.host) {
     station.host = *site.host;
     station.cpu = &plant_.hosts->at(station.host);
@@ -53,14 +56,15 @@ Deployment::Station Deployment::make_station(const std::vector<NodeId>& devices)
   }
   require_connected(*spec_, plant_, devices);
   const auto make_batch = plant_.shortcuts ? make_summed_batch : make_plain_batch;
-  station.replica = std::make_unique<LlmReplica>(*llm_, *kernels_, site, make_batch(llm_->block_size, *plant_.observer),
-                                                 owner, *plant_.observer);
+  station.replica = std::make_unique<LlmReplica>(
+      *llm_, *kernels_, site, make_batch(llm_->block_size, *plant_.observer), owner, *plant_.observer);
   return station;
 }
 
 void Deployment::submit(const Ticket& ticket, const Ask& ask) {
   if (in_flight() >= most_requests_in_flight) {
-    throw LayoutError{spec_->origin, "10,000,000 requests are waiting at once; lower the load or add an admission policy"};
+    throw LayoutError{spec_->origin,
+                      "10,000,000 requests are waiting at once; lower the load or add an admission policy"};
   }
   const std::uint32_t slot = requests_.take();
   Request& request = requests_[slot];
@@ -83,25 +87,32 @@ void Deployment::audit() const {
   std::size_t placed = held_.size();
   for (std::size_t replica = 0; replica < stations_.size(); ++replica) {
     stations_[replica].replica->audit();
-    ensure(stations_[replica].replica->running() <= outstanding_[replica], "a replica runs only what was sent to it");
+    ensure(stations_[replica].replica->running() <= outstanding_[replica],
+           "a replica runs only what was sent to it");
     placed += static_cast<std::size_t>(outstanding_[replica]);
   }
   ensure(placed <= in_flight(), "every queued request is in flight");
 }
 
-std::optional<std::string_view> Deployment::refusal(Gate& gate, const Request& request, std::optional<std::size_t> replica) {
-  if (gate.empty()) return std::nullopt;
+QueueView Deployment::load(std::optional<std::size_t> replica) const {
   QueueView queue{.waiting = std::ssize(held_)};
   for (std::size_t i = replica.value_or(0); i < (replica ? *replica + 1 : stations_.size()); ++i) {
     const std::int64_t running = stations_[i].replica->running();
     queue.waiting += outstanding_[i] - running;
     queue.running += running;
   }
-  return gate.refusal({now(), request.ticket.workload, request.ask.input_tokens}, queue);
+  return queue;
+}
+
+std::optional<std::string_view> Deployment::refusal(Gate& gate, const Request& request,
+                                                    std::optional<std::size_t> replica) {
+  if (gate.empty()) return std::nullopt;
+  return gate.refusal({now(), request.ticket.workload, request.ask.input_tokens}, load(replica));
 }
 
 void Deployment::route(Request& request) {
-  const std::optional<std::size_t> replica = spec_->routing->holds_requests ? std::nullopt : router_->pick(*this);
+  const std::optional<std::size_t> replica =
+      spec_->routing->holds_requests ? std::nullopt : router_->pick(*this);
   // A shared queue is every replica's queue, so one gate guards it for all of them.
   if (const auto reason = refusal(stations_[replica.value_or(0)].gate, request, replica)) {
     end(request, {Outcome::rejected, *reason});
@@ -132,7 +143,8 @@ void Deployment::assign(Request& request, std::size_t replica) {
     send_in(request);
     return;
   }
-  const double work_s = llm_->engine.request_overhead_s + llm_->engine.token_overhead_s * static_cast<double>(request.ask.input_tokens);
+  const double work_s = llm_->engine.request_overhead_s +
+                        llm_->engine.token_overhead_s * static_cast<double>(request.ask.input_tokens);
   cpu->submit(Duration::from_seconds(work_s), *this, request.slot);
 }
 
@@ -149,7 +161,8 @@ void Deployment::send_in(Request& request) {
   if (request.ask.input_bytes) {
     plant_.fabric->send({station.host, station.device, *request.ask.input_bytes}, *this, request.slot);
   } else if (llm_ != nullptr && station.cpu != nullptr) {
-    send_tokens(request, plant_.fabric->message(station.inbound, token_id_size * static_cast<double>(request.ask.input_tokens)));
+    send_tokens(request, plant_.fabric->message(
+                             station.inbound, token_id_size * static_cast<double>(request.ask.input_tokens)));
   } else {
     on_crossed(request);
   }

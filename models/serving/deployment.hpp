@@ -28,7 +28,10 @@ struct Plant {
   bool shortcuts = true;
 };
 
-class Deployment final : private ReplicaOwner, private HostListener, private TransferListener, private FleetView {
+class Deployment final : private ReplicaOwner,
+                         private HostListener,
+                         private TransferListener,
+                         private FleetView {
  public:
   /// `spec` must outlive the deployment. Throws a LayoutError if a replica's devices cannot reach each other.
   Deployment(const DeploymentSpec& spec, const Plant& plant);
@@ -36,8 +39,12 @@ class Deployment final : private ReplicaOwner, private HostListener, private Tra
   void submit(const Ticket& ticket, const Ask& ask);
 
   [[nodiscard]] std::size_t in_flight() const { return requests_.in_use(); }
+  /// Of one replica, or of them all.
+  [[nodiscard]] QueueView load(std::optional<std::size_t> replica = std::nullopt) const;
   [[nodiscard]] bool every_replica_has_host() const;
-  [[nodiscard]] ReplicaUsage read_usage(std::size_t replica) { return stations_[replica].replica->read_usage(); }
+  [[nodiscard]] ReplicaUsage read_usage(std::size_t replica) {
+    return stations_[replica].replica->read_usage();
+  }
   void audit() const;
 
  private:
@@ -53,7 +60,8 @@ class Deployment final : private ReplicaOwner, private HostListener, private Tra
   };
 
   Station make_station(const std::vector<NodeId>& devices);
-  [[nodiscard]] std::optional<std::string_view> refusal(Gate& gate, const Request& request, std::optional<std::size_t> replica);
+  [[nodiscard]] std::optional<std::string_view> refusal(Gate& gate, const Request& request,
+                                                        std::optional<std::size_t> replica);
   void route(Request& request);
   void assign(Request& request, std::size_t replica);
   void send_in(Request& request);

@@ -32,7 +32,9 @@ class KvCache {
   }
 
   /// The largest share held since the last reading.
-  double read_peak() { return static_cast<double>(std::exchange(peak_, held_)) / static_cast<double>(capacity_); }
+  double read_peak() {
+    return static_cast<double>(std::exchange(peak_, held_)) / static_cast<double>(capacity_);
+  }
 
  private:
   std::int64_t capacity_;

@@ -5,8 +5,8 @@
 
 namespace racksim {
 
-LlmReplica::LlmReplica(const LlmSpec& spec, LlmKernels& kernels, const Site& site, std::unique_ptr<DecodeBatch> decoding,
-                       ReplicaOwner& owner, RequestObserver& observer)
+LlmReplica::LlmReplica(const LlmSpec& spec, LlmKernels& kernels, const Site& site,
+                       std::unique_ptr<DecodeBatch> decoding, ReplicaOwner& owner, RequestObserver& observer)
     : events_{site.events},
       owner_{&owner},
       batcher_{spec, std::move(decoding), owner, observer},

@@ -9,8 +9,8 @@ namespace racksim {
 
 class LlmReplica final : public Replica, private StepListener {
  public:
-  LlmReplica(const LlmSpec& spec, LlmKernels& kernels, const Site& site, std::unique_ptr<DecodeBatch> decoding,
-             ReplicaOwner& owner, RequestObserver& observer);
+  LlmReplica(const LlmSpec& spec, LlmKernels& kernels, const Site& site,
+             std::unique_ptr<DecodeBatch> decoding, ReplicaOwner& owner, RequestObserver& observer);
 
   void enqueue(Request& request) override;
   [[nodiscard]] std::int64_t running() const override { return batcher_.running(); }

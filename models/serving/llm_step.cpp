@@ -4,7 +4,8 @@
 
 namespace racksim {
 
-LlmStepModel::LlmStepModel(LlmKernels& kernels, const EngineSpec& engine, Fabric& fabric, std::span<const NodeId> devices)
+LlmStepModel::LlmStepModel(LlmKernels& kernels, const EngineSpec& engine, Fabric& fabric,
+                           std::span<const NodeId> devices)
     : kernels_{&kernels}, engine_{&engine}, all_reduce_{Collective::all_reduce(fabric, devices)} {
   // The total is rounded up, since it is multiplied by every token of context and must not beat the hardware.
   const KernelTime attention = kernels.decode_attention();
@@ -28,13 +29,17 @@ StepCost LlmStepModel::cost(std::int64_t decoding, std::span<const Chunk> chunks
   cost.fixed.add(Cause::compute, Duration::from_seconds(kernels.compute));
   cost.fixed.add(Cause::memory, Duration::from_seconds(kernels.memory));
   const auto sequences = static_cast<double>(decoding + std::ssize(chunks));
-  cost.fixed.add(Cause::host, Duration::from_seconds(engine_->step_overhead_s + sequences * engine_->sequence_overhead_s));
+  cost.fixed.add(Cause::host,
+                 Duration::from_seconds(engine_->step_overhead_s + sequences * engine_->sequence_overhead_s));
 
   const LlmShard& shard = kernels_->shard();
   if (const auto calls = static_cast<double>(shard.all_reduces_per_step()); calls > 0) {
-    const CollectiveTime each = all_reduce_.time(shard.all_reduce_bytes_per_token() * static_cast<double>(tokens));
+    const CollectiveTime each =
+        all_reduce_.time(shard.all_reduce_bytes_per_token() * static_cast<double>(tokens));
     cost.burst_s = calls * each.burst_s;
-    cost.fixed.add(Cause::fabric, Duration::from_seconds(cost.burst_s + calls * (each.latency_s + engine_->collective_overhead_s)));
+    cost.fixed.add(
+        Cause::fabric,
+        Duration::from_seconds(cost.burst_s + calls * (each.latency_s + engine_->collective_overhead_s)));
   }
   return cost;
 }

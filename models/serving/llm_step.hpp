@@ -16,7 +16,8 @@ namespace racksim {
 class LlmStepModel {
  public:
   /// `kernels` and `engine` must outlive the model.
-  LlmStepModel(LlmKernels& kernels, const EngineSpec& engine, Fabric& fabric, std::span<const NodeId> devices);
+  LlmStepModel(LlmKernels& kernels, const EngineSpec& engine, Fabric& fabric,
+               std::span<const NodeId> devices);
 
   /// `per_token` is for the context of the decoding sequences.
   [[nodiscard]] StepCost cost(std::int64_t decoding, std::span<const Chunk> chunks) const;

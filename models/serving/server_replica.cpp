@@ -10,12 +10,17 @@ double batch_seconds(const std::map<std::int64_t, double>& batch_times, std::int
   ensure(above != batch_times.end(), "no batch is larger than the largest that was timed");
   if (above->first == size || above == batch_times.begin()) return above->second;
   const auto below = std::prev(above);
-  return std::lerp(below->second, above->second,
-                   static_cast<double>(size - below->first) / static_cast<double>(above->first - below->first));
+  return std::lerp(
+      below->second, above->second,
+      static_cast<double>(size - below->first) / static_cast<double>(above->first - below->first));
 }
 
 ServerReplica::ServerReplica(const ServerSpec& spec, const Site& site, ReplicaOwner& owner)
-    : spec_{&spec}, events_{site.events}, owner_{&owner}, batcher_{spec.max_batch, spec.window}, clock_{site, {}, *this} {}
+    : spec_{&spec},
+      events_{site.events},
+      owner_{&owner},
+      batcher_{spec.max_batch, spec.window},
+      clock_{site, {}, *this} {}
 
 void ServerReplica::enqueue(Request& request) {
   batcher_.add(request);
@@ -50,7 +55,8 @@ void ServerReplica::on_dispatch() {
   }
   batcher_.take_batch(batch_);
   for (Request* request : batch_) request->charge(Cause::queue, events_->now());
-  const double seconds = spec_->service_time ? batch_.front()->ask.service_s : batch_seconds(spec_->batch_times, running());
+  const double seconds =
+      spec_->service_time ? batch_.front()->ask.service_s : batch_seconds(spec_->batch_times, running());
   StepCost cost;
   cost.fixed.add(Cause::compute, std::max(Duration::from_ticks(1), Duration::from_seconds(seconds)));
   clock_.start(cost, 0, 0, 1);

@@ -49,7 +49,9 @@ void StepClock::cut_short() {
   arm_for_end();
 }
 
-Duration StepClock::busy_time() const { return running() ? busy_ + (site_.events->now() - step_start_) : busy_; }
+Duration StepClock::busy_time() const {
+  return running() ? busy_ + (site_.events->now() - step_start_) : busy_;
+}
 
 void StepClock::on_timer() {
   if (!running()) {
@@ -74,8 +76,10 @@ void StepClock::dispatch() {
 }
 
 void StepClock::report(std::int64_t steps) {
-  Stride stride{steps, step_time_, step_length_, step_growth_, step_start_ + length_of(steps), steps < steps_left_};
-  if (steps > 1) stride.time = step_time_ * steps + paced_.per_token * (context_growth_ * (steps * (steps - 1) / 2));
+  Stride stride{
+      steps, step_time_, step_length_, step_growth_, step_start_ + length_of(steps), steps < steps_left_};
+  if (steps > 1)
+    stride.time = step_time_ * steps + paced_.per_token * (context_growth_ * (steps * (steps - 1) / 2));
   if (demand_) site_.fabric->record_bursts(*demand_, healthy_.burst_s * static_cast<double>(steps));
   busy_ += stride.end - step_start_;
   step_start_ = stride.end;
@@ -105,7 +109,8 @@ void StepClock::set_pace() {
     paced_.per_token.add(Cause::fault, device_time(healthy_.per_token).scaled(device_stretch_));
   }
   const Slowdown slowdown = demand_ ? site_.fabric->slowdown(*demand_) : Slowdown{};
-  if (slowdown.fault > 0) paced_.fixed.add(Cause::fault, Duration::from_seconds(healthy_.burst_s * slowdown.fault));
+  if (slowdown.fault > 0)
+    paced_.fixed.add(Cause::fault, Duration::from_seconds(healthy_.burst_s * slowdown.fault));
   if (slowdown.congestion > 0) {
     paced_.fixed.add(Cause::congestion, Duration::from_seconds(healthy_.burst_s * slowdown.congestion));
   }
@@ -120,7 +125,8 @@ void StepClock::repace() {
   const Duration left = step_start_ + step_length_ - site_.events->now();
   const double share_left = static_cast<double>(left.ticks()) / static_cast<double>(before.total().ticks());
   for (const Cause cause : {Cause::fault, Cause::congestion}) {
-    const Duration added = Duration::from_ticks(std::llround(static_cast<double>(change[cause].ticks()) * share_left));
+    const Duration added =
+        Duration::from_ticks(std::llround(static_cast<double>(change[cause].ticks()) * share_left));
     // Rounding must neither make a cause negative nor end the step in the past.
     const Duration room = step_start_ + step_length_ - site_.events->now();
     const Duration allowed = std::max(added, Duration{} - std::min(step_time_[cause], room));
@@ -131,7 +137,8 @@ void StepClock::repace() {
 }
 
 void StepClock::arm_for_end() {
-  site_.events->schedule_ranked(timer_, step_start_ + length_of(steps_left_), Phase::step_end, site_.devices.front());
+  site_.events->schedule_ranked(timer_, step_start_ + length_of(steps_left_), Phase::step_end,
+                                site_.devices.front());
 }
 
 Duration StepClock::length_of(std::int64_t steps) const {

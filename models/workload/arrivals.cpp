@@ -8,7 +8,8 @@ namespace {
 class Renewal final : public ArrivalProcess {
  public:
   Renewal(const RenewalArrivals& spec, RandomStream stream)
-      : gap_{spec.cv == 1 ? Distribution::exponential(1 / spec.rate) : Distribution::gamma(1 / spec.rate, spec.cv)},
+      : gap_{spec.cv == 1 ? Distribution::exponential(1 / spec.rate)
+                          : Distribution::gamma(1 / spec.rate, spec.cv)},
         stream_{stream} {}
 
   std::optional<Arrival> next() override {
@@ -25,7 +26,9 @@ class Renewal final : public ArrivalProcess {
 class Constant final : public ArrivalProcess {
  public:
   explicit Constant(double rate) : rate_{rate} {}
-  std::optional<Arrival> next() override { return Arrival{Instant::from_seconds(static_cast<double>(sent_++) / rate_)}; }
+  std::optional<Arrival> next() override {
+    return Arrival{Instant::from_seconds(static_cast<double>(sent_++) / rate_)};
+  }
 
  private:
   double rate_;
@@ -40,7 +43,8 @@ class PiecewisePoisson : public ArrivalProcess {
   std::optional<Arrival> next() final {
     while (true) {
       // Poisson arrivals have no memory, so a draw that overshoots the span is simply dropped.
-      const Instant at = span_.rate > 0 ? last_.after_seconds(stream_.exponential() / span_.rate) : Instant::never();
+      const Instant at =
+          span_.rate > 0 ? last_.after_seconds(stream_.exponential() / span_.rate) : Instant::never();
       if (at < span_.end) return Arrival{last_ = at};
       if (span_.end == Instant::never()) return span_.rate > 0 ? std::optional{Arrival{at}} : std::nullopt;
       last_ = span_.end;
@@ -79,7 +83,8 @@ class Bursty final : public PiecewisePoisson {
 
 class Scheduled final : public PiecewisePoisson {
  public:
-  Scheduled(ScheduledArrivals spec, RandomStream stream) : PiecewisePoisson{stream}, steps_{std::move(spec.steps)} {}
+  Scheduled(ScheduledArrivals spec, RandomStream stream)
+      : PiecewisePoisson{stream}, steps_{std::move(spec.steps)} {}
 
  protected:
   Span span_from(Instant /*start*/, RandomStream& /*stream*/) override {
@@ -103,7 +108,9 @@ class AtTimeZero final : public ArrivalProcess {
   std::int64_t left_;
 };
 
-Duration span_of(const TraceArrivals& spec) { return spec.trace->rows[spec.last - 1].at - spec.trace->rows[spec.first].at; }
+Duration span_of(const TraceArrivals& spec) {
+  return spec.trace->rows[spec.last - 1].at - spec.trace->rows[spec.first].at;
+}
 
 class Replay final : public ArrivalProcess {
  public:
@@ -121,7 +128,8 @@ class Replay final : public ArrivalProcess {
     const Duration offset = row.at - spec_.trace->rows[spec_.first].at;
     // At its own speed a trace keeps its exact ticks.
     const bool exact = spec_.speedup == 1 && pass_ == 0;
-    return Arrival{exact ? Instant{} + offset : pass_start_.after_seconds(offset.seconds() / spec_.speedup), &row};
+    return Arrival{exact ? Instant{} + offset : pass_start_.after_seconds(offset.seconds() / spec_.speedup),
+                   &row};
   }
 
  private:
@@ -152,17 +160,21 @@ std::unique_ptr<ArrivalProcess> make_arrivals(const ArrivalSpec& spec, RandomStr
 
 bool runs_out(const ArrivalSpec& spec) {
   const auto* schedule = std::get_if<ScheduledArrivals>(&spec);
-  return std::holds_alternative<TraceArrivals>(spec) || (schedule != nullptr && schedule->steps.back().rate == 0);
+  return std::holds_alternative<TraceArrivals>(spec) ||
+         (schedule != nullptr && schedule->steps.back().rate == 0);
 }
 
 std::optional<double> mean_rate(const ArrivalSpec& spec) {
   if (const auto* renewal = std::get_if<RenewalArrivals>(&spec)) return renewal->rate;
   if (const auto* constant = std::get_if<ConstantArrivals>(&spec)) return constant->rate;
   if (const auto* bursty = std::get_if<BurstyArrivals>(&spec)) {
-    return (bursty->rate * bursty->calm_for + bursty->burst_rate * bursty->burst_for) / (bursty->calm_for + bursty->burst_for);
+    return (bursty->rate * bursty->calm_for + bursty->burst_rate * bursty->burst_for) /
+           (bursty->calm_for + bursty->burst_for);
   }
-  if (const auto* replay = std::get_if<TraceArrivals>(&spec); replay != nullptr && span_of(*replay) > Duration{}) {
-    return static_cast<double>(replay->last - replay->first - 1) * replay->speedup / span_of(*replay).seconds();
+  if (const auto* replay = std::get_if<TraceArrivals>(&spec);
+      replay != nullptr && span_of(*replay) > Duration{}) {
+    return static_cast<double>(replay->last - replay->first - 1) * replay->speedup /
+           span_of(*replay).seconds();
   }
   return std::nullopt;
 }

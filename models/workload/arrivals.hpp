@@ -57,8 +57,8 @@ struct ClosedLoop {
   Distribution think_time;
 };
 
-using ArrivalSpec = std::variant<RenewalArrivals, ConstantArrivals, BurstyArrivals, ScheduledArrivals, AllAtOnce,
-                                 TraceArrivals, ClosedLoop>;
+using ArrivalSpec = std::variant<RenewalArrivals, ConstantArrivals, BurstyArrivals, ScheduledArrivals,
+                                 AllAtOnce, TraceArrivals, ClosedLoop>;
 
 struct Arrival {
   Instant at;

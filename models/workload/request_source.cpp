@@ -58,7 +58,8 @@ double RequestSource::progress() const {
   double done = spec_->stop == Instant::never() ? 0 : events_->now().seconds() / spec_->stop.seconds();
   if (spec_->requests) done = std::max(done, sent / static_cast<double>(*spec_->requests));
   if (const auto* replay = std::get_if<TraceArrivals>(&spec_->arrivals)) {
-    done = std::max(done, sent / static_cast<double>(replay->last - replay->first) / static_cast<double>(replay->repeat));
+    done = std::max(
+        done, sent / static_cast<double>(replay->last - replay->first) / static_cast<double>(replay->repeat));
   }
   if (runs_out(spec_->arrivals)) {
     if (const auto* schedule = std::get_if<ScheduledArrivals>(&spec_->arrivals)) {
@@ -70,7 +71,9 @@ double RequestSource::progress() const {
 
 bool RequestSource::in_time(Instant at) const {
   if (at == Instant::never() && spec_->stop == Instant::never()) {
-    throw LayoutError{spec_->origin, "its requests would go on past 100 days of simulated time; raise the rate or send fewer"};
+    throw LayoutError{
+        spec_->origin,
+        "its requests would go on past 100 days of simulated time; raise the rate or send fewer"};
   }
   return at < spec_->stop;
 }
@@ -86,9 +89,12 @@ void RequestSource::plan_next() {
 void RequestSource::send(const TraceRow* row) {
   if (full()) return;
   ++sent_;
-  sent_in_this_tick_ = std::exchange(last_sent_, events_->now()) == events_->now() ? sent_in_this_tick_ + 1 : 1;
+  sent_in_this_tick_ =
+      std::exchange(last_sent_, events_->now()) == events_->now() ? sent_in_this_tick_ + 1 : 1;
   if (sent_in_this_tick_ > most_requests_in_a_tick) {
-    throw LayoutError{spec_->origin, "over 2,000,000 requests arrive at one instant; clients that are refused need a think_time"};
+    throw LayoutError{
+        spec_->origin,
+        "over 2,000,000 requests arrive at one instant; clients that are refused need a think_time"};
   }
   const TraceRow traced = row != nullptr ? *row : TraceRow{};
   send_({draw_tokens(traced.input_tokens, spec_->input_tokens, input_tokens_),

@@ -40,7 +40,8 @@ struct Ask {
 class RequestSource {
  public:
   /// `spec` must outlive the source.
-  RequestSource(const SourceSpec& spec, std::uint64_t seed, EventQueue& events, std::function<void(const Ask&)> send);
+  RequestSource(const SourceSpec& spec, std::uint64_t seed, EventQueue& events,
+                std::function<void(const Ask&)> send);
 
   /// One of this source's requests has ended, in whatever way.
   void on_request_ended();

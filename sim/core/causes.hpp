@@ -1,4 +1,5 @@
-// Time split by what it was spent on. The parts are whole ticks, so they sum exactly to the time they explain.
+// Time split by what it was spent on. The parts are whole ticks, so they sum exactly to the time they
+// explain.
 #pragma once
 
 #include <array>
@@ -41,7 +42,8 @@ class Causes {
 
   [[nodiscard]] std::array<double, cause_count> seconds() const {
     std::array<double, cause_count> parts{};
-    for (std::size_t i = 0; i < cause_count; ++i) parts[i] = static_cast<double>(ticks_[i]) * (1 / ticks_per_second);
+    for (std::size_t i = 0; i < cause_count; ++i)
+      parts[i] = static_cast<double>(ticks_[i]) * (1 / ticks_per_second);
     return parts;
   }
 

@@ -64,7 +64,8 @@ double Distribution::draw_once(RandomStream& stream) const {
     case Kind::pareto:
       return first_ * std::exp(stream.exponential() / second_);
     case Kind::empirical: {
-      const auto chosen = std::ranges::lower_bound(cumulative_weights_, stream.uniform() * cumulative_weights_.back());
+      const auto chosen =
+          std::ranges::lower_bound(cumulative_weights_, stream.uniform() * cumulative_weights_.back());
       return values_[static_cast<std::size_t>(chosen - cumulative_weights_.begin())];
     }
   }

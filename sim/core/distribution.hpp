@@ -35,7 +35,16 @@ class Distribution {
   [[nodiscard]] double rough_mean() const;
 
  private:
-  enum class Kind : std::uint8_t { constant, exponential, uniform, lognormal, normal, gamma, pareto, empirical };
+  enum class Kind : std::uint8_t {
+    constant,
+    exponential,
+    uniform,
+    lognormal,
+    normal,
+    gamma,
+    pareto,
+    empirical
+  };
 
   Distribution(Kind kind, double first, double second) : kind_{kind}, first_{first}, second_{second} {}
   double draw_within_bounds(RandomStream& stream) const;

@@ -18,7 +18,8 @@ std::string Origin::text() const {
 }
 
 InputError::InputError(const Origin& origin, std::string_view problem)
-    : std::runtime_error{joined(origin.text(), problem)} {}
+    : std::runtime_error{joined(origin.text(), problem)},
+      file_length_{joined(origin.text(), problem).size() - joined(origin.key, problem).size()} {}
 
 void report_bug(std::string_view invariant) { throw Bug{joined("broken invariant", invariant)}; }
 

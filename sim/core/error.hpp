@@ -21,6 +21,12 @@ struct Origin {
 class InputError : public std::runtime_error {
  public:
   InputError(const Origin& origin, std::string_view problem);
+
+  /// The message from its key on, for results, which must not depend on where the scenario was kept.
+  [[nodiscard]] std::string without_file() const { return std::string{what()}.substr(file_length_); }
+
+ private:
+  std::size_t file_length_;
 };
 
 /// Each value is valid, but together they do not fit the hardware. A sweep records this and goes on.
@@ -45,7 +51,8 @@ class Bug : public std::logic_error {
 
 /// Checks an invariant, in release builds too.
 inline void ensure(bool holds, std::string_view invariant) {
-  if (!holds) [[unlikely]] report_bug(invariant);
+  if (!holds) [[unlikely]]
+    report_bug(invariant);
 }
 
 }  // namespace racksim

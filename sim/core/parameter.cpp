@@ -22,7 +22,8 @@ Parameter drawn(std::string_view name, Dimension dimension, Bounds bounds, std::
 
 Parameter choice(std::string_view name, std::vector<std::string_view> choices, std::string_view fallback,
                  std::string_view help) {
-  return {.name = name, .form = Form::choice, .fallback = fallback, .help = help, .choices = std::move(choices)};
+  return {
+      .name = name, .form = Form::choice, .fallback = fallback, .help = help, .choices = std::move(choices)};
 }
 
 Parameter flag(std::string_view name, std::string_view fallback, std::string_view help) {

@@ -85,9 +85,13 @@ class Settings {
   void set(std::string_view name, Value value) { values_[std::string{name}] = std::move(value); }
   [[nodiscard]] bool has(std::string_view name) const { return values_.contains(name); }
   [[nodiscard]] double number(std::string_view name) const { return std::get<double>(at(name)); }
-  [[nodiscard]] std::int64_t count(std::string_view name) const { return static_cast<std::int64_t>(number(name)); }
+  [[nodiscard]] std::int64_t count(std::string_view name) const {
+    return static_cast<std::int64_t>(number(name));
+  }
   [[nodiscard]] bool flag(std::string_view name) const { return std::get<bool>(at(name)); }
-  [[nodiscard]] const std::string& word(std::string_view name) const { return std::get<std::string>(at(name)); }
+  [[nodiscard]] const std::string& word(std::string_view name) const {
+    return std::get<std::string>(at(name));
+  }
 
  private:
   [[nodiscard]] const Value& at(std::string_view name) const;

@@ -24,7 +24,9 @@ class RandomStream {
   double uniform() { return (static_cast<double>(bits() >> 12U) + 0.5) * 0x1p-52; }
 
   /// One of 0 ... count - 1.
-  std::size_t below(std::size_t count) { return static_cast<std::size_t>(uniform() * static_cast<double>(count)); }
+  std::size_t below(std::size_t count) {
+    return static_cast<std::size_t>(uniform() * static_cast<double>(count));
+  }
 
   double exponential();        ///< Mean 1.
   double normal();             ///< Mean 0, standard deviation 1.

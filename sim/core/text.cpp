@@ -26,7 +26,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 template <std::size_t N>
-std::string with_prefix(double value, const std::array<std::string_view, N>& prefixes, std::string_view unit) {
+std::string with_prefix(double value, const std::array<std::string_view, N>& prefixes,
+                        std::string_view unit) {
   std::size_t step = 0;
   for (; step + 1 < N && std::abs(value) >= 999.5; ++step) value /= 1000;
   return fmt::format("{} {}{}", format_number(value), prefixes[step], unit);
@@ -78,7 +79,9 @@ std::string format_seconds(double seconds) {
   return seconds == 0 ? "0 s" : with_prefix(seconds * 1e12, small_prefixes, "s");
 }
 std::string format_bytes(Bytes bytes) { return with_prefix(bytes.value, large_prefixes, "B"); }
-std::string format_bandwidth(Bandwidth bandwidth) { return with_prefix(bandwidth.value, large_prefixes, "B/s"); }
+std::string format_bandwidth(Bandwidth bandwidth) {
+  return with_prefix(bandwidth.value, large_prefixes, "B/s");
+}
 std::string format_flop_rate(FlopRate rate) { return with_prefix(rate.value, large_prefixes, "FLOP/s"); }
 
 std::string format_number(double value) {

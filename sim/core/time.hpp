@@ -20,7 +20,8 @@ class Duration {
 
   /// Rounds a time of zero or more to the nearest tick.
   static Duration from_seconds(double seconds) {
-    if (!(seconds <= horizon_seconds)) [[unlikely]] pass_horizon();
+    if (!(seconds <= horizon_seconds)) [[unlikely]]
+      pass_horizon();
     return Duration{static_cast<std::int64_t>(seconds * ticks_per_second + 0.5)};  // NOLINT(*-roundings)
   }
 
@@ -29,12 +30,14 @@ class Duration {
 
   friend Duration operator+(Duration a, Duration b) {
     std::int64_t sum = 0;
-    if (__builtin_add_overflow(a.ticks_, b.ticks_, &sum)) [[unlikely]] pass_horizon();
+    if (__builtin_add_overflow(a.ticks_, b.ticks_, &sum)) [[unlikely]]
+      pass_horizon();
     return Duration{sum};
   }
   friend Duration operator*(Duration a, std::int64_t times) {
     std::int64_t product = 0;
-    if (__builtin_mul_overflow(a.ticks_, times, &product)) [[unlikely]] pass_horizon();
+    if (__builtin_mul_overflow(a.ticks_, times, &product)) [[unlikely]]
+      pass_horizon();
     return Duration{product};
   }
   friend constexpr Duration operator-(Duration a, Duration b) { return Duration{a.ticks_ - b.ticks_}; }

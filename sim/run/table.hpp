@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -24,6 +25,10 @@ struct Column {
 struct Table {
   std::string name;
   std::vector<Column> columns;
+
+  void add(std::string column, std::string unit, decltype(Column::values) values) {
+    columns.push_back({std::move(column), std::move(unit), std::move(values)});
+  }
 };
 
 }  // namespace racksim

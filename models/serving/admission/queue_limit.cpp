@@ -23,7 +23,9 @@ AdmissionKind queue_limit_kind() {
            {key::quantity("max_queue", Dimension::count, one_to(1e12), required,
                           "Counts requests in the host stage and in the queue, but not those running.")}},
           Scope::replica,
-          [](const Settings& settings) -> std::unique_ptr<AdmissionPolicy> { return std::make_unique<QueueLimit>(settings); }};
+          [](const Settings& settings) -> std::unique_ptr<AdmissionPolicy> {
+            return std::make_unique<QueueLimit>(settings);
+          }};
 }
 
 }  // namespace racksim

@@ -10,7 +10,9 @@ namespace {
 constexpr std::int64_t most_steps_in_a_run = 4096;
 
 /// After a preemption, the answer so far is prefilled with the prompt.
-std::int64_t prompt_tokens(const Request& request) { return request.ask.input_tokens + request.sequence.generated; }
+std::int64_t prompt_tokens(const Request& request) {
+  return request.ask.input_tokens + request.sequence.generated;
+}
 
 }  // namespace
 
@@ -19,8 +21,8 @@ std::int64_t longest_answer(const LlmSpec& spec, std::int64_t input_tokens) {
   return std::min(spec.shard.shape.context, spec.kv_tokens() + 1) - input_tokens;
 }
 
-ContinuousBatcher::ContinuousBatcher(const LlmSpec& spec, std::unique_ptr<DecodeBatch> decoding, ReplicaOwner& owner,
-                                     RequestObserver& observer)
+ContinuousBatcher::ContinuousBatcher(const LlmSpec& spec, std::unique_ptr<DecodeBatch> decoding,
+                                     ReplicaOwner& owner, RequestObserver& observer)
     : spec_{&spec},
       max_running_{std::min(spec.max_batch, spec.max_tokens)},
       owner_{&owner},
@@ -101,7 +103,8 @@ std::int64_t ContinuousBatcher::steps_that_fit() const {
 
 bool ContinuousBatcher::make_room_to_decode(Instant now) {
   bool preempted = false;
-  for (step_blocks_ = decoding_->blocks_for(1); step_blocks_ > cache_.free(); step_blocks_ = decoding_->blocks_for(1)) {
+  for (step_blocks_ = decoding_->blocks_for(1); step_blocks_ > cache_.free();
+       step_blocks_ = decoding_->blocks_for(1)) {
     preempt_youngest();
     preempted = true;
     stalled_since_ = now;

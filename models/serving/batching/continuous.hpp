@@ -53,7 +53,9 @@ class ContinuousBatcher {
   void audit() const;
 
  private:
-  [[nodiscard]] std::int64_t blocks(std::int64_t tokens) const { return blocks_holding(tokens, spec_->block_size); }
+  [[nodiscard]] std::int64_t blocks(std::int64_t tokens) const {
+    return blocks_holding(tokens, spec_->block_size);
+  }
   [[nodiscard]] Duration cache_stall(Instant now) const;
   [[nodiscard]] std::int64_t steps_that_fit() const;
   bool make_room_to_decode(Instant now);

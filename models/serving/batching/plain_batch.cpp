@@ -9,7 +9,8 @@ namespace {
 
 class PlainBatch final : public DecodeBatch {
  public:
-  PlainBatch(std::int64_t block_size, RequestObserver& observer) : block_size_{block_size}, observer_{&observer} {}
+  PlainBatch(std::int64_t block_size, RequestObserver& observer)
+      : block_size_{block_size}, observer_{&observer} {}
 
   [[nodiscard]] std::int64_t size() const override { return std::ssize(members_); }
 
@@ -19,7 +20,9 @@ class PlainBatch final : public DecodeBatch {
     return tokens;
   }
 
-  [[nodiscard]] std::int64_t blocks_for(std::int64_t steps) const override { return blocks_after(steps) - blocks_after(0); }
+  [[nodiscard]] std::int64_t blocks_for(std::int64_t steps) const override {
+    return blocks_after(steps) - blocks_after(0);
+  }
   [[nodiscard]] std::int64_t count_blocks() const override { return blocks_after(0); }
   [[nodiscard]] std::int64_t longest_run() const override { return 1; }
 
@@ -56,7 +59,8 @@ class PlainBatch final : public DecodeBatch {
  private:
   [[nodiscard]] std::int64_t blocks_after(std::int64_t steps) const {
     std::int64_t blocks = 0;
-    for (const Request* member : members_) blocks += blocks_holding(cached_tokens(*member) + steps, block_size_);
+    for (const Request* member : members_)
+      blocks += blocks_holding(cached_tokens(*member) + steps, block_size_);
     return blocks;
   }
 

@@ -54,7 +54,8 @@ class SummedBatch final : public DecodeBatch {
   void advance(const Stride& stride, const Causes& felt) override {
     if (members_.empty()) return;
     for (std::uint32_t workload = 0; workload < counted_.size(); ++workload) {
-      if (counted_[workload] > 0) observer_->on_gaps(workload, {stride.first, stride.growth, stride.steps, counted_[workload]});
+      if (counted_[workload] > 0)
+        observer_->on_gaps(workload, {stride.first, stride.growth, stride.steps, counted_[workload]});
     }
     step_ += stride.steps;
     position_ = static_cast<std::size_t>(step_ % block_size());
@@ -118,7 +119,8 @@ class SummedBatch final : public DecodeBatch {
     if (step_ > sequence.joined_step) {
       sequence.generated += step_ - sequence.joined_step;
       sequence.last_token = request.accounted = step_end_;
-      const auto since_joining = std::ranges::upper_bound(long_gaps_, sequence.joined_step, {}, &LongGap::step);
+      const auto since_joining =
+          std::ranges::upper_bound(long_gaps_, sequence.joined_step, {}, &LongGap::step);
       request.longest_gap = std::max(request.longest_gap, since_joining->length);
     }
     tally(request, -1);
@@ -132,8 +134,9 @@ class SummedBatch final : public DecodeBatch {
   std::int64_t context_ = 0;
   Causes felt_;
   Instant step_end_;
-  std::vector<std::int64_t> opening_block_;  ///< Members that need a new block, by step modulo the block size.
-  std::vector<std::int64_t> counted_;        ///< Members whose gaps count, by workload.
+  std::vector<std::int64_t>
+      opening_block_;                  ///< Members that need a new block, by step modulo the block size.
+  std::vector<std::int64_t> counted_;  ///< Members whose gaps count, by workload.
   std::vector<LongGap> long_gaps_;
 };
 

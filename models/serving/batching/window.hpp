@@ -12,7 +12,8 @@ namespace racksim {
 
 class WindowBatcher {
  public:
-  WindowBatcher(std::int64_t max_batch, Duration window) : max_batch_{static_cast<std::size_t>(max_batch)}, window_{window} {}
+  WindowBatcher(std::int64_t max_batch, Duration window)
+      : max_batch_{static_cast<std::size_t>(max_batch)}, window_{window} {}
 
   void add(Request& request) { waiting_.push_back(&request); }
   [[nodiscard]] bool empty() const { return waiting_.empty(); }

@@ -7,7 +7,6 @@ namespace {
 
 class LeastLoaded final : public Router {
  public:
-
   std::optional<std::size_t> pick(const FleetView& fleet) override {
     const std::span<const std::int32_t> load = fleet.outstanding();
     const std::int32_t least = std::ranges::min(load);

@@ -7,7 +7,6 @@ class PowerOfTwo final : public Router {
  public:
   explicit PowerOfTwo(RandomStream stream) : stream_{stream} {}
 
- 
   std::optional<std::size_t> pick(const FleetView& fleet) override {
     const std::span<const std::int32_t> load = fleet.outstanding();
     const std::size_t first = stream_.below(load.size());
@@ -22,8 +21,9 @@ class PowerOfTwo final : public Router {
 }  // namespace
 
 RouterKind power_of_two_kind() {
-  return {{"power_of_two", "The less loaded of two different replicas chosen at random."},
-          [](RandomStream stream) -> std::unique_ptr<Router> { return std::make_unique<PowerOfTwo>(stream); }};
+  return {
+      {"power_of_two", "The less loaded of two different replicas chosen at random."},
+      [](RandomStream stream) -> std::unique_ptr<Router> { return std::make_unique<PowerOfTwo>(stream); }};
 }
 
 }  // namespace racksim

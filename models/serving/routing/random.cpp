@@ -7,7 +7,6 @@ class Random final : public Router {
  public:
   explicit Random(RandomStream stream) : stream_{stream} {}
 
- 
   std::optional<std::size_t> pick(const FleetView& fleet) override {
     return stream_.below(fleet.outstanding().size());
   }

@@ -5,7 +5,6 @@ namespace {
 
 class RoundRobin final : public Router {
  public:
-
   std::optional<std::size_t> pick(const FleetView& fleet) override {
     return sent_++ % fleet.outstanding().size();
   }

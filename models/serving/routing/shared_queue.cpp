@@ -5,7 +5,6 @@ namespace {
 
 class SharedQueue final : public Router {
  public:
-
   std::optional<std::size_t> pick(const FleetView& fleet) override {
     std::optional<std::size_t> best;
     std::int64_t best_vacancy = 0;
@@ -18,14 +17,15 @@ class SharedQueue final : public Router {
     }
     return best;
   }
-
 };
 
 }  // namespace
 
 RouterKind shared_queue_kind() {
-  return {{"shared_queue", "One queue for all the replicas; its head goes to a replica as soon as one could start it."},
-          [](RandomStream /*stream*/) -> std::unique_ptr<Router> { return std::make_unique<SharedQueue>(); }, /*holds_requests=*/true};
+  return {{"shared_queue",
+           "One queue for all the replicas; its head goes to a replica as soon as one could start it."},
+          [](RandomStream /*stream*/) -> std::unique_ptr<Router> { return std::make_unique<SharedQueue>(); },
+          /*holds_requests=*/true};
 }
 
 }  // namespace racksim

@@ -164,7 +164,8 @@ Node load_chain(const std::filesystem::path& file, const Origin& named_at,
 
   Origin origin = extends->origin;
   origin.key = "extends";
-  if (extends->text.empty()) throw InputError{origin, "expected the path of one file"};
+  if (!extends->is_scalar() || extends->text.empty())
+    throw InputError{origin, "expected the path of one file"};
   Node base = load_chain(extends->folder / extends->text, origin, chain);
   node.erase("extends");
   merge_into(base, std::move(node));

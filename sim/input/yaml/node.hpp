@@ -15,7 +15,7 @@ struct Node {
   enum class Shape : std::uint8_t { null, scalar, list, map };
 
   Shape shape = Shape::null;
-  std::string text;              ///< A scalar as written, without quotes.
+  std::string text;              ///< A scalar without its quotes; `null` for a null that was spelt out.
   std::vector<Node> children;    ///< A list's items, or a map's entries in their written order.
   std::string key;               ///< Of a map's entry.
   Origin origin;                 ///< Of the value; `origin.key` is left empty.

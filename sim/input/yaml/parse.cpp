@@ -129,7 +129,7 @@ Node parse(LineReader lines, const std::filesystem::path& folder) {
   std::string text = read_all(lines);
   if (trimmed(text).starts_with('{')) text = with_yaml_escapes(text);
   refuse_runaway_brackets(text, lines.name());
-  TreeBuilder builder{lines.name(), folder};
+  TreeBuilder builder{text, lines.name(), folder};
   // yaml-cpp 0.7 overlooks an unclosed quote if the text ends with a line end, so end with a comment.
   std::istringstream stream{text + "#"};
   try {

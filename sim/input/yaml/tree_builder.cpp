@@ -23,8 +23,9 @@ bool changes_nothing(std::string_view tag) {
 
 }  // namespace
 
-TreeBuilder::TreeBuilder(std::string file_name, std::filesystem::path folder)
-    : file_name_{std::move(file_name)},
+TreeBuilder::TreeBuilder(std::string_view source, std::string file_name, std::filesystem::path folder)
+    : source_{source},
+      file_name_{std::move(file_name)},
       folder_{std::move(folder)},
       root_{.origin = {.file = file_name_}, .folder = folder_} {}
 
@@ -41,7 +42,11 @@ void TreeBuilder::OnDocumentStart(const YAML::Mark& mark) {
 }
 
 void TreeBuilder::OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) {
-  add(make(Node::Shape::null, mark), anchor);
+  Node node = make(Node::Shape::null, mark);
+  const std::string_view written =
+      source_.substr(std::min(source_.size(), static_cast<std::size_t>(mark.pos)), 4);
+  if (written.starts_with('~') || lower_case(written) == "null") node.text = "null";
+  add(std::move(node), anchor);
 }
 
 void TreeBuilder::OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) {

@@ -19,7 +19,8 @@ namespace racksim {
 
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  TreeBuilder(std::string file_name, std::filesystem::path folder);
+  /// `source` is the text being parsed, and must outlive the builder.
+  TreeBuilder(std::string_view source, std::string file_name, std::filesystem::path folder);
 
   Node take_root() { return std::move(root_); }
   [[nodiscard]] Origin origin_of(const YAML::Mark& mark) const;
@@ -61,6 +62,7 @@ class TreeBuilder final : public YAML::EventHandler {
   static void add_value(Open& map, Node key, Node value);
   static void inherit(Open& map, Node source);
 
+  std::string_view source_;
   std::string file_name_;
   std::filesystem::path folder_;
   Node root_;

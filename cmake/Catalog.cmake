@@ -1,0 +1,13 @@
+# Compiles the catalog's YAML files into the target as text, so that an installed binary needs no data files.
+function(racksim_embed_catalog target)
+  set(root ${PROJECT_SOURCE_DIR}/scenarios/catalog)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${root} ${root}/*.yaml)
+  set(entries "")
+  foreach(file ${files})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${root}/${file})
+    file(READ ${root}/${file} text)
+    string(APPEND entries "    {\"${file}\", R\"yaml(${text})yaml\"},\n")
+  endforeach()
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/built_in_catalog.cpp.in built_in_catalog.cpp @ONLY)
+  target_sources(${target} PRIVATE ${PROJECT_BINARY_DIR}/built_in_catalog.cpp)
+endfunction()

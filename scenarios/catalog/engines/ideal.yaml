@@ -1,0 +1,1 @@
+description: No software cost at all, to see what the hardware alone allows

@@ -1,0 +1,8 @@
+description: PCI Express 4.0
+lanes: {value: 16, status: published, source: intel-pcie}
+lane_rate: {value: 16 Gb/s, status: published, source: cdna1}
+coding: {value: 98.4615%, status: published, source: intel-pcie, note: 128b/130b}
+header: {value: 24 B, status: published, source: intel-pcie, note: the middle of 20-28 B}
+max_payload: {value: 256 B, status: estimated, source: The usual setting on servers}
+latency: {value: 250 ns, status: estimated, source: pcie-bench, note: half of a 520 ns read on generation 3}
+tier: host

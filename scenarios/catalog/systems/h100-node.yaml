@@ -1,0 +1,23 @@
+description: NVIDIA HGX H100 - 8 H100 on 4 NVSwitch chips, on PCIe 5
+nodes:
+  gpu:
+    kind: accelerator
+    model: h100
+    count: {value: 8, status: published, source: ml-engineering}
+  host:
+    kind: host
+    model: dual-socket
+    count: {value: 1, status: estimated, source: Both sockets are taken as one host}
+  switch:
+    kind: switch
+    count: {value: 4, status: published, source: hgx}
+links:
+  host: {from: host, to: gpu, type: pcie-5}
+  scale_up:
+    from: gpu
+    to: switch
+    type: nvlink-4
+    per_pair: {value: [4, 5, 5, 4], status: estimated, source: The most even split of the published 18 links}
+scale_out:
+  link: ethernet-400g
+  switch_latency: {value: 600 ns, status: estimated, source: tomahawk, note: Tomahawk 5}

@@ -1,0 +1,27 @@
+description: AMD Helios - 72 MI455X in 18 trays, every pair one switch apart over 12 planes
+nodes:
+  gpu:
+    kind: accelerator
+    model: mi455x
+    count: {value: 72, status: published, source: cdna5}
+    lanes: {value: 72, status: published, source: cdna5}
+  host:
+    kind: host
+    model: epyc-venice
+    count: {value: 18, status: published, source: cdna5}
+  switch:
+    kind: switch
+    count: {value: 12, status: published, source: cdna5}
+    lanes: {value: 512, status: published, source: hot-chips}
+    latency: {value: 700 ns, status: estimated, source: tomahawk, note: between Tomahawk 5 and 6}
+links:
+  host: {from: host, to: gpu, pattern: split, type: infinity-fabric-5}
+  scale_up:
+    from: gpu
+    to: switch
+    type: ualoe-200g
+    per_pair: {value: 3, status: published, source: cdna5}
+scale_out:
+  link: ethernet-800g
+  per_device: {value: 3, status: published, source: cdna5, note: the most that a tray takes}
+  switch_latency: {value: 800 ns, status: estimated, source: tomahawk, note: Tomahawk 6}

@@ -1,0 +1,156 @@
+#include <algorithm>
+#include <iostream>
+#include <sstream>
+
+#include <boost/program_options.hpp>
+#include <fmt/core.h>
+
+#include "sim/cli/command.hpp"
+#include "sim/cli/console.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/text.hpp"
+#include "sim/output/grid.hpp"
+
+namespace racksim {
+namespace {
+
+namespace po = boost::program_options;
+
+std::vector<Command> commands() {
+  return {run_command(),     check_command(),  sweep_command(),
+          compare_command(), export_command(), catalog_command()};
+}
+
+std::string overview() {
+  std::vector<GridRow> rows;
+  for (const Command& command : commands())
+    rows.push_back({fmt::format("{} {}", command.name, command.operands), std::string{command.help}});
+  return fmt::format(
+      "racksim simulates requests on AI racks and their fabrics.\n\nUsage: racksim COMMAND ...\n\n{}\n"
+      "`racksim COMMAND --help` lists a command's options.\n",
+      render_grid(rows));
+}
+
+po::options_description describe(const Command& command) {
+  constexpr unsigned line_length = 110;
+  po::options_description options{"Options", line_length};
+  for (const Option& option : command.options) {
+    const std::string name{option.name};
+    const std::string help{option.help};
+    if (option.value.empty()) {
+      options.add_options()(name.c_str(), help.c_str());
+    } else {
+      options.add_options()(name.c_str(), po::value<std::string>()->value_name(std::string{option.value}),
+                            help.c_str());
+    }
+  }
+  options.add_options()("help,h", "Show this help.");
+  return options;
+}
+
+std::string long_name(const Option& option) {
+  return std::string{option.name.substr(0, option.name.find(','))};
+}
+
+Arguments parse(const Command& command, const po::options_description& options,
+                const std::vector<std::string>& words) {
+  const Origin origin{fmt::format("racksim {}", command.name)};
+  std::vector<po::option> parsed;
+  try {
+    // An abbreviation that works today could become ambiguous in a later release.
+    const int style = po::command_line_style::default_style ^
+                      po::command_line_style::allow_guessing;  // NOLINT(*-signed-bitwise)
+    parsed = po::command_line_parser{words}.options(options).style(style).run().options;
+  } catch (const po::unknown_option& unknown) {
+    std::vector<std::string> known;
+    for (const Option& option : command.options) known.push_back("--" + long_name(option));
+    throw InputError{origin, fmt::format("unknown option '{}'; {}", unknown.get_option_name(),
+                                         suggest(unknown.get_option_name(), known))};
+  } catch (const po::error& error) {
+    throw InputError{origin, error.what()};
+  }
+  Arguments arguments;
+  for (const po::option& each : parsed) {
+    std::ranges::copy(each.value,
+                      std::back_inserter(each.string_key.empty() ? arguments.operands
+                                                                 : arguments.options[each.string_key]));
+  }
+  for (const Option& option : command.options) {
+    if (!option.repeatable && arguments.all(long_name(option)).size() > 1)
+      throw InputError{origin, fmt::format("--{} is given twice", long_name(option))};
+  }
+  return arguments;
+}
+
+ExitStatus dispatch(const std::vector<std::string>& words) {
+  if (words.empty()) {
+    std::cerr << overview();
+    return ExitStatus::bad_input;
+  }
+  const std::string& name = words.front();
+  if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
+    print(name == "--version" ? fmt::format("racksim {}\n", program_version()) : overview());
+    return ExitStatus::done;
+  }
+  const std::vector<Command> all = commands();
+  const auto command = std::ranges::find(all, name, &Command::name);
+  if (command == all.end()) {
+    std::vector<std::string> names;
+    names.reserve(all.size());
+    for (const Command& each : all) names.emplace_back(each.name);
+    throw InputError{{"racksim"}, fmt::format("unknown command '{}'; {}", name, suggest(name, names))};
+  }
+  const po::options_description options = describe(*command);
+  const Arguments arguments = parse(*command, options, {words.begin() + 1, words.end()});
+  const std::string usage = fmt::format("racksim {} {} [options]", name, command->operands);
+  if (arguments.has("help")) {
+    std::ostringstream listing;
+    listing << options;
+    print(fmt::format("Usage: {}\n\n{}\n\n{}", usage, command->help, listing.str()));
+    return ExitStatus::done;
+  }
+  if (arguments.operands.size() < command->least_operands ||
+      arguments.operands.size() > command->most_operands) {
+    throw InputError{{"usage"}, usage};
+  }
+  return command->run(arguments);
+}
+
+ExitStatus fail(ExitStatus status, std::string_view message) {
+  std::cerr << message << '\n';
+  return status;
+}
+
+}  // namespace
+
+std::vector<std::string> Arguments::all(std::string_view name) const {
+  const auto found = options.find(name);
+  return found == options.end() ? std::vector<std::string>{} : found->second;
+}
+
+std::optional<std::string> Arguments::value(std::string_view name) const {
+  const std::vector<std::string> values = all(name);
+  return values.empty() ? std::nullopt : std::optional{values.front()};
+}
+
+ExitStatus run_command_line(const std::vector<std::string>& words) {
+  try {
+    return dispatch(words);
+  } catch (const InputError& error) {
+    return fail(ExitStatus::bad_input, error.what());
+  } catch (const EnvironmentError& error) {
+    return fail(ExitStatus::environment, error.what());
+  } catch (const std::system_error& error) {
+    return fail(ExitStatus::environment, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(ExitStatus::environment, "racksim: out of memory");
+  } catch (const std::exception& error) {
+    return fail(
+        ExitStatus::bug,
+        fmt::format("racksim has a bug ({}); please report it with the scenario and the seed", error.what()));
+  }
+}
+
+std::string_view program_version() { return RACKSIM_VERSION; }
+
+}  // namespace racksim

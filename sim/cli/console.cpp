@@ -1,0 +1,49 @@
+#include "sim/cli/console.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "sim/core/error.hpp"
+
+namespace racksim {
+namespace {
+
+constexpr std::string_view erase_line = "\r\x1b[K";
+
+}  // namespace
+
+void print(std::string_view text) {
+  if (!(std::cout << text << std::flush)) throw EnvironmentError{"racksim: cannot write to standard output"};
+}
+
+void print_warnings(const Arguments& arguments, const std::vector<std::string>& warnings,
+                    std::string_view about) {
+  if (arguments.has("quiet")) return;
+  for (const std::string& warning : warnings)
+    std::cerr << fmt::format("warning: {}{}{}\n", about, about.empty() ? "" : ": ", warning);
+}
+
+ProgressBar::ProgressBar(const Arguments& arguments)
+    : enabled_{!arguments.has("quiet") && isatty(STDERR_FILENO) == 1} {}
+
+ProgressBar::~ProgressBar() {
+  if (shown_) std::cerr << erase_line;
+}
+
+void ProgressBar::operator()(double done) {
+  constexpr std::size_t width = 40;
+  const Clock::time_point now = Clock::now();
+  if (!enabled_ || now < next_draw_) return;
+  next_draw_ = now + std::chrono::milliseconds{100};
+  shown_ = true;
+  done = std::clamp(done, 0.0, 1.0);
+  const double elapsed_s = std::chrono::duration<double>{now - start_}.count();
+  const std::string left = done > 0.01 ? fmt::format(", {:.0f} s left", elapsed_s * (1 - done) / done) : "";
+  std::cerr << fmt::format("{}[{:.<{}}] {:3.0f}%{}", erase_line,
+                           std::string(static_cast<std::size_t>(done * width), '#'), width, 100 * done, left);
+}
+
+}  // namespace racksim

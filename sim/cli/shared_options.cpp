@@ -1,0 +1,48 @@
+#include "sim/cli/shared_options.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/output/atomic_file.hpp"
+
+namespace racksim {
+
+Catalog open_catalog(const Arguments& arguments) {
+  Catalog catalog;
+  for (const std::string& folder : arguments.all("catalog")) catalog.add_folder(folder);
+  return catalog;
+}
+
+ScenarioFile open_scenario(const std::string& file, const Arguments& arguments, const Catalog& catalog) {
+  std::vector<Change> changes;
+  for (const std::string& text : arguments.all("set")) changes.push_back(parse_change(text, "--set"));
+  if (const auto seed = arguments.value("seed"))
+    changes.push_back({"seed", Node::scalar(*seed, {"--seed"}), {"--seed"}});
+  return {file, changes, catalog};
+}
+
+std::optional<std::string> checked_output(const Arguments& arguments) {
+  std::optional<std::string> output = arguments.value("output");
+  if (!output) return output;
+  const std::filesystem::path extension = std::filesystem::path{*output}.extension();
+  for (const char* input : {".yaml", ".yml", ".json", ".jsonl", ".csv"}) {
+    if (extension != input) continue;
+    throw InputError{
+        {"--output"},
+        fmt::format("'{}' is named like an input, and the result is HDF5; end its name in .h5", *output)};
+  }
+  check_output_path(*output);
+  return output;
+}
+
+std::size_t job_count(const Arguments& arguments) {
+  const std::optional<std::string> jobs = arguments.value("jobs");
+  if (!jobs) return 0;
+  Node value = Node::scalar(*jobs, {"--jobs"});
+  return static_cast<std::size_t>(Field{&value}.number(Dimension::count, one_to(4096)));
+}
+
+ExitStatus slo_status(const Arguments& arguments, bool missed) {
+  return missed && arguments.has("require-slo") ? ExitStatus::slo_missed : ExitStatus::done;
+}
+
+}  // namespace racksim

@@ -1,0 +1,41 @@
+// The options that several commands have in common.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "sim/cli/command.hpp"
+#include "sim/input/scenario_reader.hpp"
+
+namespace racksim {
+
+namespace option {
+
+inline constexpr Option set{"set", "PATH=VALUE",
+                            "Replace the value at a dotted path; the value is YAML. Repeatable.", true};
+inline constexpr Option seed{"seed", "N", "Replace the scenario's seed."};
+inline constexpr Option json{"json", "", "Print one JSON object and nothing else."};
+inline constexpr Option output{"output,o", "FILE.h5", "Write the results to an HDF5 file."};
+inline constexpr Option catalog{"catalog", "DIR",
+                                "Add the entries in DIR/KIND/NAME.yaml to the catalog. Repeatable.", true};
+inline constexpr Option quiet{"quiet", "", "Show no progress and no warnings."};
+inline constexpr Option jobs{"jobs,j", "N", "Run on N threads; by default one for each core."};
+inline constexpr Option require_slo{"require-slo", "", "Exit with status 1 if an SLO is missed."};
+
+}  // namespace option
+
+Catalog open_catalog(const Arguments& arguments);
+
+/// With `--set` and `--seed` applied.
+ScenarioFile open_scenario(const std::string& file, const Arguments& arguments, const Catalog& catalog);
+
+/// The file named by `-o`, once it is known that it can be written.
+std::optional<std::string> checked_output(const Arguments& arguments);
+
+/// 0 if `--jobs` is not given.
+std::size_t job_count(const Arguments& arguments);
+
+ExitStatus slo_status(const Arguments& arguments, bool missed);
+
+}  // namespace racksim

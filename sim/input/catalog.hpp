@@ -1,0 +1,70 @@
+// The named systems, devices, hosts, links, models and engines: those built in, and a user's own folder.
+// An entry is an ordinary scenario block in which a value may be written with its provenance, as
+// `{value: 432 GB, status: published, source: cdna5}`.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/input/map_reader.hpp"
+
+namespace racksim {
+
+inline constexpr std::array<std::string_view, 6> catalog_kinds{"systems", "devices", "hosts",
+                                                               "links",   "models",  "engines"};
+
+struct Figure {
+  std::string path;
+  std::string value;
+  std::string status;
+  std::string source;  ///< The full citation.
+  std::string note;
+};
+
+struct CatalogEntry {
+  std::string name;
+  std::string description;
+  Node body;  ///< With plain values.
+  std::vector<Figure> figures;
+  bool built_in = true;
+};
+
+/// Holds no mutable state, so threads may share it.
+class Catalog {
+ public:
+  Catalog();
+
+  /// Adds the files `FOLDER/KIND/NAME.yaml`, which hide built-in entries of the same name.
+  void add_folder(const std::filesystem::path& folder);
+
+  [[nodiscard]] std::vector<std::string> names(std::string_view kind) const;
+  [[nodiscard]] bool has(std::string_view kind, std::string_view name) const;
+
+  /// An unknown name is an error at `named_at`.
+  [[nodiscard]] CatalogEntry entry(std::string_view kind, std::string_view name,
+                                   const Origin& named_at) const;
+
+  /// If `field` is a bare name or a map with `discriminator`, merges it over that entry and returns the name.
+  std::optional<std::string> inherit(const Field& field, std::string_view kind,
+                                     std::string_view discriminator) const;
+
+ private:
+  [[nodiscard]] CatalogEntry load(std::string_view kind, const std::string& name, bool built_in,
+                                  int depth) const;
+  [[nodiscard]] std::string known_name(std::string_view kind, std::string_view name,
+                                       const Origin& named_at) const;
+  void take_figures(const Field& field, std::vector<Figure>& figures) const;
+
+  std::map<std::string, std::string_view, std::less<>> built_in_;  ///< Texts by `kind/name`.
+  std::map<std::string, std::filesystem::path, std::less<>> own_;
+  std::map<std::string, std::string, std::less<>> citations_;
+};
+
+const Section& figure_section();
+
+}  // namespace racksim

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "models/faults/faults.hpp"
+#include "sim/input/catalog.hpp"
+#include "sim/input/node_names.hpp"
+
+namespace racksim {
+
+FaultSpec read_fault(const Field& field, const Topology& topology, const NodeNames& names,
+                     const Catalog& catalog);
+
+const Family& fault_family();
+
+}  // namespace racksim

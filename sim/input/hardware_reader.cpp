@@ -1,0 +1,207 @@
+#include "sim/input/hardware_reader.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/core.h>
+
+#include "sim/core/text.hpp"
+
+namespace racksim {
+namespace {
+
+using enum Dimension;
+
+Parameter base_key() {
+  return key::text("base", no_default, "The catalog entry that the other keys change.");
+}
+
+std::string inherited_name(const Field& field, const Catalog& catalog, std::string_view kind) {
+  return catalog.inherit(field, kind, "base").value_or("custom");
+}
+
+/// Rewrites `base: pcie-5-x8` as `base: pcie-5` with `lanes: 8`.
+void split_off_width(const Field& field, const Catalog& catalog) {
+  field.expand_bare_name("base");
+  Node* base = field.node->find("base");
+  if (base == nullptr || !base->is_scalar() || catalog.has("links", base->text)) return;
+  const std::size_t mark = lower_case(base->text).rfind("-x");
+  if (mark == std::string::npos) return;
+  const std::string width = base->text.substr(mark + 2);
+  if (width.empty() ||
+      !std::ranges::all_of(width, [](unsigned char digit) { return std::isdigit(digit) != 0; }))
+    return;
+  base->text.resize(mark);
+  if (field.node->find("lanes") == nullptr) field.node->set("lanes", Node::scalar(width, base->origin));
+}
+
+}  // namespace
+
+Precision read_precision(const Field& field) {
+  return static_cast<Precision>(choose(field, {precision_names.begin(), precision_names.end()}, "precision"));
+}
+
+const Section& device_section() {
+  static const Section section{
+      "device",
+      "An accelerator's `model`: a name from `racksim catalog devices`, or a map.",
+      {base_key(), key::quantity("memory", size, positive, required, "Its memory, such as 432 GB."),
+       key::quantity("memory_bandwidth", bandwidth, positive, required, "Its peak memory bandwidth."),
+       key::nested("peak", required,
+                   "Its dense rate for each precision that it can multiply, as `{bf16: 5 PFLOP/s}`."),
+       key::quantity("compute_efficiency", share, up_to_one, "65%",
+                     "The share of the peak that a large matrix product reaches."),
+       key::quantity("attention_efficiency", share, up_to_one, "50%",
+                     "The share of the peak that attention over a long prompt reaches."),
+       key::quantity("memory_efficiency", share, up_to_one, "80%",
+                     "The share of the bandwidth that a long read reaches."),
+       key::quantity("kernel_overhead", time, {0, true, 1}, "4 us", "The fixed cost of each kernel.")}};
+  return section;
+}
+
+DeviceSpec read_device(const Field& field, const Catalog& catalog) {
+  DeviceSpec device{inherited_name(field, catalog, "devices")};
+  MapReader map{field, device_section()};
+  device.memory = Bytes{map.number("memory")};
+  device.memory_bandwidth = Bandwidth{map.number("memory_bandwidth")};
+  for (const Field& entry : map.field("peak").entries()) {
+    Node name = Node::scalar(entry.node->key, entry.node->key_origin);
+    const Precision precision = read_precision({&name, entry.path});
+    if (precision == Precision::mxfp4) entry.fail("mxfp4 runs at the fp4 rate; write fp4");
+    device.peak[precision] = FlopRate{entry.number(flop_rate, positive)};
+  }
+  if (device.peak.empty()) map.field("peak").fail("needs at least one rate, such as {bf16: 5 PFLOP/s}");
+  device.compute_efficiency = map.number("compute_efficiency");
+  device.attention_efficiency = map.number("attention_efficiency");
+  device.memory_efficiency = map.number("memory_efficiency");
+  device.kernel_overhead_s = map.number("kernel_overhead");
+  return device;
+}
+
+const Section& host_section() {
+  static const Section section{"host",
+                               "A host's `model`: a name from `racksim catalog hosts`, or a map.",
+                               {base_key(), key::quantity("cores", count, one_to(100'000), required,
+                                                          "How many requests it can prepare at once.")}};
+  return section;
+}
+
+HostSpec read_host(const Field& field, const Catalog& catalog) {
+  HostSpec host{inherited_name(field, catalog, "hosts")};
+  host.cores = static_cast<int>(MapReader{field, host_section()}.count("cores"));
+  return host;
+}
+
+const Section& link_type_section() {
+  static const Section section{
+      "link type",
+      "A link's `type`: a name from `racksim catalog links`, which may end in a width (`pcie-5-x8`), or a "
+      "map. Its "
+      "payload rate is lanes x lane_rate x coding x max_payload / (max_payload + header) x efficiency.",
+      {base_key(), key::quantity("lanes", count, one_to(4096), required, "The width of one link."),
+       key::quantity("lane_rate", bandwidth, positive, required, "The rate of one lane, such as 32 Gb/s."),
+       key::quantity("coding", share, up_to_one, "100%", "What line coding and flit framing leave."),
+       key::quantity("header", size, zero_or_more, "0 B", "The overhead of each packet."),
+       key::quantity("max_payload", size, positive, "256 B", "The data in a full packet."),
+       key::quantity("efficiency", share, up_to_one, "100%",
+                     "The share of the protocol's rate that real endpoints reach."),
+       key::quantity("latency", time, zero_or_more, "0 s", "One way, for the link and its two ports."),
+       key::choice("tier", {tier_names.begin(), tier_names.end()}, no_default,
+                   "The tier that such links usually have.")}};
+  return section;
+}
+
+LinkType read_link_type(const Field& field, const Catalog& catalog) {
+  split_off_width(field, catalog);
+  LinkType type{inherited_name(field, catalog, "links")};
+  MapReader map{field, link_type_section()};
+  type.lanes = static_cast<int>(map.count("lanes"));
+  type.lane_rate = Bandwidth{map.number("lane_rate")};
+  type.coding = map.number("coding");
+  type.header = Bytes{map.number("header")};
+  type.max_payload = Bytes{map.number("max_payload")};
+  type.efficiency = map.number("efficiency");
+  type.latency = map.duration("latency");
+  if (map.has("tier")) type.tier = static_cast<Tier>(map.choice("tier"));
+  return type;
+}
+
+const Section& engine_section() {
+  constexpr Bounds overhead{0, true, 3600};
+  static const Section section{
+      "engine",
+      "A deployment's `engine`: a name from `racksim catalog engines`, or a map.",
+      {base_key(),
+       key::quantity("request_overhead", time, overhead, "0 s",
+                     "Time on a host core before a request is queued."),
+       key::quantity("token_overhead", time, overhead, "0 s", "More such time for each token of the prompt."),
+       key::quantity("step_overhead", time, overhead, "0 s",
+                     "Host time in each step, with the devices idle."),
+       key::quantity("sequence_overhead", time, overhead, "0 s",
+                     "More such time for each sequence in the step."),
+       key::quantity("collective_overhead", time, overhead, "0 s",
+                     "Time to launch and synchronise each collective."),
+       key::quantity("memory_share", share, up_to_one, "90%",
+                     "The share of a device's memory that holds weights and the KV cache."),
+       key::quantity("max_batch", count, one_to(1e6), "256", "The default of `batching.max_batch`."),
+       key::quantity("max_tokens", count, one_to(1e6), "8192", "The default of `batching.max_tokens`."),
+       key::quantity("block_size", count, one_to(65536), "16", "The default of `kv_cache.block_size`.")}};
+  return section;
+}
+
+EngineSpec read_engine(const Field& field, const Catalog& catalog) {
+  EngineSpec engine{inherited_name(field, catalog, "engines")};
+  MapReader map{field, engine_section()};
+  engine.request_overhead_s = map.number("request_overhead");
+  engine.token_overhead_s = map.number("token_overhead");
+  engine.step_overhead_s = map.number("step_overhead");
+  engine.sequence_overhead_s = map.number("sequence_overhead");
+  engine.collective_overhead_s = map.number("collective_overhead");
+  engine.memory_share = map.number("memory_share");
+  engine.max_batch = map.count("max_batch");
+  engine.max_tokens = map.count("max_tokens");
+  engine.block_size = map.count("block_size");
+  return engine;
+}
+
+const Section& llm_section() {
+  constexpr Bounds extent = one_to(1e7);
+  static const Section section{
+      "LLM",
+      "A deployment's `model`: a name from `racksim catalog models`, or the shape of a dense decoder with "
+      "grouped-query attention and a gated feed-forward block.",
+      {base_key(), key::quantity("layers", count, one_to(10'000), required, "Decoder layers."),
+       key::quantity("hidden", count, extent, required, "The width of the residual stream."),
+       key::quantity("heads", count, extent, required, "Query heads."),
+       key::quantity("kv_heads", count, extent, no_default,
+                     "Key and value heads; by default as many as `heads`."),
+       key::quantity("head_dim", count, extent, no_default,
+                     "The width of a head; by default `hidden` / `heads`."),
+       key::quantity("ffn", count, extent, required, "The width of the feed-forward block."),
+       key::quantity("vocab", count, extent, required, "The size of the vocabulary."),
+       key::quantity("context", count, one_to(1e8), required,
+                     "The most tokens of prompt and answer together."),
+       key::flag("tied_embeddings", "false", "Whether the input and output embeddings are one matrix.")}};
+  return section;
+}
+
+LlmShape read_llm_shape(const Field& field, const Catalog& catalog) {
+  LlmShape shape{inherited_name(field, catalog, "models")};
+  MapReader map{field, llm_section()};
+  shape.layers = map.count("layers");
+  shape.hidden = map.count("hidden");
+  shape.heads = map.count("heads");
+  map.fill("kv_heads", std::to_string(shape.heads));
+  shape.kv_heads = map.count("kv_heads");
+  if (shape.heads % shape.kv_heads != 0)
+    map.field("kv_heads").fail(fmt::format("must divide the {} heads", shape.heads));
+  if (shape.hidden % shape.heads == 0) map.fill("head_dim", std::to_string(shape.hidden / shape.heads));
+  shape.head_dim = map.count("head_dim");
+  shape.ffn = map.count("ffn");
+  shape.vocab = map.count("vocab");
+  shape.context = map.count("context");
+  shape.tied_embeddings = map.flag("tied_embeddings");
+  return shape;
+}
+
+}  // namespace racksim

@@ -1,0 +1,149 @@
+#include "sim/input/layout.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "sim/core/text.hpp"
+
+namespace racksim {
+namespace {
+
+/// A deployment's own list is reserved for it, unless another names the same devices; then they fill it in
+/// order.
+std::vector<NodeId> available_to(const DeploymentDraft& draft, const std::vector<bool>& reserved,
+                                 const std::vector<bool>& taken, const Topology& topology) {
+  std::vector<NodeId> available = draft.devices.value_or(std::vector<NodeId>{});
+  for (NodeId node = 0; !draft.devices && node < topology.nodes.size(); ++node) {
+    if (topology.nodes[node].kind == NodeKind::accelerator && !reserved[node]) available.push_back(node);
+  }
+  std::erase_if(available, [&](NodeId node) { return taken[node]; });
+  return available;
+}
+
+void place(DeploymentDraft& draft, const std::vector<NodeId>& available, std::vector<bool>& taken,
+           const Topology& topology) {
+  DeploymentSpec& spec = draft.spec;
+  const std::size_t slots = available.size() / draft.devices_each;
+  if (slots < draft.replicas) {
+    throw LayoutError{
+        spec.origin,
+        fmt::format(
+            "replicas: {} x parallel.tensor: {} needs {} and {} free; lower either, or add system.copies",
+            draft.replicas, draft.devices_each,
+            counted(static_cast<std::int64_t>(draft.replicas * draft.devices_each), "accelerator"),
+            available.size() == 1 ? "1 is" : fmt::format("{} are", available.size()))};
+  }
+  for (std::size_t replica = 0; replica < draft.replicas; ++replica) {
+    const std::size_t slot = draft.spread ? replica * slots / draft.replicas : replica;
+    const auto devices = std::span{available}.subspan(slot * draft.devices_each, draft.devices_each);
+    spec.replicas.emplace_back(devices.begin(), devices.end());
+    for (const NodeId device : devices) taken[device] = true;
+  }
+  const NodeSpec& first = topology.nodes[spec.replicas.front().front()];
+  spec.device = first.device;
+  for (const std::vector<NodeId>& devices : spec.replicas) {
+    for (const NodeId device : devices) {
+      if (spec.llm() == nullptr || *topology.nodes[device].device == *spec.device) continue;
+      throw LayoutError{spec.origin,
+                        fmt::format("{} and {} are different devices; choose one kind with 'devices'",
+                                    first.name, topology.nodes[device].name)};
+    }
+  }
+}
+
+Bytes least_memory(const LlmShard& shard, std::int64_t block_size) {
+  return shard.weight_bytes() + shard.kv_bytes_per_token() * static_cast<double>(block_size);
+}
+
+std::string remedy(const LlmSpec& llm, Bytes usable) {
+  LlmShard wider = llm.shard;
+  for (wider.tensor = 1; wider.tensor <= wider.shape.heads; ++wider.tensor) {
+    if (sharding_problem(wider.shape, wider.tensor) || least_memory(wider, llm.block_size) > usable) continue;
+    return fmt::format("parallel.tensor: {} would fit", wider.tensor);
+  }
+  return "no parallel.tensor would fit; use a narrower precision or a larger device";
+}
+
+void check_arithmetic(const DeploymentSpec& spec, const LlmShard& shard, Context& context) {
+  const std::optional<Precision> arithmetic = spec.device->arithmetic_for(shard.weights);
+  const std::string lacks = fmt::format("{} cannot multiply {}", spec.device->name, name_of(shard.weights));
+  if (!arithmetic) {
+    std::vector<std::string> has;
+    for (const auto& [precision, rate] : spec.device->peak) has.emplace_back(name_of(precision));
+    throw LayoutError{spec.origin,
+                      fmt::format("{} or anything wider; set 'precision' to one of: {}", lacks, join(has))};
+  }
+  if (element_bytes(*arithmetic) > element_bytes(shard.weights)) {
+    context.warn(spec.origin, fmt::format("{}, so the weights are stored in it and computed in {}", lacks,
+                                          name_of(*arithmetic)));
+  }
+}
+
+void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
+  const DeploymentSpec& spec = draft.spec;
+  const LlmShard& shard = llm.shard;
+  const Bytes usable = spec.device->memory * llm.engine.memory_share;
+  if (const auto problem = sharding_problem(shard.shape, shard.tensor)) {
+    throw LayoutError{spec.origin, fmt::format("{}; {}", *problem, remedy(llm, usable))};
+  }
+  if (least_memory(shard, llm.block_size) > usable) {
+    throw LayoutError{spec.origin, fmt::format("the weights need {} a device and {} is free; {}",
+                                               format_bytes(shard.weight_bytes()), format_bytes(usable),
+                                               remedy(llm, usable))};
+  }
+  const auto room =
+      static_cast<std::int64_t>(std::min(1e15, (usable - shard.weight_bytes()) / shard.kv_bytes_per_token()));
+  if (draft.kv_tokens.value_or(0) > room) {
+    throw LayoutError{
+        spec.origin,
+        fmt::format(
+            "the weights leave room for {} of KV cache; lower kv_cache.tokens or raise parallel.tensor",
+            counted(room, "token"))};
+  }
+  llm.kv_blocks = draft.kv_tokens.value_or(room) / llm.block_size;
+  if (llm.kv_tokens() + 1 < shard.shape.context) {
+    context.warn(spec.origin,
+                 fmt::format("the longest request that fits the KV cache is {}, though the model allows {}",
+                             counted(llm.kv_tokens() + 1, "token"), format_count(shard.shape.context)));
+  }
+}
+
+void warn_of_straddling(const DeploymentSpec& spec, const System& system, Context& context) {
+  for (const std::vector<NodeId>& devices : spec.replicas) {
+    const auto elsewhere = std::ranges::find_if(
+        devices, [&](NodeId device) { return system.copy_of[device] != system.copy_of[devices.front()]; });
+    if (elsewhere == devices.end()) continue;
+    context.warn(spec.origin, fmt::format("{} and {} share a replica but lie in different copies, so its "
+                                          "collectives cross the scale-out network",
+                                          system.topology.nodes[devices.front()].name,
+                                          system.topology.nodes[*elsewhere].name));
+    return;
+  }
+}
+
+}  // namespace
+
+std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts, const System& system,
+                                    Context& context) {
+  const Topology& topology = system.topology;
+  std::vector<bool> reserved(topology.nodes.size());
+  for (const DeploymentDraft& draft : drafts) {
+    for (const NodeId device : draft.devices.value_or(std::vector<NodeId>{})) reserved[device] = true;
+  }
+  std::vector<bool> taken(topology.nodes.size());
+  std::vector<DeploymentSpec> specs;
+  for (DeploymentDraft& draft : drafts) {
+    place(draft, available_to(draft, reserved, taken, topology), taken, topology);
+    if (auto* llm = std::get_if<LlmSpec>(&draft.spec.model)) {
+      check_arithmetic(draft.spec, llm->shard, context);
+      size_cache(draft, *llm, context);
+      warn_of_straddling(draft.spec, system, context);
+    }
+    specs.push_back(std::move(draft.spec));
+  }
+  return specs;
+}
+
+}  // namespace racksim

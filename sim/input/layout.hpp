@@ -1,0 +1,14 @@
+// Gives each deployment its devices and sizes its KV cache. What does not fit is a LayoutError that says why.
+#pragma once
+
+#include <vector>
+
+#include "sim/input/deployment_reader.hpp"
+#include "sim/input/system_reader.hpp"
+
+namespace racksim {
+
+std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts, const System& system,
+                                    Context& context);
+
+}  // namespace racksim

@@ -1,0 +1,53 @@
+// A scenario as plain values: checked, laid out on its devices, and ready to run.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "models/faults/faults.hpp"
+#include "models/faults/traffic_spec.hpp"
+#include "models/serving/deployment_spec.hpp"
+#include "models/workload/request_source.hpp"
+
+namespace racksim {
+
+enum class Metric : std::uint8_t { latency, ttft, tpot, itl };
+inline constexpr std::array<std::string_view, 4> metric_names{"latency", "ttft", "tpot", "itl"};
+
+/// One percentile of one metric, and its limit.
+struct Objective {
+  Metric metric = Metric::latency;
+  std::string percentile;  ///< Such as `p99`.
+  double fraction = 0;
+  double limit_s = 0;
+};
+
+struct Slo {
+  std::vector<Objective> objectives;
+  double max_rejected = 0;
+};
+
+struct WorkloadSpec {
+  SourceSpec source;
+  std::size_t target = 0;  ///< An index into `Scenario::deployments`.
+  Slo slo;
+};
+
+struct Scenario {
+  std::uint64_t seed = 1;
+  std::string system_name;
+  std::size_t copies = 1;
+  Topology topology;
+  std::vector<DeploymentSpec> deployments;
+  std::vector<WorkloadSpec> workloads;
+  std::vector<TrafficSpec> traffic;
+  std::vector<FaultSpec> faults;
+  Instant warmup_end;
+  std::vector<std::string> warnings;
+  std::string resolved;  ///< YAML with every default and catalog value spelt out.
+};
+
+}  // namespace racksim

@@ -1,0 +1,171 @@
+#include "sim/input/scenario_reader.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/input/fault_reader.hpp"
+#include "sim/input/layout.hpp"
+#include "sim/input/quantity.hpp"
+#include "sim/input/traffic_reader.hpp"
+#include "sim/input/workload_reader.hpp"
+#include "sim/input/yaml/merge.hpp"
+
+namespace racksim {
+namespace {
+
+constexpr std::int64_t newest_version = 1;
+
+void apply_changes(Node& root, std::span<const Change> changes) {
+  for (const Change& change : changes) set_path(root, change.path, change.value, change.origin);
+}
+
+std::uint64_t read_seed(MapReader& top, std::uint64_t replication) {
+  const Field field = top.field("seed");
+  const std::uint64_t seed = parse_seed(field.text(), field.origin()) + replication;
+  field.node->text = std::to_string(seed);
+  return seed;
+}
+
+/// Returns the time at which arrivals stop.
+Instant read_run(const Field& field, Scenario& scenario) {
+  MapReader run{field, run_section()};
+  scenario.warmup_end = Instant{} + run.duration("warmup");
+  const Instant stop = run.has("duration") ? Instant{} + run.duration("duration") : Instant::never();
+  if (stop <= scenario.warmup_end)
+    run.field("duration").fail("includes the warm-up, so it must be longer than run.warmup");
+  return stop;
+}
+
+void end_traffic_without_workloads(std::vector<TrafficSpec>& traffic, Instant stop) {
+  for (TrafficSpec& each : traffic) {
+    each.end = std::min(each.end, stop);
+    if (each.repeats() && each.end == Instant::never()) {
+      throw InputError{each.origin,
+                       "with no workloads it would never end; give it 'for', or set run.duration"};
+    }
+  }
+}
+
+Scenario read_scenario(Node& root, std::uint64_t replication, Context& context) {
+  const Catalog& catalog = *context.catalog;
+  if (Node* version = root.find("version"); version != nullptr && !version->is_null()) {
+    const Field field{version, "version"};
+    if (field.number(Dimension::count, one_to(1e9)) > newest_version)
+      field.fail("is newer than this racksim, which reads version 1");
+  }
+  MapReader top{{&root, ""}, scenario_section()};
+  top.count("version");
+  Scenario scenario{read_seed(top, replication)};
+  const Instant stop = read_run(top.field("run"), scenario);
+  System system = read_system(top.field("system"), context);
+
+  std::vector<DeploymentDraft> drafts;
+  for (const Field& each : top.field("deployments").named_entries())
+    drafts.push_back(read_deployment(each, system.topology, system.names, catalog));
+  for (const Field& each : top.field("workloads").named_entries())
+    scenario.workloads.push_back(read_workload(each, drafts, stop, context));
+  for (const Field& each : top.field("traffic").named_entries())
+    scenario.traffic.push_back(read_traffic(each, system.topology, system.names, context));
+  for (const Field& each : top.field("faults").named_entries())
+    scenario.faults.push_back(read_fault(each, system.topology, system.names, catalog));
+  if (scenario.workloads.empty() && scenario.traffic.empty())
+    top.self().fail("there is nothing to simulate; add 'workloads' or 'traffic'");
+  if (scenario.workloads.empty()) end_traffic_without_workloads(scenario.traffic, stop);
+
+  if (system.misfit) throw LayoutError{*system.misfit};
+  scenario.deployments = lay_out(std::move(drafts), system, context);
+  scenario.system_name = system.name;
+  scenario.copies = system.copies;
+  scenario.topology = std::move(system.topology);
+  scenario.warnings = std::move(context.warnings);
+  scenario.resolved = to_yaml(root);
+  return scenario;
+}
+
+}  // namespace
+
+ScenarioFile::ScenarioFile(const std::filesystem::path& file, std::span<const Change> changes,
+                           const Catalog& catalog)
+    : root_{load_with_extends(file)}, folder_{file.parent_path()}, catalog_{&catalog} {
+  apply_changes(root_, changes);
+  if (Node* sweep = root_.find("sweep"); sweep != nullptr && !sweep->is_null())
+    sweep_ = read_sweep({sweep, "sweep"});
+}
+
+std::uint64_t ScenarioFile::seed() const {
+  Node root = root_;
+  MapReader top{{&root, ""}, scenario_section()};
+  return read_seed(top, 0);
+}
+
+void ScenarioFile::add_axis(const Change& values) {
+  sweep_.add_axis(values);
+  Node* written = root_.find("sweep");
+  if (written == nullptr || !written->is_map()) written = &root_.set("sweep", Node::map());
+  written->erase(values.path);
+  written->set(values.path, values.value);
+}
+
+Scenario ScenarioFile::read(const SweepPoint& point) const {
+  Node root = root_;
+  apply_changes(root, point.changes);
+  Context context{catalog_, traces_.get(), folder_};
+  return read_scenario(root, point.replication, context);
+}
+
+void ScenarioFile::check(const SweepPoint& point) const {
+  try {
+    static_cast<void>(read(point));
+  } catch (const LayoutError&) {  // NOLINT(bugprone-empty-catch): it becomes that point's result.
+  }
+}
+
+void ScenarioFile::check_sweep() const {
+  if (sweep_.empty()) return;
+  // One value may need another axis's value to make sense, so each is tried within the first point.
+  std::size_t stride = sweep_.size();
+  const auto walk = [&](std::size_t values) {
+    stride /= values;
+    for (std::size_t value = 0; value < values; ++value) check(sweep_.point(value * stride));
+  };
+  walk(std::max<std::size_t>(1, sweep_.cases.size()));
+  for (const std::vector<Change>& axis : sweep_.axes) walk(axis.size());
+}
+
+std::string ScenarioFile::resolved() const {
+  try {
+    return read().resolved;
+  } catch (const InputError&) {
+    return to_yaml(root_);
+  }
+}
+
+const Section& scenario_section() {
+  static const Section section{
+      "Top level",
+      "A scenario needs `system`, and `workloads` or `traffic`.",
+      {key::quantity("version", Dimension::count, one_to(newest_version), "1",
+                     "The version of the scenario format."),
+       key::text("extends", no_default, "Another scenario file, which this one is merged over."),
+       key::text("seed", "1", "A whole number from which every random draw follows."),
+       key::nested("system", required, "The hardware, such as `{preset: helios}`."),
+       key::nested("deployments", "{}", "Named models and how they are served."),
+       key::nested("workloads", "{}", "Named streams of requests."),
+       key::nested("traffic", "{}", "Named background load on the fabric."),
+       key::nested("faults", "{}", "Named faults."),
+       key::nested("run", "{}", "The warm-up and the length of the run."),
+       key::nested("sweep", "{}", "Variations to run with `racksim sweep`.")}};
+  return section;
+}
+
+const Section& run_section() {
+  static const Section section{
+      "run",
+      "",
+      {key::quantity("warmup", Dimension::time, zero_or_more, "0 s",
+                     "Requests that arrive before this are simulated but left out of every figure."),
+       key::quantity("duration", Dimension::time, positive, no_default,
+                     "When arrivals stop, counted from zero; the run then drains.")}};
+  return section;
+}
+
+}  // namespace racksim

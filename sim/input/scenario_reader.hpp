@@ -1,0 +1,46 @@
+// From a scenario file and its overrides to scenarios that can run.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "sim/input/context.hpp"
+#include "sim/input/scenario.hpp"
+#include "sim/input/sweep_reader.hpp"
+
+namespace racksim {
+
+/// Threads may share it. The catalog must outlive it.
+class ScenarioFile {
+ public:
+  ScenarioFile(const std::filesystem::path& file, std::span<const Change> changes, const Catalog& catalog);
+
+  [[nodiscard]] const Sweep& sweep() const { return sweep_; }
+  [[nodiscard]] std::uint64_t seed() const;
+  void add_axis(const Change& values);
+
+  /// The scenario as it stands, or at one point of its sweep.
+  [[nodiscard]] Scenario read(const SweepPoint& point = {}) const;
+
+  /// Reads each case, and each value of each axis, once. A layout that does not fit passes.
+  void check_sweep() const;
+  /// As `read`, but a layout that does not fit passes.
+  void check(const SweepPoint& point) const;
+
+  /// The resolved scenario with its sweep; as written, if the scenario as it stands does not fit.
+  [[nodiscard]] std::string resolved() const;
+
+ private:
+  Node root_;
+  std::filesystem::path folder_;
+  const Catalog* catalog_;
+  std::unique_ptr<TraceCache> traces_ = std::make_unique<TraceCache>();
+  Sweep sweep_;
+};
+
+const Section& scenario_section();
+const Section& run_section();
+
+}  // namespace racksim

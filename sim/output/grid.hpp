@@ -1,0 +1,20 @@
+// Text in aligned columns.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace racksim {
+
+using GridRow = std::vector<std::string>;
+
+/// Each line is indented by two spaces. The first `left_columns` are aligned left and the others right.
+std::string render_grid(const std::vector<GridRow>& rows, std::size_t left_columns = SIZE_MAX);
+
+/// Cells for figures that may be absent, which show as `n/a`.
+std::string seconds_cell(std::optional<double> seconds);
+std::string rate_cell(std::optional<double> per_second);
+std::string share_cell(std::optional<double> share);
+
+}  // namespace racksim

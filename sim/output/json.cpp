@@ -1,0 +1,163 @@
+#include "sim/output/json.hpp"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+namespace racksim {
+namespace {
+
+constexpr int json_format = 1;
+
+template <class Value>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json metric_json(const MetricSummary& metric) {
+  Json json{{"mean", or_null(metric.mean)}};
+  Json intervals;
+  for (std::size_t i = 0; i < reported_percentiles.size(); ++i) {
+    const std::string name{reported_percentiles.at(i).name};
+    json[name] = or_null(metric.percentiles.at(i));
+    const std::optional<Interval>& interval = metric.intervals.at(i);
+    if (reported_percentiles.at(i).has_interval)
+      intervals[name] = interval ? Json::array({interval->low, interval->high}) : Json();
+  }
+  json["max"] = or_null(metric.max);
+  json["ci95"] = std::ranges::all_of(intervals, &Json::is_null) ? Json() : intervals;
+  return json;
+}
+
+Json causes_json(const std::optional<CauseSeconds>& causes) {
+  Json json;
+  for (std::size_t cause = 0; causes && cause < cause_count; ++cause)
+    json[std::string{cause_names.at(cause)}] = causes->at(cause);
+  return json;
+}
+
+Json verdict_json(const ObjectiveVerdict& verdict) {
+  const Objective& objective = verdict.objective;
+  return {{"metric", metric_names.at(static_cast<std::size_t>(objective.metric))},
+          {"percentile", objective.percentile},
+          {"limit_s", objective.limit_s},
+          {"value_s", verdict.value_s == HUGE_VAL ? Json() : or_null(verdict.value_s)},
+          {"met", verdict.met}};
+}
+
+Json workload_json(const WorkloadSummary& workload) {
+  Json json{{"offered", workload.offered}};
+  for (std::size_t outcome = 0; outcome < outcome_names.size(); ++outcome)
+    json[std::string{outcome_names.at(outcome)}] = workload.outcomes.at(outcome);
+  json["reasons"] = workload.reasons;
+  json["offered_per_s"] = or_null(workload.offered_per_s);
+  json["throughput_per_s"] = or_null(workload.throughput_per_s);
+  json["goodput_per_s"] = or_null(workload.goodput_per_s);
+  json["output_tokens_per_s"] = or_null(workload.output_tokens_per_s);
+  json["overloaded"] = workload.overloaded;
+  json["slo_met"] = or_null(workload.slo_met);
+  json["slo"] = Json::array();
+  for (const ObjectiveVerdict& verdict : workload.verdicts) json["slo"].push_back(verdict_json(verdict));
+  Json tail;
+  for (std::size_t metric = 0; metric < metric_names.size(); ++metric) {
+    const std::string name = std::string{metric_names.at(metric)} + "_s";
+    json[name] = metric_json(workload.metrics.at(metric));
+    if (static_cast<Metric>(metric) != Metric::itl)
+      tail[name] = causes_json(workload.metrics.at(metric).tail);
+  }
+  json["tail"] = tail;
+  return json;
+}
+
+Json deployment_json(const DeploymentSummary& deployment) {
+  return {{"utilisation", deployment.utilisation},
+          {"mean_batch", or_null(deployment.mean_batch)},
+          {"peak_kv_share", or_null(deployment.peak_kv_share)},
+          {"preemptions", deployment.preemptions}};
+}
+
+Json traffic_json(const TrafficSummary& traffic) {
+  return {{"transfers", traffic.transfers},
+          {"bytes", traffic.bytes.value},
+          {"duration_s", metric_json(traffic.duration)}};
+}
+
+Json plan_json(const DeploymentPlan& plan) {
+  Json memory;
+  if (const std::optional<MemoryFit>& fit = plan.memory) {
+    memory = {{"device_bytes", fit->device.value},
+              {"weight_bytes", fit->weights.value},
+              {"kv_cache_bytes", fit->kv_cache.value},
+              {"kv_cache_tokens", fit->kv_tokens},
+              {"longest_request_tokens", fit->longest_request}};
+  }
+  return {{"model", plan.model},
+          {"device", plan.device},
+          {"replicas", plan.replicas},
+          {"memory", memory},
+          {"capacity_per_s", or_null(plan.capacity_per_s)},
+          {"offered_per_s", or_null(plan.offered_per_s)}};
+}
+
+template <class Item>
+Json by_name(const std::vector<Item>& items, Json (*convert)(const Item&)) {
+  Json json = Json::object();
+  for (const Item& item : items) json[item.name] = convert(item);
+  return json;
+}
+
+Json parts_json(const std::vector<BusyPart>& parts) {
+  Json json = Json::array();
+  for (const BusyPart& part : parts) json.push_back({{"name", part.name}, {"utilisation", part.utilisation}});
+  return json;
+}
+
+}  // namespace
+
+Json json_document() { return {{"format", json_format}}; }
+
+Json to_json(const RunResult& result) {
+  Json json = json_document();
+  json["seed"] = result.seed;
+  json["simulated_s"] = result.simulated_s;
+  json["events"] = result.events;
+  json["warnings"] = result.warnings;
+  json["workloads"] = by_name(result.workloads, workload_json);
+  json["deployments"] = by_name(result.deployments, deployment_json);
+  json["traffic"] = by_name(result.traffic, traffic_json);
+  json["busiest_links"] = parts_json(result.busiest_links);
+  json["busiest_devices"] = parts_json(result.busiest_devices);
+  return json;
+}
+
+Json to_json(const Plan& plan) {
+  Json json = json_document();
+  json["warnings"] = plan.warnings;
+  json["deployments"] = by_name(plan.deployments, plan_json);
+  return json;
+}
+
+Json to_json(const Node& node) {
+  if (node.is_null()) return {};
+  if (node.is_scalar()) {
+    const Json parsed = Json::parse(node.text, nullptr, /*allow_exceptions=*/false);
+    return parsed.is_number() || parsed.is_boolean() ? parsed : Json(node.text);
+  }
+  Json json = node.is_map() ? Json::object() : Json::array();
+  for (const Node& child : node.children) {
+    if (node.is_map()) {
+      json[child.key] = to_json(child);
+    } else {
+      json.push_back(to_json(child));
+    }
+  }
+  return json;
+}
+
+std::string json_text(const Json& json) {
+  return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string json_text(const RunResult& result) { return json_text(to_json(result)); }
+
+}  // namespace racksim

@@ -1,0 +1,27 @@
+// Results as JSON. A statistic with no samples is null, never 0.
+#pragma once
+
+#include <string>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "sim/input/yaml/node.hpp"
+#include "sim/run/plan.hpp"
+#include "sim/run/result.hpp"
+
+namespace racksim {
+
+using Json = nlohmann::ordered_json;
+
+/// An object that so far holds only the `format` number.
+Json json_document();
+
+Json to_json(const RunResult& result);
+Json to_json(const Plan& plan);
+/// Scalars that are numbers or flags in JSON's own spelling become those; the rest stay text.
+Json to_json(const Node& node);
+
+std::string json_text(const Json& json);
+std::string json_text(const RunResult& result);
+
+}  // namespace racksim

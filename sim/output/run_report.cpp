@@ -1,0 +1,186 @@
+#include "sim/output/run_report.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "sim/core/text.hpp"
+#include "sim/output/grid.hpp"
+
+namespace racksim {
+namespace {
+
+std::string counts_of(const WorkloadSummary& workload) {
+  std::vector<std::string> outcomes;
+  for (std::size_t outcome = 0; outcome < outcome_names.size(); ++outcome) {
+    std::string name{outcome_names.at(outcome)};
+    std::ranges::replace(name, '_', ' ');
+    outcomes.push_back(fmt::format("{} {}", format_count(workload.outcomes.at(outcome)), name));
+  }
+  std::string text = fmt::format("  {} offered: {}\n", format_count(workload.offered), join(outcomes));
+  std::vector<std::string> reasons;
+  reasons.reserve(workload.reasons.size());
+  for (const auto& [reason, count] : workload.reasons)
+    reasons.push_back(fmt::format("{} {}", format_count(count), reason));
+  if (!reasons.empty()) text += fmt::format("  not completed: {}\n", join(reasons));
+  text += fmt::format("  offered {}, throughput {}, goodput {}", rate_cell(workload.offered_per_s),
+                      rate_cell(workload.throughput_per_s), rate_cell(workload.goodput_per_s));
+  return text + (workload.has_tokens
+                     ? fmt::format(", output tokens {}\n", rate_cell(workload.output_tokens_per_s))
+                     : "\n");
+}
+
+std::string percentiles_of(const WorkloadSummary& workload) {
+  std::vector<GridRow> rows{{""}};
+  for (std::size_t metric = 0; metric < (workload.has_tokens ? metric_names.size() : 1); ++metric)
+    rows.push_back({std::string{metric_titles.at(metric)}});
+  bool any_interval = false;
+  for (std::size_t column = 0;
+       column < reported_percentiles.size() && reported_percentiles.at(column).has_interval; ++column) {
+    rows.front().emplace_back(reported_percentiles.at(column).name);
+    for (std::size_t metric = 0; metric + 1 < rows.size(); ++metric) {
+      const MetricSummary& summary = workload.metrics.at(metric);
+      std::string cell = fmt::format("{:<7}", seconds_cell(summary.percentiles.at(column)));
+      if (const std::optional<Interval>& interval = summary.intervals.at(column)) {
+        cell += fmt::format(" [{}, {}]", format_seconds(interval->low), format_seconds(interval->high));
+        any_interval = true;
+      }
+      rows[metric + 1].push_back(cell + " ");
+    }
+  }
+  if (any_interval)
+    return render_grid(rows) + "  95% intervals in brackets, where the run is long enough to give one\n";
+  const bool too_short = workload.no_intervals_because.empty();
+  return render_grid(rows) + fmt::format("  no intervals from this run: {}\n",
+                                         too_short ? "it is too short" : workload.no_intervals_because);
+}
+
+std::string verdicts_of(const WorkloadSummary& workload) {
+  std::vector<GridRow> rows;
+  for (const ObjectiveVerdict& verdict : workload.verdicts) {
+    const Objective& objective = verdict.objective;
+    rows.push_back({verdict.met ? "SLO met" : "SLO MISSED",
+                    fmt::format("{} {}", metric_titles.at(static_cast<std::size_t>(objective.metric)),
+                                objective.percentile),
+                    seconds_cell(verdict.value_s), "limit " + format_seconds(objective.limit_s),
+                    verdict.value_s == HUGE_VAL ? "too many requests did not complete" : ""});
+  }
+  return rows.empty() ? "" : "\n" + render_grid(rows);
+}
+
+std::string tail_of(const WorkloadSummary& workload) {
+  std::vector<GridRow> rows{{"Where the p99 goes"}};
+  std::vector<CauseSeconds> tails;
+  for (std::size_t metric = 0; metric < metric_names.size(); ++metric) {
+    const std::optional<CauseSeconds>& tail = workload.metrics.at(metric).tail;
+    if (!tail) continue;
+    tails.push_back(*tail);
+    rows.front().insert(rows.front().end(), {fmt::format("{:>10}", metric_titles.at(metric)), ""});
+  }
+  if (tails.empty()) return "";
+  std::array<std::size_t, cause_count> order{};
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t cause) { return tails.front().at(cause); });
+  for (const std::size_t cause : order) {
+    if (std::ranges::none_of(tails, [&](const CauseSeconds& tail) { return tail.at(cause) > 0; })) continue;
+    GridRow& row = rows.emplace_back(GridRow{fmt::format("  {}", cause_names.at(cause))});
+    for (const CauseSeconds& tail : tails) {
+      const double total = std::reduce(tail.begin(), tail.end());
+      row.insert(row.end(),
+                 {format_seconds(tail.at(cause)), share_cell(total > 0 ? tail.at(cause) / total : 0)});
+    }
+  }
+  return "\n" + render_grid(rows, 1);
+}
+
+std::string deployments_of(const RunResult& result) {
+  std::vector<GridRow> rows{{"", "busy", "mean batch", "peak KV use", "preemptions"}};
+  for (const DeploymentSummary& each : result.deployments) {
+    rows.push_back({each.name, share_cell(each.utilisation),
+                    each.mean_batch ? format_number(*each.mean_batch) : "n/a", share_cell(each.peak_kv_share),
+                    format_count(each.preemptions)});
+  }
+  return rows.size() == 1 ? "" : "\nDeployments\n" + render_grid(rows, 1);
+}
+
+std::string traffic_of(const RunResult& result) {
+  std::vector<GridRow> rows{{"", "transfers", "moved", "p50", "p99", "longest"}};
+  for (const TrafficSummary& each : result.traffic) {
+    rows.push_back({each.name, format_count(each.transfers), format_bytes(each.bytes),
+                    seconds_cell(each.duration.percentiles[0]), seconds_cell(each.duration.percentiles[2]),
+                    seconds_cell(each.duration.max)});
+  }
+  return rows.size() == 1 ? "" : "\nTraffic\n" + render_grid(rows, 1);
+}
+
+std::string busiest(std::string_view title, const std::vector<BusyPart>& parts) {
+  std::vector<GridRow> rows;
+  rows.reserve(parts.size());
+  for (const BusyPart& part : parts) rows.push_back({part.name, share_cell(part.utilisation)});
+  return rows.empty() ? "" : fmt::format("\n{}\n{}", title, render_grid(rows, 1));
+}
+
+std::string plan_of(const DeploymentPlan& plan) {
+  constexpr std::size_t most_listed = 6;
+  std::vector<std::string> replicas = plan.replicas;
+  if (replicas.size() > most_listed) {
+    replicas.erase(replicas.begin() + most_listed - 2, replicas.end() - 1);
+    replicas.insert(replicas.end() - 1, "...");
+  }
+  std::vector<GridRow> rows{{"placement", fmt::format("{}: {}", counted(std::ssize(plan.replicas), "replica"),
+                                                      join(replicas, " | "))}};
+  if (const std::optional<MemoryFit>& fit = plan.memory) {
+    rows.push_back({"memory", fmt::format("{} of weights and {} of KV cache in each device's {}",
+                                          format_bytes(fit->weights), format_bytes(fit->kv_cache),
+                                          format_bytes(fit->device))});
+    rows.push_back(
+        {"KV cache", fmt::format("{} a replica; the longest request is {}", counted(fit->kv_tokens, "token"),
+                                 counted(fit->longest_request, "token"))});
+  }
+  if (plan.capacity_per_s)
+    rows.push_back({"capacity", fmt::format("roughly {} with full batches, before any SLO",
+                                            rate_cell(plan.capacity_per_s))});
+  if (plan.capacity_per_s && plan.offered_per_s) {
+    rows.push_back({"offered", fmt::format("{}, {} of that", rate_cell(plan.offered_per_s),
+                                           share_cell(*plan.offered_per_s / *plan.capacity_per_s))});
+  }
+  return fmt::format("\nDeployment {}: {} on {}\n{}", plan.name, plan.model, plan.device, render_grid(rows));
+}
+
+}  // namespace
+
+std::string system_line(const Scenario& scenario) {
+  constexpr std::array<std::string_view, node_kind_names.size()> plurals{"accelerators", "hosts", "switches",
+                                                                         "memory pools"};
+  std::vector<std::string> parts;
+  for (std::size_t kind = 0; kind < plurals.size(); ++kind) {
+    const auto count =
+        std::ranges::count(scenario.topology.nodes, static_cast<NodeKind>(kind), &NodeSpec::kind);
+    if (count > 0)
+      parts.push_back(fmt::format("{} {}", format_count(count),
+                                  count == 1 ? node_kind_names.at(kind) : plurals.at(kind)));
+  }
+  return fmt::format("{}{}: {}", scenario.system_name,
+                     scenario.copies > 1 ? fmt::format(" x {}", scenario.copies) : "", join(parts));
+}
+
+std::string run_report(const Scenario& scenario, const RunResult& result) {
+  std::string text = fmt::format("{}; seed {}; {} simulated\n", system_line(scenario), result.seed,
+                                 format_seconds(result.simulated_s));
+  for (const WorkloadSummary& workload : result.workloads) {
+    text += fmt::format("\nWorkload {}\n{}\n{}{}{}", workload.name, counts_of(workload),
+                        percentiles_of(workload), verdicts_of(workload), tail_of(workload));
+  }
+  return text + deployments_of(result) + traffic_of(result) + busiest("Busiest links", result.busiest_links) +
+         busiest("Busiest devices", result.busiest_devices);
+}
+
+std::string plan_report(const Scenario& scenario, const Plan& plan) {
+  std::string text = system_line(scenario) + "\n";
+  for (const DeploymentPlan& deployment : plan.deployments) text += plan_of(deployment);
+  return text + "\nThe scenario is valid.\n";
+}
+
+}  // namespace racksim

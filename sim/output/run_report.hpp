@@ -1,0 +1,20 @@
+// A run and a plan as a terminal shows them.
+#pragma once
+
+#include <string>
+
+#include "sim/run/plan.hpp"
+#include "sim/run/result.hpp"
+
+namespace racksim {
+
+std::string run_report(const Scenario& scenario, const RunResult& result);
+std::string plan_report(const Scenario& scenario, const Plan& plan);
+
+/// Such as `helios x 2: 144 accelerators, 36 hosts, 30 switches`.
+std::string system_line(const Scenario& scenario);
+
+inline constexpr std::array<std::string_view, metric_names.size()> metric_titles{"latency", "TTFT", "TPOT",
+                                                                                 "ITL"};
+
+}  // namespace racksim

@@ -1,0 +1,104 @@
+#include "sim/run/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/serving/llm_step.hpp"
+#include "models/serving/server_replica.hpp"
+#include "sim/run/simulation.hpp"
+#include "sim/run/usage.hpp"
+
+namespace racksim {
+namespace {
+
+/// The mean request of a deployment's workloads, weighted by their rates where they have them.
+struct Mix {
+  double input_tokens = 0;
+  double output_tokens = 0;
+  double weight = 0;
+  std::optional<double> rate = 0.0;
+};
+
+double mean_length(const SourceSpec& source, const Distribution& given, std::uint32_t TraceRow::* column) {
+  const auto* replay = std::get_if<TraceArrivals>(&source.arrivals);
+  if (replay == nullptr || replay->trace->rows.front().*column == 0) return given.rough_mean();
+  double sum = 0;
+  for (std::size_t row = replay->first; row < replay->last; ++row) sum += replay->trace->rows[row].*column;
+  return sum / static_cast<double>(replay->last - replay->first);
+}
+
+Mix mix_of(const Scenario& scenario, std::size_t deployment) {
+  Mix mix;
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    if (workload.target != deployment) continue;
+    const SourceSpec& source = workload.source;
+    const std::optional<double> rate = mean_rate(source.arrivals);
+    const double weight = rate.value_or(1);
+    mix.weight += weight;
+    mix.input_tokens +=
+        (mean_length(source, source.input_tokens, &TraceRow::input_tokens) - mix.input_tokens) * weight /
+        mix.weight;
+    mix.output_tokens +=
+        (mean_length(source, source.output_tokens, &TraceRow::output_tokens) - mix.output_tokens) * weight /
+        mix.weight;
+    mix.rate = mix.rate && rate ? std::optional{*mix.rate + *rate} : std::nullopt;
+  }
+  return mix;
+}
+
+double replica_capacity(const ServerSpec& server) {
+  return static_cast<double>(server.max_batch) / (server.service_time
+                                                      ? server.service_time->rough_mean()
+                                                      : batch_seconds(server.batch_times, server.max_batch));
+}
+
+// In a steady state each step decodes a whole batch and prefills the prompts of as many requests as it
+// finishes.
+double replica_capacity(const DeploymentSpec& spec, const Mix& mix, Fabric& fabric) {
+  const LlmSpec& llm = *spec.llm();
+  const double input = mix.input_tokens;
+  const double output = std::max(1.0, mix.output_tokens);
+  const double context = input + output / 2;
+  const double batch = std::max(
+      1.0, std::min({static_cast<double>(llm.max_batch), static_cast<double>(llm.kv_tokens()) / context,
+                     static_cast<double>(llm.max_tokens) / (1 + input / output)}));
+  const double finishing = batch / output;
+  const double prompts = std::ceil(finishing);
+  const Chunk chunk{nullptr, std::llround(input * (1 - finishing / prompts) / 2),
+                    std::max<std::int64_t>(1, std::llround(input * finishing / prompts))};
+  LlmKernels kernels{*spec.device, llm.shard};
+  const LlmStepModel model{kernels, llm.engine, fabric, spec.replicas.front()};
+  const std::int64_t decoding = std::llround(batch - finishing);
+  const StepCost cost = model.cost(decoding, std::vector(static_cast<std::size_t>(prompts), chunk));
+  return finishing / cost.at(decoding * std::llround(context)).total().seconds();
+}
+
+}  // namespace
+
+Plan make_plan(const Scenario& scenario) {
+  Plan plan{.warnings = assemble(scenario)};
+  EventQueue events;
+  Fabric fabric{scenario.topology, events, {}};
+  for (const DeploymentSpec& spec : scenario.deployments) {
+    const Mix mix = mix_of(scenario, plan.deployments.size());
+    const auto replicas = static_cast<double>(spec.replicas.size());
+    DeploymentPlan& each =
+        plan.deployments.emplace_back(DeploymentPlan{spec.name, "given times", spec.device->name});
+    for (const std::vector<NodeId>& devices : spec.replicas)
+      each.replicas.push_back(node_list(scenario.topology, devices));
+    each.offered_per_s = mix.rate;
+    const LlmSpec* llm = spec.llm();
+    if (llm == nullptr) {
+      each.capacity_per_s = replicas * replica_capacity(std::get<ServerSpec>(spec.model));
+      continue;
+    }
+    each.model = llm->shard.shape.name;
+    each.memory = {spec.device->memory, llm->shard.weight_bytes(),
+                   llm->shard.kv_bytes_per_token() * static_cast<double>(llm->kv_tokens()), llm->kv_tokens(),
+                   longest_answer(*llm, 0)};
+    if (mix.weight > 0) each.capacity_per_s = replicas * replica_capacity(spec, mix, fabric);
+  }
+  return plan;
+}
+
+}  // namespace racksim

@@ -1,0 +1,49 @@
+#include "sim/run/rack.hpp"
+
+#include <set>
+
+namespace racksim {
+namespace {
+
+FabricOptions fabric_options(const Scenario& scenario) {
+  std::set<NodeId> distinct;
+  for (const TrafficSpec& traffic : scenario.traffic) {
+    for (const auto& [from, to] : traffic.pairs) distinct.insert({from, to});
+  }
+  for (const FaultSpec& fault : scenario.faults) {
+    for (const LinkChange& change : fault.links) {
+      distinct.insert({scenario.topology.links[change.link].a, scenario.topology.links[change.link].b});
+    }
+  }
+  return {{distinct.begin(), distinct.end()}};
+}
+
+}  // namespace
+
+Rack::Rack(const Scenario& scenario, RequestObserver& observer, bool shortcuts)
+    : fabric{scenario.topology, events, fabric_options(scenario)},
+      speeds{scenario.topology.nodes.size()},
+      faults{scenario.faults, scenario.topology, events, fabric, speeds} {
+  for (NodeId node = 0; node < scenario.topology.nodes.size(); ++node) {
+    if (const auto& host = scenario.topology.nodes[node].host)
+      hosts.try_emplace(node, node, host->cores, events, speeds);
+  }
+  const Plant plant{&scenario.topology, &events,       &fabric,  &speeds, &hosts,
+                    &observer,          scenario.seed, shortcuts};
+  for (const DeploymentSpec& spec : scenario.deployments) deployments.emplace_back(spec, plant);
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    const bool sends_bytes = workload.source.input_bytes || workload.source.output_bytes;
+    if (sends_bytes && !deployments[workload.target].every_replica_has_host()) {
+      throw LayoutError{
+          workload.source.origin,
+          "its bytes cross a host link, but no host reaches one of its replicas; add a host and links to it"};
+    }
+  }
+}
+
+void Rack::audit() const {
+  fabric.audit();
+  for (const Deployment& deployment : deployments) deployment.audit();
+}
+
+}  // namespace racksim

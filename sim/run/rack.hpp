@@ -1,0 +1,28 @@
+// A scenario's hardware and deployments, assembled on one clock.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "models/serving/deployment.hpp"
+#include "sim/input/scenario.hpp"
+
+namespace racksim {
+
+struct Rack {
+  /// Throws a LayoutError if parts that must talk cannot reach each other. The arguments must outlive the
+  /// rack.
+  Rack(const Scenario& scenario, RequestObserver& observer, bool shortcuts);
+
+  /// Checks every invariant, between events.
+  void audit() const;
+
+  EventQueue events;
+  Fabric fabric;
+  NodeSpeeds speeds;
+  std::map<NodeId, HostCpu> hosts;
+  std::deque<Deployment> deployments;
+  Faults faults;
+};
+
+}  // namespace racksim

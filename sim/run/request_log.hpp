@@ -1,0 +1,39 @@
+// The `requests` table: one row for each request, in order of arrival.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "sim/input/scenario.hpp"
+#include "sim/run/request_metrics.hpp"
+#include "sim/run/table.hpp"
+
+namespace racksim {
+
+class RequestLog {
+ public:
+  explicit RequestLog(const Scenario& scenario);
+
+  void add(const Request& request, const Ending& ending, const RequestMetrics& metrics);
+  Table table() &&;
+
+ private:
+  void resize(std::size_t rows);
+
+  Labels workload_;
+  Labels outcome_;
+  Labels reason_;
+  std::vector<std::int64_t> warmup_;
+  std::vector<std::int64_t> input_tokens_;
+  std::vector<std::int64_t> output_tokens_;
+  std::vector<std::int64_t> replica_;
+  std::vector<std::int64_t> preemptions_;
+  std::vector<double> arrival_;
+  std::vector<double> latency_;
+  std::vector<double> ttft_;
+  std::vector<double> tpot_;
+  std::vector<double> longest_gap_;
+  std::array<std::vector<double>, cause_count> causes_;
+};
+
+}  // namespace racksim

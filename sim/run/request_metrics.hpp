@@ -1,0 +1,29 @@
+#pragma once
+
+#include <limits>
+
+#include "models/serving/request.hpp"
+
+namespace racksim {
+
+/// A completed request's figures in seconds; NaN where it has none.
+struct RequestMetrics {
+  static constexpr double none = std::numeric_limits<double>::quiet_NaN();
+  double latency = none;
+  double ttft = none;
+  double tpot = none;
+  double longest_gap = none;
+
+  RequestMetrics() = default;
+  RequestMetrics(const Request& request, Instant end, bool has_tokens)
+      : latency{(end - request.arrival).seconds()} {
+    if (!has_tokens) return;
+    const Duration first = request.first_token_causes.total();
+    ttft = first.seconds();
+    if (request.ask.output_tokens < 2) return;
+    tpot = (end - request.arrival - first).seconds() / static_cast<double>(request.ask.output_tokens - 1);
+    longest_gap = request.longest_gap.seconds();
+  }
+};
+
+}  // namespace racksim

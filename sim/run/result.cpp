@@ -1,0 +1,23 @@
+#include "sim/run/result.hpp"
+
+#include <algorithm>
+
+namespace racksim {
+
+bool RunResult::missed_an_slo() const {
+  return std::ranges::any_of(
+      workloads, [](const WorkloadSummary& workload) { return !workload.slo_met.value_or(true); });
+}
+
+MetricSummary summarise(const Series& series, bool with_intervals) {
+  MetricSummary summary{series.mean(), series.max()};
+  for (std::size_t i = 0; i < reported_percentiles.size(); ++i) {
+    const ReportedPercentile& percentile = reported_percentiles.at(i);
+    summary.percentiles.at(i) = series.quantile(percentile.fraction);
+    if (with_intervals && percentile.has_interval)
+      summary.intervals.at(i) = series.interval(percentile.fraction);
+  }
+  return summary;
+}
+
+}  // namespace racksim

@@ -1,0 +1,103 @@
+// What one run found. Every figure leaves out the warm-up; times are seconds.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/serving/request.hpp"
+#include "sim/input/scenario.hpp"
+#include "sim/run/table.hpp"
+#include "sim/stats/series.hpp"
+
+namespace racksim {
+
+struct ReportedPercentile {
+  std::string_view name;
+  double fraction;
+  bool has_interval;
+};
+
+inline constexpr std::array<ReportedPercentile, 4> reported_percentiles{
+    {{"p50", 0.5, true}, {"p95", 0.95, true}, {"p99", 0.99, true}, {"p999", 0.999, false}}};
+
+struct MetricSummary {
+  std::optional<double> mean;
+  std::optional<double> max;
+  std::array<std::optional<double>, reported_percentiles.size()> percentiles;
+  std::array<std::optional<Interval>, reported_percentiles.size()> intervals;
+  std::optional<CauseSeconds> tail;  ///< The mean time by cause at or above p99.
+};
+
+struct ObjectiveVerdict {
+  Objective objective;
+  std::optional<double> value_s;  ///< Infinite if too many requests did not complete; absent with no samples.
+  bool met = false;
+};
+
+struct WorkloadSummary {
+  std::string name;
+  bool has_tokens = false;
+  std::int64_t offered = 0;
+  std::array<std::int64_t, outcome_names.size()> outcomes{};
+  std::map<std::string, std::int64_t, std::less<>> reasons;  ///< Why requests did not complete.
+  std::optional<double> offered_per_s;                       ///< Over the time in which requests arrived.
+  std::optional<double> throughput_per_s;
+  std::optional<double> goodput_per_s;
+  std::optional<double> output_tokens_per_s;
+  std::array<MetricSummary, metric_names.size()> metrics;
+  std::vector<ObjectiveVerdict> verdicts;
+  std::optional<bool> slo_met;  ///< Absent without an SLO.
+  bool overloaded = false;
+  std::string no_intervals_because;  ///< Empty if one run can give them.
+
+  [[nodiscard]] std::int64_t count(Outcome outcome) const {
+    return outcomes.at(static_cast<std::size_t>(outcome));
+  }
+  [[nodiscard]] const MetricSummary& metric(Metric which) const {
+    return metrics.at(static_cast<std::size_t>(which));
+  }
+};
+
+struct DeploymentSummary {
+  std::string name;
+  double utilisation = 0;  ///< The share of the time that its replicas spent in steps.
+  std::optional<double> mean_batch;
+  std::optional<double> peak_kv_share;
+  std::int64_t preemptions = 0;
+};
+
+struct TrafficSummary {
+  std::string name;
+  std::int64_t transfers = 0;
+  Bytes bytes;
+  MetricSummary duration;
+};
+
+/// A link in one direction, a replica's devices, or a host.
+struct BusyPart {
+  std::string name;
+  double utilisation = 0;
+};
+
+struct RunResult {
+  std::uint64_t seed = 0;
+  double simulated_s = 0;
+  std::uint64_t events = 0;
+  std::vector<std::string> warnings;
+  std::vector<WorkloadSummary> workloads;
+  std::vector<DeploymentSummary> deployments;
+  std::vector<TrafficSummary> traffic;
+  std::vector<BusyPart> busiest_links;
+  std::vector<BusyPart> busiest_devices;
+  std::vector<Table> tables;
+
+  [[nodiscard]] bool missed_an_slo() const;
+};
+
+MetricSummary summarise(const Series& series, bool with_intervals);
+
+}  // namespace racksim

@@ -1,0 +1,174 @@
+#include "sim/run/simulation.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include <fmt/core.h>
+
+#include "sim/run/backlog_trend.hpp"
+#include "sim/run/caveats.hpp"
+#include "sim/run/request_log.hpp"
+#include "sim/run/traffic_tally.hpp"
+#include "sim/run/usage.hpp"
+#include "sim/run/workload_tally.hpp"
+
+namespace racksim {
+namespace {
+
+constexpr std::uint64_t events_between_progress = 1U << 14U;
+
+class Simulation final : private RequestObserver {
+ public:
+  Simulation(const Scenario& scenario, const RunOptions& options)
+      : scenario_{&scenario},
+        options_{&options},
+        rack_{scenario, *this, options.shortcuts},
+        traffic_tally_{scenario, options.keep_rows},
+        trends_(scenario.deployments.size()) {
+    if (options.keep_rows) log_.emplace(scenario);
+    for (const WorkloadSpec& workload : scenario.workloads) {
+      const auto index = static_cast<std::uint32_t>(tallies_.size());
+      tallies_.emplace_back(workload, scenario.deployments[workload.target].llm() != nullptr);
+      sources_.emplace_back(workload.source, scenario.seed, rack_.events,
+                            [this, index](const Ask& ask) { arrive(index, ask); });
+    }
+    for (const TrafficSpec& spec : scenario.traffic) {
+      traffic_.emplace_back(
+          spec, scenario.seed, scenario.topology, rack_.events, rack_.fabric,
+          [this, index = traffic_.size()](const FlowRecord& flow) { traffic_tally_.add(index, flow); });
+    }
+  }
+
+  [[nodiscard]] std::vector<std::string> warnings() const {
+    std::vector<std::string> warnings = scenario_->warnings;
+    for (std::size_t index = 0; index < rack_.deployments.size(); ++index) {
+      const DeploymentSpec& spec = scenario_->deployments[index];
+      if (spec.llm() == nullptr || rack_.deployments[index].every_replica_has_host()) continue;
+      warnings.push_back(fmt::format(
+          "deployments.{}: no host reaches a replica, so its requests spend no time on a host CPU or link",
+          spec.name));
+    }
+    return warnings;
+  }
+
+  RunResult run() {
+    while (in_flight_ > 0 || std::ranges::any_of(sources_, &RequestSource::has_more)) fire_next();
+    std::optional<UsageReading> last;
+    if (!sources_.empty()) {
+      last = read_usage(*scenario_, rack_);
+      for (TrafficSource& source : traffic_) source.stop_repeating();
+    }
+    while (!std::ranges::all_of(traffic_, &TrafficSource::done)) fire_next();
+    rack_.audit();
+    return summarise(last ? *last : read_usage(*scenario_, rack_));
+  }
+
+ private:
+  void fire_next() {
+    EventQueue& events = rack_.events;
+    if (!after_warmup_ && events.next_time() >= scenario_->warmup_end) [[unlikely]] {
+      events.advance_to(scenario_->warmup_end);
+      after_warmup_ = read_usage(*scenario_, rack_);
+    }
+    if (!events.fire_next())
+      report_bug(
+          fmt::format("an event is pending while work is left; {} requests wait for none", in_flight_));
+    if (options_->audit) rack_.audit();
+    if (events.fired() % events_between_progress == 0 && options_->on_progress)
+      options_->on_progress(progress());
+  }
+
+  [[nodiscard]] double progress() const {
+    double done = 1;
+    for (const RequestSource& source : sources_) done = std::min(done, source.progress());
+    if (!sources_.empty())
+      return done * static_cast<double>(arrivals_ - in_flight_) /
+             std::max(1.0, static_cast<double>(arrivals_));
+    for (const TrafficSource& source : traffic_) done = std::min(done, source.progress());
+    return done;
+  }
+
+  void arrive(std::uint32_t workload, const Ask& ask) {
+    const std::size_t target = scenario_->workloads[workload].target;
+    const Ticket ticket{arrivals_++, workload, rack_.events.now() >= scenario_->warmup_end};
+    ++in_flight_;
+    if (ticket.measured) tallies_[workload].add_arrival(rack_.events.now());
+    if (trends_[target].wants_sample()) trends_[target].sample(rack_.deployments[target].load().waiting);
+    rack_.deployments[target].submit(ticket, ask);
+  }
+
+  void on_ended(const Request& request, const Ending& ending) override {
+    WorkloadTally& tally = tallies_[request.ticket.workload];
+    const bool completed = ending.outcome == Outcome::completed;
+    const RequestMetrics metrics =
+        completed ? RequestMetrics{request, rack_.events.now(), tally.has_tokens()} : RequestMetrics{};
+    if (request.ticket.measured && completed) tally.add_completion(request, metrics);
+    if (request.ticket.measured && !completed) tally.add_loss(ending);
+    if (log_) log_->add(request, ending, metrics);
+    --in_flight_;
+    sources_[request.ticket.workload].on_request_ended();
+  }
+
+  void on_gaps(std::uint32_t workload, const TokenGaps& gaps) override { tallies_[workload].add_gaps(gaps); }
+
+  [[nodiscard]] bool overloaded(std::size_t workload) const {
+    const WorkloadSpec& spec = scenario_->workloads[workload];
+    // These put a fixed number of requests in the queue, which then only shrinks.
+    const ArrivalSpec& arrivals = spec.source.arrivals;
+    return !std::holds_alternative<AllAtOnce>(arrivals) && !std::holds_alternative<ClosedLoop>(arrivals) &&
+           trends_[spec.target].growing();
+  }
+
+  RunResult summarise(const UsageReading& last) {
+    RunResult result{scenario_->seed, rack_.events.now().seconds(), rack_.events.fired(), warnings()};
+    std::string unsteady = why_unsteady(*scenario_);
+    for (std::size_t source = 0; source < traffic_.size(); ++source) {
+      if (!traffic_[source].fell_behind()) continue;
+      unsteady = "its traffic piles up";
+      result.warnings.push_back(
+          fmt::format("traffic.{}: it sends faster than its links carry, so its transfers pile up and "
+                      "the results depend on the length of the run",
+                      scenario_->traffic[source].name));
+    }
+    const double span_s = (last.at - scenario_->warmup_end).seconds();
+    for (std::size_t workload = 0; workload < tallies_.size(); ++workload) {
+      const std::string because = overloaded(workload) ? "it is overloaded" : unsteady;
+      WorkloadSummary& summary =
+          result.workloads.emplace_back(tallies_[workload].summary(span_s, because.empty()));
+      summary.overloaded = overloaded(workload);
+      summary.no_intervals_because = because;
+    }
+    result.traffic = traffic_tally_.summaries();
+    report_usage(*scenario_, after_warmup_ && after_warmup_->at <= last.at ? *after_warmup_ : last, last,
+                 result);
+    add_warnings(result);
+    if (log_) {
+      result.tables.push_back(std::move(*log_).table());
+      result.tables.push_back(std::move(traffic_tally_).table());
+    }
+    return result;
+  }
+
+  const Scenario* scenario_;
+  const RunOptions* options_;
+  Rack rack_;
+  std::vector<WorkloadTally> tallies_;
+  TrafficTally traffic_tally_;
+  std::vector<BacklogTrend> trends_;
+  std::optional<RequestLog> log_;
+  std::deque<RequestSource> sources_;
+  std::deque<TrafficSource> traffic_;
+  std::optional<UsageReading> after_warmup_;
+  std::int64_t arrivals_ = 0;
+  std::int64_t in_flight_ = 0;
+};
+
+}  // namespace
+
+RunResult simulate(const Scenario& scenario, const RunOptions& options) {
+  return Simulation{scenario, options}.run();
+}
+
+std::vector<std::string> assemble(const Scenario& scenario) { return Simulation{scenario, {}}.warnings(); }
+
+}  // namespace racksim

@@ -1,0 +1,18 @@
+// Sweeps and comparisons as terminal text and as JSON.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/study/compare.hpp"
+#include "sim/study/sweep.hpp"
+
+namespace racksim {
+
+std::string sweep_report(const std::vector<PointResult>& points);
+std::string sweep_json(const std::vector<PointResult>& points);
+
+std::string comparison_report(const std::vector<Candidate>& candidates);
+std::string comparison_json(const std::vector<Candidate>& candidates);
+
+}  // namespace racksim
