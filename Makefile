@@ -5,6 +5,7 @@
 #   make test     build everything and run every test
 #   make lint     check formatting, clang-tidy, ruff and mypy
 #   make format   reformat the C++ and the Python
+#   make docs     rewrite docs/keys.md from the declarations
 
 BUILD ?= build
 CMAKE_FLAGS ?=
@@ -13,7 +14,7 @@ PYTHON ?= python3
 VENV := .venv
 CXX_FILES = $(shell find sim models tests -name '*.[ch]pp' | sort)
 
-.PHONY: racksim demo test lint format configure
+.PHONY: racksim demo test lint format docs configure
 # Two package installs must not overlap; Ninja uses every core anyway.
 .NOTPARALLEL:
 
@@ -44,6 +45,10 @@ format: $(VENV)/installed
 	@clang-format-22 -i $(CXX_FILES)
 	$(VENV)/bin/ruff check --select I --fix
 	$(VENV)/bin/ruff format
+
+docs: configure
+	cmake --build $(BUILD) --target test_input
+	RACKSIM_WRITE_DOCS=1 $(BUILD)/tests/test_input --test-case='docs/keys.md*'
 
 # Unlike -G, the variable leaves a folder that plain CMake has configured with its own generator.
 configure:

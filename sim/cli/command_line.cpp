@@ -63,6 +63,7 @@ Arguments parse(const Command& command, const po::options_description& options,
     parsed = po::command_line_parser{words}.options(options).style(style).run().options;
   } catch (const po::unknown_option& unknown) {
     std::vector<std::string> known;
+    known.reserve(command.options.size());
     for (const Option& option : command.options) known.push_back("--" + long_name(option));
     throw InputError{origin, fmt::format("unknown option '{}'; {}", unknown.get_option_name(),
                                          suggest(unknown.get_option_name(), known))};

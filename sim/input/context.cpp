@@ -18,7 +18,7 @@ void Context::warn(const Origin& origin, std::string_view problem) {
 }
 
 std::filesystem::path Context::locate(const Field& field) const {
-  const std::filesystem::path written = field.text();
+  std::filesystem::path written = field.text();
   if (written.is_absolute()) return written;
   std::filesystem::path file = field.node->folder / written;
   if (field.node->folder != folder) {

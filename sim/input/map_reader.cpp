@@ -87,6 +87,7 @@ std::vector<Field> Field::items() const {
   if (!node->is_list() || node->children.empty())
     fail("expected a list of one or more items, such as [a, b]");
   std::vector<Field> items;
+  items.reserve(node->children.size());
   for (Node& item : node->children) items.push_back({&item, fmt::format("{}.{}", path, items.size())});
   return items;
 }
@@ -131,6 +132,7 @@ MapReader::MapReader(Field map, const Family& family) : map_{std::move(map)}, se
   map_.expand_bare_name(family.discriminator);
   require_map();
   std::vector<std::string_view> names;
+  names.reserve(family.variants.size());
   for (const Section& variant : family.variants) names.push_back(variant.name);
   Node* chosen = map_.node->find(family.discriminator);
   if (chosen == nullptr) {

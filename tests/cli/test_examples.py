@@ -1,0 +1,66 @@
+"""Each shipped scenario gives the direction of answer that its question expects."""
+
+import re
+
+import pytest
+
+
+@pytest.fixture
+def examples(project_root):
+    return project_root / "scenarios"
+
+
+def users(result):
+    return result["workloads"]["users"]
+
+
+def against_chat(cli, examples, name):
+    candidates = cli.json("compare", examples / "helios/chat.yaml", examples / "helios" / name)["candidates"]
+    return [users(candidate["result"]) for candidate in candidates]
+
+
+def test_every_example_opens_with_a_question_and_is_valid(cli, examples):
+    files = [path for path in examples.glob("*/*.yaml") if path.parent.name != "catalog"]
+    assert files
+    for path in files:
+        assert re.match(r"(# .*\n)*# .*\?\n", path.read_text()), path
+        cli("check", path)
+
+
+def test_the_readme_scenario_meets_its_slo(cli, project_root):
+    yaml = re.search(r"```yaml\n(.*?)```", (project_root / "README.md").read_text(), re.DOTALL)[1]
+    assert users(cli.json("run", cli.write("rack.yaml", yaml)))["slo_met"]
+
+
+def test_the_rack_meets_its_slo_until_the_load_is_too_high(cli, examples):
+    points = [
+        users(point["result"]) for point in cli.json("sweep", examples / "helios/load-sweep.yaml")["points"]
+    ]
+    assert points[0]["slo_met"]
+    assert not points[-1]["slo_met"]
+    assert points[-2]["goodput_per_s"] > points[-1]["goodput_per_s"]
+
+
+@pytest.mark.parametrize(("name", "cause"), [("checkpoint.yaml", "congestion"), ("straggler.yaml", "fault")])
+def test_trouble_raises_the_tail_and_is_named_in_it(cli, examples, name, cause):
+    healthy, troubled = against_chat(cli, examples, name)
+    assert healthy["slo_met"]
+    assert troubled["tpot_s"]["p99"] > healthy["tpot_s"]["p99"]
+    assert troubled["tail"]["tpot_s"][cause] > healthy["tail"]["tpot_s"][cause] == 0
+
+
+def test_helios_outruns_twice_as_many_h100(cli, examples):
+    helios, h100 = against_chat(cli, examples, "h100-nodes.yaml")
+    assert helios["goodput_per_s"] > h100["goodput_per_s"]
+
+
+def test_a_longer_window_costs_median_latency(cli, examples):
+    points = cli.json("sweep", examples / "queueing/batching-server.yaml")["points"]
+    medians = [point["result"]["workloads"]["queries"]["latency_s"]["p50"] for point in points]
+    assert medians[0] < medians[1] < medians[2]
+
+
+def test_an_incast_is_limited_by_the_receivers_links(cli, examples):
+    result = cli.json("run", examples / "fabric/custom-pod.yaml")
+    assert result["simulated_s"] == pytest.approx(7 * 8e9 / (2 * 4 * 100e9), rel=1e-4)
+    assert result["busiest_links"][0]["name"] == "switch0..1 > gpu0"

@@ -1,0 +1,192 @@
+import contextlib
+import os
+import pty
+import resource
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+import racksim
+
+
+def test_the_table_shows_counts_percentiles_verdicts_causes_and_busy_parts(cli, chat):
+    shown = cli("run", chat).stdout
+    for part in (
+        "3,000 offered: 3,000 completed",
+        "TTFT",
+        "95% intervals",
+        "SLO met",
+        "Where the p99 goes",
+        "gpu0 > gpu1",
+        "gpu2..3",
+    ):
+        assert part in shown
+    assert [path.name for path in cli.folder.iterdir()] == [chat]
+
+
+def test_the_file_holds_the_requests_behind_the_summary(cli, chat):
+    summary = cli.json("run", chat, "-o", "out.h5")
+    assert summary == cli.json("run", chat)
+    result = racksim.load(cli.folder / "out.h5")
+    assert result.summary == summary
+    rows, workload = result.requests, summary["workloads"]["w"]
+    for metric in ("latency_s", "ttft_s", "tpot_s"):
+        assert workload[metric]["p99"] == pytest.approx(np.nanpercentile(rows[metric], 99), rel=1e-12)
+    tail = rows[rows.latency_s >= workload["latency_s"]["p99"]]
+    for cause, seconds in workload["tail"]["latency_s"].items():
+        assert seconds == pytest.approx(tail[f"{cause}_s"].mean())
+    assert sum(workload["tail"]["latency_s"].values()) == pytest.approx(tail.latency_s.mean())
+
+
+def test_the_seed_flag_wins_is_recorded_and_decides_every_byte(cli, chat):
+    for name, seed in (("a", 8), ("b", 8), ("c", 9)):
+        assert cli.json("run", chat, "--set", "seed=7", "--seed", seed, "-o", f"{name}.h5")["seed"] == seed
+    a, b, c = ((cli.folder / f"{name}.h5").read_bytes() for name in "abc")
+    assert a == b != c
+
+
+def test_the_stored_scenario_and_the_exported_requests_both_replay(cli, chat):
+    summary = cli.json("run", chat, "--set", "deployments.d.routing=power_of_two", "-o", "out.h5")
+    first = racksim.load(cli.folder / "out.h5")
+    assert cli.json("run", cli.write("resolved.yaml", first.scenario)) == summary
+    cli.write("trace.csv", cli("export", "out.h5", "--table", "requests").stdout)
+    cli(
+        "run",
+        "resolved.yaml",
+        "--set",
+        "workloads.w={arrivals: {process: trace, file: trace.csv}}",
+        "-o",
+        "again.h5",
+    )
+    assert racksim.load(cli.folder / "again.h5").requests.latency_s.equals(first.requests.latency_s)
+
+
+def test_files_are_found_beside_the_file_that_names_them(cli):
+    cli.write(
+        "base/load.csv",
+        "TIMESTAMP,ContextTokens,GeneratedTokens\n2023-11-16 18:15:46.6,374,44\n2023-11-16 19:15:46.6,9,9\n",
+    )
+    cli.write(
+        "base/base.yaml",
+        "system: helios\nworkloads: {w: {arrivals: {process: trace, file: load.csv, start: 1 min}}}",
+    )
+    cli.write("mine/s.yaml", "extends: ../base/base.yaml\ndeployments: {d: {model: llama-2-7b}}")
+    assert "leave out 1 of the trace's 2 rows" in cli("run", "mine/s.yaml").stderr
+    cli.write("mine/resolved.yaml", cli("check", "mine/s.yaml", "--resolved").stdout)
+    assert cli.json("run", "mine/resolved.yaml") == cli.json("run", "mine/s.yaml")
+
+
+def test_a_missed_slo_fails_only_when_asked_to(cli, chat):
+    strict = ("--set", "workloads.w.slo.ttft.p99=1 ms")
+    assert "SLO MISSED" in cli("run", chat, *strict).stdout
+    cli("run", chat, *strict, "--require-slo", status=1)
+    cli("run", chat, "--require-slo")
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["rnu", "chat.yaml"], "'rnu'"),
+        (["run"], "racksim run SCENARIO"),
+        (["run", "none.yaml"], "none.yaml"),
+        (["run", "chat.yaml", "--audti"], "did you mean '--audit'?"),
+        (["run", "chat.yaml", "--set", "replicas"], "PATH=VALUE"),
+        (["run", "chat.yaml", "--set", "deployments.d.replicas=0"], "--set: deployments.d.replicas: '0'"),
+        (["run", "chat.yaml", "-o", "chat.yaml"], "named like an input"),
+        (["sweep", "chat.yaml"], "nothing to sweep"),
+        (["export", "chat.yaml", "--table", "requests"], "chat.yaml"),
+        (["catalog", "devices", "mi999"], "mi455x"),
+    ],
+)
+def test_bad_usage_exits_2_with_nothing_on_standard_output(cli, chat, words, message):
+    done = cli(*words, status=2)
+    assert message in done.stderr
+    assert not done.stdout
+
+
+def test_an_unwritable_output_is_refused_before_simulating(cli, chat):
+    assert (
+        "missing"
+        in cli("run", chat, "--set", "workloads.w.requests=1e12", "-o", "missing/out.h5", status=3).stderr
+    )
+
+
+def test_a_failed_write_keeps_the_earlier_result(cli, chat):
+    cli("run", chat, "-o", "out.h5")
+    before = (cli.folder / "out.h5").read_bytes()
+    cli(
+        "run",
+        chat,
+        "--seed",
+        2,
+        "-o",
+        "out.h5",
+        status=3,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024)),
+    )
+    assert (cli.folder / "out.h5").read_bytes() == before
+    assert sorted(path.name for path in cli.folder.iterdir()) == [chat, "out.h5"]
+
+
+def test_a_long_run_shows_a_progress_bar_on_a_terminal(cli, chat):
+    terminal, child = pty.openpty()
+    with subprocess.Popen(
+        [cli.binary, "run", chat, "--set", "workloads.w.requests=1e8"], cwd=cli.folder, stderr=child
+    ) as process:
+        os.close(child)
+        shown = b""
+        with contextlib.suppress(OSError):
+            while b"%" not in shown:
+                shown += os.read(terminal, 1024)
+        process.kill()
+    os.close(terminal)
+    assert b"....]" in shown
+
+
+def test_check_shows_fit_placement_and_capacity(cli, chat):
+    plan = cli.json("check", chat)["deployments"]["d"]
+    assert plan["replicas"] == ["gpu0..1", "gpu2..3"]
+    assert plan["memory"]["weight_bytes"] + plan["memory"]["kv_cache_bytes"] == pytest.approx(
+        0.9 * 192e9, rel=1e-4
+    )
+    assert plan["offered_per_s"] == 20
+    assert "of KV cache in each device's 192 GB" in cli("check", chat).stdout
+
+
+def test_the_installed_binary_runs_alone_with_its_catalog(cli, chat):
+    subprocess.run(
+        [shutil.which("cmake"), "--install", cli.binary.parent, "--prefix", cli.folder / "usr"],
+        check=True,
+        capture_output=True,
+    )
+    cli.binary = cli.folder / "usr/bin/racksim"
+    assert cli.json("run", chat)["workloads"]["w"]["completed"] == 3000
+    figure = cli.json("catalog", "devices", "MI455X")["devices"]["mi455x"]["figures"]["memory"]
+    assert (figure["value"], figure["status"]) == ("432 GB", "published")
+    assert "CDNA 5 white paper" in cli("catalog", "devices", "mi455x").stdout
+
+
+def test_every_catalog_entry_runs(cli, chat):
+    catalog = cli.json("catalog")
+    paths = {
+        "systems": "system",
+        "devices": "system.nodes.gpu.model",
+        "hosts": "system.nodes.host.model",
+        "links": "system.links.scale_up.type",
+        "models": "deployments.d.model",
+        "engines": "deployments.d.engine",
+    }
+    for kind, path in paths.items():
+        tensor = 8 if kind == "models" else 2
+        small = (
+            "--set",
+            "workloads.w.requests=20",
+            "--set",
+            f"deployments.d={{model: llama-3.1-8b, precision: fp8, parallel: {{tensor: {tensor}}}}}",
+        )
+        points = cli.json("sweep", chat, *small, "--vary", f"{path}=[{', '.join(catalog[kind])}]")["points"]
+        assert [point.get("error") or point["result"]["workloads"]["w"]["completed"] for point in points] == [
+            20
+        ] * len(catalog[kind])

@@ -1,0 +1,72 @@
+import racksim
+
+RATE = "workloads.w.arrivals.rate"
+TENSOR = "deployments.d.parallel.tensor"
+GRID = ("--vary", f"{RATE}=[10/s, 20/s]", "--vary", f"{TENSOR}=[2, 8]")
+
+
+def test_a_point_equals_the_same_scenario_run_alone_and_a_misfit_is_its_error(cli, chat):
+    points = cli.json("sweep", chat, *GRID)["points"]
+    assert [list(point["parameters"].values()) for point in points] == [
+        ["10/s", 2],
+        ["10/s", 8],
+        ["20/s", 2],
+        ["20/s", 8],
+    ]
+    assert points[2]["result"] == cli.json("run", chat)
+    assert "needs 16 accelerators" in points[3]["error"]
+    assert "no fit" in cli("sweep", chat, *GRID).stdout
+
+
+def test_a_sweep_gives_the_same_bytes_on_any_number_of_threads(cli, chat):
+    summaries = [cli.json("sweep", chat, *GRID, "-j", jobs, "-o", f"{jobs}.h5") for jobs in (1, 8)]
+    assert (cli.folder / "1.h5").read_bytes() == (cli.folder / "8.h5").read_bytes()
+    table = racksim.load(cli.folder / "1.h5").points
+    assert list(table[TENSOR]) == [2, 8, 2, 8]
+    assert table["w.ttft_p99_s"][0] == summaries[0]["points"][0]["result"]["workloads"]["w"]["ttft_s"]["p99"]
+    assert list(table["w.ttft_p99_s"].isna()) == [False, True, False, True]
+
+
+def test_cases_cross_with_replications_whose_seeds_count_up(cli, chat):
+    cli.write(
+        "s.yaml",
+        f"extends: {chat}\nseed: 5\nsweep: {{replications: 2, cases: {{a: {{}}, b: {{{TENSOR}: 1}}}}}}",
+    )
+    points = cli.json("sweep", "s.yaml")["points"]
+    assert [(point["case"], point["result"]["seed"]) for point in points] == [
+        ("a", 5),
+        ("a", 6),
+        ("b", 5),
+        ("b", 6),
+    ]
+
+
+def test_a_wrong_unit_in_the_last_point_is_refused_before_the_first_runs(cli, chat):
+    done = cli(
+        "sweep",
+        chat,
+        "--set",
+        "workloads.w.requests=1e12",
+        "--vary",
+        f"{RATE}=[1e6/s, 20]",
+        "-j",
+        1,
+        status=2,
+    )
+    assert "needs a unit" in done.stderr
+
+
+def test_candidates_meet_the_same_requests_whatever_their_seeds(cli, chat):
+    cli.write("h100.yaml", f"extends: {chat}\nseed: 9\nsystem: h100-node")
+    first, second = cli.json("compare", chat, "h100.yaml", "-o", "both.h5")["candidates"]
+    assert first == {"name": "chat", "result": cli.json("run", chat)}
+    assert second["result"]["workloads"] == cli.json("run", "h100.yaml", "--seed", 1)["workloads"]
+    assert list(racksim.load(cli.folder / "both.h5").points["case"]) == ["chat", "h100"]
+    done = cli("compare", chat, "h100.yaml")
+    assert "TTFT p99" in done.stdout
+    assert "gives way" in done.stderr
+
+
+def test_candidates_with_other_requests_are_refused(cli, chat):
+    cli.write("busier.yaml", f"extends: {chat}\nworkloads: {{w: {{arrivals: {{rate: 21/s}}}}}}")
+    assert "does not send the same requests" in cli("compare", chat, "busier.yaml", status=2).stderr

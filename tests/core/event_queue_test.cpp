@@ -1,0 +1,77 @@
+#include "sim/core/event_queue.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <string>
+
+#include <doctest/doctest.h>
+
+#include "sim/core/error.hpp"
+#include "sim/core/random.hpp"
+
+namespace racksim {
+namespace {
+
+TEST_CASE("events fire by time, then phase, then the order of scheduling") {
+  EventQueue events;
+  std::string order;
+  std::deque<Timer> timers;
+  const auto add = [&](char name, double seconds, Phase phase) {
+    events.schedule(timers.emplace_back([&order, name] { order += name; }), Instant::from_seconds(seconds),
+                    phase);
+  };
+  add('e', 2, Phase::fault);
+  add('c', 1, Phase::arrival);
+  add('d', 1, Phase::arrival);
+  add('b', 1, Phase::completion);
+  add('a', 0.5, Phase::settle);
+  while (events.fire_next()) {
+  }
+  CHECK(order == "abcde");
+  CHECK(events.now() == Instant::from_seconds(2));
+}
+
+TEST_CASE("a timer fires once, at its last setting, unless it is cancelled") {
+  constexpr std::size_t count = 200;
+  EventQueue events;
+  RandomStream stream{1, "test"};
+  std::deque<Timer> timers;
+  std::vector<Instant> due(count, Instant::never());
+  std::vector<Instant> fired(count, Instant::never());
+  std::vector<Instant> sequence;
+  for (std::size_t i = 0; i < count; ++i)
+    timers.emplace_back([&, i] { sequence.push_back(fired[i] = events.now()); });
+  for (int change = 0; change < 2000; ++change) {
+    const std::size_t i = stream.below(count);
+    due[i] = stream.uniform() < 0.3 ? Instant::never() : Instant::from_seconds(stream.uniform());
+    events.schedule(timers[i], due[i], Phase::arrival);
+  }
+  while (events.fire_next()) {
+  }
+  CHECK(fired == due);
+  CHECK(std::ranges::is_sorted(sequence));
+  CHECK(std::ssize(sequence) == std::ssize(due) - std::ranges::count(due, Instant::never()));
+}
+
+TEST_CASE("an event in the past is a bug") {
+  EventQueue events;
+  Timer timer{[] {}};
+  events.advance_to(Instant::from_seconds(1));
+  CHECK_THROWS_AS(events.schedule(timer, Instant{}, Phase::arrival), Bug);
+}
+
+TEST_CASE("time past the horizon is never, or an error, but does not wrap") {
+  const Duration ninety_days = Duration::from_seconds(90 * 86400.0);
+  CHECK(Instant::from_seconds(50'000 * 3600.0) == Instant::never());
+  CHECK_THROWS_AS(ninety_days + ninety_days, LayoutError);
+  CHECK_THROWS_AS(ninety_days * 2, LayoutError);
+  CHECK_THROWS_AS(Duration::from_seconds(1e300), LayoutError);
+}
+
+TEST_CASE("a picosecond is as long after ten days as at the start") {
+  const Instant late = Instant::from_seconds(10 * 86400.0);
+  CHECK((late.after_seconds(1e-12) - late).ticks() == 1);
+}
+
+}  // namespace
+}  // namespace racksim

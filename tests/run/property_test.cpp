@@ -1,0 +1,105 @@
+// Random scenarios under audit, with and without shortcuts.
+#include <cmath>
+#include <cstdlib>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "tests/run/running.hpp"
+
+namespace racksim::testing {
+namespace {
+
+class ScenarioMaker {
+ public:
+  explicit ScenarioMaker(std::uint64_t seed) : seed_{seed}, stream_{seed, "scenario"} {}
+
+  std::string make() {
+    std::string yaml = fmt::format("seed: {}\n", seed_);
+    yaml += "system: " + pick({"helios", "mi300x-node", "h100-node",
+                               "{preset: h100-node, copies: 2, scale_out: {oversubscription: 4}}"});
+    yaml += "\ndeployments:\n  d:\n    model: llama-3.1-8b\n";
+    yaml += "    replicas: " + pick({"1", "2"});
+    const std::string tensor = pick({"1", "2", "4"});
+    yaml += "\n    parallel: {tensor: " + tensor + "}";
+    if (yaml.find("copies") != std::string::npos)
+      yaml += "\n    devices: [gpu0, gpu8, gpu1, gpu9, gpu2, gpu10, gpu3, gpu11]";
+    yaml += "\n    engine: " + pick({"vllm", "ideal"});
+    yaml +=
+        "\n    routing: " + pick({"least_loaded", "round_robin", "random", "power_of_two", "shared_queue"});
+    yaml += "\n    admission: " + pick({"none", "{policy: queue_limit, max_queue: 5}"});
+    yaml += "\n    batching: {max_batch: " + pick({"1", "7", "64"});
+    yaml += ", max_tokens: " + pick({"5", "128", "4096"});
+    yaml += "}\n    kv_cache: {tokens: " + pick({"400", "1500", "100000"});
+    yaml += ", block_size: " + pick({"1", "16", "50"});
+    yaml += "}\nworkloads:\n  w: " + workload();
+    yaml += "\n  v: " + workload();
+    yaml += "\ntraffic: " +
+            pick({"{}", "{t: {from: gpu0..3, to: gpu4..7, bytes: 1 GB, every: 70 ms}}",
+                  "{t: {from: gpu0, to: gpu1, rate: 40 GB/s}}",
+                  "{t: {from: host0, to: gpu0, bytes: 1 GB, every: {dist: exponential, mean: 90 ms}}}"});
+    yaml += "\nfaults: " +
+            pick({"{}", "{f: {kind: straggler, node: [gpu0, host0], factor: 0.3, at: 200 ms, for: 700 ms}}",
+                  "{f: {kind: link_degrade, between: [gpu, gpu0], factor: 0.1, at: 100 ms, for: 1 s}}"});
+    if (yaml.find("mi300x") == std::string::npos && yaml.ends_with("1 s}}"))
+      yaml.replace(yaml.find("[gpu, "), 4, "[switch0");
+    return yaml + "\nrun: {warmup: " + pick({"0 s", "50 ms"}) + "}\n";
+  }
+
+ private:
+  std::string pick(const std::vector<std::string>& choices) { return choices[stream_.below(choices.size())]; }
+
+  std::string workload() {
+    std::string yaml =
+        "{requests: 30, arrivals: " +
+        pick({"all_at_once", "{process: poisson, rate: 20/s}", "{process: constant, rate: 100/s}",
+              "{process: closed_loop, clients: 6, think_time: 1 ms}"});
+    yaml += ", input_tokens: " + pick({"64", "{dist: uniform, min: 1, max: 450}"});
+    yaml += ", output_tokens: " + pick({"1", "40", "{dist: exponential, mean: 60}"});
+    return yaml + pick({"", "", ", input_bytes: 50 MB, output_bytes: 1 MB"}) + "}";
+  }
+
+  std::uint64_t seed_;
+  RandomStream stream_;
+};
+
+bool same(const Column& a, const Column& b) {
+  if (const auto* numbers = std::get_if<std::vector<double>>(&a.values)) {
+    return std::ranges::equal(*numbers, std::get<std::vector<double>>(b.values),
+                              [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); });
+  }
+  if (const auto* labels = std::get_if<Labels>(&a.values))
+    return labels->rows == std::get<Labels>(b.values).rows;
+  return std::get<std::vector<std::int64_t>>(a.values) == std::get<std::vector<std::int64_t>>(b.values);
+}
+
+TEST_CASE("shortcuts change no request's times by so much as a picosecond") {
+  std::set<std::string> seen;
+  for (std::uint64_t seed = 1; seed <= 300; ++seed) {
+    const std::string yaml = ScenarioMaker{seed}.make();
+    INFO(yaml);
+    const Scenario scenario = read_text(yaml);
+    const Run fast{scenario};
+    const Run slow{scenario, false};
+    const std::vector<Column>& columns = fast.result.tables[0].columns;
+    for (std::size_t i = 0; i < columns.size(); ++i)
+      REQUIRE_MESSAGE(same(columns[i], slow.result.tables[0].columns[i]), columns[i].name);
+    if (fast.workload().metric(Metric::itl).mean) CHECK(fast.p99(Metric::itl) == near(slow.p99(Metric::itl)));
+
+    for (const std::string_view cause : cause_names) {
+      const std::vector<double> times = fast.column(std::string{cause} + "_s");
+      REQUIRE(std::ranges::min(times) >= 0);
+      if (std::ranges::max(times) > 0) seen.emplace(cause);
+    }
+    for (const auto& [reason, count] : fast.workload().reasons) seen.insert(reason);
+    if (fast.result.deployments[0].preemptions > 0) seen.insert("preemption");
+    if (2 * fast.result.events < slow.result.events) seen.insert("fewer events");
+  }
+  for (const char* expected : {"queue", "congestion", "interference", "kv_cache", "fault", "preemption",
+                               "queue_limit", "outgrew_kv_cache", "prompt_over_kv_cache", "fewer events"}) {
+    CHECK_MESSAGE(seen.contains(expected), expected);
+  }
+}
+
+}  // namespace
+}  // namespace racksim::testing
