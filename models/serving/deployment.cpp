@@ -168,6 +168,14 @@ void Deployment::send_in(Request& request) {
   }
 }
 
+void Deployment::on_first_token(Request& request) {
+  const Station& station = stations_[request.replica];
+  request.first_token_causes = request.causes;
+  // An only token is timed as the last one.
+  if (station.cpu == nullptr || request.ask.output_tokens == 1) return;
+  request.first_token_causes += causes_of(plant_.fabric->message(station.outbound, token_id_size));
+}
+
 void Deployment::on_served(Request& request, const Ending& ending) {
   const Station& station = stations_[request.replica];
   --outstanding_[request.replica];
@@ -176,16 +184,10 @@ void Deployment::on_served(Request& request, const Ending& ending) {
     return;
   }
   request.stage = Request::Stage::outbound;
-  std::optional<FabricTime> token_trip;
-  if (llm_ != nullptr && station.cpu != nullptr) {
-    // Tokens stream back as they come; the first is taken to have made the same trip as the last.
-    token_trip = plant_.fabric->message(station.outbound, token_id_size);
-    request.first_token_causes += causes_of(*token_trip);
-  }
   if (request.ask.output_bytes) {
     plant_.fabric->send({station.device, station.host, *request.ask.output_bytes}, *this, request.slot);
-  } else if (token_trip) {
-    send_tokens(request, *token_trip);
+  } else if (llm_ != nullptr && station.cpu != nullptr) {
+    send_tokens(request, plant_.fabric->message(station.outbound, token_id_size));
   } else {
     on_crossed(request);
   }
@@ -203,7 +205,8 @@ void Deployment::on_delivered(std::uint64_t tag, const FabricTime& time) {
 
 void Deployment::on_crossed(Request& request) {
   if (request.stage == Request::Stage::outbound) {
-    if (request.ask.output_tokens == 1) request.first_token_causes = request.causes;
+    const bool overtaken = request.first_token_causes.total() > now() - request.arrival;
+    if (request.ask.output_tokens == 1 || overtaken) request.first_token_causes = request.causes;
     end(request, {});
     return;
   }

@@ -71,6 +71,7 @@ class Deployment final : private ReplicaOwner,
 
   void on_host_done(std::uint32_t tag, Duration slowed) override;
   void on_delivered(std::uint64_t tag, const FabricTime& time) override;
+  void on_first_token(Request& request) override;
   void on_served(Request& request, const Ending& ending) override;
   void on_room() override;
   [[nodiscard]] std::span<const std::int32_t> outstanding() const override { return outstanding_; }

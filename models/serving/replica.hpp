@@ -11,6 +11,7 @@ namespace racksim {
 class ReplicaOwner {
  public:
   virtual ~ReplicaOwner() = default;
+  virtual void on_first_token(Request& request) = 0;
   /// The request has left the replica.
   virtual void on_served(Request& request, const Ending& ending) = 0;
   /// A replica's `vacancy` may have risen.

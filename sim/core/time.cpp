@@ -5,8 +5,8 @@
 namespace racksim {
 
 void pass_horizon() {
-  throw LayoutError{{},
-                    "the run would pass 100 days of simulated time; check the units of its rates and sizes"};
+  throw PastHorizon{
+      {}, "the run would pass 100 days of simulated time; check the units of its times, rates and sizes"};
 }
 
 }  // namespace racksim

@@ -13,6 +13,15 @@ constexpr Bounds arrival_rate{0, false, 1e9};
 constexpr Bounds rate_or_pause{0, true, 1e9};
 constexpr Bounds spell{1e-6, true};
 
+BurstyArrivals read_bursty(MapReader& map) {
+  const BurstyArrivals bursty{map.number("rate"), map.number("burst_rate"), map.number("calm_for"),
+                              map.number("burst_for")};
+  if (bursty.rate * bursty.calm_for + bursty.burst_rate * bursty.burst_for < 1e-3) {
+    map.self().fail("under one burst in 1,000 would hold a request; lengthen the spells or raise the rates");
+  }
+  return bursty;
+}
+
 ScheduledArrivals read_schedule(const Field& steps) {
   ScheduledArrivals schedule;
   for (const Field& item : steps.items()) {
@@ -68,9 +77,7 @@ ArrivalSpec read_arrivals(const Field& field, Context& context) {
   if (process == "poisson") return RenewalArrivals{map.number("rate"), 1};
   if (process == "constant") return ConstantArrivals{map.number("rate")};
   if (process == "gamma") return RenewalArrivals{map.number("rate"), map.number("cv")};
-  if (process == "bursty")
-    return BurstyArrivals{map.number("rate"), map.number("burst_rate"), map.number("calm_for"),
-                          map.number("burst_for")};
+  if (process == "bursty") return read_bursty(map);
   if (process == "schedule") return read_schedule(map.field("steps"));
   if (process == "closed_loop") return ClosedLoop{map.count("clients"), map.distribution("think_time")};
   if (process == "all_at_once") return AllAtOnce{};

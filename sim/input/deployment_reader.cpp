@@ -40,7 +40,7 @@ std::map<std::int64_t, double> read_batch_times(const Field& field) {
   return times;
 }
 
-ServerSpec read_server(MapReader& deployment) {
+ServerSpec read_server(MapReader& deployment, Context& context) {
   for (const char* name : {"precision", "engine", "kv_cache"})
     deployment.refuse(name, "has no effect on a model whose times are given");
   MapReader model{deployment.field("model"), server_model_section()};
@@ -60,6 +60,8 @@ ServerSpec read_server(MapReader& deployment) {
         .fail(fmt::format("is above {}, the largest size in 'batch_times'; add a time for it", largest));
   }
   server.window = batching.duration("window");
+  if (server.max_batch == 1 && server.window > Duration{})
+    context.warn(batching.field("window").origin(), "has no effect while max_batch is 1");
   return server;
 }
 
@@ -110,7 +112,7 @@ std::vector<NodeId> read_devices(const Field& field, const Topology& topology, c
 }  // namespace
 
 DeploymentDraft read_deployment(const Field& field, const Topology& topology, const NodeNames& names,
-                                const Catalog& catalog) {
+                                Context& context) {
   MapReader map{field, deployment_section()};
   DeploymentDraft draft{{field.node->key, field.origin()}};
   const bool server = is_server(*map.field("model").node);
@@ -120,9 +122,9 @@ DeploymentDraft read_deployment(const Field& field, const Topology& topology, co
   if (map.has("devices")) draft.devices = read_devices(map.field("devices"), topology, names);
   draft.spread = map.choice("placement") == 1;
   if (server) {
-    draft.spec.model = read_server(map);
+    draft.spec.model = read_server(map, context);
   } else {
-    draft.spec.model = read_llm(map, catalog, draft);
+    draft.spec.model = read_llm(map, *context.catalog, draft);
   }
   draft.spec.routing = read_routing(map.field("routing"));
   draft.spec.admission = read_admission(map.field("admission"));

@@ -20,7 +20,7 @@ struct DeploymentDraft {
 };
 
 DeploymentDraft read_deployment(const Field& field, const Topology& topology, const NodeNames& names,
-                                const Catalog& catalog);
+                                Context& context);
 
 const Section& deployment_section();
 const Section& server_model_section();

@@ -62,7 +62,7 @@ double fallback_factor(MapReader& map, const LinkSpec& link, const Catalog& cata
 }
 
 std::vector<LinkChange> read_degrade(MapReader& map, const Topology& topology, const NodeNames& names,
-                                     const Catalog& catalog) {
+                                     Context& context) {
   const bool falls_back = map.has("lanes") || map.has("generation");
   if (std::ranges::count(std::array{map.has("factor"), map.has("bandwidth"), falls_back}, true) != 1) {
     map.self().fail("needs exactly one of 'factor', 'bandwidth', or 'lanes' and 'generation'");
@@ -76,13 +76,15 @@ std::vector<LinkChange> read_degrade(MapReader& map, const Topology& topology, c
       map.field("links").fail(fmt::format("{} and {} are joined by only {}", topology.nodes[link.a].name,
                                           topology.nodes[link.b].name, link.count));
     }
-    change.factor = map.has("factor") ? map.number("factor") : fallback_factor(map, link, catalog);
+    change.factor = map.has("factor") ? map.number("factor") : fallback_factor(map, link, *context.catalog);
     if (!map.has("bandwidth")) continue;
     change.bandwidth = Bandwidth{map.number("bandwidth")};
-    if (link.lanes > 0 && *change.bandwidth > link.bandwidth) {
-      map.field("bandwidth")
-          .fail(fmt::format("is above the healthy rate of one link, {}", format_bandwidth(link.bandwidth)));
-    }
+    if (*change.bandwidth <= link.bandwidth) continue;
+    const std::string problem =
+        fmt::format("is above the healthy rate of one link, {}", format_bandwidth(link.bandwidth));
+    if (link.lanes > 0) map.field("bandwidth").fail(problem);
+    if (changes.size() == 1)
+      context.warn(map.field("bandwidth").origin(), problem + ", so it speeds up transfers");
   }
   return changes;
 }
@@ -108,13 +110,12 @@ void read_straggler(MapReader& map, const Topology& topology, const NodeNames& n
 
 }  // namespace
 
-FaultSpec read_fault(const Field& field, const Topology& topology, const NodeNames& names,
-                     const Catalog& catalog) {
+FaultSpec read_fault(const Field& field, const Topology& topology, const NodeNames& names, Context& context) {
   MapReader map{field, fault_family()};
   FaultSpec fault{field.node->key, Instant::from_seconds(map.number("at"))};
   if (map.has("for")) fault.end = fault.start.after_seconds(map.number("for"));
   if (map.variant() == "link_degrade") {
-    fault.links = read_degrade(map, topology, names, catalog);
+    fault.links = read_degrade(map, topology, names, context);
   } else {
     read_straggler(map, topology, names, fault);
   }

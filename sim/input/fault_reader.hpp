@@ -1,13 +1,12 @@
 #pragma once
 
 #include "models/faults/faults.hpp"
-#include "sim/input/catalog.hpp"
+#include "sim/input/context.hpp"
 #include "sim/input/node_names.hpp"
 
 namespace racksim {
 
-FaultSpec read_fault(const Field& field, const Topology& topology, const NodeNames& names,
-                     const Catalog& catalog);
+FaultSpec read_fault(const Field& field, const Topology& topology, const NodeNames& names, Context& context);
 
 const Family& fault_family();
 

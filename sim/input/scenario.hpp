@@ -48,6 +48,7 @@ struct Scenario {
   Instant warmup_end;
   std::vector<std::string> warnings;
   std::string resolved;  ///< YAML with every default and catalog value spelt out.
+  Origin origin;
 };
 
 }  // namespace racksim

@@ -15,7 +15,12 @@ namespace {
 constexpr std::int64_t newest_version = 1;
 
 void apply_changes(Node& root, std::span<const Change> changes) {
-  for (const Change& change : changes) set_path(root, change.path, change.value, change.origin);
+  for (const Change& change : changes) {
+    if (change.path == "extends")
+      throw InputError{change.origin,
+                       "'extends' can only be written in a file; use compare for several files"};
+    set_path(root, change.path, change.value, change.origin);
+  }
 }
 
 std::uint64_t read_seed(MapReader& top, std::uint64_t replication) {
@@ -35,8 +40,12 @@ Instant read_run(const Field& field, Scenario& scenario) {
   return stop;
 }
 
-void end_traffic_without_workloads(std::vector<TrafficSpec>& traffic, Instant stop) {
+void end_traffic_without_workloads(std::vector<TrafficSpec>& traffic, Instant stop, Context& context) {
   for (TrafficSpec& each : traffic) {
+    if (const auto* list = std::get_if<ListedFlows>(&each.pattern);
+        list != nullptr && list->back().start >= stop) {
+      context.warn(each.origin, "run.duration leaves out the flows that start after it");
+    }
     each.end = std::min(each.end, stop);
     if (each.repeats() && each.end == Instant::never()) {
       throw InputError{each.origin,
@@ -46,7 +55,6 @@ void end_traffic_without_workloads(std::vector<TrafficSpec>& traffic, Instant st
 }
 
 Scenario read_scenario(Node& root, std::uint64_t replication, Context& context) {
-  const Catalog& catalog = *context.catalog;
   if (Node* version = root.find("version"); version != nullptr && !version->is_null()) {
     const Field field{version, "version"};
     if (field.number(Dimension::count, one_to(1e9)) > newest_version)
@@ -60,16 +68,16 @@ Scenario read_scenario(Node& root, std::uint64_t replication, Context& context) 
 
   std::vector<DeploymentDraft> drafts;
   for (const Field& each : top.field("deployments").named_entries())
-    drafts.push_back(read_deployment(each, system.topology, system.names, catalog));
+    drafts.push_back(read_deployment(each, system.topology, system.names, context));
   for (const Field& each : top.field("workloads").named_entries())
     scenario.workloads.push_back(read_workload(each, drafts, stop, context));
   for (const Field& each : top.field("traffic").named_entries())
     scenario.traffic.push_back(read_traffic(each, system.topology, system.names, context));
   for (const Field& each : top.field("faults").named_entries())
-    scenario.faults.push_back(read_fault(each, system.topology, system.names, catalog));
+    scenario.faults.push_back(read_fault(each, system.topology, system.names, context));
   if (scenario.workloads.empty() && scenario.traffic.empty())
     top.self().fail("there is nothing to simulate; add 'workloads' or 'traffic'");
-  if (scenario.workloads.empty()) end_traffic_without_workloads(scenario.traffic, stop);
+  if (scenario.workloads.empty()) end_traffic_without_workloads(scenario.traffic, stop, context);
 
   if (system.misfit) throw LayoutError{*system.misfit};
   scenario.deployments = lay_out(std::move(drafts), system, context);
@@ -78,6 +86,7 @@ Scenario read_scenario(Node& root, std::uint64_t replication, Context& context) 
   scenario.topology = std::move(system.topology);
   scenario.warnings = std::move(context.warnings);
   scenario.resolved = to_yaml(root);
+  scenario.origin = {root.origin.file};
   return scenario;
 }
 
@@ -106,6 +115,7 @@ void ScenarioFile::add_axis(const Change& values) {
 }
 
 Scenario ScenarioFile::read(const SweepPoint& point) const {
+  check_changes(point.changes);
   Node root = root_;
   apply_changes(root, point.changes);
   Context context{catalog_, traces_.get(), folder_};

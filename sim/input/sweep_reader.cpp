@@ -43,6 +43,23 @@ Change parse_change(std::string_view text, std::string_view flag) {
   return change;
 }
 
+void check_changes(const std::vector<Change>& changes) {
+  const auto within = [](const std::string& path, const std::string& outer) {
+    return path == outer || path.starts_with(outer + ".");
+  };
+  for (auto change = changes.begin(); change != changes.end(); ++change) {
+    if (within(change->path, "sweep"))
+      throw InputError{change->origin, "a sweep cannot vary its own settings"};
+    const auto later = std::find_if(change + 1, changes.end(),
+                                    [&](const Change& other) { return within(change->path, other.path); });
+    if (later == changes.end()) continue;
+    throw InputError{
+        change->origin,
+        fmt::format("'{}' would be overwritten by the later '{}'; remove one, or put the wider path first",
+                    change->path, later->path)};
+  }
+}
+
 void Sweep::add_axis(const Change& values) {
   if (!values.value.is_list() || values.value.children.empty()) {
     throw InputError{values.origin,

@@ -19,6 +19,9 @@ struct Change {
 /// Reads `PATH=VALUE`, where the value is YAML. `flag` names the option, for messages.
 Change parse_change(std::string_view text, std::string_view flag);
 
+/// Refuses the changes of one point if any of them would have no effect.
+void check_changes(const std::vector<Change>& changes);
+
 struct SweepPoint {
   std::string case_name;
   std::vector<Change> changes;

@@ -1,6 +1,8 @@
 #include "sim/run/caveats.hpp"
 
 #include <algorithm>
+#include <ranges>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -8,35 +10,103 @@
 
 namespace racksim {
 
-std::string why_unsteady(const Scenario& scenario) {
-  if (!std::ranges::all_of(scenario.workloads, [](const WorkloadSpec& workload) {
-        return is_steady(workload.source.arrivals);
-      })) {
-    return "its arrivals are not a steady process";
+Caveats::Caveats(const Scenario& scenario, std::span<const ArrivalHistory> histories,
+                 std::vector<bool> piling_up)
+    : scenario_{&scenario}, histories_{histories}, piling_up_{std::move(piling_up)} {}
+
+std::string Caveats::why_unsteady(std::size_t workload) const {
+  if (overloaded(workload)) return "it is overloaded";
+  if (grows(workload, &ArrivalHistory::in_flight)) return "its batches were still filling";
+  for (std::size_t other = 0; other < histories_.size(); ++other) {
+    if (!is_steady(scenario_->workloads[other].source.arrivals))
+      return "its arrivals are not a steady process";
+    if (stops_early(other)) return "its workloads stop at different times";
   }
-  if (!scenario.faults.empty()) return "it has faults";
+  if (!scenario_->faults.empty()) return "it has faults";
+  if (std::ranges::count(piling_up_, true) > 0) return "its traffic piles up";
   const auto lasts = [&](const TrafficSpec& traffic) {
-    return traffic.repeats() && traffic.start <= scenario.warmup_end && traffic.end == Instant::never();
+    return traffic.repeats() && traffic.start <= scenario_->warmup_end && traffic.end == Instant::never();
   };
-  return std::ranges::all_of(scenario.traffic, lasts) ? "" : "its traffic starts or stops during the run";
+  return std::ranges::all_of(scenario_->traffic, lasts) ? "" : "its traffic starts or stops during the run";
 }
 
-void add_warnings(RunResult& result) {
-  for (const WorkloadSummary& workload : result.workloads) {
-    const auto warn = [&](const std::string& problem) {
-      result.warnings.push_back(fmt::format("workloads.{}: {}", workload.name, problem));
-    };
-    if (workload.offered == 0) warn("no request arrived after the warm-up, so it has no figures");
-    if (workload.overloaded)
-      warn(
-          "overloaded: its queue was still growing when arrivals stopped, so its percentiles depend on the "
-          "length of the run");
-    std::int64_t too_long = 0;
-    for (const auto& [reason, count] : workload.reasons)
-      too_long += reason.starts_with("prompt_over_") || reason.starts_with("outgrew_") ? count : 0;
-    if (too_long > 0)
-      warn(fmt::format("{} did not fit the model's context or the KV cache", counted(too_long, "request")));
+void Caveats::add_warnings(RunResult& result) const {
+  const auto warn = [&](std::string_view section, const std::string& name, std::string_view problem) {
+    result.warnings.push_back(fmt::format("{}.{}: {}", section, name, problem));
+  };
+  for (std::size_t index = 0; index < result.workloads.size(); ++index) {
+    for (const std::string& problem : problems_of(index, result.workloads[index]))
+      warn("workloads", result.workloads[index].name, problem);
   }
+  for (std::size_t index = 0; index < result.traffic.size(); ++index) {
+    const TrafficSummary& traffic = result.traffic[index];
+    if (traffic.transfers == 0)
+      warn("traffic", traffic.name, "none of it started between the warm-up and the end of the run");
+    if (piling_up_[index]) {
+      warn("traffic", traffic.name,
+           "it sends faster than its links carry, so its transfers pile up and the results depend on the "
+           "length of the run");
+    }
+  }
+  for (const FaultSpec& fault : scenario_->faults) {
+    if (fault.start.seconds() < result.simulated_s) continue;
+    warn("faults", fault.name,
+         fmt::format("it had no effect, because the run ended at {}", format_seconds(result.simulated_s)));
+  }
+}
+
+bool Caveats::grows(std::size_t workload, BacklogTrend ArrivalHistory::* trend) const {
+  // These put a fixed number of requests in the system, which then only shrinks.
+  const ArrivalSpec& arrivals = scenario_->workloads[workload].source.arrivals;
+  if (std::holds_alternative<AllAtOnce>(arrivals) || std::holds_alternative<ClosedLoop>(arrivals))
+    return false;
+  return (histories_[workload].*trend).growing();
+}
+
+bool Caveats::stops_early(std::size_t workload) const {
+  constexpr double nearly_all = 0.8;
+  const Instant last_of_all = std::ranges::max(histories_ | std::views::transform(&ArrivalHistory::last));
+  return histories_[workload].last.seconds() < nearly_all * last_of_all.seconds();
+}
+
+std::vector<std::string> Caveats::problems_of(std::size_t workload, const WorkloadSummary& summary) const {
+  const SourceSpec& source = scenario_->workloads[workload].source;
+  const ArrivalHistory& history = histories_[workload];
+  std::vector<std::string> problems;
+  if (summary.offered == 0)
+    problems.emplace_back("no request arrived after the warm-up, so it has no figures");
+  if (overloaded(workload)) {
+    problems.emplace_back(
+        "overloaded: its queue was still growing when arrivals stopped, so its percentiles depend on the "
+        "length of the run");
+  } else if (grows(workload, &ArrivalHistory::in_flight)) {
+    problems.emplace_back(
+        "its batches were still filling when arrivals stopped, so its percentiles depend on the length of "
+        "the run");
+  }
+  if (is_steady(source.arrivals) && stops_early(workload)) {
+    problems.push_back(fmt::format(
+        "its arrivals stopped at {}, well before another workload's, so its rates are understated and "
+        "the others ran partly without it; run.duration ends them together",
+        format_seconds(history.last.seconds())));
+  }
+  if (source.stop == Instant::never() && history.arrivals < source.requests.value_or(0)) {
+    problems.push_back(fmt::format("its arrivals ran out after {} of the {} asked for",
+                                   format_count(history.arrivals), counted(*source.requests, "request")));
+  }
+  std::int64_t too_long = 0;
+  for (const auto& [reason, count] : summary.reasons)
+    too_long += reason.starts_with("prompt_over_") || reason.starts_with("outgrew_") ? count : 0;
+  if (too_long > 0)
+    problems.push_back(
+        fmt::format("{} did not fit the model's context or the KV cache", counted(too_long, "request")));
+  const auto* loop = std::get_if<ClosedLoop>(&source.arrivals);
+  if (loop != nullptr && loop->think_time.rough_mean() == 0 && summary.count(Outcome::rejected) > too_long) {
+    problems.emplace_back(
+        "a refused client sends again at the same instant, which can use up all its requests; give it a "
+        "think_time");
+  }
+  return problems;
 }
 
 }  // namespace racksim

@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "sim/run/backlog_trend.hpp"
 #include "sim/run/caveats.hpp"
 #include "sim/run/request_log.hpp"
 #include "sim/run/traffic_tally.hpp"
@@ -24,7 +23,7 @@ class Simulation final : private RequestObserver {
         options_{&options},
         rack_{scenario, *this, options.shortcuts},
         traffic_tally_{scenario, options.keep_rows},
-        trends_(scenario.deployments.size()) {
+        histories_(scenario.workloads.size()) {
     if (options.keep_rows) log_.emplace(scenario);
     for (const WorkloadSpec& workload : scenario.workloads) {
       const auto index = static_cast<std::uint32_t>(tallies_.size());
@@ -93,7 +92,7 @@ class Simulation final : private RequestObserver {
     const Ticket ticket{arrivals_++, workload, rack_.events.now() >= scenario_->warmup_end};
     ++in_flight_;
     if (ticket.measured) tallies_[workload].add_arrival(rack_.events.now());
-    if (trends_[target].wants_sample()) trends_[target].sample(rack_.deployments[target].load().waiting);
+    note_arrival(histories_[workload], rack_.deployments[target]);
     rack_.deployments[target].submit(ticket, ask);
   }
 
@@ -111,37 +110,31 @@ class Simulation final : private RequestObserver {
 
   void on_gaps(std::uint32_t workload, const TokenGaps& gaps) override { tallies_[workload].add_gaps(gaps); }
 
-  [[nodiscard]] bool overloaded(std::size_t workload) const {
-    const WorkloadSpec& spec = scenario_->workloads[workload];
-    // These put a fixed number of requests in the queue, which then only shrinks.
-    const ArrivalSpec& arrivals = spec.source.arrivals;
-    return !std::holds_alternative<AllAtOnce>(arrivals) && !std::holds_alternative<ClosedLoop>(arrivals) &&
-           trends_[spec.target].growing();
+  void note_arrival(ArrivalHistory& history, const Deployment& deployment) const {
+    ++history.arrivals;
+    history.last = rack_.events.now();
+    const auto in_flight = static_cast<std::int64_t>(deployment.in_flight());
+    if (history.in_flight.wants_sample()) history.in_flight.sample(in_flight);
+    if (history.not_running.wants_sample()) history.not_running.sample(in_flight - deployment.load().running);
   }
 
   RunResult summarise(const UsageReading& last) {
     RunResult result{scenario_->seed, rack_.events.now().seconds(), rack_.events.fired(), warnings()};
-    std::string unsteady = why_unsteady(*scenario_);
-    for (std::size_t source = 0; source < traffic_.size(); ++source) {
-      if (!traffic_[source].fell_behind()) continue;
-      unsteady = "its traffic piles up";
-      result.warnings.push_back(
-          fmt::format("traffic.{}: it sends faster than its links carry, so its transfers pile up and "
-                      "the results depend on the length of the run",
-                      scenario_->traffic[source].name));
-    }
+    std::vector<bool> piling_up;
+    std::ranges::transform(traffic_, std::back_inserter(piling_up), &TrafficSource::fell_behind);
+    const Caveats caveats{*scenario_, histories_, piling_up};
     const double span_s = (last.at - scenario_->warmup_end).seconds();
     for (std::size_t workload = 0; workload < tallies_.size(); ++workload) {
-      const std::string because = overloaded(workload) ? "it is overloaded" : unsteady;
+      const std::string because = caveats.why_unsteady(workload);
       WorkloadSummary& summary =
           result.workloads.emplace_back(tallies_[workload].summary(span_s, because.empty()));
-      summary.overloaded = overloaded(workload);
+      summary.overloaded = caveats.overloaded(workload);
       summary.no_intervals_because = because;
     }
     result.traffic = traffic_tally_.summaries();
     report_usage(*scenario_, after_warmup_ && after_warmup_->at <= last.at ? *after_warmup_ : last, last,
                  result);
-    add_warnings(result);
+    caveats.add_warnings(result);
     if (log_) {
       result.tables.push_back(std::move(*log_).table());
       result.tables.push_back(std::move(traffic_tally_).table());
@@ -154,7 +147,7 @@ class Simulation final : private RequestObserver {
   Rack rack_;
   std::vector<WorkloadTally> tallies_;
   TrafficTally traffic_tally_;
-  std::vector<BacklogTrend> trends_;
+  std::vector<ArrivalHistory> histories_;
   std::optional<RequestLog> log_;
   std::deque<RequestSource> sources_;
   std::deque<TrafficSource> traffic_;
@@ -166,7 +159,11 @@ class Simulation final : private RequestObserver {
 }  // namespace
 
 RunResult simulate(const Scenario& scenario, const RunOptions& options) {
-  return Simulation{scenario, options}.run();
+  try {
+    return Simulation{scenario, options}.run();
+  } catch (const PastHorizon& error) {
+    throw LayoutError{scenario.origin, error.what()};
+  }
 }
 
 std::vector<std::string> assemble(const Scenario& scenario) { return Simulation{scenario, {}}.warnings(); }

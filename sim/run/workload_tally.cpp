@@ -28,7 +28,8 @@ void WorkloadTally::add_completion(const Request& request, const RequestMetrics&
   if (!std::isnan(metrics.tpot)) {
     CauseSeconds per_token = (request.causes - request.first_token_causes).seconds();
     const double share = 1 / static_cast<double>(request.ask.output_tokens - 1);
-    for (double& part : per_token) part *= share;
+    // The first token's trip to the host can be a little slower than the last one's.
+    for (double& part : per_token) part = std::max(0.0, part * share);
     series(Metric::tpot).add(metrics.tpot, per_token);
   }
   const std::array figures{metrics.latency, metrics.ttft, metrics.tpot, metrics.longest_gap};

@@ -32,7 +32,8 @@ std::uint64_t fingerprint(const SourceSpec& spec, std::uint64_t seed) {
 std::map<std::string, std::uint64_t> fingerprints(const Scenario& scenario) {
   std::map<std::string, std::uint64_t> found;
   for (const WorkloadSpec& workload : scenario.workloads)
-    found[workload.source.name] = fingerprint(workload.source, scenario.seed);
+    found[workload.source.name] =
+        stable_hash(std::to_string(scenario.warmup_end.ticks()), fingerprint(workload.source, scenario.seed));
   return found;
 }
 
@@ -45,8 +46,8 @@ void require_same_requests(const Candidate& candidate, const std::map<std::strin
     throw InputError{
         workload.source.origin,
         fmt::format(
-            "does not send the same requests as {} does; candidates need the same workload names, arrivals "
-            "and lengths, so share them with 'extends', or vary the load with sweep",
+            "does not send the same requests as {} does; candidates need the same workload names, arrivals, "
+            "lengths and warm-up, so share them with 'extends', or vary the load with sweep",
             first)};
   }
   if (own.size() != wanted.size())

@@ -61,6 +61,11 @@ TEST_CASE("each kind of bad value is refused by name") {
       {"system.links.scale_up.bandwidth=0 GB/s", "must be above 0"},
       {"sweep={deployments.d.replcas: [1]}", "did you mean 'replicas'?"},
       {"sweep={run.warmup: [1 s, 2]}", "needs a unit"},
+      {"sweep={run.warmup: [1 s], run: [{}]}", "would be overwritten by the later 'run'"},
+      {"sweep={sweep.replications: [1, 2]}", "cannot vary its own"},
+      {"extends=other.yaml", "only be written in a file"},
+      {"workloads.w.arrivals={process: bursty, rate: 0/s, burst_rate: 1/s, calm_for: 1 us, burst_for: 1 us}",
+       "lengthen the spells"},
   };
   for (const auto& [set, words] : cases) CHECK_MESSAGE(refusal({set}) == Holding{words}, set);
 }

@@ -73,6 +73,13 @@ TEST_CASE("requests' bytes share the host link, in and out") {
   check_all_near(run.column("latency_s"), {0.211, 0.221});
 }
 
+TEST_CASE("a fault after the first token leaves TTFT as it was") {
+  const Run late{one_chat,
+                 {"faults.f={kind: link_degrade, between: [host0, gpu0], bandwidth: 100 B/s, at: 30 ms}"}};
+  CHECK(late.mean(Metric::ttft) == Run{one_chat}.mean(Metric::ttft));
+  CHECK(late.first("fault_s") == near(4 / 100.0, 1e-6));
+}
+
 TEST_CASE("a straggler stretches what is left of a step") {
   const Run run{one_job, {"faults.f={kind: straggler, node: gpu0, factor: 0.5, at: 4 ms, for: 6 ms}"}};
   CHECK(run.first("latency_s") == near(0.004 + 0.006 + (0.010 - 0.004 - 0.003)));

@@ -88,6 +88,32 @@ TEST_CASE("under overload throughput levels off, with one warning and no interva
   CHECK(poisson(90, {exponential}, 20'000).result.warnings.empty());
 }
 
+TEST_CASE("overload is seen when another workload runs on, on the return link, and within a huge batch") {
+  const Run two =
+      poisson(200, {"workloads.v={arrivals: {process: poisson, rate: 20/s}, requests: 4000}"}, 2000);
+  CHECK(two.workload().overloaded);
+  CHECK(two.warns("workloads.w: its arrivals stopped at"));
+  CHECK(poisson(50, {"workloads.w.output_bytes=10 GB"}, 300).workload().overloaded);
+  CHECK(Run{one_chat,
+            {"workloads.w={arrivals: {process: poisson, rate: 300/s}, requests: 600, input_tokens: 10, "
+             "output_tokens: 1000}",
+             "deployments.d.batching.max_batch=5000"}}
+            .warns("still filling"));
+}
+
+TEST_CASE("whatever had no effect, or used up the requests, is warned of") {
+  CHECK(Run{one_job, {"faults.f={kind: straggler, node: gpu0, factor: 0.5, at: 5 s}"}}.warns(
+      "faults.f: it had no effect"));
+  CHECK(Run{one_job, {"traffic.t={from: gpu0, to: gpu1, rate: 1 GB/s, at: 5 s}"}}.warns(
+      "traffic.t: none of it started"));
+  CHECK(Run{one_job, {"deployments.d.batching.window=1 ms"}}.warns("no effect while max_batch is 1"));
+  CHECK(replay(one_job, {"workloads.w.requests=9"}, "arrival_s\n0\n").warns("ran out after 1 of the 9"));
+  CHECK(Run{one_job,
+            {"workloads.w={arrivals: {process: closed_loop, clients: 3}, requests: 100}",
+             "deployments.d.admission={policy: queue_limit, max_queue: 1}"}}
+            .warns("give it a think_time"));
+}
+
 TEST_CASE("closed-loop clients wait for their answers and then think") {
   const Run run{
       one_job,

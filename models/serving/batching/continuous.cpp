@@ -152,7 +152,7 @@ bool ContinuousBatcher::start_next(Instant now) {
 void ContinuousBatcher::end_prompt(Request& request, Instant now) {
   Sequence& sequence = request.sequence;
   if (sequence.generated++ == 0) {
-    request.first_token_causes = request.causes;
+    owner_->on_first_token(request);
   } else {
     const Duration stall = now - sequence.last_token;
     request.longest_gap = std::max(request.longest_gap, stall);
