@@ -2,7 +2,10 @@
 // algorithm is fastest for the size. Times are for free, healthy links; a standing demand adds the rest.
 #pragma once
 
+#include <array>
+#include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "models/fabric/fabric.hpp"
@@ -12,10 +15,33 @@ namespace racksim {
 struct CollectiveTime {
   double latency_s = 0;  ///< Does not depend on the links' load.
   double burst_s = 0;    ///< Moving bytes.
+  double crossings = 0;  ///< How many times data crosses the fabric, one after another.
+};
+
+enum class CollectiveOp : std::uint8_t { all_reduce, all_gather, reduce_scatter, all_to_all, broadcast };
+inline constexpr std::array<std::string_view, 5> collective_op_names{
+    "all_reduce", "all_gather", "reduce_scatter", "all_to_all", "broadcast"};
+
+struct CollectiveOptions {
+  double skew = 1;  ///< All-to-all: what the busiest rank receives over the mean.
+  /// The launch cost of an engine's own kernel, which is used within one scale-up domain where it is faster.
+  std::optional<double> own_kernel_s;
+};
+
+/// Part of one collective as real flows: the legs run together, and the next stage starts `latency_s` after
+/// the last is delivered. A leg's `share` is here its bytes.
+struct CollectiveStage {
+  std::vector<Leg> legs;
+  double latency_s = 0;
 };
 
 class Collective {
  public:
+  /// Uses the topology's library, or the ideal one if it has none.
+  static Collective plan(Fabric& fabric, const Topology& topology, CollectiveOp op,
+                         std::span<const NodeId> ranks, const CollectiveOptions& options = {});
+  /// Sent alone on healthy links, they take `time(bytes)`.
+  [[nodiscard]] std::vector<CollectiveStage> stages(Bytes bytes) const;
   /// Every pair of ranks must be connected. One rank costs nothing.
   static Collective all_reduce(Fabric& fabric, std::span<const NodeId> ranks);
 

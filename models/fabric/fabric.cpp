@@ -59,11 +59,13 @@ TransferId Fabric::send(const Transfer& transfer, TransferListener& listener, st
 
 Bytes Fabric::stop(TransferId transfer) { return parts_->transfers.stop(transfer); }
 
-PathId Fabric::path(NodeId from, NodeId to) { return parts_->messages.path(from, to); }
+PathId Fabric::path(NodeId from, NodeId to, ClassId /*traffic_class*/) {
+  return parts_->messages.path(from, to);
+}
 
 FabricTime Fabric::message(PathId path, Bytes bytes) { return parts_->messages.send(path, bytes); }
 
-DemandId Fabric::add_demand(std::span<const Leg> legs, DemandListener& listener) {
+DemandId Fabric::add_demand(std::span<const Leg> legs, DemandListener& listener, ClassId /*traffic_class*/) {
   return parts_->demands.add(legs, listener);
 }
 
@@ -109,6 +111,12 @@ std::vector<LinkUsage> Fabric::usage() const {
     usage.push_back({graph.name(link), graph.links()[link].healthy, meter[link].carried, meter[link].busy_s});
   }
   return usage;
+}
+
+std::vector<LinkCounters> Fabric::counters() const {
+  std::vector<LinkCounters> counters;
+  for (const LinkUsage& link : usage()) counters.push_back({link.carried.value, link.busy_s});
+  return counters;
 }
 
 void Fabric::audit() const {

@@ -31,6 +31,7 @@ struct Transfer {
   NodeId to = 0;
   Bytes bytes;                        ///< Infinite for a stream, which runs until it is stopped.
   std::optional<Bandwidth> max_rate;  ///< What the sender offers; without it, all that the links give.
+  ClassId traffic_class = 0;
 };
 
 class TransferListener {
@@ -53,23 +54,31 @@ struct PatternCost {
   Bandwidth rate;    ///< Of the burst, at which the worst link is full.
 };
 
-/// A burst takes its unloaded time x (1 + fault + congestion).
+/// A burst takes its unloaded time x (1 + fault + congestion), and its crossings x `queueing_s` more.
 struct Slowdown {
   double fault = 0;
   double congestion = 0;
+  double queueing_s = 0;   ///< What other traffic's queues add to each crossing of its slowest leg.
+  double others_load = 0;  ///< The share of its busiest link that other traffic uses.
   friend bool operator==(const Slowdown&, const Slowdown&) = default;
 };
+
+enum class DemandId : std::uint32_t {};
 
 class DemandListener {
  public:
   virtual ~DemandListener() = default;
   /// `Fabric::slowdown` has changed for one of this listener's demands that is not idle.
   virtual void on_slowdown_changed() = 0;
+  /// The unloaded time of the bursts that have run but are not yet recorded, for `Fabric::counters`.
+  [[nodiscard]] virtual double unrecorded_burst_s(DemandId /*demand*/) const { return 0; }
 };
 
 struct FabricOptions {
   /// Switches that are an end of traffic or of a fault. Other parallel switches are treated as one.
   std::vector<NodeId> distinct_nodes;
+  bool packets = false;  ///< Send transfers packet by packet.
+  std::uint64_t seed = 1;
 };
 
 /// One direction of the links between two nodes, or between a node and parallel switches.
@@ -80,9 +89,20 @@ struct LinkUsage {
   double busy_s = 0;   ///< Bytes over the capacity that the link had as they were carried.
 };
 
+/// A link's totals since the start. Those that count events are expected values, except in packet mode.
+struct LinkCounters {
+  double bytes = 0;
+  double busy_s = 0;
+  double packets = 0;
+  double queued_s = 0;   ///< The sum of its packets' waits.
+  double stalled_s = 0;  ///< Time with data to send but no credits, or paused.
+  double marks = 0;
+  double retransmits = 0;
+  double joules = 0;
+};
+
 enum class TransferId : std::uint32_t {};
 enum class PathId : std::uint32_t {};
-enum class DemandId : std::uint32_t {};
 
 class Fabric {
  public:
@@ -103,12 +123,12 @@ class Fabric {
   /// Ends an undelivered transfer without calling its listener, and returns the bytes that it moved.
   Bytes stop(TransferId transfer);
 
-  [[nodiscard]] PathId path(NodeId from, NodeId to);
+  [[nodiscard]] PathId path(NodeId from, NodeId to, ClassId traffic_class = 0);
   /// The time of a message sent now: latency plus bytes over the share that a new flow would get.
   FabricTime message(PathId path, Bytes bytes);
 
   /// A demand starts idle.
-  DemandId add_demand(std::span<const Leg> legs, DemandListener& listener);
+  DemandId add_demand(std::span<const Leg> legs, DemandListener& listener, ClassId traffic_class = 0);
   /// The owner now alternates between bursts that would take `burst_s` in all on free, healthy links, and
   /// `other_s` of other work. A `burst_s` of zero is idle.
   void set_load(DemandId demand, double burst_s, double other_s);
@@ -122,6 +142,8 @@ class Fabric {
 
   /// In a fixed order. Reading it changes nothing.
   [[nodiscard]] std::vector<LinkUsage> usage() const;
+  /// In the order of `usage`, and quicker. Reading it changes nothing.
+  [[nodiscard]] std::vector<LinkCounters> counters() const;
 
   /// Checks, between events, that no link is over its capacity and that no byte was lost or made up.
   void audit() const;

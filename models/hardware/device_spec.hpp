@@ -19,6 +19,9 @@ struct DeviceSpec {
   double attention_efficiency = 1;     ///< Of the peak, in attention over a long prompt.
   double memory_efficiency = 1;        ///< Of the bandwidth, in a long read.
   double kernel_overhead_s = 0;
+  double load_latency_s = 0;   ///< Of an idle load from its own memory.
+  double loads_in_flight = 1;  ///< How many loads it can wait for at once.
+  std::string library;         ///< Its maker's collective library.
 
   /// The precision in which values stored as `stored` are multiplied: that one, or the next wider one that
   /// the device has.
@@ -30,6 +33,8 @@ struct DeviceSpec {
 struct HostSpec {
   std::string name;
   int cores = 1;
+  Bytes memory;
+  double load_latency_s = 0;
 };
 
 }  // namespace racksim

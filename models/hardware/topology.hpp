@@ -4,11 +4,13 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "models/hardware/device_spec.hpp"
+#include "models/hardware/link_protocol.hpp"
 #include "sim/core/time.hpp"
 #include "sim/core/units.hpp"
 
@@ -22,6 +24,12 @@ inline constexpr std::array<std::string_view, 4> node_kind_names{"accelerator", 
 enum class Tier : std::uint8_t { scale_up, scale_out, host, memory };
 inline constexpr std::array<std::string_view, 4> tier_names{"scale_up", "scale_out", "host", "memory"};
 
+/// The memory of a host or a pool, as accelerators can use it.
+struct MemorySpec {
+  Bytes capacity;
+  Duration load_latency;  ///< Of an idle load, within the node.
+};
+
 struct NodeSpec {
   std::string name;
   NodeKind kind = NodeKind::network_switch;
@@ -29,6 +37,9 @@ struct NodeSpec {
   Duration latency;                          ///< Paid by traffic that passes through.
   std::shared_ptr<const DeviceSpec> device;  ///< Accelerators only.
   std::shared_ptr<const HostSpec> host;      ///< Hosts only.
+  std::optional<MemorySpec> memory;
+  bool reduces = false;       ///< A switch that can add up and multicast for collectives.
+  bool shared_input = false;  ///< One queue at each input, which can block, not one for each destination.
 };
 
 /// `count` parallel full-duplex links between two nodes.
@@ -42,11 +53,26 @@ struct LinkSpec {
   int lanes = 0;      ///< Of one link; 0 for an ideal link.
   std::string group;  ///< Its name in the scenario.
   std::string type;   ///< Its catalog type, such as `pcie-5`; empty if it has none.
+  LinkProtocol protocol;
+  bool hashed = false;  ///< Each flow takes one link, chosen by a hash, where it would otherwise be striped.
 };
+
+using ClassId = std::uint32_t;  ///< An index into `Topology::classes`.
+
+struct TrafficClass {
+  std::string name = "default";
+  int priority = 0;    ///< Higher goes first.
+  double weight = 1;   ///< Against the other classes of its priority.
+  double reserve = 0;  ///< The share of every link that it gets whenever it wants it, whatever its priority.
+};
+
+struct CollectiveLibrary;
 
 struct Topology {
   std::vector<NodeSpec> nodes;
   std::vector<LinkSpec> links;
+  std::vector<TrafficClass> classes{TrafficClass{}};  ///< The first is for traffic that names none.
+  std::shared_ptr<const CollectiveLibrary> library;
 };
 
 }  // namespace racksim

@@ -46,6 +46,7 @@ struct DeploymentSpec {
   std::vector<std::vector<NodeId>> replicas;  ///< The devices of each.
   const RouterKind* routing = nullptr;
   std::vector<AdmissionSpec> admission;
+  ClassId traffic_class = 0;
 
   [[nodiscard]] const LlmSpec* llm() const { return std::get_if<LlmSpec>(&model); }
 };

@@ -44,7 +44,9 @@ std::vector<std::string> all_kinds() {
 std::string kind_named(const std::string& word) {
   const std::string lowered = lower_case(word);
   for (const std::string& kind : all_kinds()) {
-    if (kind == lowered || kind == lowered + "s" || (kind == "policies" && lowered == "policy")) return kind;
+    if (kind == lowered || kind == lowered + "s" ||
+        (lowered.ends_with('y') && kind == lowered.substr(0, lowered.size() - 1) + "ies"))
+      return kind;
   }
   throw InputError{here(), fmt::format("unknown kind '{}'; {}", word, suggest(word, all_kinds()))};
 }

@@ -124,8 +124,9 @@ std::string Catalog::known_name(std::string_view kind, std::string_view name, co
   if (has(kind, name)) return lower_case(name);
   const std::string hint = suggest(name, names(kind));
   const std::string all = hint.ends_with('?') ? " The catalog has: " + join(names(kind)) : "";
-  throw InputError{named_at,
-                   fmt::format("unknown {} '{}'; {}{}", kind.substr(0, kind.size() - 1), name, hint, all)};
+  throw InputError{named_at, fmt::format("unknown {} '{}'; {}{}",
+                                         kind == "libraries" ? "library" : kind.substr(0, kind.size() - 1),
+                                         name, hint, all)};
 }
 
 CatalogEntry Catalog::load(std::string_view kind, const std::string& name, bool built_in, int depth) const {

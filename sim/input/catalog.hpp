@@ -15,8 +15,8 @@
 
 namespace racksim {
 
-inline constexpr std::array<std::string_view, 6> catalog_kinds{"systems", "devices", "hosts",
-                                                               "links",   "models",  "engines"};
+inline constexpr std::array<std::string_view, 7> catalog_kinds{"systems", "devices", "hosts",    "links",
+                                                               "models",  "engines", "libraries"};
 
 struct Figure {
   std::string path;

@@ -7,6 +7,7 @@
 #include "sim/input/distribution_reader.hpp"
 #include "sim/input/fault_reader.hpp"
 #include "sim/input/hardware_reader.hpp"
+#include "sim/input/library_reader.hpp"
 #include "sim/input/policy_reader.hpp"
 #include "sim/input/scale_out.hpp"
 #include "sim/input/scenario_reader.hpp"
@@ -84,7 +85,7 @@ std::string key_reference() {
                workload_section(), arrivals_family(), schedule_step_section(), trace_columns_section(),
                slo_section(), traffic_section(), fault_family(), run_section(), sweep_section(),
                distribution_family(), device_section(), host_section(), link_type_section(), llm_section(),
-               engine_section(), figure_section());
+               engine_section(), library_section(), figure_section());
 }
 
 }  // namespace racksim

@@ -46,6 +46,8 @@ struct Scenario {
   std::vector<TrafficSpec> traffic;
   std::vector<FaultSpec> faults;
   Instant warmup_end;
+  bool packets = false;
+  std::optional<Duration> window;  ///< Of the time series.
   std::vector<std::string> warnings;
   std::string resolved;  ///< YAML with every default and catalog value spelt out.
   Origin origin;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "sim/input/hardware_reader.hpp"
+#include "sim/input/library_reader.hpp"
 #include "sim/input/scale_out.hpp"
 #include "sim/input/wiring.hpp"
 
@@ -120,6 +121,8 @@ System read_system(const Field& field, Context& context) {
       system.topology.links.push_back(std::move(link));
     }
   }
+  map.fill("collectives", "rccl");
+  system.topology.library = read_library(map.field("collectives"), catalog);
   if (map.has("scale_out")) {
     add_scale_out(map.field("scale_out"), system.copies, catalog, system.topology, system.names);
     if (asks_for_scale_out && system.copies == 1)
@@ -138,6 +141,8 @@ const Section& system_section() {
        key::quantity("copies", Dimension::count, one_to(10'000), "1",
                      "Repeats the system. Node numbers run on through the copies, and a node without a "
                      "`count` gets a number."),
+       key::nested("collectives", no_default,
+                   "The collective library; by default that of the first accelerator's maker."),
        key::nested("scale_out", no_default, "The network between the copies; a preset has its own.")}};
   return section;
 }

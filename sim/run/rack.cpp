@@ -15,7 +15,7 @@ FabricOptions fabric_options(const Scenario& scenario) {
       distinct.insert({scenario.topology.links[change.link].a, scenario.topology.links[change.link].b});
     }
   }
-  return {{distinct.begin(), distinct.end()}};
+  return {{distinct.begin(), distinct.end()}, scenario.packets, scenario.seed};
 }
 
 }  // namespace

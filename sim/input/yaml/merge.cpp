@@ -23,7 +23,8 @@ struct ShortForm {
   std::string_view entry;
 };
 
-constexpr std::array<ShortForm, 11> short_forms{{
+constexpr std::array<ShortForm, 12> short_forms{{
+    {"collectives", "base"},
     {"model", "base"},
     {"type", "base"},
     {"engine", "base"},

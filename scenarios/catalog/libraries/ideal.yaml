@@ -1,0 +1,1 @@
+description: The best algorithm, with no software cost

@@ -1,0 +1,1 @@
+description: NVIDIA's collective library

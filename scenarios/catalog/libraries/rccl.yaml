@@ -1,0 +1,1 @@
+description: AMD's collective library
