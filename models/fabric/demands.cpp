@@ -30,16 +30,17 @@ bool worth_announcing(const Slowdown& now, const Slowdown& known) {
 Demands::Demands(SharedLinks& links)
     : links_{links}, on_link_(links.graph.links().size()), sum_{links.graph.links().size()} {}
 
-DemandId Demands::add(std::span<const Leg> legs, DemandListener& listener) {
+DemandId Demands::add(std::span<const Leg> legs, DemandListener& listener, ClassId traffic_class) {
+  ensure(traffic_class < links_.solver.classes(), "a demand is of one of the system's classes");
   double largest = 0;
   for (const Leg& leg : legs) {
     ensure(leg.share >= 0, "no leg has a negative share");
     if (leg.from != leg.to) largest = std::max(largest, leg.share);
   }
-  Demand demand{.listener = &listener};
+  Demand demand{.listener = &listener, .traffic_class = traffic_class};
   for (const Leg& leg : legs) {
     if (leg.from == leg.to || leg.share == 0) continue;
-    demand.legs.push_back({links_.router.find(leg.from, leg.to), leg.share / largest});
+    demand.legs.push_back({links_.router.find(leg.from, leg.to, FlowKey::of_leg(0)), leg.share / largest});
   }
   if (!demand.legs.empty()) {
     demand.healthy_rate = links_.router.healthy_cost(legs).rate * largest;
@@ -131,9 +132,13 @@ void Demands::notice(LinkId link) {
 }
 
 bool Demands::carries_transfers(LinkId link) const {
-  return std::ranges::any_of(links_.solver.members(link), [&](const FairShare::Member& member) {
-    return links_.solver.owner(member.variable) != standing_owner;
-  });
+  const ClassShare& solver = links_.solver;
+  for (ClassId traffic_class = 0; traffic_class < solver.classes(); ++traffic_class) {
+    for (const FairShare::Member& member : solver.members(link, traffic_class)) {
+      if (solver.owner(member.variable) != standing_owner) return true;
+    }
+  }
+  return false;
 }
 
 void Demands::revise(Index index) {
@@ -154,7 +159,8 @@ void Demands::publish(Index index) {
   Demand& demand = demands_[index];
   const double cap = demand.average_rate();
   if (!demand.published) {
-    demand.published = {.variable = links_.solver.add(demand.terms, 1, cap, standing_owner), .cap = cap};
+    demand.published = {
+        .variable = links_.solver.add(demand.terms, demand.traffic_class, cap, standing_owner), .cap = cap};
   }
   Published& published = *demand.published;
   published.duty = demand.unloaded_duty();
@@ -173,7 +179,7 @@ void Demands::publish(Index index) {
 
 Delay Demands::find_delay(Index index) const {
   const Demand& demand = demands_[index];
-  const FairShare& solver = links_.solver;
+  const ClassShare& solver = links_.solver;
   // A demand that is only starting is not yet part of its rivals' delays.
   const double own_presence = demand.published ? demand.typical_presence() : 0;
   Delay worst;
@@ -181,9 +187,9 @@ Delay Demands::find_delay(Index index) const {
     const LinkUsers& on_link = on_link_[link];
     if (!on_link.has_transfers && on_link.users.size() == 1) continue;
     contention_.reset(links_.graph.links()[link].capacity.value, weight);
-    for (const FairShare::Member& member : solver.members(link)) {
+    for (const FairShare::Member& member : solver.members(link, demand.traffic_class)) {
       if (solver.owner(member.variable) == standing_owner) continue;
-      contention_.add_steady(member.weight, solver.level_beyond(member.variable, link));
+      contention_.add_steady(member.weight, solver.rate_beyond(member.variable, link));
     }
     for (const User& user : on_link.users) {
       const Demand& rival = demands_[user.demand];
@@ -218,10 +224,19 @@ void Demands::announce() {
   for (const Index index : in_hand_) demands_[index].listener->on_slowdown_changed();
 }
 
-void Demands::add_lone_users(LinkId link, Contention& contention) const {
+double Demands::lone_load(LinkId link, ClassId traffic_class) const {
+  double load = 0;
   for (const User& user : on_link_[link].users) {
     const Demand& demand = demands_[user.demand];
-    if (demand.active() && !demand.published) contention.add_steady(user.weight, demand.average_rate());
+    if (demand.lone_in(traffic_class)) load += user.weight * demand.average_rate();
+  }
+  return load;
+}
+
+void Demands::add_lone_users(LinkId link, ClassId traffic_class, Contention& contention) const {
+  for (const User& user : on_link_[link].users) {
+    const Demand& demand = demands_[user.demand];
+    if (demand.lone_in(traffic_class)) contention.add_steady(user.weight, demand.average_rate());
   }
 }
 

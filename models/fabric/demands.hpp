@@ -21,7 +21,7 @@ class Demands {
  public:
   explicit Demands(SharedLinks& links);
 
-  DemandId add(std::span<const Leg> legs, DemandListener& listener);
+  DemandId add(std::span<const Leg> legs, DemandListener& listener, ClassId traffic_class);
 
   void set_load(DemandId id, double burst_s, double other_s) {
     Demand& demand = demands_[static_cast<Index>(id)];
@@ -48,8 +48,9 @@ class Demands {
   void announce();
 
   [[nodiscard]] bool any_on(LinkId link) const { return !on_link_[link].users.empty(); }
-  /// Adds, at their average rates, the demands on the link that the solver does not hold.
-  void add_lone_users(LinkId link, Contention& contention) const;
+  /// Of the class's demands on the link that the solver does not hold, at their average rates.
+  [[nodiscard]] double lone_load(LinkId link, ClassId traffic_class) const;
+  void add_lone_users(LinkId link, ClassId traffic_class, Contention& contention) const;
 
   /// Called before the link's capacity changes, and after its routes have been striped anew.
   void book(LinkId link);
@@ -91,8 +92,10 @@ class Demands {
     std::vector<RoutedLeg> legs;
     std::vector<Term> terms;
     DemandListener* listener = nullptr;
+    ClassId traffic_class = 0;
 
     [[nodiscard]] bool active() const { return burst_s > 0; }
+    [[nodiscard]] bool lone_in(ClassId id) const { return traffic_class == id && active() && !published; }
     [[nodiscard]] double unloaded_duty() const { return burst_s / (burst_s + other_s); }
     [[nodiscard]] double duty(double extra) const {
       const double stretched_s = burst_s * (1 + fault) * (1 + extra);

@@ -1,7 +1,5 @@
 #include "models/fabric/fabric.hpp"
 
-#include <array>
-
 #include "models/fabric/demands.hpp"
 #include "models/fabric/messages.hpp"
 #include "models/fabric/shared_links.hpp"
@@ -37,7 +35,7 @@ struct Fabric::Parts {
   SharedLinks links;
   Transfers transfers{links};
   Demands demands{links};
-  Messages messages{links, demands};
+  Messages messages{links, transfers, demands};
 };
 
 Fabric::Fabric(const Topology& topology, EventQueue& events, const FabricOptions& options)
@@ -59,14 +57,14 @@ TransferId Fabric::send(const Transfer& transfer, TransferListener& listener, st
 
 Bytes Fabric::stop(TransferId transfer) { return parts_->transfers.stop(transfer); }
 
-PathId Fabric::path(NodeId from, NodeId to, ClassId /*traffic_class*/) {
-  return parts_->messages.path(from, to);
+PathId Fabric::path(NodeId from, NodeId to, ClassId traffic_class) {
+  return parts_->messages.path(from, to, traffic_class);
 }
 
 FabricTime Fabric::message(PathId path, Bytes bytes) { return parts_->messages.send(path, bytes); }
 
-DemandId Fabric::add_demand(std::span<const Leg> legs, DemandListener& listener, ClassId /*traffic_class*/) {
-  return parts_->demands.add(legs, listener);
+DemandId Fabric::add_demand(std::span<const Leg> legs, DemandListener& listener, ClassId traffic_class) {
+  return parts_->demands.add(legs, listener, traffic_class);
 }
 
 void Fabric::set_load(DemandId demand, double burst_s, double other_s) {
@@ -81,7 +79,7 @@ void Fabric::record_bursts(DemandId demand, double burst_s) {
 
 void Fabric::set_bandwidth(std::size_t link, Bandwidth total) {
   SharedLinks& links = parts_->links;
-  const std::array directions{links.graph.link_of(link), opposite(links.graph.link_of(link))};
+  const std::vector<LinkId> directions = links.graph.links_of(link);
   for (const LinkId direction : directions) {
     parts_->transfers.book(direction);
     parts_->demands.book(direction);

@@ -39,6 +39,7 @@ class FairShare {
   /// Constraints are numbered from 0.
   ConstraintId add_constraint(double capacity);
   void set_capacity(ConstraintId constraint, double capacity);
+  [[nodiscard]] double capacity(ConstraintId id) const { return constraints_[id].capacity; }
 
   /// There is at least one term, and no constraint twice. `owner` is for the caller's use.
   VariableId add(std::span<const Term> terms, double weight, double cap, std::uint32_t owner);

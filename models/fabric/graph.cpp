@@ -1,7 +1,9 @@
 #include "models/fabric/graph.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <iterator>
+#include <numeric>
+#include <utility>
 
 #include "models/fabric/twins.hpp"
 #include "sim/core/error.hpp"
@@ -13,8 +15,8 @@ Graph::Graph(const Topology& topology, std::span<const NodeId> distinct_nodes)
   for (const std::vector<NodeId>& group : group_twins(topology, distinct_nodes)) {
     for (const NodeId node : group) vertex_of_node_[node] = static_cast<VertexId>(vertices_.size());
     const NodeSpec& spec = topology.nodes[group.front()];
-    vertices_.push_back(
-        {group.front(), static_cast<std::uint32_t>(group.size()), spec.kind, spec.forwards, spec.latency});
+    vertices_.push_back({group.front(), static_cast<std::uint32_t>(group.size()), spec.kind, spec.forwards,
+                         spec.latency, spec.shared_input});
     vertex_names_.push_back(group_name(topology, group));
   }
   add_links();
@@ -23,37 +25,94 @@ Graph::Graph(const Topology& topology, std::span<const NodeId> distinct_nodes)
 void Graph::add_links() {
   // A link is listed under its lower end only. That is seldom a switch, so the lists are short.
   std::vector<std::vector<LinkId>> upward_links(vertices_.size());
+  std::vector<LinkId> beside;
   for (const LinkSpec& spec : topology_.links) {
-    const Bandwidth total = spec.bandwidth * spec.count;
-    ensure(total.value > 0, "every link has bandwidth");
-    const VertexId a = vertex_of(spec.a);
-    const VertexId b = vertex_of(spec.b);
-    const auto [low, high] = std::minmax(a, b);
+    ensure(spec.bandwidth.value > 0 && spec.count > 0, "every link has bandwidth");
+    std::vector<LinkId>& listed = upward_links[std::min(vertex_of(spec.a), vertex_of(spec.b))];
+    const VertexId high = std::max(vertex_of(spec.a), vertex_of(spec.b));
+    beside.clear();
+    std::ranges::copy_if(listed, std::back_inserter(beside),
+                         [&](LinkId link) { return links_[link].to == high; });
 
-    const auto unused = static_cast<LinkId>(links_.size());
-    LinkId upward = unused;
-    std::optional<LinkId> unlike;
-    for (const LinkId other : upward_links[low]) {
-      if (links_[other].to != high) continue;
-      if (links_[other].tier == spec.tier && links_[other].latency == spec.latency) {
-        upward = other;
-      } else {
-        unlike = other;
-      }
+    const auto first_new = static_cast<LinkId>(links_.size());
+    if (spec.hashed) {
+      add_hashed(spec, beside);
+    } else {
+      add_striped(spec, beside);
     }
-    if (upward == unused) {
-      links_.push_back({low, high, spec.tier, spec.latency});
-      links_.push_back({high, low, spec.tier, spec.latency});
-      cables_.emplace_back();
-      upward_links[low].push_back(upward);
-    }
-    if (unlike) cables_[*unlike / 2].shares_ends = cables_[upward / 2].shares_ends = true;
-
-    cables_[upward / 2].specs.push_back(specs_.size());
-    specs_.push_back({a == low ? upward : opposite(upward), total});
-    for (const LinkId link : {upward, opposite(upward)})
-      links_[link].capacity = links_[link].healthy += total;
+    if (first_new < links_.size()) listed.push_back(first_new);
   }
+}
+
+LinkId Graph::add_cable(const LinkSpec& spec) {
+  const VertexId low = std::min(vertex_of(spec.a), vertex_of(spec.b));
+  const VertexId high = std::max(vertex_of(spec.a), vertex_of(spec.b));
+  Link link{.from = low,
+            .to = high,
+            .tier = spec.tier,
+            .latency = spec.latency,
+            .protocol = spec.protocol,
+            .hashed = spec.hashed};
+  links_.push_back(link);
+  std::swap(link.from, link.to);
+  links_.push_back(link);
+  cables_.emplace_back();
+  return static_cast<LinkId>(links_.size() - 2);
+}
+
+void Graph::add_striped(const LinkSpec& spec, std::span<const LinkId> beside) {
+  const auto like = std::ranges::find_if(beside, [&](LinkId id) {
+    const Link& link = links_[id];
+    return !link.hashed && link.tier == spec.tier && link.latency == spec.latency &&
+           link.protocol == spec.protocol;
+  });
+  const LinkId upward = like == beside.end() ? add_cable(spec) : *like;
+  for (const LinkId other : beside) {
+    if (other != upward && !links_[other].hashed)
+      cables_[other / 2].shares_ends = cables_[upward / 2].shares_ends = true;
+  }
+  const Bandwidth total = spec.bandwidth * spec.count;
+  cables_[upward / 2].specs.push_back(specs_.size());
+  specs_.push_back({upward, total});
+  for (const LinkId link : {upward, opposite(upward)}) {
+    links_[link].capacity = links_[link].healthy += total;
+    links_[link].count += spec.count;
+  }
+}
+
+void Graph::add_hashed(const LinkSpec& spec, std::span<const LinkId> beside) {
+  any_hashed_ = true;
+  std::uint32_t earlier = 0;
+  for (const LinkId other : beside) {
+    earlier += links_[other].choices;
+    if (earlier == 1 && links_[other].hashed) cables_[other / 2].number = 0;
+  }
+  const auto first = static_cast<LinkId>(links_.size());
+  const auto count = static_cast<std::uint32_t>(spec.count);
+  for (std::uint32_t choice = 0; choice < count; ++choice) {
+    const LinkId upward = add_cable(spec);
+    if (count > 1 || !beside.empty()) cables_.back().number = earlier + choice;
+    for (const LinkId link : {upward, opposite(upward)}) {
+      links_[link].capacity = links_[link].healthy = spec.bandwidth;
+      links_[link].count = 1;
+    }
+  }
+  links_[first].choices = links_[opposite(first)].choices = count;
+  specs_.push_back({first, spec.bandwidth * spec.count});
+}
+
+std::vector<double> Graph::capacities() const {
+  std::vector<double> capacities;
+  capacities.reserve(links_.size());
+  for (const Link& link : links_) capacities.push_back(link.capacity.value);
+  return capacities;
+}
+
+std::vector<LinkId> Graph::links_of(std::size_t spec) const {
+  const LinkId first = specs_.at(spec).link;
+  std::vector<LinkId> links(std::size_t{2} * std::max(links_[first].choices, 1U));
+  std::iota(links.begin(), links.end(), first);
+  return links;
 }
 
 VertexId Graph::own_vertex_of(NodeId node) const {
@@ -63,11 +122,16 @@ VertexId Graph::own_vertex_of(NodeId node) const {
 }
 
 void Graph::set_bandwidth(std::size_t spec, Bandwidth total) {
-  const LinkId link = link_of(spec);
+  const LinkId link = specs_.at(spec).link;
   ensure(total.value > 0, "a degraded link keeps some bandwidth");
   ensure(vertices_[links_[link].from].twins == 1 && vertices_[links_[link].to].twins == 1,
          "a switch at an end of a fault is a distinct node");
   specs_[spec].total = total;
+  if (links_[link].hashed) {
+    const double share = total / (links_[link].healthy * links_[link].choices);
+    for (const LinkId each : links_of(spec)) links_[each].capacity = links_[each].healthy * share;
+    return;
+  }
   // Summed afresh, so that a repaired link has exactly its healthy capacity.
   Bandwidth capacity;
   for (const std::size_t part : cables_[link / 2].specs) capacity += specs_[part].total;
@@ -78,6 +142,7 @@ std::string Graph::name(LinkId link) const {
   std::string name = vertex_names_[links_[link].from] + " > " + vertex_names_[links_[link].to];
   const Cable& cable = cables_[link / 2];
   if (cable.shares_ends) name += " (" + topology_.links[cable.specs.front()].group + ")";
+  if (cable.number) name += " #" + std::to_string(*cable.number);
   return name;
 }
 

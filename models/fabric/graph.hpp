@@ -1,8 +1,10 @@
 // A topology as traffic sees it: vertices and directed links, with their capacities now and when healthy.
-// Twin switches are one vertex, and parallel links of one tier and latency are one link.
+// Twin switches are one vertex, and parallel links of one tier, latency and protocol are one link.
+// Hashed links are never merged, nor are their switches, because each carries its own flows.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,6 +22,7 @@ struct Vertex {
   NodeKind kind = NodeKind::network_switch;
   bool forwards = true;
   Duration latency;
+  bool shared_input = false;
 };
 
 struct Link {
@@ -29,9 +32,15 @@ struct Link {
   Duration latency;
   Bandwidth healthy;
   Bandwidth capacity;
+  LinkProtocol protocol;
+  int count = 0;  ///< The physical links that it stands for, to all of a vertex's twins together.
+  /// For the first of a spec's hashed links, how many there are: see `sibling`. Otherwise zero.
+  std::uint32_t choices = 0;
+  bool hashed = false;
 };
 
 constexpr LinkId opposite(LinkId link) { return link ^ 1U; }
+constexpr LinkId sibling(LinkId first, std::uint32_t choice) { return first + 2 * choice; }
 
 class Graph {
  public:
@@ -43,25 +52,34 @@ class Graph {
   /// For an end of traffic or of a fault, which must not have been merged with a twin.
   [[nodiscard]] VertexId own_vertex_of(NodeId node) const;
 
-  /// The direction from `a` to `b` of the link that holds `Topology::links[spec]`.
-  [[nodiscard]] LinkId link_of(std::size_t spec) const { return specs_.at(spec).link; }
-  /// Changes both directions.
+  [[nodiscard]] std::vector<double> capacities() const;
+  [[nodiscard]] bool any_hashed() const { return any_hashed_; }
+
+  /// Both directions of the links that hold `Topology::links[spec]`.
+  [[nodiscard]] std::vector<LinkId> links_of(std::size_t spec) const;
+  /// Changes both directions. Hashed links each get an equal part.
   void set_bandwidth(std::size_t spec, Bandwidth total);
 
-  /// Such as `gpu3 > switch1..11`, followed by its group where unlike links join the same pair.
+  /// Such as `gpu3 > switch1..11`, followed by its group where unlike links join the same pair. Parallel
+  /// hashed links are numbered: `leaf0 > spine1 #2`.
   [[nodiscard]] std::string name(LinkId link) const;
 
  private:
   struct Spec {
-    LinkId link = 0;
+    LinkId link = 0;  ///< The first, if it is hashed.
     Bandwidth total;
   };
   /// What a link and its opposite have in common.
   struct Cable {
     std::vector<std::size_t> specs;
     bool shares_ends = false;
+    std::optional<std::uint32_t> number;  ///< Among the hashed links of its pair, if there are several.
   };
 
+  LinkId add_cable(const LinkSpec& spec);
+  /// `beside` holds the links that were added before between the same vertices.
+  void add_striped(const LinkSpec& spec, std::span<const LinkId> beside);
+  void add_hashed(const LinkSpec& spec, std::span<const LinkId> beside);
   void add_links();
 
   const Topology& topology_;
@@ -71,6 +89,7 @@ class Graph {
   std::vector<Link> links_;
   std::vector<Cable> cables_;  ///< Links 2i and 2i + 1 are the directions of cable i.
   std::vector<Spec> specs_;
+  bool any_hashed_ = false;
 };
 
 }  // namespace racksim

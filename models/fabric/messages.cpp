@@ -5,21 +5,23 @@
 
 namespace racksim {
 
-PathId Messages::path(NodeId from, NodeId to) {
-  const RouteId route = links_.router.find(from, to);
+PathId Messages::path(NodeId from, NodeId to, ClassId traffic_class) {
+  const RouteId route = links_.router.find(from, to, FlowKey::of_path(traffic_class));
   if (route >= unbooked_.size()) unbooked_.resize(std::size_t{route} + 1);
-  return PathId{route};
+  const auto [entry, added] =
+      id_of_path_.try_emplace({route, traffic_class}, static_cast<PathId>(paths_.size()));
+  if (added) paths_.push_back(entry->first);
+  return entry->second;
 }
 
 FabricTime Messages::send(PathId path, Bytes bytes) {
-  const Route& route = links_.router[static_cast<RouteId>(path)];
-  unbooked_[static_cast<RouteId>(path)] += bytes;
+  const auto [route_id, traffic_class] = paths_[static_cast<std::size_t>(path)];
+  const Route& route = links_.router[route_id];
+  unbooked_[route_id] += bytes;
   const Bandwidth alone_rate = std::min(route.alone_rate, route.healthy_rate);
   Bandwidth rate = alone_rate;
   for (const Term& stripe : route.stripes) {
-    const LinkId link = stripe.constraint;
-    if (!links_.solver.members(link).empty() || demands_.any_on(link))
-      rate = std::min(rate, share_of(stripe));
+    if (load_.in_use(stripe.constraint)) rate = std::min(rate, share_of(stripe, traffic_class, bytes));
   }
   const Duration healthy = time_to_move(bytes, route.healthy_rate);
   if (rate == route.healthy_rate) return {healthy + route.latency};
@@ -27,14 +29,16 @@ FabricTime Messages::send(PathId path, Bytes bytes) {
   return {healthy + route.latency, alone - healthy, time_to_move(bytes, rate) - alone};
 }
 
-Bandwidth Messages::share_of(const Term& stripe) {
+Bandwidth Messages::share_of(const Term& stripe, ClassId traffic_class, Bytes bytes) {
+  const Bandwidth share = load_.newcomer_share(stripe, traffic_class);
+  if (share.value > 0) return share;
   const auto& [link, fraction] = stripe;
-  contention_.reset(links_.graph.links()[link].capacity.value, fraction);
-  for (const FairShare::Member& member : links_.solver.members(link)) {
-    contention_.add_steady(member.weight, links_.solver.level_beyond(member.variable, link));
-  }
-  demands_.add_lone_users(link, contention_);
-  return Bandwidth{contention_.level()};
+  const Transfers::Backlog ahead = transfers_.backlog(link);
+  const Bandwidth capacity = links_.graph.links()[link].capacity;
+  // What streams and demands use is never freed.
+  const Bandwidth freed = std::max(capacity - load_.total(link) + ahead.rate, capacity * starved_share);
+  if (bytes.value == 0) return freed;
+  return Bandwidth{bytes.value / ((ahead.bytes + bytes * fraction) / freed)};
 }
 
 void Messages::book(LinkId link) {

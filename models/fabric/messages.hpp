@@ -1,20 +1,25 @@
-// Messages: latency plus bytes over the share that a new flow would get now. They slow nothing else, and what
-// starts or ends while one is on its way does not change its time.
+// Messages: latency plus bytes over the share that a new flow of their class would get now. They slow nothing
+// else, and what starts or ends while one is on its way does not change its time. One that higher classes
+// starve waits for the transfers that are on the link.
 #pragma once
 
+#include <map>
+#include <utility>
 #include <vector>
 
-#include "models/fabric/contention.hpp"
 #include "models/fabric/demands.hpp"
+#include "models/fabric/link_load.hpp"
 #include "models/fabric/shared_links.hpp"
+#include "models/fabric/transfers.hpp"
 
 namespace racksim {
 
 class Messages {
  public:
-  Messages(SharedLinks& links, const Demands& demands) : links_{links}, demands_{demands} {}
+  Messages(SharedLinks& links, const Transfers& transfers, const Demands& demands)
+      : links_{links}, transfers_{transfers}, load_{links, demands} {}
 
-  PathId path(NodeId from, NodeId to);
+  PathId path(NodeId from, NodeId to, ClassId traffic_class);
   FabricTime send(PathId path, Bytes bytes);
 
   /// Called before the link's capacity changes.
@@ -22,12 +27,16 @@ class Messages {
   void add_unbooked(LinkMeter& meter) const;
 
  private:
-  Bandwidth share_of(const Term& stripe);
+  using Path = std::pair<RouteId, ClassId>;
+
+  Bandwidth share_of(const Term& stripe, ClassId traffic_class, Bytes bytes);
 
   SharedLinks& links_;
-  const Demands& demands_;
-  std::vector<Bytes> unbooked_;  ///< By route; a path's id is its route's.
-  Contention contention_;
+  const Transfers& transfers_;
+  LinkLoad load_;
+  std::vector<Path> paths_;
+  std::map<Path, PathId> id_of_path_;
+  std::vector<Bytes> unbooked_;  ///< By route.
 };
 
 }  // namespace racksim

@@ -18,8 +18,9 @@ void StripeSum::add(std::span<const Term> stripes, double share) {
   }
 }
 
-Router::Router(const Graph& graph)
+Router::Router(const Graph& graph, std::uint64_t seed)
     : graph_{graph},
+      seed_{seed},
       search_{graph},
       routes_over_(graph.links().size()),
       waypoints_(graph.vertices().size()),
@@ -31,7 +32,7 @@ std::optional<NodeId> Router::nearest_host(NodeId node) {
   return graph_.vertices()[*host].node;
 }
 
-RouteId Router::find(NodeId from, NodeId to) {
+RouteId Router::find(NodeId from, NodeId to, FlowKey /*key*/) {
   const std::uint64_t pair = (std::uint64_t{from} << 32U) | to;
   if (const auto known = route_of_pair_.find(pair); known != route_of_pair_.end()) return known->second;
 

@@ -18,6 +18,15 @@ namespace racksim {
 
 using RouteId = std::uint32_t;
 
+/// Tells apart the flows between one pair of nodes, for hashing.
+struct FlowKey {
+  std::uint64_t value = 0;
+
+  static FlowKey of_transfer(std::uint64_t sequence) { return {3 * sequence}; }
+  static FlowKey of_path(ClassId traffic_class) { return {3 * std::uint64_t{traffic_class} + 1}; }
+  static FlowKey of_leg(std::uint32_t adapter) { return {3 * std::uint64_t{adapter} + 2}; }
+};
+
 struct Route {
   NodeId from = 0;
   NodeId to = 0;
@@ -43,13 +52,13 @@ class StripeSum {
 
 class Router {
  public:
-  explicit Router(const Graph& graph);
+  Router(const Graph& graph, std::uint64_t seed);
 
   [[nodiscard]] bool connected(NodeId from, NodeId to) { return search(from, to); }
   [[nodiscard]] std::optional<NodeId> nearest_host(NodeId node);
 
-  /// The ends must be connected. A pair always has the same id; ids count up from 0.
-  RouteId find(NodeId from, NodeId to);
+  /// The ends must be connected. Flows that take the same links have the same id; ids count up from 0.
+  RouteId find(NodeId from, NodeId to, FlowKey key);
   [[nodiscard]] const Route& operator[](RouteId route) const { return routes_[route]; }
   [[nodiscard]] std::span<const RouteId> routes_over(LinkId link) const { return routes_over_[link]; }
 
@@ -83,6 +92,7 @@ class Router {
   [[nodiscard]] Bandwidth full_rate(std::span<const Term> stripes, Capacity capacity) const;
 
   const Graph& graph_;
+  std::uint64_t seed_;
   PathSearch search_;
   std::vector<Route> routes_;
   std::unordered_map<std::uint64_t, RouteId> route_of_pair_;

@@ -6,8 +6,8 @@
 #include <functional>
 #include <utility>
 
+#include "models/fabric/class_share.hpp"
 #include "models/fabric/fabric.hpp"
-#include "models/fabric/fair_share.hpp"
 #include "models/fabric/graph.hpp"
 #include "models/fabric/link_meter.hpp"
 #include "models/fabric/routes.hpp"
@@ -22,11 +22,10 @@ struct SharedLinks {
               std::function<void()> on_settle)
       : events{queue},
         graph{topology, options.distinct_nodes},
-        router{graph},
+        router{graph, options.seed},
+        solver{topology.classes, graph.capacities()},
         meter{graph},
-        settle{std::move(on_settle)} {
-    for (const Link& link : graph.links()) solver.add_constraint(link.capacity.value);
-  }
+        settle{std::move(on_settle)} {}
 
   /// Rates will be shared out anew at the end of this tick.
   void request_settle() {
@@ -36,7 +35,7 @@ struct SharedLinks {
   EventQueue& events;
   Graph graph;
   Router router;
-  FairShare solver;
+  ClassShare solver;
   LinkMeter meter;
   Timer settle;
 };

@@ -21,7 +21,7 @@ bool is_stream(Bytes bytes) { return bytes.value == unlimited; }
 TransferId Transfers::send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) {
   const Bandwidth max_rate = transfer.max_rate.value_or(Bandwidth{unlimited});
   ensure(transfer.bytes.value >= 0 && max_rate.value > 0, "a transfer has a size and a positive rate");
-  const RouteId route_id = links_.router.find(transfer.from, transfer.to);
+  const RouteId route_id = links_.router.find(transfer.from, transfer.to, FlowKey::of_transfer(sent_));
   const Route& route = links_.router[route_id];
   const Instant now = links_.events.now();
   Duration moving;
@@ -45,7 +45,7 @@ TransferId Transfers::send(const Transfer& transfer, TransferListener& listener,
     start_arriving(id);
     arm();
   } else if (!route.stripes.empty()) {
-    flows_[id].variable = links_.solver.add(route.stripes, 1, max_rate.value, id);
+    flows_[id].variable = links_.solver.add(route.stripes, transfer.traffic_class, max_rate.value, id);
     links_.request_settle();
   } else if (transfer.max_rate) {
     set_rate(id, max_rate);
@@ -65,7 +65,7 @@ Bytes Transfers::stop(TransferId transfer) {
 }
 
 void Transfers::follow_rates() {
-  const FairShare& solver = links_.solver;
+  const ClassShare& solver = links_.solver;
   for (const VariableId variable : solver.moved()) {
     const std::uint32_t owner = solver.owner(variable);
     if (owner != standing_owner) set_rate(owner, Bandwidth{solver.rate(variable)});
@@ -74,21 +74,32 @@ void Transfers::follow_rates() {
 }
 
 void Transfers::book(LinkId link) {
-  for (const FairShare::Member& member : links_.solver.members(link)) {
+  for (const FairShare::Member& member : links_.solver.all_members(link)) {
     const std::uint32_t owner = links_.solver.owner(member.variable);
     if (owner != standing_owner) book(flows_[owner], moved_by_now(flows_[owner]));
   }
 }
 
 void Transfers::restripe(LinkId link) {
-  FairShare& solver = links_.solver;
-  // A copy, because new terms reorder the members.
-  const std::vector<FairShare::Member> members(solver.members(link).begin(), solver.members(link).end());
-  for (const FairShare::Member& member : members) {
+  ClassShare& solver = links_.solver;
+  for (const FairShare::Member& member : solver.all_members(link)) {
     const std::uint32_t owner = solver.owner(member.variable);
     if (owner != standing_owner)
       solver.set_terms(member.variable, links_.router[flows_[owner].route].stripes);
   }
+}
+
+Transfers::Backlog Transfers::backlog(LinkId link) const {
+  Backlog backlog;
+  for (const FairShare::Member& member : links_.solver.all_members(link)) {
+    const std::uint32_t owner = links_.solver.owner(member.variable);
+    if (owner == standing_owner) continue;
+    const Flow& flow = flows_[owner];
+    if (is_stream(flow.bytes) || flow.rate.value == 0) continue;
+    backlog.bytes += (flow.bytes - moved_by_now(flow)) * member.weight;
+    backlog.rate += flow.rate * member.weight;
+  }
+  return backlog;
 }
 
 void Transfers::add_unbooked(LinkMeter& meter) const {
@@ -103,6 +114,7 @@ void Transfers::audit() const {
     const Flow& flow = flows_[id];
     if (!flow.variable) continue;
     ensure(flow.rate.value == links_.solver.rate(*flow.variable), "a transfer moves at its fair rate");
+    if (flow.rate.value == 0) continue;
     const Instant due = deadlines_.due(id);
     if (is_stream(flow.bytes) || due == horizon()) continue;
     const double at_end = flow.moved.value + flow.rate.value * (due - flow.since).seconds();
@@ -149,6 +161,10 @@ void Transfers::set_rate(std::uint32_t id, Bandwidth rate) {
 void Transfers::plan(std::uint32_t id, Bandwidth rate) {
   Flow& flow = flows_[id];
   flow.planned_rate = rate;
+  if (rate.value == 0) {  // Starved by other classes, until `set_rate` plans it again.
+    deadlines_.clear(id);
+    return;
+  }
   const Duration left = Duration::from_seconds(std::min((flow.bytes - flow.moved) / rate, horizon_seconds));
   const Duration wait = std::min(std::max(left, Duration::from_ticks(1)), horizon() - flow.since);
   deadlines_.set(id, std::max(flow.since + wait, links_.events.now()), flow.sequence);

@@ -27,6 +27,14 @@ class Transfers {
   void book(LinkId link);
   void restripe(LinkId link);
 
+  /// Of the transfers that are moving on a link and will end: what they have left for it, and their rate
+  /// there.
+  struct Backlog {
+    Bytes bytes;
+    Bandwidth rate;
+  };
+  [[nodiscard]] Backlog backlog(LinkId link) const;
+
   void add_unbooked(LinkMeter& meter) const;
   void audit() const;
 

@@ -11,19 +11,26 @@
 namespace racksim {
 namespace {
 
-/// A switch's links, each as its neighbour, tier, latency and bytes a second.
-using Wiring = std::vector<std::tuple<NodeId, Tier, Duration, double>>;
+/// A switch's links, each as its neighbour, tier, latency, bytes a second, count and protocol.
+using Wiring = std::vector<std::tuple<NodeId, Tier, Duration, double, int, std::size_t>>;
 
 /// Empty for a node that may not be merged.
 std::vector<Wiring> switch_wirings(const Topology& topology, std::span<const NodeId> distinct) {
   std::vector<Wiring> wirings(topology.nodes.size());
+  std::vector<NodeId> unmerged(distinct.begin(), distinct.end());
+  std::vector<LinkProtocol> protocols;
   for (const LinkSpec& link : topology.links) {
+    const auto protocol =
+        static_cast<std::size_t>(std::ranges::find(protocols, link.protocol) - protocols.begin());
+    if (protocol == protocols.size()) protocols.push_back(link.protocol);
     for (const auto& [node, neighbour] : {std::pair{link.a, link.b}, std::pair{link.b, link.a}}) {
       if (topology.nodes[node].kind != NodeKind::network_switch) continue;
-      wirings[node].emplace_back(neighbour, link.tier, link.latency, link.bandwidth.value * link.count);
+      wirings[node].emplace_back(neighbour, link.tier, link.latency, link.bandwidth.value * link.count,
+                                 link.count, protocol);
+      if (link.hashed) unmerged.push_back(node);
     }
   }
-  for (const NodeId node : distinct) wirings.at(node).clear();
+  for (const NodeId node : unmerged) wirings.at(node).clear();
   for (Wiring& wiring : wirings) std::ranges::sort(wiring);
   return wirings;
 }
@@ -49,14 +56,16 @@ bool follows(const NumberedName& next, const NumberedName& last) {
 
 std::vector<std::vector<NodeId>> group_twins(const Topology& topology, std::span<const NodeId> distinct) {
   std::vector<Wiring> wirings = switch_wirings(topology, distinct);
-  std::map<std::tuple<Wiring, bool, Duration>, std::size_t> group_of_likeness;
+  std::map<std::tuple<Wiring, bool, Duration, bool>, std::size_t> group_of_likeness;
   std::vector<std::vector<NodeId>> groups;
   for (NodeId node = 0; node < topology.nodes.size(); ++node) {
     std::size_t group = groups.size();
     if (!wirings[node].empty()) {
       const NodeSpec& spec = topology.nodes[node];
-      group = group_of_likeness.try_emplace({std::move(wirings[node]), spec.forwards, spec.latency}, group)
-                  .first->second;
+      group =
+          group_of_likeness
+              .try_emplace({std::move(wirings[node]), spec.forwards, spec.latency, spec.shared_input}, group)
+              .first->second;
     }
     if (group == groups.size()) groups.emplace_back();
     groups[group].push_back(node);

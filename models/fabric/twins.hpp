@@ -10,7 +10,8 @@
 
 namespace racksim {
 
-/// Every node in exactly one group, ordered by their first nodes. A `distinct` node is in a group of its own.
+/// Every node in exactly one group, ordered by their first nodes. A `distinct` node, or one with a hashed
+/// link, is in a group of its own.
 std::vector<std::vector<NodeId>> group_twins(const Topology& topology, std::span<const NodeId> distinct);
 
 /// Such as `gpu3`, `switch1..11` or `switch0..2+switch4..11`.
