@@ -1,14 +1,19 @@
-// A collective among fixed ranks: phases x (latency + bytes on the worst link / its bandwidth), by whichever
-// algorithm is fastest for the size. Times are for free, healthy links; a standing demand adds the rest.
+// A collective among fixed ranks, by whichever algorithm and protocol is fastest for the size:
+//   launch and set-up + steps x (route latency + the protocol's step) + passes over the device's memory
+//   + bytes on the worst link / (its bandwidth x efficiency).
+// Times are for free, healthy links; a standing demand adds the rest.
 #pragma once
 
-#include <array>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "models/fabric/collectives/domains.hpp"
+#include "models/fabric/collectives/op.hpp"
 #include "models/fabric/fabric.hpp"
+#include "models/hardware/collective_library.hpp"
 
 namespace racksim {
 
@@ -18,14 +23,14 @@ struct CollectiveTime {
   double crossings = 0;  ///< How many times data crosses the fabric, one after another.
 };
 
-enum class CollectiveOp : std::uint8_t { all_reduce, all_gather, reduce_scatter, all_to_all, broadcast };
-inline constexpr std::array<std::string_view, 5> collective_op_names{
-    "all_reduce", "all_gather", "reduce_scatter", "all_to_all", "broadcast"};
-
 struct CollectiveOptions {
   double skew = 1;  ///< All-to-all: what the busiest rank receives over the mean.
   /// The launch cost of an engine's own kernel, which is used within one scale-up domain where it is faster.
   std::optional<double> own_kernel_s;
+  /// Used in place of the library's choice. It must meet no `obstacle`.
+  std::optional<CollectiveAlgorithm> algorithm;
+  /// The topology's index. Share one among many plans: without it, each plan reads every link.
+  const ScaleUpWiring* wiring = nullptr;
 };
 
 /// Part of one collective as real flows: the legs run together, and the next stage starts `latency_s` after
@@ -35,41 +40,77 @@ struct CollectiveStage {
   double latency_s = 0;
 };
 
+struct CollectiveMethod {
+  CollectiveAlgorithm algorithm = CollectiveAlgorithm::ring;
+  CollectiveProtocol protocol = CollectiveProtocol::simple;
+};
+
+/// A size is that of the whole buffer at one rank: an all-gather's output, and any other's input.
 class Collective {
  public:
-  /// Uses the topology's library, or the ideal one if it has none.
+  /// Uses the topology's library, or the ideal one if it has none. Every pair of ranks must be connected.
+  /// The first rank is a broadcast's root and an all-to-all's busiest. One rank costs nothing.
   static Collective plan(Fabric& fabric, const Topology& topology, CollectiveOp op,
                          std::span<const NodeId> ranks, const CollectiveOptions& options = {});
-  /// Sent alone on healthy links, they take `time(bytes)`.
-  [[nodiscard]] std::vector<CollectiveStage> stages(Bytes bytes) const;
-  /// Every pair of ranks must be connected. One rank costs nothing.
+  /// An ideal all-reduce, direct or round one ring in the order given.
   static Collective all_reduce(Fabric& fabric, std::span<const NodeId> ranks);
 
-  /// `bytes` is the size of each rank's buffer. The sum of the two parts never falls as it grows.
+  /// The sum of the two parts never falls as the size grows.
   [[nodiscard]] CollectiveTime time(Bytes bytes) const {
-    CollectiveTime best;
-    for (const Line& line : lines_) {
-      const CollectiveTime time{line.latency_s, line.seconds_per_byte * bytes.value};
-      if (&line == lines_.data() || time.latency_s + time.burst_s < best.latency_s + best.burst_s)
-        best = time;
-    }
-    return best;
+    const Line* line = fastest(bytes);
+    return line == nullptr ? CollectiveTime{} : line->at(bytes);
   }
-
+  /// One rank has none.
+  [[nodiscard]] std::optional<CollectiveMethod> method(Bytes bytes) const;
+  /// Sent alone on healthy links, they take `time(bytes)`.
+  [[nodiscard]] std::vector<CollectiveStage> stages(Bytes bytes) const;
   /// The flows of the algorithm that large buffers use, for `Fabric::add_demand`.
   [[nodiscard]] const std::vector<Leg>& legs() const { return legs_; }
 
  private:
-  /// An algorithm's time, which is linear in the size.
-  struct Line {
-    double latency_s = 0;
+  class Planner;
+
+  /// An algorithm's flows, and what they cost on the wire.
+  struct Flows {
+    std::vector<Leg> legs;
+    double within_s = 0;   ///< The latency of the slowest route within a domain.
+    double between_s = 0;  ///< The same between domains.
     double seconds_per_byte = 0;
   };
 
-  /// Adds an algorithm to choose from. The shares of its legs cover all its phases.
-  void consider(Fabric& fabric, int phases, std::vector<Leg> legs);
+  /// A method's time, which is linear in the size.
+  struct Line {
+    double fixed_s = 0;
+    double memory_s_per_byte = 0;
+    double burst_s_per_byte = 0;
+    double most_bytes = std::numeric_limits<double>::infinity();
+    double crossings = 0;
+    CollectiveMethod method;
+    std::size_t flows = 0;
+
+    [[nodiscard]] double slope() const { return memory_s_per_byte + burst_s_per_byte; }
+    [[nodiscard]] CollectiveTime at(Bytes bytes) const {
+      return {fixed_s + memory_s_per_byte * bytes.value, burst_s_per_byte * bytes.value, crossings};
+    }
+  };
+
+  [[nodiscard]] const Line* fastest(Bytes bytes) const {
+    const Line* best = nullptr;
+    double best_s = 0;
+    for (const Line& line : lines_) {
+      const double seconds = line.fixed_s + line.slope() * bytes.value;
+      if (bytes.value > line.most_bytes || (best != nullptr && seconds >= best_s)) continue;
+      best = &line;
+      best_s = seconds;
+    }
+    return best;
+  }
+
+  /// What a protocol wastes counts as bytes, since it holds the links as long.
+  [[nodiscard]] std::vector<Leg> legs_of(const Line& line, Bytes bytes) const;
 
   std::vector<Line> lines_;
+  std::vector<Flows> flows_;
   std::vector<Leg> legs_;
 };
 
