@@ -13,16 +13,19 @@ struct LinkType {
   std::string name;
   int lanes = 1;
   Bandwidth lane_rate;
-  double coding = 1;  ///< The share of the signal left after line coding and flit framing.
-  Bytes header;       ///< For each packet.
-  Bytes max_payload{1};
+  double coding = 1;      ///< The share of the signal left after line coding and flit framing.
   double efficiency = 1;  ///< The share of the protocol's rate that real endpoints reach.
+  LinkProtocol protocol;
   Duration latency;
+  double seconds_per_metre = 0;
+  std::optional<double> reach_metres;
   std::optional<Tier> tier;
 
-  [[nodiscard]] Bandwidth payload_rate() const {
-    return lane_rate * (lanes * coding * (max_payload / (max_payload + header)) * efficiency);
+  /// For packets that each carry `payload`.
+  [[nodiscard]] Bandwidth payload_rate(Bytes payload) const {
+    return lane_rate * (lanes * coding * (payload / (payload + protocol.header)) * efficiency);
   }
+  [[nodiscard]] Bandwidth payload_rate() const { return payload_rate(protocol.max_payload); }
 };
 
 }  // namespace racksim

@@ -19,3 +19,23 @@ hgx: Press descriptions of HGX boards, https://factryze.ai/scale-atlas/interconn
 roce: https://pingdo.net/ai-infrastructure/roce-v2-header-overhead/
 tomahawk: A reseller's comparison of Broadcom switches, https://ai-stack.us/blogs/news/broadcom-tomahawk-ultra
 scale-up-ethernet: Broadcom, Scale-Up Ethernet Framework, appendix A, as quoted
+cdna2: AMD CDNA 2 white paper
+cdna4: AMD CDNA 4 white paper
+mi60: Press reports of the launch, https://www.golem.de/news/radeon-instinct-mi60-amd-hat-erste-grafikkarte-mit-7-nm-und-pcie-4-0-1811-137552.html
+rocm: ROCm/ROCm:docs/conceptual/gpu-arch/mi250.md and docs/reference/gpu-arch-specs.rst, March 2025
+rccl-models: ROCm/rccl:tools/topo_expl/models/topo_4p2h.xml and src/graph/topo.h, October 2024
+gpu-aware-mpi: AMD's measurements, ROCm/rocm-blogs:blogs/software-tools-optimization/gpu-aware-mpi/README.md
+frontier: olcf/olcf-user-docs:systems/frontier_user_guide.rst and its node diagram
+mi350x-bringup: One user's MI350X measurements on early software, mhilgema-amd/proj:ihc_mi350x/README.md at f5e4dc31
+gpu-benches: RRZE-HPC/gpu-benches:gpu-stream at 1038c5d0
+lockwood: https://glennklockwood.com/garden/processors/B200
+nvl72: Public descriptions of NVL72 that agree with each other; not checked against NVIDIA's own
+cxl-intro: Das Sharma, Blankenship and Berger, An Introduction to the Compute Express Link Interconnect, arXiv 2306.11227, as quoted
+cxl-bundles: A press guide to CXL 4.0, https://introl.com/blog/cxl-4-0-infrastructure-planning-guide-memory-pooling-2025
+melody: Liu et al., arXiv 2409.14317, as quoted
+ualink: UALink_200 Rev 1.0 specification, chapters 1 and 6
+ualink-paper: UALink 1.0 white paper, as quoted
+ualink-qa: UALink Consortium, https://ualinkconsortium.org/blog/a-deeper-dive-responding-to-the-ualink-200g-1-0-specification-webinar-qa-session-822
+ultra-ethernet: Ultra Ethernet's design principles, arXiv 2508.08906, abstract
+bailly: An interview with Broadcom, https://laserfocusworld.com/optics/article/14290374/broadcom-intros-bailly-a-co-packaged-optics-networking-switch
+teraphy: A press report on Ayar Labs' TeraPHY, https://gazettabyte.com/?p=146250

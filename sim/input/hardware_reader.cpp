@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -35,6 +36,33 @@ void split_off_width(const Field& field, const Catalog& catalog) {
   if (field.node->find("lanes") == nullptr) field.node->set("lanes", Node::scalar(width, base->origin));
 }
 
+LinkProtocol read_protocol(MapReader& map) {
+  LinkProtocol protocol{.flow_control = static_cast<FlowControl>(map.choice("flow_control")),
+                        .header = Bytes{map.number("header")},
+                        .max_payload = Bytes{map.number("max_payload")}};
+  if (map.has("buffer") || protocol.flow_control != FlowControl::none) {
+    protocol.buffer = Bytes{map.number("buffer")};
+    const Bytes packet = protocol.max_payload + protocol.header;
+    if (protocol.buffer < packet)
+      map.field("buffer").fail(fmt::format("must hold at least one packet, {}", format_bytes(packet)));
+  }
+  protocol.mark_above = Bytes{map.number_if_given("mark_above").value_or(0)};
+  if (protocol.mark_above > protocol.buffer) {
+    map.field("mark_above")
+        .fail(fmt::format("no queue could reach it, for the 'buffer' is {}; lower it, or write null",
+                          format_bytes(protocol.buffer)));
+  }
+  protocol.packet_loss = map.number("packet_loss");
+  protocol.joules_per_bit = map.number("energy");
+  return protocol;
+}
+
+/// Little's law: what must be in flight to keep the device's own memory busy.
+double loads_to_fill_memory(const DeviceSpec& device) {
+  constexpr double load_bytes = 128;
+  return std::ceil(device.memory_bandwidth.value * device.load_latency_s / load_bytes);
+}
+
 }  // namespace
 
 Precision read_precision(const Field& field) {
@@ -55,7 +83,12 @@ const Section& device_section() {
                      "The share of the peak that attention over a long prompt reaches."),
        key::quantity("memory_efficiency", share, up_to_one, "80%",
                      "The share of the bandwidth that a long read reaches."),
-       key::quantity("kernel_overhead", time, {0, true, 1}, "4 us", "The fixed cost of each kernel.")}};
+       key::quantity("kernel_overhead", time, {0, true, 1}, "4 us", "The fixed cost of each kernel."),
+       key::quantity("load_latency", time, {0, false, 1}, "500 ns", "Of an idle load from its own memory."),
+       key::quantity(
+           "loads_in_flight", number, {1}, no_default,
+           "How many loads it can wait for at once; by default `memory_bandwidth` x `load_latency` / 128 B."),
+       key::text("library", "rccl", "Its maker's collective library, from `racksim catalog libraries`.")}};
   return section;
 }
 
@@ -75,20 +108,32 @@ DeviceSpec read_device(const Field& field, const Catalog& catalog) {
   device.attention_efficiency = map.number("attention_efficiency");
   device.memory_efficiency = map.number("memory_efficiency");
   device.kernel_overhead_s = map.number("kernel_overhead");
+  device.load_latency_s = map.number("load_latency");
+  map.fill("loads_in_flight", fmt::format("{}", std::max(1.0, loads_to_fill_memory(device))));
+  device.loads_in_flight = map.number("loads_in_flight");
+  const Field library = map.field("library");
+  device.library = catalog.entry("libraries", library.text(), library.origin()).name;
   return device;
 }
 
 const Section& host_section() {
-  static const Section section{"host",
-                               "A host's `model`: a name from `racksim catalog hosts`, or a map.",
-                               {base_key(), key::quantity("cores", count, one_to(100'000), required,
-                                                          "How many requests it can prepare at once.")}};
+  static const Section section{
+      "host",
+      "A host's `model`: a name from `racksim catalog hosts`, or a map.",
+      {base_key(),
+       key::quantity("cores", count, one_to(100'000), required, "How many requests it can prepare at once."),
+       key::quantity("memory", size, positive, no_default,
+                     "Its DRAM; it is required only if something is placed there."),
+       key::quantity("load_latency", time, {0, true, 1}, "111 ns", "Of an idle load from its DRAM.")}};
   return section;
 }
 
 HostSpec read_host(const Field& field, const Catalog& catalog) {
   HostSpec host{inherited_name(field, catalog, "hosts")};
-  host.cores = static_cast<int>(MapReader{field, host_section()}.count("cores"));
+  MapReader map{field, host_section()};
+  host.cores = static_cast<int>(map.count("cores"));
+  host.memory = Bytes{map.number_if_given("memory").value_or(0)};
+  host.load_latency_s = map.number("load_latency");
   return host;
 }
 
@@ -106,6 +151,20 @@ const Section& link_type_section() {
        key::quantity("efficiency", share, up_to_one, "100%",
                      "The share of the protocol's rate that real endpoints reach."),
        key::quantity("latency", time, zero_or_more, "0 s", "One way, for the link and its two ports."),
+       key::quantity("propagation", time, {3.3e-9, true, 1e-6}, "5 ns",
+                     "The delay of each metre of a link's `length`."),
+       key::quantity("reach", length, positive, no_default,
+                     "The greatest `length`; by default there is none."),
+       key::choice(
+           "flow_control", {flow_control_names.begin(), flow_control_names.end()}, "none",
+           "What a full buffer does: nothing, withhold credits, pause the sender, or drop the packet."),
+       key::quantity("buffer", size, positive, no_default,
+                     "At the receiver of one link, for each class; flow control requires it."),
+       key::quantity("mark_above", size, positive, no_default,
+                     "The queue above which packets get a congestion mark; by default none does."),
+       key::quantity("packet_loss", share, {0, true, 0.5}, "0%",
+                     "The share of packets that bit errors make it send again."),
+       key::quantity("energy", energy_per_bit, zero_or_more, "0 pJ/bit", "For each bit that it carries."),
        key::choice("tier", {tier_names.begin(), tier_names.end()}, no_default,
                    "The tier that such links usually have.")}};
   return section;
@@ -118,10 +177,11 @@ LinkType read_link_type(const Field& field, const Catalog& catalog) {
   type.lanes = static_cast<int>(map.count("lanes"));
   type.lane_rate = Bandwidth{map.number("lane_rate")};
   type.coding = map.number("coding");
-  type.header = Bytes{map.number("header")};
-  type.max_payload = Bytes{map.number("max_payload")};
+  type.protocol = read_protocol(map);
   type.efficiency = map.number("efficiency");
   type.latency = map.duration("latency");
+  type.seconds_per_metre = map.number("propagation");
+  type.reach_metres = map.number_if_given("reach");
   if (map.has("tier")) type.tier = static_cast<Tier>(map.choice("tier"));
   return type;
 }

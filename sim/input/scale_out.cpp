@@ -1,50 +1,76 @@
 #include "sim/input/scale_out.hpp"
 
-#include <algorithm>
 #include <cmath>
+#include <set>
+#include <span>
 
 #include "sim/input/hardware_reader.hpp"
+#include "sim/input/wiring.hpp"
 
 namespace racksim {
+namespace {
 
-void add_scale_out(const Field& field, std::size_t copies, const Catalog& catalog, Topology& topology,
-                   NodeNames& names) {
+/// The nodes of the first copy that have ports.
+std::set<NodeId> read_ports(MapReader& map, const NodeNames& names_in_copy, std::span<const NodeSpec> copy) {
+  if (map.has("from")) {
+    const std::vector<NodeId> named = names_in_copy.select(map.field("from"));
+    return {named.begin(), named.end()};
+  }
+  std::set<NodeId> ports;
+  for (NodeId node = 0; node < copy.size(); ++node) {
+    if (copy[node].kind == NodeKind::accelerator) ports.insert(node);
+  }
+  return ports;
+}
+
+}  // namespace
+
+void add_scale_out(const Field& field, const NodeNames& names_in_copy, const Catalog& catalog,
+                   System& system) {
+  Topology& topology = system.topology;
+  const std::size_t nodes_in_copy = topology.nodes.size() / system.copies;
   MapReader map{field, scale_out_section()};
   const LinkType type = read_link_type(map.field("link"), catalog);
-  const auto per_device = static_cast<int>(map.count("per_device"));
+  const std::set<NodeId> ports =
+      read_ports(map, names_in_copy, std::span{topology.nodes}.first(nodes_in_copy));
+  LinkSpec link = link_of_type(type);
+  link.count = static_cast<int>(map.count("per_device"));
+  link.tier = Tier::scale_out;
+  link.group = "scale_out";
+  link.hashed = read_hashed(map);
+  const Duration propagation = read_propagation(map, type);
   const double oversubscription = map.number("oversubscription");
   const auto spine_count = static_cast<std::size_t>(map.count("spines"));
   const Duration switch_latency = map.duration("switch_latency");
-  if (copies == 1) return;
+  if (system.copies == 1) return;
+  if (ports.empty())
+    field.fail("joins the accelerators of the copies, and this system has none; name other nodes in 'from'");
 
-  const std::size_t nodes_in_copy = topology.nodes.size() / copies;
   const auto add_switches = [&](const std::string& group, std::size_t count) {
     const auto first = static_cast<NodeId>(topology.nodes.size());
     for (NodeId i = 0; i < count; ++i) {
       topology.nodes.push_back({.name = group + std::to_string(i), .latency = switch_latency});
-      names.add(topology.nodes.back().name, group, first + i, field.origin());
+      system.names.add(topology.nodes.back().name, group, first + i, field.origin());
     }
     return first;
   };
-  const NodeId first_leaf = add_switches("leaf", copies);
+  const NodeId first_leaf = add_switches("leaf", system.copies);
   const NodeId first_spine = add_switches("spine", spine_count);
 
-  LinkSpec link{0,          0,           per_device, type.payload_rate(), type.latency, Tier::scale_out,
-                type.lanes, "scale_out", type.name};
-  double downlinks = 0;
-  for (NodeId node = 0; node < first_leaf; ++node) {
-    if (topology.nodes[node].kind != NodeKind::accelerator) continue;
-    link.a = node;
-    link.b = first_leaf + static_cast<NodeId>(node / nodes_in_copy);
-    topology.links.push_back(link);
-    downlinks += node < nodes_in_copy ? per_device : 0;
+  for (NodeId copy = 0; copy < system.copies; ++copy) {
+    for (const NodeId port : ports) {
+      link.a = port + copy * static_cast<NodeId>(nodes_in_copy);
+      link.b = first_leaf + copy;
+      topology.links.push_back(link);
+    }
   }
-  if (downlinks == 0) field.fail("joins the accelerators of the copies, and this system has none");
+  const double downlinks = static_cast<double>(ports.size()) * link.count;
 
   // Where the ratio asks for part of a link, the links are made slower, so that the ratio is exact.
   const double to_each_spine = downlinks / oversubscription / static_cast<double>(spine_count);
   link.count = static_cast<int>(std::ceil(to_each_spine));
   link.bandwidth = link.bandwidth * (to_each_spine / link.count);
+  link.latency = link.latency + propagation;
   link.group = "uplinks";
   for (link.a = first_leaf; link.a < first_spine; ++link.a) {
     for (link.b = first_spine; link.b < topology.nodes.size(); ++link.b) topology.links.push_back(link);
@@ -58,11 +84,15 @@ const Section& scale_out_section() {
       "joins every "
       "spine (`spine0`, ...). It is built only when there are two copies or more.",
       {key::nested("link", required, "The link type, such as `ethernet-800g`."),
+       key::nested("from", no_default,
+                   "The nodes of one copy that have ports; by default every accelerator."),
        key::quantity("per_device", Dimension::count, one_to(64), "1",
-                     "Links from each accelerator to its leaf."),
+                     "Links from each of those nodes to its leaf."),
        key::quantity("oversubscription", Dimension::number, one_to(1e4), "1",
                      "A leaf's bandwidth to its accelerators over that to the spines."),
        key::quantity("spines", Dimension::count, one_to(256), "4", "Spine switches."),
+       length_key("Of the cable from a leaf to a spine, whose propagation is added to the link's latency."),
+       multipath_key(),
        key::quantity("switch_latency", Dimension::time, zero_or_more, "600 ns",
                      "Through a leaf or a spine.")}};
   return section;

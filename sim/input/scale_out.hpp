@@ -2,14 +2,13 @@
 // spine.
 #pragma once
 
-#include "sim/input/catalog.hpp"
-#include "sim/input/node_names.hpp"
+#include "sim/input/system_reader.hpp"
 
 namespace racksim {
 
-/// `topology` holds `copies` equal runs of nodes. One copy needs no network, but the keys are still checked.
-void add_scale_out(const Field& field, std::size_t copies, const Catalog& catalog, Topology& topology,
-                   NodeNames& names);
+/// `system` holds the nodes of its copies. One copy needs no network, but the keys are still checked.
+void add_scale_out(const Field& field, const NodeNames& names_in_copy, const Catalog& catalog,
+                   System& system);
 
 const Section& scale_out_section();
 

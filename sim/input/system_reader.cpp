@@ -6,6 +6,7 @@
 
 #include "sim/input/hardware_reader.hpp"
 #include "sim/input/library_reader.hpp"
+#include "sim/input/qos_reader.hpp"
 #include "sim/input/scale_out.hpp"
 #include "sim/input/wiring.hpp"
 
@@ -31,11 +32,29 @@ NodeGroup read_node_group(const Field& field, const Catalog& catalog) {
   map.fill("forwards",
            node.kind == NodeKind::host || node.kind == NodeKind::network_switch ? "true" : "false");
   node.forwards = map.flag("forwards");
-  if (node.kind == NodeKind::accelerator)
-    node.device = std::make_shared<DeviceSpec>(read_device(map.field("model"), catalog));
-  if (node.kind == NodeKind::host)
-    node.host = std::make_shared<HostSpec>(read_host(map.field("model"), catalog));
+  switch (node.kind) {
+    case NodeKind::accelerator:
+      node.device = std::make_shared<DeviceSpec>(read_device(map.field("model"), catalog));
+      break;
+    case NodeKind::host:
+      node.host = std::make_shared<HostSpec>(read_host(map.field("model"), catalog));
+      node.memory = MemorySpec{node.host->memory, Duration::from_seconds(node.host->load_latency_s)};
+      break;
+    case NodeKind::network_switch:
+      node.reduces = map.flag("reduces");
+      node.shared_input = map.choice("queues") == 1;
+      break;
+    case NodeKind::memory:
+      node.memory =
+          MemorySpec{Bytes{map.number_if_given("capacity").value_or(0)}, map.duration("load_latency")};
+      break;
+  }
   return group;
+}
+
+std::string usual_library(const Topology& topology) {
+  const auto first = std::ranges::find(topology.nodes, NodeKind::accelerator, &NodeSpec::kind);
+  return first == topology.nodes.end() ? "rccl" : first->device->library;
 }
 
 /// Appends one copy's nodes; their numbers run on from the copies before it.
@@ -121,10 +140,11 @@ System read_system(const Field& field, Context& context) {
       system.topology.links.push_back(std::move(link));
     }
   }
-  map.fill("collectives", "rccl");
+  system.topology.classes = read_classes(map.field("qos"));
+  map.fill("collectives", usual_library(copy));
   system.topology.library = read_library(map.field("collectives"), catalog);
   if (map.has("scale_out")) {
-    add_scale_out(map.field("scale_out"), system.copies, catalog, system.topology, system.names);
+    add_scale_out(map.field("scale_out"), names_in_copy, catalog, system);
     if (asks_for_scale_out && system.copies == 1)
       context.warn(map.field("scale_out").origin(), "has no effect on a single copy");
   }
@@ -143,6 +163,7 @@ const Section& system_section() {
                      "`count` gets a number."),
        key::nested("collectives", no_default,
                    "The collective library; by default that of the first accelerator's maker."),
+       key::nested("qos", "{}", "The named traffic classes."),
        key::nested("scale_out", no_default, "The network between the copies; a preset has its own.")}};
   return section;
 }
@@ -161,8 +182,19 @@ const Family& node_family() {
                       "The most lanes that may be wired to it; for an accelerator, scale-up lanes.")}},
       {{"accelerator", "", {key::nested("model", required, "Its device, such as `mi455x`.")}},
        {"host", "", {key::nested("model", "epyc-venice", "Its processor.")}},
-       {"switch", "Non-blocking: only its links limit it."},
-       {"memory", "A memory pool, which can be an end of traffic."}}};
+       {"switch",
+        "Non-blocking: only its links limit it.",
+        {key::flag("reduces", "false",
+                   "Whether it can add up and multicast for collectives, as NVSwitch and UALink 2.0 can."),
+         key::choice(
+             "queues", {"per_destination", "shared"}, "per_destination",
+             "Whether each input has a queue for each destination, or one, whose head can block the rest.")}},
+       {"memory",
+        "A memory pool.",
+        {key::quantity("capacity", Dimension::size, positive, no_default,
+                       "Its size; it is required only if something is placed there."),
+         key::quantity("load_latency", Dimension::time, {0, true, 1}, "120 ns",
+                       "Of an idle load within the node; links and switches add theirs.")}}}};
   return family;
 }
 

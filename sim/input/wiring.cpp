@@ -58,28 +58,59 @@ std::vector<int> read_per_pair(const Field& field, std::size_t ends) {
 Tier usual_tier(std::optional<Tier> of_type, NodeKind a, NodeKind b) {
   if (a == NodeKind::memory || b == NodeKind::memory) return Tier::memory;
   if (of_type == Tier::scale_out) return Tier::scale_out;
+  if (of_type == Tier::memory && a != NodeKind::accelerator && b != NodeKind::accelerator)
+    return Tier::memory;
   if (a == NodeKind::host || b == NodeKind::host) return Tier::host;
   return of_type.value_or(Tier::scale_up);
 }
 
 }  // namespace
 
+LinkSpec link_of_type(const LinkType& type) {
+  return {.bandwidth = type.payload_rate(),
+          .latency = type.latency,
+          .lanes = type.lanes,
+          .type = type.name,
+          .protocol = type.protocol};
+}
+
+Duration read_propagation(MapReader& map, const std::optional<LinkType>& type) {
+  constexpr double usual_seconds_per_metre = 5e-9;
+  const double metres = map.number("length");
+  if (!type) return Duration::from_seconds(metres * usual_seconds_per_metre);
+  if (const std::optional<double> reach = type->reach_metres; reach && metres > *reach) {
+    map.field("length").fail(
+        fmt::format("{:g} m is beyond the {:g} m that {} reaches; shorten it, choose another type, or raise "
+                    "the type's 'reach'",
+                    metres, *reach, type->name));
+  }
+  return Duration::from_seconds(metres * type->seconds_per_metre);
+}
+
+Parameter length_key(std::string_view help) {
+  return key::quantity("length", Dimension::length, {0, true, 1e8}, "0 m", help);
+}
+
+bool read_hashed(MapReader& map) { return map.choice("multipath") == 1; }
+
+Parameter multipath_key() {
+  return key::choice(
+      "multipath", {"stripe", "ecmp"}, "stripe",
+      "Whether a flow is spread over all equal links, or hashed to one, where flows can collide.");
+}
+
 void read_link_group(const Field& group, const NodeNames& names, const Catalog& catalog, Topology& topology) {
   MapReader map{group, link_section()};
-  LinkSpec link{.group = group.node->key};
-  std::optional<Tier> type_tier;
-  if (map.has("type")) {
-    const LinkType type = read_link_type(map.field("type"), catalog);
-    link.bandwidth = type.payload_rate();
-    link.latency = type.latency;
-    link.lanes = type.lanes;
-    link.type = type.name;
-    type_tier = type.tier;
-  } else {
-    map.fill("latency", "0 s");
-  }
-  if (map.has("bandwidth") || !map.has("type")) link.bandwidth = Bandwidth{map.number("bandwidth")};
+  const auto type =
+      map.has("type") ? std::optional{read_link_type(map.field("type"), catalog)} : std::nullopt;
+  const std::optional<Tier> type_tier = type ? type->tier : std::nullopt;
+  LinkSpec link = type ? link_of_type(*type) : LinkSpec{};
+  link.group = group.node->key;
+  if (!type) map.fill("latency", "0 s");
+  if (map.has("bandwidth") || !type) link.bandwidth = Bandwidth{map.number("bandwidth")};
   if (map.has("latency")) link.latency = map.duration("latency");
+  link.latency = link.latency + read_propagation(map, type);
+  link.hashed = read_hashed(map);
 
   map.choice("pattern");
   const Field pattern = map.field("pattern");
@@ -131,6 +162,8 @@ const Section& link_section() {
                      "replaces the type's."),
        key::quantity("latency", Dimension::time, zero_or_more, no_default,
                      "One way; by default the type's, or zero."),
+       length_key("Of the cable, whose propagation is added to `latency`: the type's, or 5 ns a metre."),
+       multipath_key(),
        key::choice("tier", {tier_names.begin(), tier_names.end()}, no_default,
                    "Its part in routing; by default it follows from the type and the ends.")}};
   return section;

@@ -1,8 +1,9 @@
 // The links of one copy of a system.
 #pragma once
 
-#include <vector>
+#include <optional>
 
+#include "models/hardware/link_type.hpp"
 #include "sim/input/catalog.hpp"
 #include "sim/input/node_names.hpp"
 
@@ -12,6 +13,17 @@ inline constexpr std::size_t most_links = 2'000'000;
 
 /// Appends the links of one named group to `topology`.
 void read_link_group(const Field& group, const NodeNames& names, const Catalog& catalog, Topology& topology);
+
+/// One link of `type`, with no ends yet.
+LinkSpec link_of_type(const LinkType& type);
+
+/// What the map's `length` adds to a link's latency. An ideal link has no type.
+Duration read_propagation(MapReader& map, const std::optional<LinkType>& type);
+Parameter length_key(std::string_view help);
+
+/// Whether the map's `multipath` asks for hashing.
+bool read_hashed(MapReader& map);
+Parameter multipath_key();
 
 const Section& link_section();
 

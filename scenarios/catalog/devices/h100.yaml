@@ -12,3 +12,5 @@ compute_efficiency: {value: 78%, status: measured, source: own-h100, note: fitte
 attention_efficiency: {value: 57%, status: measured, source: own-h100, note: the median over causal prompts of 4096 tokens or more}
 memory_efficiency: {value: 82%, status: measured, source: own-h100, note: fitted to 205 matrix products}
 kernel_overhead: {value: 4 us, status: measured, source: own-h100, note: fitted to 205 matrix products}
+load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
+library: nccl

@@ -12,3 +12,5 @@ compute_efficiency: {value: 51%, status: measured, source: ml-engineering, note:
 attention_efficiency: {value: 41%, status: measured, source: aiter, note: 39-43% over causal prompts of 4096 tokens or more}
 memory_efficiency: {value: 76%, status: measured, source: amd-acceptance, note: the mean of five stream kernels}
 kernel_overhead: {value: 4 us, status: estimated, source: own-h100, note: as H100}
+load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
+library: rccl

@@ -22,3 +22,5 @@ memory_efficiency:
   source: primus
   note: a pure read reaches 86% and a copy 66%; MI300X and H100 reach 78-82%
 kernel_overhead: {value: 4 us, status: estimated, source: own-h100, note: as H100}
+load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
+library: rccl

@@ -1,6 +1,24 @@
 description: NVLink 4 (H100, H200)
-lanes: {value: 2, status: published, source: ml-engineering}
-lane_rate: {value: 100 Gb/s, status: published, source: ml-engineering}
-efficiency: {value: 88%, status: measured, source: ml-engineering, note: a pair copies at 396 of 450 GB/s}
-latency: {value: 410 ns, status: measured, source: nvlink-latency, note: "half of 0.82 us from device to device, the switch included"}
+lanes: {value: 2, status: published, source: ml-engineering, note: second-hand}
+lane_rate: {value: 100 Gb/s, status: published, source: ml-engineering, note: second-hand}
+header: {value: 16 B, status: estimated, source: Unpublished; as PCIe 6}
+max_payload: {value: 256 B, status: estimated, source: Unpublished; as PCIe 6}
+efficiency:
+  value: 93.5%
+  status: measured
+  source: ml-engineering
+  note: "with the header, 88%; a pair copies at 396 of 450 GB/s"
+latency:
+  value: 410 ns
+  status: measured
+  source: nvlink-latency
+  note: "half of 0.82 us from device to device, the switch included; second-hand"
+propagation: {value: 4.6 ns, status: published, source: scale-up-ethernet, note: twinax; second-hand}
+reach: {value: 4 m, status: estimated, source: "Passive copper within a rack, as UALink"}
+flow_control: credits
+buffer:
+  value: 64 KiB
+  status: estimated
+  source: "At least two bandwidth-delay products over 2 m, so that a lone flow fills the link"
+energy: {value: 5 pJ/bit, status: estimated, source: A round figure for an electrical transmitter and receiver}
 tier: scale_up

@@ -1,6 +1,27 @@
 description: UALink over Ethernet, as Helios ships it
 lanes: {value: 2, status: published, source: cdna5}
 lane_rate: {value: 200 Gb/s, status: published, source: cdna5}
-efficiency: {value: 90.5%, status: measured, source: primus, note: "one pair reaches 1.61-1.65 of 1.8 TB/s, framing included"}
-latency: {value: 275 ns, status: estimated, source: scale-up-ethernet, note: "bridge, PHY and cable, and the accelerator's cache path"}
+header:
+  value: 64 B
+  status: estimated
+  source: "Unpublished; 38 B of Ethernet framing, and the rest for transport and requests"
+max_payload: {value: 1024 B, status: estimated, source: Unpublished; four 256 B requests in a frame}
+efficiency:
+  value: 96.15625%
+  status: measured
+  source: primus
+  note: "with the header, 90.5%; one pair reaches 1.61-1.65 of 1.8 TB/s"
+latency:
+  value: 275 ns
+  status: estimated
+  source: scale-up-ethernet
+  note: "bridge, PHY and cable, and the accelerator's cache path"
+propagation: {value: 4.6 ns, status: published, source: scale-up-ethernet, note: twinax; second-hand}
+reach: {value: 4 m, status: estimated, source: "Passive copper within a rack, as UALink"}
+flow_control: pause
+buffer:
+  value: 128 KiB
+  status: estimated
+  source: "At least two bandwidth-delay products over 3 m, so that a lone flow fills the link"
+energy: {value: 5 pJ/bit, status: estimated, source: A round figure for an electrical transmitter and receiver}
 tier: scale_up

@@ -4,13 +4,15 @@ nodes:
     kind: accelerator
     model: h100
     count: {value: 8, status: published, source: ml-engineering}
+    lanes: {value: 36, status: published, source: ml-engineering, note: 18 links of 2; second-hand}
   host:
     kind: host
     model: dual-socket
     count: {value: 1, status: estimated, source: Both sockets are taken as one host}
   switch:
     kind: switch
-    count: {value: 4, status: published, source: hgx}
+    count: {value: 4, status: published, source: hgx, note: a press figure}
+    reduces: true
 links:
   host: {from: host, to: gpu, type: pcie-5}
   scale_up:

@@ -12,7 +12,7 @@ nodes:
   switch:
     kind: switch
     count: {value: 12, status: published, source: cdna5}
-    lanes: {value: 512, status: published, source: hot-chips}
+    lanes: {value: 512, status: published, source: hot-chips, note: second-hand}
     latency: {value: 700 ns, status: estimated, source: tomahawk, note: between Tomahawk 5 and 6}
 links:
   host: {from: host, to: gpu, pattern: split, type: infinity-fabric-5}

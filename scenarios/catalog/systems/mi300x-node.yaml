@@ -4,6 +4,7 @@ nodes:
     kind: accelerator
     model: mi300x
     count: {value: 8, status: published, source: cdna3}
+    lanes: {value: 112, status: published, source: cdna3, note: 7 links of 16}
   host:
     kind: host
     model: dual-socket

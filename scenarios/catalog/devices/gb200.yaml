@@ -1,0 +1,18 @@
+description: One of the two GPUs of an NVIDIA GB200 (Blackwell)
+memory: {value: 186 GB, status: published, source: aiconfigurator}
+memory_bandwidth: {value: 8 TB/s, status: published, source: aiconfigurator}
+peak:
+  fp64: {value: 45 TFLOP/s, status: published, source: lockwood, note: second-hand}
+  fp32: {value: 90 TFLOP/s, status: published, source: lockwood, note: second-hand}
+  bf16: {value: 2500 TFLOP/s, status: published, source: aiconfigurator}
+  fp16: {value: 2500 TFLOP/s, status: published, source: aiconfigurator}
+  fp8: {value: 5000 TFLOP/s, status: published, source: aiconfigurator}
+  fp6: {value: 5000 TFLOP/s, status: published, source: lockwood, note: second-hand}
+  fp4: {value: 10000 TFLOP/s, status: published, source: aiconfigurator}
+  int8: {value: 5000 TOP/s, status: published, source: aiconfigurator}
+compute_efficiency: {value: 73%, status: measured, source: ml-engineering, note: the best of a search over BF16 shapes}
+attention_efficiency: {value: 57%, status: estimated, source: own-h100, note: as H100}
+memory_efficiency: {value: 82%, status: estimated, source: own-h100, note: as H100}
+kernel_overhead: {value: 4 us, status: estimated, source: own-h100, note: as H100}
+load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
+library: nccl

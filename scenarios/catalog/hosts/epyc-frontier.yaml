@@ -1,0 +1,4 @@
+description: The EPYC of a Frontier node
+cores: {value: 64, status: published, source: frontier}
+memory: {value: 512 GB, status: published, source: frontier}
+load_latency: {value: 111 ns, status: estimated, source: melody, note: as local DDR5 on another server; second-hand}

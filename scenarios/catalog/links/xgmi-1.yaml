@@ -1,0 +1,23 @@
+description: Infinity Fabric between accelerators of Vega 20 (MI60)
+lanes: {value: 16, status: published, source: cdna1}
+lane_rate:
+  value: 25 Gb/s
+  status: published
+  source: mi60
+  note: from a press figure of 100 GB/s in both directions; it may be 23 Gb/s
+header: {value: 16 B, status: estimated, source: Unpublished; as PCIe 6}
+max_payload: {value: 256 B, status: estimated, source: Unpublished; as PCIe 6}
+efficiency:
+  value: 74.375%
+  status: estimated
+  source: "With the header, 35 GB/s, which is about 75% of the lower of the two reported rates"
+latency: {value: 800 ns, status: estimated, source: nvlink-latency, note: as one NVLink path}
+propagation: {value: 4.6 ns, status: published, source: scale-up-ethernet, note: twinax; second-hand}
+reach: {value: 1 m, status: estimated, source: "Traces on a board, or a short cable"}
+flow_control: credits
+buffer:
+  value: 256 KiB
+  status: estimated
+  source: "At least two bandwidth-delay products over 1 m, so that a lone flow fills the link"
+energy: {value: 5 pJ/bit, status: estimated, source: A round figure for an electrical transmitter and receiver}
+tier: scale_up

@@ -1,0 +1,26 @@
+description: NVIDIA HGX B200 - 8 B200 on 2 NVSwitch chips, on PCIe 5
+nodes:
+  gpu:
+    kind: accelerator
+    model: b200
+    count: {value: 8, status: published, source: aiconfigurator}
+    lanes: {value: 36, status: published, source: ml-engineering, note: 18 links of 2; second-hand}
+  host:
+    kind: host
+    model: dual-socket
+    count: {value: 1, status: estimated, source: Both sockets are taken as one host}
+  switch:
+    kind: switch
+    count: {value: 2, status: published, source: hgx, note: a press figure}
+    lanes: {value: 144, status: estimated, source: The 72 links of 2 lanes that each chip carries}
+    reduces: true
+links:
+  host: {from: host, to: gpu, type: pcie-5}
+  scale_up:
+    from: gpu
+    to: switch
+    type: nvlink-5
+    per_pair: {value: 9, status: estimated, source: The even split of the published 18 links}
+scale_out:
+  link: ethernet-800g
+  switch_latency: {value: 600 ns, status: estimated, source: tomahawk, note: Tomahawk 5}

@@ -1,0 +1,22 @@
+description: NVIDIA GB200 NVL72 - 72 GPUs and 36 Grace, with one link from each GPU to each of 18 NVSwitch chips
+nodes:
+  gpu:
+    kind: accelerator
+    model: gb200
+    count: {value: 72, status: published, source: aiconfigurator}
+    lanes: {value: 36, status: published, source: ml-engineering, note: 18 links of 2; second-hand}
+  host:
+    kind: host
+    model: grace
+    count: {value: 36, status: published, source: aiconfigurator}
+  switch:
+    kind: switch
+    count: {value: 18, status: published, source: nvl72, note: 9 trays of 2; second-hand}
+    lanes: {value: 144, status: estimated, source: The 72 links of 2 lanes that each chip carries}
+    reduces: true
+links:
+  host: {from: host, to: gpu, pattern: split, type: nvlink-c2c-x1}
+  scale_up: {from: gpu, to: switch, type: nvlink-5}
+scale_out:
+  link: ethernet-400g
+  switch_latency: {value: 600 ns, status: estimated, source: tomahawk, note: Tomahawk 5}

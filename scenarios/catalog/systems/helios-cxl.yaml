@@ -1,0 +1,29 @@
+description: A candidate, not a product - Helios with CXL 4.0 to the hosts, native UALink, and a switched 32 TB pool
+preset: helios
+nodes:
+  switch:
+    latency: {value: 250 ns, status: published, source: ualink-qa, note: the target for a 100 Tb/s switch}
+  cxl_switch:
+    kind: switch
+    latency:
+      value: 90 ns
+      status: estimated
+      source: melody
+      note: makes a load from a host 400 ns; switched loads are reported at 250-600 ns
+  pool:
+    kind: memory
+    capacity: {value: 32 TB, status: estimated, source: A choice of this design}
+    load_latency:
+      value: 120 ns
+      status: estimated
+      source: cxl-intro
+      note: "170 ns for a direct load, less the round trip of its link"
+links:
+  host: {type: cxl-4-x16}
+  scale_up: {type: ualink-200g-x2}
+  cxl: {from: host, to: cxl_switch, type: cxl-4-x16}
+  pool:
+    from: cxl_switch
+    to: pool
+    type: cxl-4-x16
+    per_pair: {value: 18, status: estimated, source: A choice of this design, note: one port for each host}

@@ -1,0 +1,17 @@
+description: 8 MI355X in a full xGMI mesh, on PCIe 5
+nodes:
+  gpu:
+    kind: accelerator
+    model: mi355x
+    count: {value: 8, status: published, source: cdna4}
+    lanes: {value: 112, status: published, source: cdna4, note: 7 links of 16}
+  host:
+    kind: host
+    model: dual-socket
+    count: {value: 1, status: estimated, source: Both sockets are taken as one host}
+links:
+  host: {from: host, to: gpu, type: pcie-5}
+  scale_up: {from: gpu, pattern: mesh, type: xgmi-4}
+scale_out:
+  link: ethernet-400g
+  switch_latency: {value: 600 ns, status: estimated, source: tomahawk, note: Tomahawk 5}
