@@ -4,8 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include <fmt/core.h>
-
 namespace racksim {
 namespace {
 
@@ -14,21 +12,13 @@ constexpr double deepest_backlog_allowed = 2000;
 
 }  // namespace
 
-TrafficSource::TrafficSource(const TrafficSpec& spec, std::uint64_t seed, const Topology& topology,
-                             EventQueue& events, Fabric& fabric,
-                             std::function<void(const FlowRecord&)> on_finished)
+TrafficSource::TrafficSource(const TrafficSpec& spec, const LoadSetting& setting)
     : spec_{&spec},
-      events_{&events},
-      fabric_{&fabric},
-      on_finished_{std::move(on_finished)},
-      sizes_{seed, "traffic." + spec.name + ".bytes"},
-      gaps_{seed, "traffic." + spec.name + ".every"} {
-  for (const auto& [from, to] : spec.pairs) {
-    if (fabric.connected(from, to)) continue;
-    throw LayoutError{
-        spec.origin, fmt::format("no path leads from {} to {}; add links, or let a node between them forward",
-                                 topology.nodes[from].name, topology.nodes[to].name)};
-  }
+      events_{setting.events},
+      fabric_{setting.fabric},
+      on_finished_{setting.on_finished},
+      sizes_{setting.seed, "traffic." + spec.name + ".bytes"},
+      gaps_{setting.seed, "traffic." + spec.name + ".every"} {
   const auto* list = std::get_if<ListedFlows>(&spec.pattern);
   const auto* transfers = std::get_if<RepeatedTransfers>(&spec.pattern);
   for (std::size_t sender = 0; sender < (list != nullptr ? 1 : spec.pairs.size()); ++sender) {
@@ -38,7 +28,7 @@ TrafficSource::TrafficSource(const TrafficSpec& spec, std::uint64_t seed, const 
     plan(sender, list != nullptr ? list->front().start
                                  : spec.start.after_seconds(random ? transfers->every->draw(gaps_) : 0));
   }
-  if (std::holds_alternative<RateStreams>(spec.pattern)) events.schedule(end_, spec.end, Phase::completion);
+  if (std::holds_alternative<RateStreams>(spec.pattern)) events_->schedule(end_, spec.end, Phase::completion);
 }
 
 void TrafficSource::stop_repeating() {
@@ -95,8 +85,8 @@ void TrafficSource::on_timer(std::size_t sender) {
 
 void TrafficSource::send(NodePair ends, Bytes bytes, std::optional<Bandwidth> rate) {
   const std::int64_t number = started_++;
-  const TransferId transfer =
-      fabric_->send({ends.first, ends.second, bytes, rate}, *this, static_cast<std::uint64_t>(number));
+  const TransferId transfer = fabric_->send({ends.first, ends.second, bytes, rate, spec_->traffic_class},
+                                            *this, static_cast<std::uint64_t>(number));
   under_way_.emplace(number, Flow{{number, ends, bytes, events_->now()}, transfer});
   backlog_ = static_cast<double>(under_way_.size()) / static_cast<double>(spec_->pairs.size());
 }

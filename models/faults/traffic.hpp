@@ -8,33 +8,18 @@
 #include <string>
 #include <unordered_map>
 
-#include "models/fabric/fabric.hpp"
-#include "models/faults/traffic_spec.hpp"
+#include "models/faults/background_load.hpp"
 
 namespace racksim {
 
-struct FlowRecord {
-  std::int64_t number = 0;  ///< Its place among the starts of its source.
-  NodePair ends;
-  Bytes bytes;
-  Instant start;
-  Instant finish;
-};
-
-class TrafficSource final : private TransferListener {
+class TrafficSource final : public BackgroundLoad, private TransferListener {
  public:
-  /// `spec` must outlive the source. Throws a LayoutError if no path joins one of its pairs.
-  TrafficSource(const TrafficSpec& spec, std::uint64_t seed, const Topology& topology, EventQueue& events,
-                Fabric& fabric, std::function<void(const FlowRecord&)> on_finished);
+  TrafficSource(const TrafficSpec& spec, const LoadSetting& setting);
 
-  /// Starts no more of what repeats, and ends the streams. Transfers under way finish.
-  void stop_repeating();
-
-  [[nodiscard]] bool done() const { return planned_ == 0 && under_way_.empty(); }
-  /// From 0 to 1, if it has an end of its own.
-  [[nodiscard]] double progress() const;
-  /// Whether repeated transfers were piling up when the last one started.
-  [[nodiscard]] bool fell_behind() const;
+  void stop_repeating() override;
+  [[nodiscard]] bool done() const override { return planned_ == 0 && under_way_.empty(); }
+  [[nodiscard]] double progress() const override;
+  [[nodiscard]] bool fell_behind() const override;
 
  private:
   struct Flow {

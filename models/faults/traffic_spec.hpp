@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "models/fabric/collective.hpp"
 #include "models/hardware/topology.hpp"
 #include "sim/core/distribution.hpp"
 #include "sim/core/error.hpp"
@@ -36,18 +37,30 @@ struct ListedFlow {
 /// In order of their starts.
 using ListedFlows = std::vector<ListedFlow>;
 
+struct Training {
+  std::vector<NodeId> devices;
+  Distribution compute;
+  Bytes bytes;
+  CollectiveOp collective = CollectiveOp::all_reduce;
+  double skew = 1;
+  double overlap = 0;
+  std::optional<std::int64_t> steps;
+};
+
 struct TrafficSpec {
   std::string name;
   Origin origin;
   std::vector<NodePair> pairs;  ///< Every pair that it uses.
   Instant start;
   Instant end = Instant::never();  ///< No transfer starts at or after this time.
-  std::variant<RepeatedTransfers, RateStreams, ListedFlows> pattern;
+  std::variant<RepeatedTransfers, RateStreams, ListedFlows, Training> pattern;
+  ClassId traffic_class = 0;
 
-  /// Whether it would go on for ever if nothing stopped it.
+  /// Whether it stops when the last request ends.
   [[nodiscard]] bool repeats() const {
     const auto* transfers = std::get_if<RepeatedTransfers>(&pattern);
-    return transfers != nullptr ? transfers->every.has_value() : std::holds_alternative<RateStreams>(pattern);
+    return transfers != nullptr ? transfers->every.has_value()
+                                : !std::holds_alternative<ListedFlows>(pattern);
   }
 };
 

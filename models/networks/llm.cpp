@@ -51,6 +51,11 @@ double LlmShard::parameters() const {
   return real(shape.layers) * layer + norm + (shape.tied_embeddings ? 1 : 2) * output_matrix().elements();
 }
 
+Bytes LlmShard::step_weight_bytes() const {
+  return Bytes{(parameters() - (shape.tied_embeddings ? 0 : output_matrix().elements())) *
+               element_bytes(weights)};
+}
+
 Bytes LlmShard::kv_bytes_per_token() const {
   return Bytes{real(shape.layers) * 2 * key_width(*this) * element_bytes(kv)};
 }

@@ -53,6 +53,8 @@ struct LlmShard {
   [[nodiscard]] double parameters() const;
   [[nodiscard]] Bytes weight_bytes() const { return Bytes{parameters() * element_bytes(weights)}; }
   [[nodiscard]] Bytes kv_bytes_per_token() const;
+  /// The weights that every step reads: all but the input embedding.
+  [[nodiscard]] Bytes step_weight_bytes() const;
 
   /// For one query and one earlier token, over all layers.
   [[nodiscard]] Flops attention_flops_per_pair() const;

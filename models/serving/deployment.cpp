@@ -41,23 +41,24 @@ Deployment::Deployment(const DeploymentSpec& spec, const Plant& plant)
 
 Deployment::Station Deployment::make_station(const std::vector<NodeId>& devices) {
   Station station{.gate = Gate{spec_->admission, Scope::replica}, .device = devices.front()};
-  const Site site{plant_.events, plant_.fabric, plant_.speeds, devices,
-                  plant_.fabric->nearest_host(devices.front())};
+  const Site site{plant_.topology,     plant_.events, plant_.fabric,
+                  plant_.speeds,       devices,       plant_.fabric->nearest_host(devices.front()),
+                  spec_->traffic_class};
   if (site.host) {
     station.host = *site.host;
     station.cpu = &plant_.hosts->at(station.host);
-    station.inbound = plant_.fabric->path(station.host, station.device);
-    station.outbound = plant_.fabric->path(station.device, station.host);
+    station.inbound = plant_.fabric->path(station.host, station.device, site.traffic_class);
+    station.outbound = plant_.fabric->path(station.device, station.host, site.traffic_class);
   }
   ReplicaOwner& owner = *this;
   if (llm_ == nullptr) {
-    station.replica = std::make_unique<ServerReplica>(std::get<ServerSpec>(spec_->model), site, owner);
+    station.replica = std::make_unique<ServerReplica>(*spec_, site, owner);
     return station;
   }
   require_connected(*spec_, plant_, devices);
   const auto make_batch = plant_.shortcuts ? make_summed_batch : make_plain_batch;
   station.replica = std::make_unique<LlmReplica>(
-      *llm_, *kernels_, site, make_batch(llm_->block_size, *plant_.observer), owner, *plant_.observer);
+      *spec_, *kernels_, site, make_batch(llm_->block_size, *plant_.observer), owner, *plant_.observer);
   return station;
 }
 
@@ -159,7 +160,9 @@ void Deployment::send_in(Request& request) {
   const Station& station = stations_[request.replica];
   request.stage = Request::Stage::inbound;
   if (request.ask.input_bytes) {
-    plant_.fabric->send({station.host, station.device, *request.ask.input_bytes}, *this, request.slot);
+    plant_.fabric->send(
+        {station.host, station.device, *request.ask.input_bytes, std::nullopt, spec_->traffic_class}, *this,
+        request.slot);
   } else if (llm_ != nullptr && station.cpu != nullptr) {
     send_tokens(request, plant_.fabric->message(
                              station.inbound, token_id_size * static_cast<double>(request.ask.input_tokens)));
@@ -185,7 +188,9 @@ void Deployment::on_served(Request& request, const Ending& ending) {
   }
   request.stage = Request::Stage::outbound;
   if (request.ask.output_bytes) {
-    plant_.fabric->send({station.device, station.host, *request.ask.output_bytes}, *this, request.slot);
+    plant_.fabric->send(
+        {station.device, station.host, *request.ask.output_bytes, std::nullopt, spec_->traffic_class}, *this,
+        request.slot);
   } else if (llm_ != nullptr && station.cpu != nullptr) {
     send_tokens(request, plant_.fabric->message(station.outbound, token_id_size));
   } else {

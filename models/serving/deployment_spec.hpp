@@ -19,6 +19,19 @@
 
 namespace racksim {
 
+enum class MemoryTier : std::uint8_t { hbm, host, pool };
+
+/// An LLM's weights or a server's embedding tables, and where they are kept. A shard is one device's part.
+struct PlacedSpec {
+  Origin origin;
+  MemoryTier tier = MemoryTier::hbm;
+  double remote_reads = 1;  ///< The share of the reads that go to `tier`.
+  Bytes remote_shard;
+  Bytes local_shard;   ///< Of embedding tables.
+  double lookups = 0;  ///< For each request.
+  Bytes row;
+};
+
 struct LlmSpec {
   LlmShard shard;
   EngineSpec engine;
@@ -26,6 +39,7 @@ struct LlmSpec {
   std::int64_t max_tokens = 1;  ///< In one step.
   std::int64_t block_size = 1;
   std::int64_t kv_blocks = 0;
+  double remote_weights = 0;  ///< The share that is kept outside HBM.
 
   [[nodiscard]] std::int64_t kv_tokens() const { return kv_blocks * block_size; }
 };
@@ -47,6 +61,7 @@ struct DeploymentSpec {
   const RouterKind* routing = nullptr;
   std::vector<AdmissionSpec> admission;
   ClassId traffic_class = 0;
+  std::optional<PlacedSpec> placed;
 
   [[nodiscard]] const LlmSpec* llm() const { return std::get_if<LlmSpec>(&model); }
 };

@@ -5,13 +5,13 @@
 
 namespace racksim {
 
-LlmReplica::LlmReplica(const LlmSpec& spec, LlmKernels& kernels, const Site& site,
+LlmReplica::LlmReplica(const DeploymentSpec& spec, LlmKernels& kernels, const Site& site,
                        std::unique_ptr<DecodeBatch> decoding, ReplicaOwner& owner, RequestObserver& observer)
     : events_{site.events},
       owner_{&owner},
-      batcher_{spec, std::move(decoding), owner, observer},
-      model_{kernels, spec.engine, *site.fabric, site.devices},
-      clock_{site, model_.legs(), *this} {}
+      batcher_{*spec.llm(), std::move(decoding), owner, observer},
+      model_{spec, kernels, site},
+      clock_{site, model_.channels(), *this} {}
 
 void LlmReplica::enqueue(Request& request) {
   const bool changes_plan = batcher_.add(request, events_->now());

@@ -9,7 +9,7 @@ namespace racksim {
 
 class LlmReplica final : public Replica, private StepListener {
  public:
-  LlmReplica(const LlmSpec& spec, LlmKernels& kernels, const Site& site,
+  LlmReplica(const DeploymentSpec& spec, LlmKernels& kernels, const Site& site,
              std::unique_ptr<DecodeBatch> decoding, ReplicaOwner& owner, RequestObserver& observer);
 
   void enqueue(Request& request) override;

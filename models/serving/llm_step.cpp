@@ -4,9 +4,14 @@
 
 namespace racksim {
 
-LlmStepModel::LlmStepModel(LlmKernels& kernels, const EngineSpec& engine, Fabric& fabric,
-                           std::span<const NodeId> devices)
-    : kernels_{&kernels}, engine_{&engine}, all_reduce_{Collective::all_reduce(fabric, devices)} {
+LlmStepModel::LlmStepModel(const DeploymentSpec& spec, LlmKernels& kernels, const Site& site)
+    : kernels_{&kernels},
+      engine_{&spec.llm()->engine},
+      all_reduce_{Collective::plan(*site.fabric, *site.topology, CollectiveOp::all_reduce, site.devices,
+                                   {.own_kernel_s = engine_->collective_overhead_s})},
+      step_weights_{kernels.shard().step_weight_bytes()} {
+  if (site.devices.size() > 1) channels_.push_back(all_reduce_.legs());
+  if (spec.placed) weights_.emplace(*spec.placed, *spec.device, site, channels_);
   // The total is rounded up, since it is multiplied by every token of context and must not beat the hardware.
   const KernelTime attention = kernels.decode_attention();
   const Duration total = Duration::from_seconds(attention.total() + 0.5 / ticks_per_second);
@@ -36,11 +41,10 @@ StepCost LlmStepModel::cost(std::int64_t decoding, std::span<const Chunk> chunks
   if (const auto calls = static_cast<double>(shard.all_reduces_per_step()); calls > 0) {
     const CollectiveTime each =
         all_reduce_.time(shard.all_reduce_bytes_per_token() * static_cast<double>(tokens));
-    cost.burst_s = calls * each.burst_s;
-    cost.fixed.add(
-        Cause::fabric,
-        Duration::from_seconds(cost.burst_s + calls * (each.latency_s + engine_->collective_overhead_s)));
+    cost.bursts[0] = {calls * each.burst_s, calls * each.crossings};
+    cost.fixed.add(Cause::fabric, Duration::from_seconds(calls * (each.burst_s + each.latency_s)));
   }
+  if (weights_) weights_->add_reads(step_weights_, cost);
   return cost;
 }
 

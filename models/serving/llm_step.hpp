@@ -9,25 +9,28 @@
 #include "models/fabric/collective.hpp"
 #include "models/hardware/engine_spec.hpp"
 #include "models/serving/batching/continuous.hpp"
+#include "models/serving/placed_data.hpp"
 #include "models/serving/step_clock.hpp"
 
 namespace racksim {
 
 class LlmStepModel {
  public:
-  /// `kernels` and `engine` must outlive the model.
-  LlmStepModel(LlmKernels& kernels, const EngineSpec& engine, Fabric& fabric,
-               std::span<const NodeId> devices);
+  /// `spec` and `kernels` must outlive the model.
+  LlmStepModel(const DeploymentSpec& spec, LlmKernels& kernels, const Site& site);
 
   /// `per_token` is for the context of the decoding sequences.
   [[nodiscard]] StepCost cost(std::int64_t decoding, std::span<const Chunk> chunks) const;
 
-  [[nodiscard]] std::span<const Leg> legs() const { return all_reduce_.legs(); }
+  [[nodiscard]] const Channels& channels() const { return channels_; }
 
  private:
   LlmKernels* kernels_;
   const EngineSpec* engine_;
   Collective all_reduce_;
+  Channels channels_;
+  std::optional<PlacedData> weights_;
+  Bytes step_weights_;
   Causes per_token_;
 };
 

@@ -5,6 +5,9 @@
 
 namespace racksim {
 
+namespace {
+
+/// Interpolates linearly between the sizes given; a batch below the smallest takes as long as that one.
 double batch_seconds(const std::map<std::int64_t, double>& batch_times, std::int64_t size) {
   const auto above = batch_times.lower_bound(size);
   ensure(above != batch_times.end(), "no batch is larger than the largest that was timed");
@@ -15,12 +18,30 @@ double batch_seconds(const std::map<std::int64_t, double>& batch_times, std::int
       static_cast<double>(size - below->first) / static_cast<double>(above->first - below->first));
 }
 
-ServerReplica::ServerReplica(const ServerSpec& spec, const Site& site, ReplicaOwner& owner)
-    : spec_{&spec},
+}  // namespace
+
+ServerStepModel::ServerStepModel(const DeploymentSpec& spec, const Site& site)
+    : spec_{&std::get<ServerSpec>(spec.model)} {
+  if (!spec.placed) return;
+  embeddings_.emplace(*spec.placed, *spec.device, site, channels_);
+  looked_up_ = spec.placed->row * spec.placed->lookups / static_cast<double>(site.devices.size());
+}
+
+StepCost ServerStepModel::cost(std::int64_t batch, double service_s) const {
+  const double seconds = spec_->service_time ? service_s : batch_seconds(spec_->batch_times, batch);
+  StepCost cost;
+  cost.fixed.add(Cause::compute, std::max(Duration::from_ticks(1), Duration::from_seconds(seconds)));
+  if (embeddings_) embeddings_->add_reads(looked_up_ * static_cast<double>(batch), cost);
+  return cost;
+}
+
+ServerReplica::ServerReplica(const DeploymentSpec& spec, const Site& site, ReplicaOwner& owner)
+    : spec_{&std::get<ServerSpec>(spec.model)},
       events_{site.events},
       owner_{&owner},
-      batcher_{spec.max_batch, spec.window},
-      clock_{site, {}, *this} {}
+      batcher_{spec_->max_batch, spec_->window},
+      model_{spec, site},
+      clock_{site, model_.channels(), *this} {}
 
 void ServerReplica::enqueue(Request& request) {
   batcher_.add(request);
@@ -55,11 +76,7 @@ void ServerReplica::on_dispatch() {
   }
   batcher_.take_batch(batch_);
   for (Request* request : batch_) request->charge(Cause::queue, events_->now());
-  const double seconds =
-      spec_->service_time ? batch_.front()->ask.service_s : batch_seconds(spec_->batch_times, running());
-  StepCost cost;
-  cost.fixed.add(Cause::compute, std::max(Duration::from_ticks(1), Duration::from_seconds(seconds)));
-  clock_.start(cost, 0, 0, 1);
+  clock_.start(model_.cost(running(), batch_.front()->ask.service_s), 0, 0, 1);
 }
 
 void ServerReplica::on_steps(const Stride& stride) {

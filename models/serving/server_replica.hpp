@@ -5,16 +5,31 @@
 
 #include "models/serving/batching/window.hpp"
 #include "models/serving/deployment_spec.hpp"
+#include "models/serving/placed_data.hpp"
 #include "models/serving/replica.hpp"
 
 namespace racksim {
 
-/// Interpolates linearly between the sizes given; a batch below the smallest takes as long as that one.
-double batch_seconds(const std::map<std::int64_t, double>& batch_times, std::int64_t size);
+/// A batch's given time, and its embedding lookups.
+class ServerStepModel {
+ public:
+  /// `spec` must outlive the model.
+  ServerStepModel(const DeploymentSpec& spec, const Site& site);
+
+  /// `service_s` is the time drawn for the batch's oldest request, if times are drawn.
+  [[nodiscard]] StepCost cost(std::int64_t batch, double service_s) const;
+  [[nodiscard]] const Channels& channels() const { return channels_; }
+
+ private:
+  const ServerSpec* spec_;
+  Channels channels_;
+  std::optional<PlacedData> embeddings_;
+  Bytes looked_up_;  ///< By each device for each request.
+};
 
 class ServerReplica final : public Replica, private StepListener {
  public:
-  ServerReplica(const ServerSpec& spec, const Site& site, ReplicaOwner& owner);
+  ServerReplica(const DeploymentSpec& spec, const Site& site, ReplicaOwner& owner);
 
   void enqueue(Request& request) override;
   [[nodiscard]] std::int64_t running() const override { return std::ssize(batch_); }
@@ -30,6 +45,7 @@ class ServerReplica final : public Replica, private StepListener {
   EventQueue* events_;
   ReplicaOwner* owner_;
   WindowBatcher batcher_;
+  ServerStepModel model_;
   StepClock clock_;
   std::vector<Request*> batch_;
   ReplicaUsage usage_;

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "models/device/memory_tier.hpp"
+#include "sim/core/error.hpp"
+
 namespace racksim {
 namespace {
 
@@ -11,11 +14,13 @@ Duration device_time(const Causes& time) { return time[Cause::compute] + time[Ca
 
 }  // namespace
 
-StepClock::StepClock(Site site, std::span<const Leg> legs, StepListener& listener)
+StepClock::StepClock(Site site, const Channels& channels, StepListener& listener)
     : site_{std::move(site)}, listener_{&listener} {
   for (const NodeId device : site_.devices) site_.speeds->watch(device, *this);
   if (site_.host) site_.speeds->watch(*site_.host, *this);
-  if (!legs.empty()) demand_ = site_.fabric->add_demand(legs, *this);
+  ensure(channels.size() <= most_channels, "a step has few channels");
+  for (const std::vector<Leg>& legs : channels)
+    demands_.push_back(site_.fabric->add_demand(legs, *this, site_.traffic_class));
 }
 
 void StepClock::dispatch_at(Instant at) {
@@ -30,9 +35,9 @@ void StepClock::start(const StepCost& cost, std::int64_t context, std::int64_t g
   step_start_ = site_.events->now();
   publish_load();
   set_pace();
-  step_time_ = paced_.at(context_);
+  step_time_ = paced_step();
   step_length_ = step_time_.total();
-  step_growth_ = steps > 1 ? paced_.per_token.total() * growth : Duration{};
+  step_growth_ = steps > 1 ? paced_per_token_.total() * growth : Duration{};
   arm_for_end();
 }
 
@@ -70,23 +75,26 @@ void StepClock::on_timer() {
 
 void StepClock::dispatch() {
   listener_->on_dispatch();
-  if (running() || !demand_ || !published_) return;
+  if (running() || !published_) return;
   published_.reset();
-  site_.fabric->set_load(*demand_, 0, 0);
+  for (const DemandId demand : demands_) site_.fabric->set_load(demand, 0, 0);
 }
 
 void StepClock::report(std::int64_t steps) {
   Stride stride{
       steps, step_time_, step_length_, step_growth_, step_start_ + length_of(steps), steps < steps_left_};
   if (steps > 1)
-    stride.time = step_time_ * steps + paced_.per_token * (context_growth_ * (steps * (steps - 1) / 2));
-  if (demand_) site_.fabric->record_bursts(*demand_, healthy_.burst_s * static_cast<double>(steps));
+    stride.time = step_time_ * steps + paced_per_token_ * (context_growth_ * (steps * (steps - 1) / 2));
+  for (std::size_t channel = 0; channel < demands_.size(); ++channel) {
+    site_.fabric->record_bursts(demands_[channel],
+                                healthy_.bursts[channel].moving_s * static_cast<double>(steps));
+  }
   busy_ += stride.end - step_start_;
   step_start_ = stride.end;
   steps_left_ -= steps;
   if (stride.more) {
     context_ += context_growth_ * steps;
-    step_time_ = paced_.at(context_);
+    step_time_ = paced_step();
     step_length_ += step_growth_ * steps;
   }
   listener_->on_steps(stride);
@@ -95,33 +103,51 @@ void StepClock::report(std::int64_t steps) {
 // Only a change of the batch counts, not the slow growth of its context, so that the fabric hears the same
 // whether steps run one at a time or in runs.
 void StepClock::publish_load() {
-  if (!demand_ || published_ == healthy_.fixed) return;
+  if (demands_.empty() || published_ == healthy_.fixed) return;
   published_ = healthy_.fixed;
-  const Duration length = healthy_.fixed.total() + healthy_.per_token.total() * context_;
-  site_.fabric->set_load(*demand_, healthy_.burst_s, std::max(0.0, length.seconds() - healthy_.burst_s));
+  const double length_s = (healthy_.fixed.total() + healthy_.per_token.total() * context_).seconds();
+  for (std::size_t channel = 0; channel < demands_.size(); ++channel) {
+    const double moving_s = healthy_.bursts[channel].moving_s;
+    site_.fabric->set_load(demands_[channel], moving_s, std::max(0.0, length_s - moving_s));
+  }
 }
 
 void StepClock::set_pace() {
-  paced_ = healthy_;
+  paced_fixed_ = healthy_.fixed;
+  paced_per_token_ = healthy_.per_token;
   if (device_stretch_ > 0 || host_stretch_ > 0) {
-    paced_.fixed.add(Cause::fault, device_time(healthy_.fixed).scaled(device_stretch_) +
+    paced_fixed_.add(Cause::fault, device_time(healthy_.fixed).scaled(device_stretch_) +
                                        healthy_.fixed[Cause::host].scaled(host_stretch_));
-    paced_.per_token.add(Cause::fault, device_time(healthy_.per_token).scaled(device_stretch_));
+    paced_per_token_.add(Cause::fault, device_time(healthy_.per_token).scaled(device_stretch_));
   }
-  const Slowdown slowdown = demand_ ? site_.fabric->slowdown(*demand_) : Slowdown{};
-  if (slowdown.fault > 0)
-    paced_.fixed.add(Cause::fault, Duration::from_seconds(healthy_.burst_s * slowdown.fault));
-  if (slowdown.congestion > 0) {
-    paced_.fixed.add(Cause::congestion, Duration::from_seconds(healthy_.burst_s * slowdown.congestion));
+  for (std::size_t channel = 0; channel < demands_.size(); ++channel) {
+    const Slowdown slowdown = site_.fabric->slowdown(demands_[channel]);
+    if (slowdown == Slowdown{}) continue;
+    const Burst& burst = healthy_.bursts[channel];
+    paced_fixed_.add(Cause::fault, Duration::from_seconds(burst.moving_s * slowdown.fault));
+    paced_fixed_.add(
+        Cause::congestion,
+        Duration::from_seconds(burst.moving_s * slowdown.congestion + burst.crossings * slowdown.queueing_s +
+                               burst.loading_s * (loaded_latency_factor(slowdown.others_load) - 1)));
   }
+}
+
+double StepClock::unrecorded_burst_s(DemandId demand) const {
+  if (!running()) return 0;
+  const Duration elapsed = site_.events->now() - step_start_;
+  const std::int64_t ended = steps_ended_by(elapsed);
+  const double steps = static_cast<double>(ended) + (elapsed - length_of(ended)).seconds() /
+                                                        (step_length_ + step_growth_ * ended).seconds();
+  const auto channel = static_cast<std::size_t>(std::ranges::find(demands_, demand) - demands_.begin());
+  return healthy_.bursts.at(channel).moving_s * steps;
 }
 
 void StepClock::repace() {
   if (!running()) return;
   cut_short();
-  const Causes before = paced_.at(context_);
+  const Causes before = paced_step();
   set_pace();
-  const Causes change = paced_.at(context_) - before;
+  const Causes change = paced_step() - before;
   const Duration left = step_start_ + step_length_ - site_.events->now();
   const double share_left = static_cast<double>(left.ticks()) / static_cast<double>(before.total().ticks());
   for (const Cause cause : {Cause::fault, Cause::congestion}) {

@@ -3,6 +3,7 @@
 // changes, what remains of the current step is rescaled.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -14,11 +15,22 @@
 
 namespace racksim {
 
+/// The flows of each kind of communication in a replica's steps; each is a standing demand on the fabric.
+using Channels = std::vector<std::vector<Leg>>;
+inline constexpr std::size_t most_channels = 4;
+
+/// What one channel does in a step. All of it is already in the step's fixed time.
+struct Burst {
+  double moving_s = 0;   ///< Moving bytes.
+  double crossings = 0;  ///< One after another, each meeting the links' queues.
+  double loading_s = 0;  ///< Waiting for a memory whose latency rises with others' load.
+};
+
 /// On healthy devices and free links.
 struct StepCost {
   Causes fixed;
-  Causes per_token;    ///< For each token of context.
-  double burst_s = 0;  ///< The part of the fixed `fabric` time that moves bytes.
+  Causes per_token;                           ///< For each token of context.
+  std::array<Burst, most_channels> bursts{};  ///< By channel.
 
   [[nodiscard]] Causes at(std::int64_t context) const { return fixed + per_token * context; }
 };
@@ -43,17 +55,18 @@ class StepListener {
 
 /// What a replica runs on.
 struct Site {
+  const Topology* topology = nullptr;
   EventQueue* events = nullptr;
   Fabric* fabric = nullptr;
   NodeSpeeds* speeds = nullptr;
   std::vector<NodeId> devices;
   std::optional<NodeId> host;
+  ClassId traffic_class = 0;
 };
 
 class StepClock final : private SpeedListener, private DemandListener {
  public:
-  /// `legs` are the flows of the steps' collectives, if they have any.
-  StepClock(Site site, std::span<const Leg> legs, StepListener& listener);
+  StepClock(Site site, const Channels& channels, StepListener& listener);
 
   /// Asks for `on_dispatch` at that time, unless a run is started first. Only while idle.
   void dispatch_at(Instant at);
@@ -78,21 +91,24 @@ class StepClock final : private SpeedListener, private DemandListener {
   void set_pace();
   void repace();
   void arm_for_end();
+  [[nodiscard]] Causes paced_step() const { return paced_fixed_ + paced_per_token_ * context_; }
   [[nodiscard]] Duration length_of(std::int64_t steps) const;
   [[nodiscard]] std::int64_t steps_ended_by(Duration elapsed) const;
   void on_speed_changed() override;
   void on_slowdown_changed() override { repace(); }
+  [[nodiscard]] double unrecorded_burst_s(DemandId demand) const override;
 
   Site site_;
   StepListener* listener_;
   Timer timer_{[this] { on_timer(); }};
-  std::optional<DemandId> demand_;
+  std::vector<DemandId> demands_;    ///< By channel.
   std::optional<Causes> published_;  ///< The fixed cost of the step that the fabric was last told of.
   double device_stretch_ = 0;        ///< Added time over healthy time.
   double host_stretch_ = 0;
 
   StepCost healthy_;
-  StepCost paced_;
+  Causes paced_fixed_;
+  Causes paced_per_token_;
   std::int64_t context_ = 0;
   std::int64_t context_growth_ = 0;
   std::int64_t steps_left_ = 0;  ///< With the current one.

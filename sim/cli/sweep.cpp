@@ -50,7 +50,7 @@ ExitStatus sweep(const Arguments& arguments) {
     write_result_file(
         *output,
         {std::string{program_version()}, file.seed(), file.resolved(), json, {points_table(points)}});
-  print(arguments.has("json") ? json : sweep_report(points));
+  print(arguments.has("json") ? json : sweep_report(file.sweep(), points));
   return slo_status(arguments, std::ranges::any_of(points, [](const PointResult& each) {
                       return each.result && each.result->missed_an_slo();
                     }));

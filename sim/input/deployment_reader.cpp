@@ -1,11 +1,11 @@
 #include "sim/input/deployment_reader.hpp"
 
-#include <set>
-
 #include <fmt/core.h>
 
 #include "sim/input/hardware_reader.hpp"
+#include "sim/input/memory_reader.hpp"
 #include "sim/input/policy_reader.hpp"
+#include "sim/input/references.hpp"
 
 namespace racksim {
 namespace {
@@ -98,17 +98,6 @@ LlmSpec read_llm(MapReader& deployment, const Catalog& catalog, DeploymentDraft&
   return llm;
 }
 
-std::vector<NodeId> read_devices(const Field& field, const Topology& topology, const NodeNames& names) {
-  std::vector<NodeId> devices = names.select(field);
-  std::set<NodeId> seen;
-  for (const NodeId device : devices) {
-    const NodeSpec& node = topology.nodes[device];
-    if (node.kind != NodeKind::accelerator) field.fail(fmt::format("{} is not an accelerator", node.name));
-    if (!seen.insert(device).second) field.fail(fmt::format("{} is listed twice", node.name));
-  }
-  return devices;
-}
-
 }  // namespace
 
 DeploymentDraft read_deployment(const Field& field, const Topology& topology, const NodeNames& names,
@@ -126,6 +115,9 @@ DeploymentDraft read_deployment(const Field& field, const Topology& topology, co
   } else {
     draft.spec.model = read_llm(map, *context.catalog, draft);
   }
+  draft.spec.placed =
+      read_placed_data(map.field("memory"), draft.devices_each, std::get_if<LlmSpec>(&draft.spec.model));
+  draft.spec.traffic_class = read_class(map, topology);
   draft.spec.routing = read_routing(map.field("routing"));
   draft.spec.admission = read_admission(map.field("admission"));
   return draft;
@@ -148,6 +140,7 @@ const Section& deployment_section() {
        key::choice("placement", {"packed", "spread"}, "packed",
                    "Replicas side by side from the first device, or evenly spaced."),
        key::nested("kv_cache", "{}", "An LLM's KV cache."),
+       key::nested("memory", "{}", "The tiers that hold its weights or embedding tables."), class_key(),
        key::nested("batching", no_default, "By default `continuous` for an LLM and `window` for the others."),
        key::nested("routing", "least_loaded", "How a request finds its replica."),
        key::nested("admission", "none",

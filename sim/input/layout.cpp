@@ -53,14 +53,16 @@ void place(DeploymentDraft& draft, const std::vector<NodeId>& available, std::ve
   }
 }
 
-Bytes least_memory(const LlmShard& shard, std::int64_t block_size) {
-  return shard.weight_bytes() + shard.kv_bytes_per_token() * static_cast<double>(block_size);
+Bytes resident_weights(const LlmSpec& llm) { return llm.shard.weight_bytes() * (1 - llm.remote_weights); }
+
+Bytes least_memory(const LlmSpec& llm) {
+  return resident_weights(llm) + llm.shard.kv_bytes_per_token() * static_cast<double>(llm.block_size);
 }
 
-std::string remedy(const LlmSpec& llm, Bytes usable) {
-  LlmShard wider = llm.shard;
+std::string remedy(LlmSpec llm, Bytes usable) {
+  LlmShard& wider = llm.shard;
   for (wider.tensor = 1; wider.tensor <= wider.shape.heads; ++wider.tensor) {
-    if (sharding_problem(wider.shape, wider.tensor) || least_memory(wider, llm.block_size) > usable) continue;
+    if (sharding_problem(wider.shape, wider.tensor) || least_memory(llm) > usable) continue;
     return fmt::format("parallel.tensor: {} would fit", wider.tensor);
   }
   return "no parallel.tensor would fit; use a narrower precision or a larger device";
@@ -88,13 +90,13 @@ void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
   if (const auto problem = sharding_problem(shard.shape, shard.tensor)) {
     throw LayoutError{spec.origin, fmt::format("{}; {}", *problem, remedy(llm, usable))};
   }
-  if (least_memory(shard, llm.block_size) > usable) {
+  if (least_memory(llm) > usable) {
     throw LayoutError{spec.origin, fmt::format("the weights need {} a device and {} is free; {}",
-                                               format_bytes(shard.weight_bytes()), format_bytes(usable),
+                                               format_bytes(resident_weights(llm)), format_bytes(usable),
                                                remedy(llm, usable))};
   }
-  const auto room =
-      static_cast<std::int64_t>(std::min(1e15, (usable - shard.weight_bytes()) / shard.kv_bytes_per_token()));
+  const auto room = static_cast<std::int64_t>(
+      std::min(1e15, (usable - resident_weights(llm)) / shard.kv_bytes_per_token()));
   if (draft.kv_tokens.value_or(0) > room) {
     throw LayoutError{
         spec.origin,
@@ -108,6 +110,30 @@ void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
                  fmt::format("the longest request that fits the KV cache is {}, though the model allows {}",
                              counted(llm.kv_tokens() + 1, "token"), format_count(shard.shape.context)));
   }
+}
+
+void check_embeddings(const DeploymentSpec& spec) {
+  if (!spec.placed || spec.placed->local_shard <= spec.device->memory) return;
+  throw LayoutError{
+      spec.placed->origin,
+      fmt::format(
+          "each device would hold {} of the tables and has {}; raise parallel.tensor, or keep less in HBM",
+          format_bytes(spec.placed->local_shard), format_bytes(spec.device->memory))};
+}
+
+std::vector<bool> training_devices(const std::vector<TrafficSpec>& traffic, const Topology& topology) {
+  std::vector<bool> taken(topology.nodes.size());
+  for (const TrafficSpec& each : traffic) {
+    const auto* training = std::get_if<Training>(&each.pattern);
+    if (training == nullptr) continue;
+    for (const NodeId device : training->devices) {
+      if (taken[device])
+        throw LayoutError{each.origin,
+                          fmt::format("{} already runs another training job", topology.nodes[device].name)};
+      taken[device] = true;
+    }
+  }
+  return taken;
 }
 
 void warn_of_straddling(const DeploymentSpec& spec, const System& system, Context& context) {
@@ -125,14 +151,15 @@ void warn_of_straddling(const DeploymentSpec& spec, const System& system, Contex
 
 }  // namespace
 
-std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts, const System& system,
+std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts,
+                                    const std::vector<TrafficSpec>& traffic, const System& system,
                                     Context& context) {
   const Topology& topology = system.topology;
   std::vector<bool> reserved(topology.nodes.size());
   for (const DeploymentDraft& draft : drafts) {
     for (const NodeId device : draft.devices.value_or(std::vector<NodeId>{})) reserved[device] = true;
   }
-  std::vector<bool> taken(topology.nodes.size());
+  std::vector<bool> taken = training_devices(traffic, topology);
   std::vector<DeploymentSpec> specs;
   for (DeploymentDraft& draft : drafts) {
     place(draft, available_to(draft, reserved, taken, topology), taken, topology);
@@ -141,6 +168,7 @@ std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts, const S
       size_cache(draft, *llm, context);
       warn_of_straddling(draft.spec, system, context);
     }
+    check_embeddings(draft.spec);
     specs.push_back(std::move(draft.spec));
   }
   return specs;

@@ -3,12 +3,14 @@
 
 #include <vector>
 
+#include "models/faults/traffic_spec.hpp"
 #include "sim/input/deployment_reader.hpp"
 #include "sim/input/system_reader.hpp"
 
 namespace racksim {
 
-std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts, const System& system,
+std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts,
+                                    const std::vector<TrafficSpec>& traffic, const System& system,
                                     Context& context);
 
 }  // namespace racksim

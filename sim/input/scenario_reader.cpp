@@ -37,6 +37,8 @@ Instant read_run(const Field& field, Scenario& scenario) {
   const Instant stop = run.has("duration") ? Instant{} + run.duration("duration") : Instant::never();
   if (stop <= scenario.warmup_end)
     run.field("duration").fail("includes the warm-up, so it must be longer than run.warmup");
+  scenario.packets = run.choice("fabric") == 1;
+  if (run.has("window")) scenario.window = run.duration("window");
   return stop;
 }
 
@@ -47,7 +49,8 @@ void end_traffic_without_workloads(std::vector<TrafficSpec>& traffic, Instant st
       context.warn(each.origin, "run.duration leaves out the flows that start after it");
     }
     each.end = std::min(each.end, stop);
-    if (each.repeats() && each.end == Instant::never()) {
+    const auto* training = std::get_if<Training>(&each.pattern);
+    if (each.repeats() && each.end == Instant::never() && (training == nullptr || !training->steps)) {
       throw InputError{each.origin,
                        "with no workloads it would never end; give it 'for', or set run.duration"};
     }
@@ -80,7 +83,7 @@ Scenario read_scenario(Node& root, std::uint64_t replication, Context& context) 
   if (scenario.workloads.empty()) end_traffic_without_workloads(scenario.traffic, stop, context);
 
   if (system.misfit) throw LayoutError{*system.misfit};
-  scenario.deployments = lay_out(std::move(drafts), system, context);
+  scenario.deployments = lay_out(std::move(drafts), scenario.traffic, system, context);
   scenario.system_name = system.name;
   scenario.copies = system.copies;
   scenario.topology = std::move(system.topology);
@@ -174,7 +177,12 @@ const Section& run_section() {
       {key::quantity("warmup", Dimension::time, zero_or_more, "0 s",
                      "Requests that arrive before this are simulated but left out of every figure."),
        key::quantity("duration", Dimension::time, positive, no_default,
-                     "When arrivals stop, counted from zero; the run then drains.")}};
+                     "When arrivals stop, counted from zero; the run then drains."),
+       key::choice("fabric", {"flow", "packet"}, "flow",
+                   "Transfers as fluid flows, or [packet by packet](packets.md), which is far slower."),
+       key::quantity(
+           "window", Dimension::time, {1e-9, true}, no_default,
+           "The width of a row of the time series; by default a round time that gives 40 to 200 rows.")}};
   return section;
 }
 

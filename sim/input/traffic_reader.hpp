@@ -10,5 +10,6 @@ TrafficSpec read_traffic(const Field& field, const Topology& topology, const Nod
                          Context& context);
 
 const Section& traffic_section();
+const Section& training_section();
 
 }  // namespace racksim

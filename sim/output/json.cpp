@@ -77,6 +77,7 @@ Json deployment_json(const DeploymentSummary& deployment) {
 }
 
 Json traffic_json(const TrafficSummary& traffic) {
+  if (traffic.training) return {{"steps", traffic.transfers}, {"step_time_s", metric_json(traffic.duration)}};
   return {{"transfers", traffic.transfers},
           {"bytes", traffic.bytes.value},
           {"duration_s", metric_json(traffic.duration)}};

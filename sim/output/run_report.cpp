@@ -106,11 +106,11 @@ std::string deployments_of(const RunResult& result) {
 }
 
 std::string traffic_of(const RunResult& result) {
-  std::vector<GridRow> rows{{"", "transfers", "moved", "p50", "p99", "longest"}};
+  std::vector<GridRow> rows{{"", "", "moved", "p50", "p99", "longest"}};
   for (const TrafficSummary& each : result.traffic) {
-    rows.push_back({each.name, format_count(each.transfers), format_bytes(each.bytes),
-                    seconds_cell(each.duration.percentiles[0]), seconds_cell(each.duration.percentiles[2]),
-                    seconds_cell(each.duration.max)});
+    rows.push_back({each.name, counted(each.transfers, each.training ? "step" : "transfer"),
+                    each.training ? "" : format_bytes(each.bytes), seconds_cell(each.duration.percentiles[0]),
+                    seconds_cell(each.duration.percentiles[2]), seconds_cell(each.duration.max)});
   }
   return rows.size() == 1 ? "" : "\nTraffic\n" + render_grid(rows, 1);
 }

@@ -41,7 +41,9 @@ void Caveats::add_warnings(RunResult& result) const {
   for (std::size_t index = 0; index < result.traffic.size(); ++index) {
     const TrafficSummary& traffic = result.traffic[index];
     if (traffic.transfers == 0)
-      warn("traffic", traffic.name, "none of it started between the warm-up and the end of the run");
+      warn("traffic", traffic.name,
+           traffic.training ? "no whole step ran between the warm-up and the end of the run"
+                            : "none of it started between the warm-up and the end of the run");
     if (piling_up_[index]) {
       warn("traffic", traffic.name,
            "it sends faster than its links carry, so its transfers pile up and the results depend on the "

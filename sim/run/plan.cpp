@@ -46,15 +46,16 @@ Mix mix_of(const Scenario& scenario, std::size_t deployment) {
   return mix;
 }
 
-double replica_capacity(const ServerSpec& server) {
-  return static_cast<double>(server.max_batch) / (server.service_time
-                                                      ? server.service_time->rough_mean()
-                                                      : batch_seconds(server.batch_times, server.max_batch));
+double server_capacity(const DeploymentSpec& spec, const Site& site) {
+  const auto& server = std::get<ServerSpec>(spec.model);
+  const StepCost cost = ServerStepModel{spec, site}.cost(
+      server.max_batch, server.service_time.value_or(Distribution{}).rough_mean());
+  return static_cast<double>(server.max_batch) / cost.fixed.total().seconds();
 }
 
 // In a steady state each step decodes a whole batch and prefills the prompts of as many requests as it
 // finishes.
-double replica_capacity(const DeploymentSpec& spec, const Mix& mix, Fabric& fabric) {
+double llm_capacity(const DeploymentSpec& spec, const Mix& mix, const Site& site) {
   const LlmSpec& llm = *spec.llm();
   const double input = mix.input_tokens;
   const double output = std::max(1.0, mix.output_tokens);
@@ -67,7 +68,7 @@ double replica_capacity(const DeploymentSpec& spec, const Mix& mix, Fabric& fabr
   const Chunk chunk{nullptr, std::llround(input * (1 - finishing / prompts) / 2),
                     std::max<std::int64_t>(1, std::llround(input * finishing / prompts))};
   LlmKernels kernels{*spec.device, llm.shard};
-  const LlmStepModel model{kernels, llm.engine, fabric, spec.replicas.front()};
+  const LlmStepModel model{spec, kernels, site};
   const std::int64_t decoding = std::llround(batch - finishing);
   const StepCost cost = model.cost(decoding, std::vector(static_cast<std::size_t>(prompts), chunk));
   return finishing / cost.at(decoding * std::llround(context)).total().seconds();
@@ -87,16 +88,17 @@ Plan make_plan(const Scenario& scenario) {
     for (const std::vector<NodeId>& devices : spec.replicas)
       each.replicas.push_back(node_list(scenario.topology, devices));
     each.offered_per_s = mix.rate;
+    const Site site{&scenario.topology, &events, &fabric, nullptr, spec.replicas.front()};
     const LlmSpec* llm = spec.llm();
     if (llm == nullptr) {
-      each.capacity_per_s = replicas * replica_capacity(std::get<ServerSpec>(spec.model));
+      each.capacity_per_s = replicas * server_capacity(spec, site);
       continue;
     }
     each.model = llm->shard.shape.name;
-    each.memory = {spec.device->memory, llm->shard.weight_bytes(),
+    each.memory = {spec.device->memory, llm->shard.weight_bytes() * (1 - llm->remote_weights),
                    llm->shard.kv_bytes_per_token() * static_cast<double>(llm->kv_tokens()), llm->kv_tokens(),
                    longest_answer(*llm, 0)};
-    if (mix.weight > 0) each.capacity_per_s = replicas * replica_capacity(spec, mix, fabric);
+    if (mix.weight > 0) each.capacity_per_s = replicas * llm_capacity(spec, mix, site);
   }
   return plan;
 }

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "sim/run/memory_fit.hpp"
+
 namespace racksim {
 namespace {
 
@@ -28,6 +30,7 @@ Rack::Rack(const Scenario& scenario, RequestObserver& observer, bool shortcuts)
     if (const auto& host = scenario.topology.nodes[node].host)
       hosts.try_emplace(node, node, host->cores, events, speeds);
   }
+  check_memory_fit(scenario, fabric);
   const Plant plant{&scenario.topology, &events,       &fabric,  &speeds, &hosts,
                     &observer,          scenario.seed, shortcuts};
   for (const DeploymentSpec& spec : scenario.deployments) deployments.emplace_back(spec, plant);

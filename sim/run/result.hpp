@@ -75,6 +75,7 @@ struct TrafficSummary {
   std::int64_t transfers = 0;
   Bytes bytes;
   MetricSummary duration;
+  bool training = false;  ///< Its transfers are then steps.
 };
 
 /// A link in one direction, a replica's devices, or a host.

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "sim/run/caveats.hpp"
+#include "sim/run/link_series.hpp"
 #include "sim/run/request_log.hpp"
 #include "sim/run/traffic_tally.hpp"
 #include "sim/run/usage.hpp"
@@ -24,7 +25,10 @@ class Simulation final : private RequestObserver {
         rack_{scenario, *this, options.shortcuts},
         traffic_tally_{scenario, options.keep_rows},
         histories_(scenario.workloads.size()) {
-    if (options.keep_rows) log_.emplace(scenario);
+    if (options.keep_rows) {
+      log_.emplace(scenario);
+      link_series_.emplace(scenario, rack_.fabric);
+    }
     for (const WorkloadSpec& workload : scenario.workloads) {
       const auto index = static_cast<std::uint32_t>(tallies_.size());
       tallies_.emplace_back(workload, scenario.deployments[workload.target].llm() != nullptr);
@@ -32,9 +36,11 @@ class Simulation final : private RequestObserver {
                             [this, index](const Ask& ask) { arrive(index, ask); });
     }
     for (const TrafficSpec& spec : scenario.traffic) {
-      traffic_.emplace_back(
-          spec, scenario.seed, scenario.topology, rack_.events, rack_.fabric,
-          [this, index = traffic_.size()](const FlowRecord& flow) { traffic_tally_.add(index, flow); });
+      const auto record = [this, index = traffic_.size()](const FlowRecord& flow) {
+        traffic_tally_.add(index, flow);
+      };
+      traffic_.push_back(make_background_load(
+          spec, {&scenario.topology, &rack_.events, &rack_.fabric, &rack_.speeds, scenario.seed, record}));
     }
   }
 
@@ -55,9 +61,9 @@ class Simulation final : private RequestObserver {
     std::optional<UsageReading> last;
     if (!sources_.empty()) {
       last = read_usage(*scenario_, rack_);
-      for (TrafficSource& source : traffic_) source.stop_repeating();
+      for (const auto& source : traffic_) source->stop_repeating();
     }
-    while (!std::ranges::all_of(traffic_, &TrafficSource::done)) fire_next();
+    while (!std::ranges::all_of(traffic_, &BackgroundLoad::done)) fire_next();
     rack_.audit();
     return summarise(last ? *last : read_usage(*scenario_, rack_));
   }
@@ -65,10 +71,8 @@ class Simulation final : private RequestObserver {
  private:
   void fire_next() {
     EventQueue& events = rack_.events;
-    if (!after_warmup_ && events.next_time() >= scenario_->warmup_end) [[unlikely]] {
-      events.advance_to(scenario_->warmup_end);
-      after_warmup_ = read_usage(*scenario_, rack_);
-    }
+    if (events.next_time() >= next_reading_) [[unlikely]]
+      take_readings();
     if (!events.fire_next())
       report_bug(
           fmt::format("an event is pending while work is left; {} requests wait for none", in_flight_));
@@ -77,13 +81,26 @@ class Simulation final : private RequestObserver {
       options_->on_progress(progress());
   }
 
+  /// Takes, outside the event queue, the readings that are due before the next event.
+  void take_readings() {
+    EventQueue& events = rack_.events;
+    while (events.next_time() >= next_reading_ && events.next_time() != Instant::never()) {
+      events.advance_to(next_reading_);
+      if (!after_warmup_ && events.now() == scenario_->warmup_end)
+        after_warmup_ = read_usage(*scenario_, rack_);
+      if (link_series_ && events.now() == link_series_->next_time()) link_series_->sample();
+      next_reading_ = std::min(after_warmup_ ? Instant::never() : scenario_->warmup_end,
+                               link_series_ ? link_series_->next_time() : Instant::never());
+    }
+  }
+
   [[nodiscard]] double progress() const {
     double done = 1;
     for (const RequestSource& source : sources_) done = std::min(done, source.progress());
     if (!sources_.empty())
       return done * static_cast<double>(arrivals_ - in_flight_) /
              std::max(1.0, static_cast<double>(arrivals_));
-    for (const TrafficSource& source : traffic_) done = std::min(done, source.progress());
+    for (const auto& source : traffic_) done = std::min(done, source->progress());
     return done;
   }
 
@@ -121,7 +138,7 @@ class Simulation final : private RequestObserver {
   RunResult summarise(const UsageReading& last) {
     RunResult result{scenario_->seed, rack_.events.now().seconds(), rack_.events.fired(), warnings()};
     std::vector<bool> piling_up;
-    std::ranges::transform(traffic_, std::back_inserter(piling_up), &TrafficSource::fell_behind);
+    std::ranges::transform(traffic_, std::back_inserter(piling_up), &BackgroundLoad::fell_behind);
     const Caveats caveats{*scenario_, histories_, piling_up};
     const double span_s = (last.at - scenario_->warmup_end).seconds();
     for (std::size_t workload = 0; workload < tallies_.size(); ++workload) {
@@ -138,6 +155,7 @@ class Simulation final : private RequestObserver {
     if (log_) {
       result.tables.push_back(std::move(*log_).table());
       result.tables.push_back(std::move(traffic_tally_).table());
+      result.tables.push_back(std::move(*link_series_).table(rack_.events.now()));
     }
     return result;
   }
@@ -150,7 +168,9 @@ class Simulation final : private RequestObserver {
   std::vector<ArrivalHistory> histories_;
   std::optional<RequestLog> log_;
   std::deque<RequestSource> sources_;
-  std::deque<TrafficSource> traffic_;
+  std::vector<std::unique_ptr<BackgroundLoad>> traffic_;
+  std::optional<LinkSeries> link_series_;
+  Instant next_reading_;
   std::optional<UsageReading> after_warmup_;
   std::int64_t arrivals_ = 0;
   std::int64_t in_flight_ = 0;

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "models/faults/traffic.hpp"
+#include "models/faults/background_load.hpp"
 #include "sim/run/result.hpp"
 
 namespace racksim {

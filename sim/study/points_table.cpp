@@ -75,6 +75,17 @@ void add_parameter(Table& table, const std::string& path, const std::vector<Poin
   }
 }
 
+/// Every path that some point changes, in the order first met.
+std::vector<std::string> changed_paths(const std::vector<PointResult>& points) {
+  std::vector<std::string> paths;
+  for (const PointResult& each : points) {
+    for (const Change& change : each.point.changes) {
+      if (std::ranges::find(paths, change.path) == paths.end()) paths.push_back(change.path);
+    }
+  }
+  return paths;
+}
+
 }  // namespace
 
 Table points_table(const std::vector<PointResult>& points) {
@@ -93,7 +104,8 @@ Table points_table(const std::vector<PointResult>& points) {
     figures.set(row, "simulated_s", "s", each.result->simulated_s);
     for (const WorkloadSummary& workload : each.result->workloads) add_workload(figures, row, workload);
     for (const TrafficSummary& traffic : each.result->traffic)
-      add_metric(figures, row, traffic.name + ".duration", traffic.duration);
+      add_metric(figures, row, traffic.name + (traffic.training ? ".step_time" : ".duration"),
+                 traffic.duration);
   }
   Table table{"points"};
   table.add("point", "1", std::move(numbers));
@@ -103,16 +115,6 @@ Table points_table(const std::vector<PointResult>& points) {
   table.add("error", "text", std::move(errors));
   figures.move_into(table);
   return table;
-}
-
-std::vector<std::string> changed_paths(const std::vector<PointResult>& points) {
-  std::vector<std::string> paths;
-  for (const PointResult& each : points) {
-    for (const Change& change : each.point.changes) {
-      if (std::ranges::find(paths, change.path) == paths.end()) paths.push_back(change.path);
-    }
-  }
-  return paths;
 }
 
 std::string value_at(const SweepPoint& point, const std::string& path) {

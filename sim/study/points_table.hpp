@@ -10,9 +10,6 @@ namespace racksim {
 
 Table points_table(const std::vector<PointResult>& points);
 
-/// Every path that some point changes, in the order first met.
-std::vector<std::string> changed_paths(const std::vector<PointResult>& points);
-
 /// The value that the point gives a path, as written; empty if it leaves that path alone.
 std::string value_at(const SweepPoint& point, const std::string& path);
 

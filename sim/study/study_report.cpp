@@ -128,8 +128,11 @@ std::string compare_workload(const std::vector<Candidate>& candidates, const Wor
 
 }  // namespace
 
-std::string sweep_report(const std::vector<PointResult>& points) {
-  const std::vector<std::string> paths = changed_paths(points);
+std::string sweep_report(const Sweep& sweep, const std::vector<PointResult>& points) {
+  // A case's name stands for its changes.
+  std::vector<std::string> paths;
+  paths.reserve(sweep.axes.size());
+  for (const std::vector<Change>& axis : sweep.axes) paths.push_back(axis.front().path);
   const bool replicated = points.back().point.replication > 0;
   std::vector<GridRow> rows{
       {"point", points.front().point.case_name.empty() ? "" : "case", replicated ? "replication" : ""}};
@@ -152,8 +155,9 @@ std::string sweep_report(const std::vector<PointResult>& points) {
       continue;
     }
     for (const WorkloadSummary& workload : each.result->workloads) add_row(figures_of(workload));
-    if (!each.result->workloads.empty()) continue;
-    for (const TrafficSummary& traffic : each.result->traffic) add_row(figures_of(traffic));
+    for (const TrafficSummary& traffic : each.result->traffic) {
+      if (traffic.training || each.result->workloads.empty()) add_row(figures_of(traffic));
+    }
   }
   return render_grid(rows, labels) + (errors.empty() ? "" : "\n" + errors);
 }
@@ -182,7 +186,7 @@ std::string comparison_report(const std::vector<Candidate>& candidates) {
   for (const WorkloadSummary& workload : first.workloads) text += compare_workload(candidates, workload);
   for (const TrafficSummary& traffic : first.traffic) {
     SideBySide table{candidates, &RunResult::traffic, traffic.name};
-    table.add_percentiles("duration", &TrafficSummary::duration);
+    table.add_percentiles(traffic.training ? "step time" : "duration", &TrafficSummary::duration);
     text += fmt::format("\nTraffic {}\n{}", traffic.name, table.text());
   }
   return text;

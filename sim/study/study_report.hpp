@@ -9,7 +9,7 @@
 
 namespace racksim {
 
-std::string sweep_report(const std::vector<PointResult>& points);
+std::string sweep_report(const Sweep& sweep, const std::vector<PointResult>& points);
 std::string sweep_json(const std::vector<PointResult>& points);
 
 std::string comparison_report(const std::vector<Candidate>& candidates);

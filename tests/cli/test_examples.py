@@ -64,3 +64,49 @@ def test_an_incast_is_limited_by_the_receivers_links(cli, examples):
     result = cli.json("run", examples / "fabric/custom-pod.yaml")
     assert result["simulated_s"] == pytest.approx(7 * 8e9 / (2 * 4 * 100e9), rel=1e-4)
     assert result["busiest_links"][0]["name"] == "switch0..1 > gpu0"
+
+
+def swept(cli, examples, name):
+    return [point["result"] for point in cli.json("sweep", examples / "fabric" / name)["points"]]
+
+
+def test_helios_leads_the_racks_and_a_mesh_trails_them(cli, examples):
+    helios, cxl, mi355x, nvl72 = (
+        users(result)["ttft_s"]["p99"] for result in swept(cli, examples, "racks.yaml")
+    )
+    assert cxl < helios < nvl72 < mi355x
+
+
+def test_a_mesh_costs_most_at_the_narrowest_tensor_parallelism(cli, examples):
+    ttft = [users(result)["ttft_s"]["p50"] for result in swept(cli, examples, "mesh-or-switch.yaml")]
+    tp2, tp4, tp8 = (mesh / switch for mesh, switch in zip(ttft[:3], ttft[3:], strict=True))
+    assert tp2 > tp4 > 1.1
+    assert tp8 == pytest.approx(1, abs=0.05)
+
+
+def test_spanning_both_mi60_rings_spends_more_of_the_tail_on_the_fabric(cli, examples):
+    tails = [users(result)["tail"]["latency_s"] for result in swept(cli, examples, "mi60-rings.yaml")]
+    one_ring, both = (tail["fabric"] / sum(tail.values()) for tail in tails)
+    assert both > 1.5 * one_ring
+
+
+def test_priority_shields_inference_from_training_at_a_cost_to_the_job(cli, examples):
+    alone, shared, priority = swept(cli, examples, "beside-training.yaml")
+    p99 = [users(result)["latency_s"]["p99"] for result in (alone, shared, priority)]
+    assert p99[1] > 1.1 * p99[0]
+    assert p99[2] == pytest.approx(p99[0], rel=0.02)
+    assert priority["traffic"]["job"]["step_time_s"]["mean"] > shared["traffic"]["job"]["step_time_s"]["mean"]
+
+
+def test_a_hot_set_in_hbm_meets_the_slo_that_the_pool_alone_misses(cli, examples):
+    pool, hot = map(users, swept(cli, examples, "hot-set.yaml"))
+    assert (pool["slo_met"], hot["slo_met"]) == (False, True)
+    assert pool["tail"]["latency_s"]["congestion"] > 10 * hot["tail"]["latency_s"]["congestion"]
+
+
+def test_wider_optics_and_full_spines_shorten_a_training_step(cli, examples):
+    ethernet, thin_ethernet, optics, thin_optics = (
+        result["traffic"]["job"]["step_time_s"]["p50"] for result in swept(cli, examples, "four-racks.yaml")
+    )
+    assert optics < ethernet < thin_ethernet
+    assert optics < thin_optics < thin_ethernet
