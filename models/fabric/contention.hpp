@@ -14,6 +14,8 @@ struct Delay {
   double met = 0;
   double typical_rival = 0;  ///< The mean weight (weight x presence) of a rival picked in proportion to it.
   double relief = 0;         ///< How much less the delay is for each unit of mean weight that is away.
+  double yielded =
+      0;  ///< The part of `met` owed to the demands of other classes that are not of higher priority.
 
   [[nodiscard]] double without(double mean_weight) const { return std::max(0.0, met - relief * mean_weight); }
 };
@@ -22,6 +24,7 @@ class Contention {
  public:
   /// Starts again, with no other users.
   void reset(double capacity, double own_weight);
+  void set_capacity(double capacity) { capacity_ = capacity; }
   void add_steady(double weight, double limit) { steady_.push_back({weight, limit}); }
   void add_rival(double weight, double limit, double presence);
 

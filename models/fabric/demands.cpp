@@ -28,7 +28,7 @@ bool worth_announcing(const Slowdown& now, const Slowdown& known) {
 }  // namespace
 
 Demands::Demands(SharedLinks& links)
-    : links_{links}, on_link_(links.graph.links().size()), sum_{links.graph.links().size()} {}
+    : links_{links}, on_link_(links.graph.links().size()), other_classes_{links.solver.split()} {}
 
 DemandId Demands::add(std::span<const Leg> legs, DemandListener& listener, ClassId traffic_class) {
   ensure(traffic_class < links_.solver.classes(), "a demand is of one of the system's classes");
@@ -40,7 +40,7 @@ DemandId Demands::add(std::span<const Leg> legs, DemandListener& listener, Class
   Demand demand{.listener = &listener, .traffic_class = traffic_class};
   for (const Leg& leg : legs) {
     if (leg.from == leg.to || leg.share == 0) continue;
-    demand.legs.push_back({links_.router.find(leg.from, leg.to, FlowKey::of_leg(0)), leg.share / largest});
+    demand.legs.push_back({leg.from, leg.to, leg.share / largest});
   }
   if (!demand.legs.empty()) {
     demand.healthy_rate = links_.router.healthy_cost(legs).rate * largest;
@@ -53,9 +53,9 @@ DemandId Demands::add(std::span<const Leg> legs, DemandListener& listener, Class
 }
 
 void Demands::sum_legs(Demand& demand) {
-  sum_.clear();
-  for (const RoutedLeg& leg : demand.legs) sum_.add(links_.router[leg.route].stripes, leg.share);
-  demand.terms.assign(sum_.terms().begin(), sum_.terms().end());
+  const std::span<const Term> terms = links_.router.spread(demand.legs);
+  demand.terms.assign(terms.begin(), terms.end());
+  demand.summed_at = links_.graph.changes();
   demand.alone_rate = std::min(links_.router.alone_rate(demand.terms), demand.healthy_rate);
   const double fault = demand.healthy_rate / demand.alone_rate - 1;
   demand.fault = fault > negligible ? fault : 0;
@@ -193,13 +193,35 @@ Delay Demands::find_delay(Index index) const {
     }
     for (const User& user : on_link.users) {
       const Demand& rival = demands_[user.demand];
-      if (user.demand == index || !rival.active()) continue;
+      if (user.demand == index || !rival.active() || rival.traffic_class != demand.traffic_class) continue;
       contention_.add_rival(user.weight, rival.alone_rate.value, rival.presence(weight * own_presence));
     }
-    const Delay delay = contention_.delay(demand.alone_rate.value);
+    const Delay delay = solver.classes() == 1 ? contention_.delay(demand.alone_rate.value)
+                                              : delay_among_classes(demand, {link, weight});
     if (delay.met > std::max(worst.met, negligible)) worst = delay;
   }
   return worst;
+}
+
+Delay Demands::delay_among_classes(const Demand& demand, const Term& term) const {
+  const ClassShare& solver = links_.solver;
+  const auto& [link, weight] = term;
+  other_classes_.reset(links_.graph.links()[link].capacity.value, demand.traffic_class,
+                       weight * demand.alone_rate.value);
+  for (ClassId traffic_class = 0; traffic_class < solver.classes(); ++traffic_class) {
+    for (const FairShare::Member& member : solver.members(link, traffic_class)) {
+      if (solver.owner(member.variable) == standing_owner) continue;
+      other_classes_.add_steady(traffic_class, member.weight * solver.rate_beyond(member.variable, link));
+    }
+  }
+  for (const User& user : on_link_[link].users) {
+    const Demand& rival = demands_[user.demand];
+    if (!rival.active() || rival.traffic_class == demand.traffic_class) continue;
+    const double extra = rival.delay.met - rival.delay.yielded;
+    other_classes_.add_rival(rival.traffic_class, user.weight * rival.alone_rate.value, rival.duty(extra),
+                             user.weight * rival.average_rate(extra));
+  }
+  return other_classes_.delay(contention_, demand.alone_rate.value);
 }
 
 Slowdown Demands::slowdown_if_started(Index index) const {
@@ -253,6 +275,7 @@ void Demands::book(LinkId link) {
 void Demands::restripe(LinkId link) {
   for (const User& user : on_link_[link].users) {
     Demand& demand = demands_[user.demand];
+    if (demand.summed_at == links_.graph.changes()) continue;
     sum_legs(demand);
     for (const auto& [other_link, weight] : demand.terms) {
       std::ranges::find(on_link_[other_link].users, user.demand, &User::demand)->weight = weight;

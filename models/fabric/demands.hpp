@@ -1,6 +1,7 @@
 // Standing demands: bursts too many and too short to send as flows, each series treated by its averages.
 //  - Transfers see a demand as a variable that weighs as its legs would, capped at its average rate.
-//  - A burst is slowed by its worst link, beside the transfers and rival demands there (see contention.hpp).
+//  - A burst is slowed by its worst link, beside the transfers and rival demands there (see contention.hpp,
+//    and other_classes.hpp for those of other classes).
 //  - A rival counts with its presence: the share of its time in bursts if the demand that meets it were away,
 //    which is how an arriving burst finds it (the arrival theorem of mean-value analysis).
 // These depend on each other, so they are iterated to a fixed point. A demand with nothing else on its links
@@ -13,6 +14,7 @@
 #include <vector>
 
 #include "models/fabric/contention.hpp"
+#include "models/fabric/other_classes.hpp"
 #include "models/fabric/shared_links.hpp"
 
 namespace racksim {
@@ -61,11 +63,6 @@ class Demands {
  private:
   using Index = std::uint32_t;
 
-  struct RoutedLeg {
-    RouteId route = 0;
-    double share = 1;  ///< Of the largest leg, which sets the pace. Rates here are that leg's.
-  };
-
   /// What the solver and the rivals last heard.
   struct Published {
     VariableId variable = 0;
@@ -89,7 +86,8 @@ class Demands {
     std::optional<Published> published;
     Bandwidth healthy_rate;
     Bandwidth alone_rate;
-    std::vector<RoutedLeg> legs;
+    std::vector<Leg> legs;  ///< As shares of the largest, which sets the pace. Rates here are that leg's.
+    std::uint64_t summed_at = 0;  ///< `Graph::changes` when `terms` were found.
     std::vector<Term> terms;
     DemandListener* listener = nullptr;
     ClassId traffic_class = 0;
@@ -105,7 +103,10 @@ class Demands {
       return duty(delay.without(mean_weight_away));
     }
     [[nodiscard]] double typical_presence() const { return presence(delay.typical_rival); }
-    [[nodiscard]] double average_rate() const { return duty(delay.met) * alone_rate.value / (1 + delay.met); }
+    [[nodiscard]] double average_rate(double extra) const {
+      return duty(extra) * alone_rate.value / (1 + extra);
+    }
+    [[nodiscard]] double average_rate() const { return average_rate(delay.met); }
     [[nodiscard]] Slowdown slowdown(double extra) const { return {fault, (1 + fault) * extra}; }
   };
 
@@ -129,6 +130,8 @@ class Demands {
   void revise(Index index);
   void publish(Index index);
   [[nodiscard]] Delay find_delay(Index index) const;
+  /// `contention_` holds the users of the demand's own class.
+  [[nodiscard]] Delay delay_among_classes(const Demand& demand, const Term& term) const;
   [[nodiscard]] Slowdown slowdown_if_started(Index index) const;
   [[nodiscard]] static Bytes unbooked(const Demand& demand);
 
@@ -137,9 +140,9 @@ class Demands {
   std::vector<LinkUsers> on_link_;
   std::vector<Index> stale_;
   std::vector<Index> in_hand_;
-  std::vector<Index> revised_;  ///< Since the last announcement.
-  StripeSum sum_;
-  mutable Contention contention_;  ///< Kept only for its storage.
+  std::vector<Index> revised_;     ///< Since the last announcement.
+  mutable Contention contention_;  ///< These two are kept only for their storage.
+  mutable OtherClasses other_classes_;
 };
 
 }  // namespace racksim

@@ -126,6 +126,7 @@ void Graph::set_bandwidth(std::size_t spec, Bandwidth total) {
   ensure(total.value > 0, "a degraded link keeps some bandwidth");
   ensure(vertices_[links_[link].from].twins == 1 && vertices_[links_[link].to].twins == 1,
          "a switch at an end of a fault is a distinct node");
+  ++changes_;
   specs_[spec].total = total;
   if (links_[link].hashed) {
     const double share = total / (links_[link].healthy * links_[link].choices);

@@ -54,6 +54,8 @@ class Graph {
 
   [[nodiscard]] std::vector<double> capacities() const;
   [[nodiscard]] bool any_hashed() const { return any_hashed_; }
+  /// Counts the calls of `set_bandwidth`.
+  [[nodiscard]] std::uint64_t changes() const { return changes_; }
 
   /// Both directions of the links that hold `Topology::links[spec]`.
   [[nodiscard]] std::vector<LinkId> links_of(std::size_t spec) const;
@@ -90,6 +92,7 @@ class Graph {
   std::vector<Cable> cables_;  ///< Links 2i and 2i + 1 are the directions of cable i.
   std::vector<Spec> specs_;
   bool any_hashed_ = false;
+  std::uint64_t changes_ = 0;
 };
 
 }  // namespace racksim

@@ -8,6 +8,7 @@
 #include <boost/graph/breadth_first_search.hpp>
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/filtered_graph.hpp>
+#include <boost/range/iterator_range.hpp>
 
 namespace racksim {
 namespace {
@@ -24,9 +25,11 @@ using Edge = Adjacency::edge_descriptor;
 Adjacency adjacency_of(const Graph& graph) {
   std::vector<std::pair<VertexId, VertexId>> ends;
   std::vector<Arc> arcs;
-  for (const Link& link : graph.links()) {
+  for (LinkId id = 0; id < graph.links().size(); ++id) {
+    const Link& link = graph.links()[id];
+    if (link.hashed && link.choices == 0) continue;
     ends.emplace_back(link.from, link.to);
-    arcs.push_back({static_cast<LinkId>(arcs.size()), link.tier});
+    arcs.push_back({id, link.tier});
   }
   return {boost::edges_are_unsorted_multi_pass, ends.begin(), ends.end(), arcs.begin(),
           static_cast<VertexId>(graph.vertices().size())};
@@ -177,6 +180,15 @@ bool PathSearch::shortest_paths(VertexId from, VertexId to, TierSet tiers, std::
   const std::uint32_t last_depth = forward.depth() + backward.depth() - 1;
   for (Hop& hop : std::span{hops}.subspan(first_half)) hop = {opposite(hop.link), last_depth - hop.depth};
   return true;
+}
+
+std::vector<LinkId> PathSearch::links_from(VertexId vertex, TierSet tiers) const {
+  const Adjacency& adjacency = sweeps_->adjacency;
+  std::vector<LinkId> links;
+  for (const Edge edge : boost::make_iterator_range(out_edges(vertex, adjacency))) {
+    if (tiers.contains(adjacency[edge].tier)) links.push_back(adjacency[edge].link);
+  }
+  return links;
 }
 
 std::optional<VertexId> PathSearch::nearest_host(VertexId from) {

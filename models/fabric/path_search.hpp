@@ -21,6 +21,7 @@ class TierSet {
   static constexpr TierSet all() { return {Tier::scale_up, Tier::scale_out, Tier::host, Tier::memory}; }
 
   [[nodiscard]] constexpr bool contains(Tier tier) const { return (bits_ & bit(tier)) != 0; }
+  [[nodiscard]] constexpr unsigned index() const { return bits_; }
 
  private:
   static constexpr unsigned bit(Tier tier) { return 1U << static_cast<unsigned>(tier); }
@@ -40,8 +41,11 @@ class PathSearch {
   ~PathSearch();
 
   /// Fills `hops` with the links of all the shortest paths between two different vertices, in order of depth.
-  /// False if there is none.
+  /// The first of parallel hashed links stands for them all. False if there is no path.
   bool shortest_paths(VertexId from, VertexId to, TierSet tiers, std::vector<Hop>& hops);
+
+  /// Those that a search would follow.
+  [[nodiscard]] std::vector<LinkId> links_from(VertexId vertex, TierSet tiers) const;
 
   /// The lowest-numbered of the nearest hosts.
   std::optional<VertexId> nearest_host(VertexId from);

@@ -20,8 +20,8 @@ void StripeSum::add(std::span<const Term> stripes, double share) {
 
 Router::Router(const Graph& graph, std::uint64_t seed)
     : graph_{graph},
-      seed_{seed},
       search_{graph},
+      ecmp_{graph, seed},
       routes_over_(graph.links().size()),
       waypoints_(graph.vertices().size()),
       pattern_{graph.links().size()} {}
@@ -32,11 +32,26 @@ std::optional<NodeId> Router::nearest_host(NodeId node) {
   return graph_.vertices()[*host].node;
 }
 
-RouteId Router::find(NodeId from, NodeId to, FlowKey /*key*/) {
+RouteId Router::find(NodeId from, NodeId to, FlowKey key) {
   const std::uint64_t pair = (std::uint64_t{from} << 32U) | to;
   if (const auto known = route_of_pair_.find(pair); known != route_of_pair_.end()) return known->second;
 
   search_connected(from, to);
+  if (ecmp_.applies_to(hops_)) return find_hashed(from, to, key);
+  return route_of_pair_[pair] = add_route(from, to);
+}
+
+RouteId Router::find_hashed(NodeId from, NodeId to, FlowKey key) {
+  all_paths_.swap(hops_);
+  ecmp_.choose(all_paths_, key, hops_);
+  std::vector<LinkId> links(hops_.size());
+  std::ranges::transform(hops_, links.begin(), &Hop::link);
+  const auto [entry, added] = hashed_route_of_links_.try_emplace(std::move(links));
+  if (added) entry->second = add_route(from, to);
+  return entry->second;
+}
+
+RouteId Router::add_route(NodeId from, NodeId to) {
   Route route{.from = from, .to = to, .latency = latency_of_hops()};
   stripe_hops(&Link::healthy, route.stripes);
   route.healthy_rate = full_rate(route.stripes, &Link::healthy);
@@ -46,30 +61,51 @@ RouteId Router::find(NodeId from, NodeId to, FlowKey /*key*/) {
   const auto id = static_cast<RouteId>(routes_.size());
   for (const Hop& hop : hops_) routes_over_[hop.link].push_back(id);
   routes_.push_back(std::move(route));
-  route_of_pair_.emplace(pair, id);
+  hops_of_route_.push_back(hops_);
   return id;
 }
 
 void Router::restripe(LinkId link) {
   for (const RouteId id : routes_over_[link]) {
     Route& route = routes_[id];
-    search_connected(route.from, route.to);
+    hops_ = hops_of_route_[id];
     stripe_hops(&Link::capacity, route.stripes);
     route.alone_rate = alone_rate(route.stripes);
   }
 }
 
 PatternCost Router::healthy_cost(std::span<const Leg> legs) {
+  const Duration latency = sum_legs(legs, &Link::healthy);
+  return {latency, full_rate(pattern_.terms(), &Link::healthy)};
+}
+
+std::span<const Term> Router::spread(std::span<const Leg> legs) {
+  sum_legs(legs, &Link::capacity);
+  return pattern_.terms();
+}
+
+Duration Router::sum_legs(std::span<const Leg> legs, Capacity capacity) {
   Duration latency;
-  std::vector<Term> stripes;
+  const auto add_flow = [&](double share) {
+    latency = std::max(latency, latency_of_hops());
+    stripe_hops(capacity, stripes_);
+    pattern_.add(stripes_, share);
+  };
   pattern_.clear();
   for (const Leg& leg : legs) {
     search_connected(leg.from, leg.to);
-    latency = std::max(latency, latency_of_hops());
-    stripe_hops(&Link::healthy, stripes);
-    pattern_.add(stripes, leg.share);
+    if (!ecmp_.applies_to(hops_)) {
+      add_flow(leg.share);
+      continue;
+    }
+    all_paths_.swap(hops_);
+    const std::uint32_t adapters = ecmp_.adapters(all_paths_);
+    for (std::uint32_t adapter = 0; adapter < adapters; ++adapter) {
+      ecmp_.choose(all_paths_, FlowKey::of_leg(adapter), hops_);
+      add_flow(leg.share / adapters);
+    }
   }
-  return {latency, full_rate(pattern_.terms(), &Link::healthy)};
+  return latency;
 }
 
 bool Router::search(NodeId from, NodeId to) {
@@ -104,6 +140,10 @@ Duration Router::latency_of_hops() {
 void Router::stripe_hops(Capacity capacity, std::vector<Term>& stripes) {
   const std::vector<Link>& links = graph_.links();
   stripes.resize(hops_.size());
+  if (hops_.empty() || hops_.back().depth + 1 == hops_.size()) {  // One path, which carries everything.
+    std::ranges::transform(hops_, stripes.begin(), [](const Hop& hop) { return Term{hop.link, 1}; });
+    return;
+  }
   for (const Hop& hop : hops_) waypoints_[links[hop.link].from] = {.through = hop.depth == 0 ? 1.0 : 0.0};
   weigh_hops(capacity, stripes);
   for (auto& [link, weight] : stripes) {

@@ -1,31 +1,24 @@
 // Where bytes go. Accelerators reach each other by scale-up links if they can, else with scale-out links too,
 // else by any; other pairs use any. Traffic takes the fewest hops, striped over equal paths in proportion to
-// what each can carry now. Routes do not react to load.
+// what each can carry now, except where links are hashed (see ecmp.hpp). Routes do not react to load.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
+#include "models/fabric/ecmp.hpp"
 #include "models/fabric/fabric.hpp"
 #include "models/fabric/fair_share.hpp"
 #include "models/fabric/graph.hpp"
-#include "models/fabric/path_search.hpp"
+#include "models/fabric/known_paths.hpp"
 
 namespace racksim {
 
 using RouteId = std::uint32_t;
-
-/// Tells apart the flows between one pair of nodes, for hashing.
-struct FlowKey {
-  std::uint64_t value = 0;
-
-  static FlowKey of_transfer(std::uint64_t sequence) { return {3 * sequence}; }
-  static FlowKey of_path(ClassId traffic_class) { return {3 * std::uint64_t{traffic_class} + 1}; }
-  static FlowKey of_leg(std::uint32_t adapter) { return {3 * std::uint64_t{adapter} + 2}; }
-};
 
 struct Route {
   NodeId from = 0;
@@ -65,8 +58,11 @@ class Router {
   /// Follows a change in the link's capacity.
   void restripe(LinkId link);
 
-  /// Keeps none of the routes, since a pattern may have one for every pair.
+  /// These two keep none of the routes, since a pattern may have one for every pair. Over hashed links a leg
+  /// is one flow from each adapter of its source, and the same pair always takes the same links.
   PatternCost healthy_cost(std::span<const Leg> legs);
+  /// Each link with its bytes for each byte of a burst, on the links as they are. Valid until the next call.
+  std::span<const Term> spread(std::span<const Leg> legs);
 
   /// The rate at which the first of the links fills.
   [[nodiscard]] Bandwidth alone_rate(std::span<const Term> stripes) const {
@@ -86,19 +82,27 @@ class Router {
 
   bool search(NodeId from, NodeId to);
   void search_connected(NodeId from, NodeId to);
+  RouteId add_route(NodeId from, NodeId to);
+  RouteId find_hashed(NodeId from, NodeId to, FlowKey key);
+  /// Into `pattern_`. Returns the latency of the slowest leg.
+  Duration sum_legs(std::span<const Leg> legs, Capacity capacity);
   Duration latency_of_hops();
   void stripe_hops(Capacity capacity, std::vector<Term>& stripes);
   void weigh_hops(Capacity capacity, std::vector<Term>& stripes);
   [[nodiscard]] Bandwidth full_rate(std::span<const Term> stripes, Capacity capacity) const;
 
   const Graph& graph_;
-  std::uint64_t seed_;
-  PathSearch search_;
+  KnownPaths search_;
+  Ecmp ecmp_;
   std::vector<Route> routes_;
-  std::unordered_map<std::uint64_t, RouteId> route_of_pair_;
+  std::unordered_map<std::uint64_t, RouteId> route_of_pair_;  ///< Of pairs without hashed links.
+  std::map<std::vector<LinkId>, RouteId> hashed_route_of_links_;
+  std::vector<std::vector<Hop>> hops_of_route_;
   std::vector<std::vector<RouteId>> routes_over_;
 
-  std::vector<Hop> hops_;  ///< The last search's.
+  std::vector<Hop> hops_;       ///< The last search's, or those of them that one flow takes.
+  std::vector<Hop> all_paths_;  ///< The last search's, while flows choose among them.
+  std::vector<Term> stripes_;
   std::vector<Waypoint> waypoints_;
   StripeSum pattern_;
 };
