@@ -1,5 +1,7 @@
 find_package(doctest REQUIRED)
 
+add_subdirectory(benchmarks)
+
 # Test code spends its time in the layers, so optimising it would only slow the build.
 add_compile_options(-O0)
 
