@@ -5,6 +5,7 @@
 #include <doctest/doctest.h>
 
 #include "models/fabric/fair_share.hpp"
+#include "sim/core/random.hpp"
 #include "tests/fabric/bench.hpp"
 #include "tests/support/near.hpp"
 
@@ -118,6 +119,50 @@ TEST_CASE("a starved collective has a large finite slowdown until the link is fr
   CHECK(bench.finish_s(0) == near(1));
   CHECK(bench.fabric.slowdown(demand).congestion == 0);
   CHECK(bench.slowdown_changes == 2);
+}
+
+struct Cycle {
+  double burst_s = 0;
+  double other_s = 0;
+};
+
+/// The mean step of a replica in each class, when bursts are transfers and all times are exponential.
+std::array<double, 2> steps_as_transfers(const System& system, const std::array<Cycle, 2>& cycles) {
+  constexpr double span_s = 30'000;
+  Bench bench{system};
+  RandomStream random{1, "bursts"};
+  std::vector<ClassId> class_of_tag;
+  std::array<double, 2> steps{};
+  const auto step = [&](ClassId id) {
+    ++steps.at(id);
+    class_of_tag.push_back(id);
+    const double start_s = bench.events.now().seconds() + cycles.at(id).other_s * random.exponential();
+    bench.send_at(start_s, of_class(id, 100 * cycles.at(id).burst_s * random.exponential()));
+  };
+  bench.after_delivery = [&](std::uint64_t tag) { step(class_of_tag[tag]); };
+  step(low);
+  step(high);
+  bench.run_until(span_s);
+  return {span_s / steps[low], span_s / steps[high]};
+}
+
+TEST_CASE("collectives in two classes take about the time of their bursts sent as transfers") {
+  for (const System& system : {strict(), strict(0.2), pair_with({{}, {.weight = 3}})}) {
+    for (const std::array<Cycle, 2>& cycles :
+         {std::array{Cycle{1, 1}, Cycle{1, 1}}, std::array{Cycle{0.25, 0.75}, Cycle{1, 3}}}) {
+      Bench bench{system};
+      const std::array demands{start_demand(bench, low, cycles[low].burst_s, cycles[low].other_s),
+                               start_demand(bench, high, cycles[high].burst_s, cycles[high].other_s)};
+      bench.run();
+      const auto step_s = [&](ClassId id) {
+        return cycles.at(id).burst_s * (1 + bench.fabric.slowdown(demands.at(id)).congestion) +
+               cycles.at(id).other_s;
+      };
+      const std::array<double, 2> expected = steps_as_transfers(system, cycles);
+      CHECK(step_s(high) == near(expected[high], 0.03));
+      CHECK(step_s(low) == near(expected[low], 0.16));
+    }
+  }
 }
 
 TEST_CASE("a message gets its class's share, and a starved one waits for the transfers ahead") {
