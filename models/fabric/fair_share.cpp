@@ -1,7 +1,6 @@
 #include "models/fabric/fair_share.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "sim/core/error.hpp"
@@ -12,16 +11,11 @@ namespace {
 /// Levels this close differ only by rounding, which is not worth passing on.
 constexpr double rounding = 1e-13;
 
-/// A table, because the compiler turns a cast into a branch, and these conditions are as good as random.
-double one_if(bool condition) {
-  static constexpr std::array values{0.0, 1.0};
-  return values[static_cast<std::size_t>(condition)];
-}
-
 }  // namespace
 
 ConstraintId FairShare::add_constraint(double capacity) {
   constraints_.push_back({.capacity = capacity});
+  statuses_.push_back(Status::closed);
   return static_cast<ConstraintId>(constraints_.size() - 1);
 }
 
@@ -74,6 +68,7 @@ void FairShare::attach(VariableId id, std::span<const Term> terms) {
         {id, static_cast<std::uint32_t>(variable.places.size()), term.coefficient * variable.weight});
     variable.places.push_back({term.constraint, static_cast<std::uint32_t>(members.size() - 1)});
   }
+  variable.outer_constraints = {terms.front().constraint, terms.back().constraint};
   mark_changed(id);
 }
 
@@ -100,7 +95,7 @@ void FairShare::mark_changed(VariableId id) {
 }
 
 void FairShare::solve() {
-  ++solves_;
+  for (const ConstraintId constraint : opened_) statuses_[constraint] = Status::closed;
   opened_.clear();
   for (const ConstraintId constraint : changed_) open(constraint);
   changed_.clear();
@@ -124,23 +119,21 @@ void FairShare::solve() {
   level_ = unlimited;
 }
 
-void FairShare::open(ConstraintId id) {
-  Constraint& constraint = constraints_[id];
-  if (constraint.opened_in != solves_) {
-    opened_.push_back(id);
-  } else if (!constraint.has_room) {
-    return;
-  }
-  constraint.opened_in = solves_;
-  constraint.has_room = false;
+void FairShare::open_closed(ConstraintId id) {
+  if (statuses_[id] == Status::closed) opened_.push_back(id);
+  statuses_[id] = Status::open;
   waiting_.push_back(id);
 }
 
-void FairShare::open_constraints_of(VariableId id) {
-  for (const Place& place : variables_[id].places) open(place.constraint);
+inline void FairShare::open_constraints_of(VariableId id) {
+  const Variable& variable = variables_[id];
+  open(variable.outer_constraints.front());
+  for (std::size_t index = 1; index + 1 < variable.places.size(); ++index)
+    open(variable.places[index].constraint);
+  open(variable.outer_constraints.back());
 }
 
-// Without a branch, for the same reason as `one_if`.
+// Without a branch, because these conditions are as good as random.
 template <class Predicate>
 std::span<const VariableId> FairShare::members_where(const Constraint& constraint, Predicate holds) {
   std::size_t count = 0;
@@ -163,21 +156,38 @@ void FairShare::release(ConstraintId id) {
   constraint.end_released = static_cast<std::uint32_t>(touched_.size());
 }
 
+// Two members at a time and without a branch, since a solve spends most of its time here.
+inline FairShare::Tally FairShare::tally(const Constraint& constraint) const {
+  using Pair = double __attribute__((vector_size(2 * sizeof(double))));
+  const Pair level{level_, level_};
+  Pair at_limits{};
+  Pair stopped_load{};
+  Pair rising_weight{};
+  const auto count = [&](Pair weight, Pair limit) {
+    const Pair load = weight * limit;
+    at_limits += load;
+    stopped_load += limit < level ? load : Pair{};
+    rising_weight += limit < level ? Pair{} : weight;
+  };
+  const std::span<const Member> members = constraint.members;
+  for (std::size_t index = 1; index < members.size(); index += 2) {
+    const Member& first = members[index - 1];
+    const Member& second = members[index];
+    count(Pair{first.weight, second.weight},
+          Pair{limits_[first.variable].level, limits_[second.variable].level});
+  }
+  if (members.size() % 2 != 0)
+    count(Pair{members.back().weight, 0}, Pair{limits_[members.back().variable].level, 0});
+  return {at_limits[0] + at_limits[1], stopped_load[0] + stopped_load[1],
+          rising_weight[0] + rising_weight[1]};
+}
+
 double FairShare::advance(ConstraintId id) {
   Constraint& constraint = constraints_[id];
-  double at_limits = 0;
-  double stopped_load = 0;
-  double rising_weight = 0;
-  for (const Member& member : constraint.members) {
-    const double limit = limits_[member.variable].level;
-    const double stopped_weight = member.weight * one_if(limit < level_);
-    at_limits += member.weight * limit;
-    stopped_load += stopped_weight * std::min(limit, level_);
-    rising_weight += member.weight - stopped_weight;
-  }
+  const auto [at_limits, stopped_load, rising_weight] = tally(constraint);
   if (at_limits <= constraint.capacity || rising_weight == 0) {
     pass_old_level(constraint);
-    constraint.has_room = true;
+    statuses_[id] = Status::has_room;
     return unlimited;
   }
   // No sooner than this. Members that stop on the way will leave it more room.

@@ -8,6 +8,7 @@
 // before.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <span>
@@ -80,19 +81,25 @@ class FairShare {
     ConstraintId constraint = 0;
     std::uint32_t member = 0;  ///< Which of the constraint's.
   };
-  struct Variable {
+  struct alignas(64) Variable {
     double level = 0;  ///< From the last solve; 0 if it has been changed since.
     double weight = 1;
     double cap_level = unlimited;
     std::uint32_t owner = 0;
+    /// Those of its first and last places. Most variables have no others, and so are read from one cache
+    /// line.
+    std::array<ConstraintId, 2> outer_constraints{};
     std::vector<Place> places;
+  };
+  enum class Status : std::uint8_t {
+    closed,
+    open,
+    has_room,  ///< Closed again in this solve, unless another of its members changes.
   };
   struct Constraint {
     std::vector<Member> members;
     double capacity = 0;
     double filled_at = unlimited;  ///< While it is open: the old level, until the filling has passed that.
-    std::uint64_t opened_in = 0;   ///< The solve that the rest belongs to.
-    bool has_room = false;         ///< Closed again, unless another of its members changes.
     std::uint32_t first_released =
         0;  ///< A range of `touched_`: the variables that it was the bottleneck of.
     std::uint32_t end_released = 0;
@@ -103,13 +110,24 @@ class FairShare {
     ConstraintId constraint = 0;
   };
 
+  /// Of a constraint's members, at `level_`.
+  struct Tally {
+    double at_limits = 0;  ///< Their load if each reached its limit.
+    double stopped_load = 0;
+    double rising_weight = 0;
+  };
+
   void attach(VariableId id, std::span<const Term> terms);
   void detach(VariableId id);
   void mark_changed(VariableId id);
 
-  void open(ConstraintId id);
+  void open(ConstraintId id) {
+    if (statuses_[id] != Status::open) open_closed(id);
+  }
+  void open_closed(ConstraintId id);
   void open_constraints_of(VariableId id);
   void release(ConstraintId id);
+  [[nodiscard]] Tally tally(const Constraint& constraint) const;
   /// Brings the constraint up to `level_`, and returns the level of its next stop, if it needs one.
   double advance(ConstraintId id);
   void pass_old_level(Constraint& constraint);
@@ -127,7 +145,7 @@ class FairShare {
   /// The filling is known up to this level: from the last solve at first, then by this one.
   double level_ = unlimited;
 
-  std::uint64_t solves_ = 0;
+  std::vector<Status> statuses_;  ///< Of the constraints.
   std::vector<ConstraintId> opened_;
   std::vector<ConstraintId> waiting_;  ///< Open, but not yet looked at.
   LevelHeap<Stop> stops_;
