@@ -2,6 +2,7 @@ find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS graph program_options)
 find_package(fmt REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(nlohmann_json 3.10 REQUIRED)
+find_package(pugixml 1.11 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 

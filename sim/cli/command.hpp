@@ -44,7 +44,9 @@ Command check_command();
 Command sweep_command();
 Command compare_command();
 Command probe_command();
+Command import_command();
 Command export_command();
+Command topology_command();
 Command catalog_command();
 
 /// Runs the command that `words` name, and turns any failure into a message and an exit status.

@@ -15,6 +15,7 @@ LIBRARIES = {
     "hdf5.h": "HDF5::",
     "H5": "HDF5::",
     "nlohmann/": "nlohmann_json::",
+    "pugixml.hpp": "pugixml::",
     "yaml-cpp/": "racksim::yaml",
 }
 STANDARD_OR_SYSTEM = re.compile(r"[a-z_]+|(sys/)?[a-z]+\.h")
