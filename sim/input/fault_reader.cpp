@@ -50,7 +50,8 @@ double fallback_factor(MapReader& map, const LinkSpec& link, const Catalog& cata
     const Field field = map.field(name);
     if (link.lanes == 0)
       field.fail(fmt::format("the links '{}' have no type; use 'factor' or 'bandwidth'", link.group));
-    const std::string older = fmt::format("{}-{}", link.type.substr(0, link.type.find('-')), map.count(name));
+    const std::string older =
+        fmt::format("{}{}", link.type.substr(0, link.type.find_first_of("0123456789")), map.count(name));
     const double share = field.node->key == "lanes"
                              ? map.number(name) / link.lanes
                              : lane_payload(older, field, catalog) / lane_payload(link.type, field, catalog);

@@ -140,3 +140,13 @@ def test_topology_refuses_what_run_would(cli):
         r"s\.yaml:4:\d+: system.links.scale_up: 576 lanes", cli("topology", scenario, status=2).stderr
     )
     assert "within 'system'" in cli("topology", scenario, "--set", "seed=2", status=2).stderr
+
+
+def test_a_link_whose_name_has_two_words_can_fall_back_a_generation(cli):
+    scenario = cli.write(
+        "s.yaml",
+        "system: helios\ntraffic: {t: {from: host0, to: gpu0, bytes: 27 GB}}\n"
+        "faults: {f: {kind: link_degrade, between: [host0, gpu0], generation: 3}}",
+    )
+    # infinity-fabric-3 carries 75% of 36 GB/s.
+    assert cli.json("run", scenario)["simulated_s"] == pytest.approx(1, rel=1e-3)
