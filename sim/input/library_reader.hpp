@@ -11,5 +11,7 @@ namespace racksim {
 std::shared_ptr<const CollectiveLibrary> read_library(const Field& field, const Catalog& catalog);
 
 const Section& library_section();
+const Section& library_protocol_section();
+const Section& library_algorithm_section();
 
 }  // namespace racksim

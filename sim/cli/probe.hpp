@@ -1,0 +1,57 @@
+// A kind of probe declares its own options and answers with figures. To add one, write probe_KIND.cpp and
+// list it here and in probe.cpp.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "sim/cli/command.hpp"
+#include "sim/core/parameter.hpp"
+#include "sim/core/units.hpp"
+
+namespace racksim {
+
+struct ProbeFigure {
+  std::string_view field;  ///< In the JSON.
+  std::variant<std::monostate, double, std::int64_t, std::string> value;
+  std::string_view label;  ///< On the terminal, which leaves out a figure with no value.
+  std::string text;
+};
+
+struct ProbeAnswer {
+  std::string question;
+  double time_s = 0;
+  std::string_view bound;  ///< What limits it.
+  std::vector<ProbeFigure> figures;
+  std::vector<std::string> warnings;
+};
+
+struct ProbeKind {
+  std::string_view name;
+  std::vector<Option> needed;
+  std::vector<Option> optional;
+  ProbeAnswer (*answer)(const Arguments&) = nullptr;
+};
+
+ProbeKind collective_probe();
+ProbeKind copy_probe();
+
+/// Each reads an option that was given, and reports bad input at its name.
+std::string option_text(const Arguments& arguments, std::string_view name);
+double option_number(const Arguments& arguments, std::string_view name, Dimension dimension,
+                     const Bounds& bounds);
+std::size_t option_choice(const Arguments& arguments, std::string_view name,
+                          const std::vector<std::string_view>& choices);
+/// A quantity, or a plain number of bytes.
+Bytes option_bytes(const Arguments& arguments, std::string_view name);
+
+ProbeFigure word_figure(std::string_view field, std::string_view label, std::string_view word);
+ProbeFigure count_figure(std::string_view field, std::string_view label, std::int64_t count);
+ProbeFigure seconds_figure(std::string_view field, std::string_view label, double seconds);
+/// Has no value if no time passed.
+ProbeFigure rate_figure(std::string_view field, std::string_view label, Bytes bytes, double seconds);
+
+}  // namespace racksim
