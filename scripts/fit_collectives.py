@@ -26,11 +26,12 @@ SHARED = {
     "launch": (6.6, 50),
     "peer_overhead": (0.2, 5),
     "memory_passes": (1.0, 4),
-    "simple.setup": (2.0, 100),
+    "simple.setup": (20.0, 100),
     "simple.step": (2.6, 20),
     "simple.efficiency": (0.95, 1),
     "ll.step": (0.2, 5),
     "ll.efficiency": (0.4, 0.5),
+    "direct.setup": (1.0, 20),
     "direct.efficiency": (0.95, 1),
 }
 STARTS = {
@@ -39,15 +40,19 @@ STARTS = {
     | {
         "ll128.setup": (7.4, 50),
         "ll128.step": (1.1, 10),
-        "ll128.efficiency": (0.85, 120 / 128),
+        "ll128.efficiency": (0.75, 120 / 128),
         "in_switch.setup": (25.0, 100),
         "in_switch.efficiency": (0.85, 1),
+        "blackwell:launch": (6.6, 50),
+        "blackwell:ll.step": (0.2, 5),
     },
 }
+BLACKWELL = ("b200-node", "gb200-nvl72")  # Their own two constants make the entry nccl-blackwell.
 ALGORITHMS = {"rccl": ("ring", "direct"), "nccl": ("ring", "in_switch")}
 PROTOCOLS = {"ring": ("simple", "ll128", "ll"), "direct": ("simple", "ll"), "in_switch": ("simple",)}
 ALL_TO_ALL_LL_LIMIT = 16384
-PRIOR_WEIGHT = 0.05
+PRIOR_WEIGHT = 0.1
+TRIES = 6  # The fastest of several lines has local minima, so the fit starts from several places.
 OUTLIER = 0.1  # A log error beyond this counts linearly.
 
 
@@ -87,17 +92,18 @@ def probe(binary: str, system: str, op: str, ranks: int, size: int, *options: st
 @cache
 def wires_of(binary: str, system: str, op: str, ranks: int) -> tuple[str, tuple[Wire, ...]]:
     usual = probe(binary, system, op, ranks, 0)
-    if usual["domains"] > 1 or usual["library"] not in STARTS:
+    library = usual["library"].removesuffix("-blackwell")
+    if usual["domains"] > 1 or library not in STARTS:
         raise SystemExit(f"{ranks} ranks of {system} are not one scale-up domain with RCCL or NCCL")
     wires = []
     size = 10**6  # So that seconds are microseconds a byte.
-    for algorithm in ("direct",) if op == "all_to_all" else ALGORITHMS[usual["library"]]:
+    for algorithm in ("direct",) if op == "all_to_all" else ALGORITHMS[library]:
         options = ("--algorithm", algorithm, "--set", "system.collectives={base: ideal, memory_passes: 1}")
         if empty := probe(binary, system, op, ranks, 0, *options):
             full = probe(binary, system, op, ranks, size, *options)
             memory = full["latency_s"] - empty["time_s"]
             wires.append(Wire(algorithm, empty["steps"], empty["time_s"] * 1e6, full["transfer_s"], memory))
-    return usual["library"], tuple(wires)
+    return library, tuple(wires)
 
 
 def read_rows(binary: str, path: Path) -> list[Row]:
@@ -112,7 +118,8 @@ def read_rows(binary: str, path: Path) -> list[Row]:
 def method_time(row: Row, wire: Wire, protocol: str, constants: Constants) -> float:
     if row.op == "all_to_all" and protocol == "ll" and row.size > ALL_TO_ALL_LL_LIMIT * row.ranks:
         return np.inf
-    setup = constants.get(f"{protocol}.setup", 0) + constants.get(f"{wire.algorithm}.setup", 0)
+    fill = 0 if wire.algorithm == "direct" else constants.get(f"{protocol}.setup", 0)
+    setup = fill + constants.get(f"{wire.algorithm}.setup", 0)
     peers = row.ranks - 1 if wire.algorithm == "direct" else 0
     fixed = constants["launch"] + setup + peers * constants["peer_overhead"]
     efficiency = constants[f"{protocol}.efficiency"] * constants.get(f"{wire.algorithm}.efficiency", 1)
@@ -120,7 +127,14 @@ def method_time(row: Row, wire: Wire, protocol: str, constants: Constants) -> fl
     return fixed + wire.latency + wire.steps * constants[f"{protocol}.step"] + row.size * per_byte
 
 
+def constants_for(row: Row, constants: Constants) -> Constants:
+    if row.system not in BLACKWELL:
+        return constants
+    return {name.removeprefix("blackwell:"): value for name, value in constants.items()}
+
+
 def predict(row: Row, constants: Constants) -> float:
+    constants = constants_for(row, constants)
     return min(
         method_time(row, wire, protocol, constants)
         for wire in row.wires
@@ -130,19 +144,23 @@ def predict(row: Row, constants: Constants) -> float:
 
 
 def fit(library: str, rows: Sequence[Row]) -> Constants:
-    """Each system weighs the same, however many rows it has."""
-    names = list(STARTS[library])
-    start, most = np.array(list(STARTS[library].values())).T
-    systems = [row.system for row in rows]
-    weights = np.array([len(rows) / len(set(systems)) / systems.count(system) for system in systems])
+    has_blackwell = any(row.system in BLACKWELL for row in rows)
+    has_others = any(row.system not in BLACKWELL for row in rows)
+    names = [name for name in STARTS[library] if ":" not in name or (has_blackwell and has_others)]
+    start, most = np.array([STARTS[library][name] for name in names]).T
 
     def residuals(values: Any) -> Any:
         constants = dict(zip(names, values.tolist(), strict=True))
         errors = np.log([predict(row, constants) / row.time_us for row in rows])
         softened = errors / (1 + (errors / OUTLIER) ** 2) ** 0.25
-        return np.concatenate([softened * np.sqrt(weights), PRIOR_WEIGHT * np.log(values / start)])
+        return np.concatenate([softened, PRIOR_WEIGHT * np.log(values / start)])
 
-    found = least_squares(residuals, start, bounds=(1e-3, most), x_scale=start, ftol=1e-5)
+    random = np.random.default_rng(1)
+    guesses = [start] + [np.minimum(start * random.lognormal(0, 0.3, len(start)), most) for _ in range(TRIES)]
+    fits = [
+        least_squares(residuals, guess, bounds=(1e-3, most), x_scale=start, ftol=1e-4) for guess in guesses
+    ]
+    found = min(fits, key=lambda each: each.cost)
     return {name: float(f"{value:.3g}") for name, value in zip(names, found.x, strict=True)}
 
 
@@ -162,11 +180,11 @@ def leave_out(library: str, rows: Sequence[Row], group_of: Callable[[Row], str])
 
 
 def check_against_racksim(binary: str, rows: Sequence[Row], constants: Constants) -> None:
-    options = []
-    for name, value in constants.items():
-        unit = "" if name.endswith(("efficiency", "passes")) else " us"
-        options += ["--set", f"system.collectives.{name}={value}{unit}"]
     for row in rows[:: max(1, len(rows) // 10)]:
+        options = ["--set", f"system.collectives.base={row.library}"]
+        for name, value in constants_for(row, constants).items():
+            unit = "" if name.endswith(("efficiency", "passes")) else " us"
+            options += [] if ":" in name else ["--set", f"system.collectives.{name}={value}{unit}"]
         time_us = probe(binary, row.system, row.op, row.ranks, row.size, *options)["time_s"] * 1e6
         if not np.isclose(time_us, predict(row, constants), rtol=1e-6):
             raise SystemExit(f"racksim gives {time_us} us and this script {predict(row, constants)}: {row}")

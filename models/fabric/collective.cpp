@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "models/fabric/collectives/patterns.hpp"
-#include "models/fabric/collectives/rings.hpp"
 #include "sim/core/error.hpp"
 
 namespace racksim {
@@ -115,8 +114,9 @@ class Collective::Planner {
                              const CollectiveLibrary& library, const Priced& priced) const {
     const Flows& flows = plan_.flows_[priced.flows];
     const AlgorithmCosts& algorithm = library.of(method.algorithm);
-    const double setup_s =
-        library.launch_s + algorithm.setup_s + protocol.setup_s + priced.peers * library.peer_s;
+    // A direct exchange has no pipeline to fill.
+    const double fill_s = method.algorithm == CollectiveAlgorithm::direct ? 0 : protocol.setup_s;
+    const double setup_s = library.launch_s + algorithm.setup_s + fill_s + priced.peers * library.peer_s;
     Line line{.fixed_s = setup_s + priced.steps_within * (flows.within_s + protocol.step_s) +
                          priced.steps_between * (flows.between_s + protocol.network_step_s),
               .memory_s_per_byte = library.memory_passes * seconds_per_memory_byte_,
@@ -169,16 +169,6 @@ Collective Collective::plan(Fabric& fabric, const Topology& topology, Collective
   }
   if (options.own_kernel_s && task.domains.size() == 1)
     planner.add(CollectiveAlgorithm::direct, {.launch_s = *options.own_kernel_s});
-  return std::move(planner).finish();
-}
-
-Collective Collective::all_reduce(Fabric& fabric, std::span<const NodeId> ranks) {
-  if (ranks.size() < 2) return {};
-  const Domain domain{{ranks.begin(), ranks.end()}, lay_rings(ranks, Mesh(ranks.size()))};
-  const CollectiveTask task{CollectiveOp::all_reduce, ranks, {domain}};
-  Planner planner{fabric, task, 0};
-  planner.add(CollectiveAlgorithm::ring, {});
-  planner.add(CollectiveAlgorithm::direct, {});
   return std::move(planner).finish();
 }
 

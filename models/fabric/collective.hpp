@@ -52,8 +52,6 @@ class Collective {
   /// The first rank is a broadcast's root and an all-to-all's busiest. One rank costs nothing.
   static Collective plan(Fabric& fabric, const Topology& topology, CollectiveOp op,
                          std::span<const NodeId> ranks, const CollectiveOptions& options = {});
-  /// An ideal all-reduce, direct or round one ring in the order given.
-  static Collective all_reduce(Fabric& fabric, std::span<const NodeId> ranks);
 
   /// The sum of the two parts never falls as the size grows.
   [[nodiscard]] CollectiveTime time(Bytes bytes) const {

@@ -65,7 +65,8 @@ const Section& library_protocol_section() {
   static const Section section{
       "collective protocol",
       "A collective library's `simple`, `ll128` or `ll`.",
-      {key::quantity("setup", Dimension::time, zero_or_more, "0 s", "Paid once, to fill its pipeline."),
+      {key::quantity("setup", Dimension::time, zero_or_more, "0 s",
+                     "Paid once to fill its pipeline, by all but `direct`."),
        key::quantity("step", Dimension::time, zero_or_more, "0 s",
                      "Paid for each step within a scale-up domain, beyond the route's latency."),
        key::quantity("network_step", Dimension::time, zero_or_more, "0 s", "The same between domains."),

@@ -14,7 +14,7 @@ namespace {
 Collective all_reduce(Bench& bench, int ranks, NodeId first = 0) {
   std::vector<NodeId> nodes(static_cast<std::size_t>(ranks));
   std::iota(nodes.begin(), nodes.end(), first);
-  return Collective::all_reduce(bench.fabric, nodes);
+  return Collective::plan(bench.fabric, bench.topology, CollectiveOp::all_reduce, nodes);
 }
 
 double seconds(const Collective& collective, Bytes bytes) {
@@ -80,8 +80,8 @@ TEST_CASE("across a thin uplink, small buffers go direct and large ones round th
   System system = dumbbell(4, 100, 10);
   system.links[0].latency = microseconds(5);
   Bench bench{system};
-  const Collective collective =
-      Collective::all_reduce(bench.fabric, std::vector<NodeId>{0, 2, 4, 6, 1, 3, 5, 7});
+  // The ranks alternate between the switches; the ring must not.
+  const Collective collective = all_reduce(bench, 8);
   // Direct: 2 phases, and 16 legs of 2/8 on the uplink. Ring: 14 phases, and one leg of 14/8.
   CHECK(seconds(collective, Bytes{1e3}) == near(2 * 5e-6 + 4 * 1e3 / 10e9));
   CHECK(seconds(collective, Bytes{1e9}) == near(14 * 5e-6 + 1.75 * 1e9 / 10e9));
@@ -119,7 +119,7 @@ TEST_CASE("groups that overlap share their common links") {
   CHECK(bench.fabric.slowdown(high).congestion == near(1));
 }
 
-TEST_CASE("a collective across two of 576 nodes is held by their network ports") {
+TEST_CASE("collectives across 576 nodes use every network port") {
   constexpr int nodes = 576;
   System system;
   system.add_gpus(8 * nodes);
@@ -136,8 +136,17 @@ TEST_CASE("a collective across two of 576 nodes is held by their network ports")
 
   Bench bench{system};
   CHECK(seconds(all_reduce(bench, 8, 8 * 575), gigabytes(1)) == near(1.75 / 450));
-  // Direct: each rank sends 2/16 of the buffer to each of the 8 in the other node.
-  CHECK(seconds(all_reduce(bench, 16, 8 * 300), gigabytes(1)) == near(1.0 / 50));
+  // Hierarchical: the buffer crosses once each way over 8 ports, which takes less than the 1.75 within a
+  // node.
+  CHECK(seconds(all_reduce(bench, 16, 8 * 300), gigabytes(1)) == near(1.75 / 450));
+  const Collective everyone = all_reduce(bench, 8 * nodes);
+  CHECK(seconds(everyone, gigabytes(1)) == near(2.0 * 575 / 576 / (8 * 50)));
+
+  std::vector<NodeId> ranks(std::size_t{8} * nodes);
+  std::iota(ranks.begin(), ranks.end(), 0);
+  const Collective exchange = Collective::plan(bench.fabric, bench.topology, CollectiveOp::all_to_all, ranks);
+  CHECK(seconds(exchange, gigabytes(1)) == near(575.0 / 576 / 50));  // All but its own node's part.
+  CHECK(exchange.legs().size() < 16 * ranks.size());
 }
 
 }  // namespace
