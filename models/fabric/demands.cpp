@@ -13,6 +13,11 @@ namespace {
 constexpr double load_tolerance = 0.02;
 /// The iteration passes on no smaller change, and listeners hear of none.
 constexpr double settled_tolerance = 0.002;
+/// Listeners hear of no smaller change in a queue, or in the room that others leave on a link.
+constexpr double queue_tolerance = 0.04;
+/// Nor of changes in waits that are as short as this, or in room as little as this.
+constexpr double shortest_wait_s = 1e-8;
+constexpr double least_room = 0.05;
 /// A smaller slowdown is only rounding.
 constexpr double negligible = 1e-9;
 
@@ -20,15 +25,27 @@ bool differs(double value, double known, double tolerance) {
   return std::abs(value - known) > tolerance * known;
 }
 
+bool queues_differ(const Slowdown& now, const Slowdown& known) {
+  return (now.queueing_s == 0) != (known.queueing_s == 0) ||
+         (now.others_load == 0) != (known.others_load == 0) ||
+         differs(now.queueing_s + shortest_wait_s, known.queueing_s + shortest_wait_s, queue_tolerance) ||
+         differs(1 - now.others_load + least_room, 1 - known.others_load + least_room, queue_tolerance);
+}
+
 bool worth_announcing(const Slowdown& now, const Slowdown& known) {
   return now.fault != known.fault || (now.congestion == 0) != (known.congestion == 0) ||
-         differs(1 + now.fault + now.congestion, 1 + known.fault + known.congestion, settled_tolerance);
+         differs(1 + now.fault + now.congestion, 1 + known.fault + known.congestion, settled_tolerance) ||
+         queues_differ(now, known);
 }
 
 }  // namespace
 
-Demands::Demands(SharedLinks& links)
-    : links_{links}, on_link_(links.graph.links().size()), other_classes_{links.solver.split()} {}
+Demands::Demands(SharedLinks& links, const Queueing& queueing)
+    : links_{links},
+      queueing_{queueing},
+      on_link_(links.graph.links().size()),
+      other_classes_{links.solver.split()},
+      turns_s_(on_link_.size()) {}
 
 DemandId Demands::add(std::span<const Leg> legs, DemandListener& listener, ClassId traffic_class) {
   ensure(traffic_class < links_.solver.classes(), "a demand is of one of the system's classes");
@@ -226,7 +243,7 @@ Delay Demands::delay_among_classes(const Demand& demand, const Term& term) const
 
 Slowdown Demands::slowdown_if_started(Index index) const {
   const Demand& demand = demands_[index];
-  return demand.slowdown(demand.company == 0 ? 0 : find_delay(index).met);
+  return demand.company == 0 ? demand.slowdown(0) : with_queues(index, find_delay(index).met);
 }
 
 void Demands::announce() {
@@ -237,8 +254,9 @@ void Demands::announce() {
   for (const Index index : revised_) {
     Demand& demand = demands_[index];
     demand.revised = false;
-    const Slowdown now = demand.slowdown(demand.delay.met);
-    if (!demand.active() || !worth_announcing(now, demand.announced)) continue;
+    if (!demand.active()) continue;
+    const Slowdown now = with_queues(index, demand.delay.met);
+    if (!worth_announcing(now, demand.announced)) continue;
     demand.announced = now;
     in_hand_.push_back(index);
   }
@@ -288,6 +306,14 @@ void Demands::restripe(LinkId link) {
 
 void Demands::add_unbooked(LinkMeter& meter) const {
   for (const Demand& demand : demands_) meter.book(demand.terms, unbooked(demand));
+}
+
+void Demands::add_unrecorded(LinkMeter& meter) const {
+  for (Index index = 0; index < demands_.size(); ++index) {
+    const Demand& demand = demands_[index];
+    meter.book(demand.terms,
+               Bytes{demand.listener->unrecorded_burst_s(DemandId{index}) * demand.healthy_rate.value});
+  }
 }
 
 }  // namespace racksim

@@ -15,13 +15,14 @@
 
 #include "models/fabric/contention.hpp"
 #include "models/fabric/other_classes.hpp"
+#include "models/fabric/queueing.hpp"
 #include "models/fabric/shared_links.hpp"
 
 namespace racksim {
 
 class Demands {
  public:
-  explicit Demands(SharedLinks& links);
+  Demands(SharedLinks& links, const Queueing& queueing);
 
   DemandId add(std::span<const Leg> legs, DemandListener& listener, ClassId traffic_class);
 
@@ -59,6 +60,8 @@ class Demands {
   void restripe(LinkId link);
 
   void add_unbooked(LinkMeter& meter) const;
+  /// The bursts that have run, but that their owners have yet to record.
+  void add_unrecorded(LinkMeter& meter) const;
 
  private:
   using Index = std::uint32_t;
@@ -89,6 +92,7 @@ class Demands {
     std::vector<Leg> legs;  ///< As shares of the largest, which sets the pace. Rates here are that leg's.
     std::uint64_t summed_at = 0;  ///< `Graph::changes` when `terms` were found.
     std::vector<Term> terms;
+    mutable std::vector<RouteId> routes;  ///< Of its legs, found when it first meets a queue.
     DemandListener* listener = nullptr;
     ClassId traffic_class = 0;
 
@@ -133,16 +137,23 @@ class Demands {
   /// `contention_` holds the users of the demand's own class.
   [[nodiscard]] Delay delay_among_classes(const Demand& demand, const Term& term) const;
   [[nodiscard]] Slowdown slowdown_if_started(Index index) const;
+  /// With `extra` as its delay.
+  [[nodiscard]] Slowdown with_queues(Index index, double extra) const;
+  [[nodiscard]] Crowd crowd_on(LinkId link, Index index) const;
+  /// `turns_s_` holds the wait for a turn on each of its links.
+  [[nodiscard]] double slowest_wait_s(const Demand& demand) const;
   [[nodiscard]] static Bytes unbooked(const Demand& demand);
 
   SharedLinks& links_;
+  const Queueing& queueing_;
   std::vector<Demand> demands_;
   std::vector<LinkUsers> on_link_;
   std::vector<Index> stale_;
   std::vector<Index> in_hand_;
   std::vector<Index> revised_;     ///< Since the last announcement.
-  mutable Contention contention_;  ///< These two are kept only for their storage.
+  mutable Contention contention_;  ///< These three are kept only for their storage.
   mutable OtherClasses other_classes_;
+  mutable std::vector<double> turns_s_;
 };
 
 }  // namespace racksim

@@ -1,5 +1,5 @@
 // The links of a system in use. Three kinds of traffic share them:
-//  - transfers, which are flows with exact max-min rates;
+//  - transfers, which are flows with exact max-min rates, or else packets;
 //  - standing demands, which stand for the many short bursts of a step's collectives;
 //  - messages, too small to slow anything else.
 // Listeners are called only from the fabric's own events, never from inside a call to it.
@@ -79,6 +79,7 @@ struct FabricOptions {
   std::vector<NodeId> distinct_nodes;
   bool packets = false;  ///< Send transfers packet by packet.
   std::uint64_t seed = 1;
+  double max_packet_hops = 1e9;  ///< A run that needs more is a LayoutError.
 };
 
 /// One direction of the links between two nodes, or between a node and parallel switches.
@@ -144,6 +145,9 @@ class Fabric {
   [[nodiscard]] std::vector<LinkUsage> usage() const;
   /// In the order of `usage`, and quicker. Reading it changes nothing.
   [[nodiscard]] std::vector<LinkCounters> counters() const;
+
+  /// A sentence for each way in which the run so far went where flows and packets give different answers.
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
   /// Checks, between events, that no link is over its capacity and that no byte was lost or made up.
   void audit() const;

@@ -1,5 +1,5 @@
-// What each link has carried. Traffic is booked in arrears, at the latest when a capacity on its route
-// changes.
+// What each link has carried as fluid. Traffic is booked in arrears, at the latest when a capacity on its
+// route changes.
 #pragma once
 
 #include <span>
@@ -7,6 +7,7 @@
 
 #include "models/fabric/fair_share.hpp"
 #include "models/fabric/graph.hpp"
+#include "models/fabric/wires.hpp"
 
 namespace racksim {
 
@@ -15,14 +16,23 @@ class LinkMeter {
   struct Reading {
     Bytes carried;
     double busy_s = 0;
+    double unfilled = 0;   ///< Packets beyond those that the bytes would fill.
+    double stalled_s = 0;  ///< Spent waiting for credits that a long round trip delays.
   };
 
-  explicit LinkMeter(const Graph& graph) : graph_{&graph}, readings_(graph.links().size()) {}
+  LinkMeter(const Graph& graph, const Wires& wires)
+      : graph_{&graph}, wires_{&wires}, readings_(graph.links().size()) {}
 
-  void book(std::span<const Term> stripes, Bytes bytes) {
+  /// `unfilled` adds up the empty shares of last packets, whose headers take time too.
+  void book(std::span<const Term> stripes, Bytes bytes, double unfilled = 0) {
     for (const auto& [link, fraction] : stripes) {
-      readings_[link].carried += bytes * fraction;
-      readings_[link].busy_s += bytes * fraction / graph_->links()[link].capacity;
+      const Wire& wire = (*wires_)[link];
+      Reading& reading = readings_[link];
+      reading.carried += bytes * fraction;
+      reading.busy_s += (bytes + wire.header_cost * unfilled) * fraction / wire.rate;
+      if (wire.ideal()) continue;
+      reading.unfilled += unfilled * fraction;
+      reading.stalled_s += bytes * fraction / graph_->links()[link].capacity - bytes * fraction / wire.rate;
     }
   }
 
@@ -30,6 +40,7 @@ class LinkMeter {
 
  private:
   const Graph* graph_;
+  const Wires* wires_;
   std::vector<Reading> readings_;
 };
 

@@ -3,37 +3,50 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/fabric/queueing_crowd.hpp"
+
 namespace racksim {
 
 PathId Messages::path(NodeId from, NodeId to, ClassId traffic_class) {
   const RouteId route = links_.router.find(from, to, FlowKey::of_path(traffic_class));
-  if (route >= unbooked_.size()) unbooked_.resize(std::size_t{route} + 1);
+  if (route >= tallies_.size()) tallies_.resize(std::size_t{route} + 1);
+  tallies_[route].framing = links_.wires.framing(links_.router[route]);
   const auto [entry, added] =
       id_of_path_.try_emplace({route, traffic_class}, static_cast<PathId>(paths_.size()));
   if (added) paths_.push_back(entry->first);
   return entry->second;
 }
 
-FabricTime Messages::send(PathId path, Bytes bytes) {
+FabricTime Messages::send(PathId path, Bytes payload) {
   const auto [route_id, traffic_class] = paths_[static_cast<std::size_t>(path)];
   const Route& route = links_.router[route_id];
-  unbooked_[route_id] += bytes;
+  Tally& tally = tallies_[route_id];
+  const double unfilled = tally.framing.unfilled(payload);
+  const Bytes bytes = tally.framing.padded(payload, unfilled);
+  tally.unbooked += payload;
+  tally.unfilled += unfilled;
   const Bandwidth alone_rate = std::min(route.alone_rate, route.healthy_rate);
   Bandwidth rate = alone_rate;
+  bool has_company = false;
   for (const Term& stripe : route.stripes) {
-    if (load_.in_use(stripe.constraint)) rate = std::min(rate, share_of(stripe, traffic_class, bytes));
+    if (!load_.in_use(stripe.constraint)) continue;
+    has_company = true;
+    rate = std::min(rate, share_of(stripe, traffic_class, bytes));
   }
   const Duration healthy = time_to_move(bytes, route.healthy_rate);
-  if (rate == route.healthy_rate) return {healthy + route.latency};
+  const Duration queued = has_company && tally.framing.wire != nullptr
+                              ? newcomer_wait(links_, queueing_, load_, route, traffic_class, bytes)
+                              : Duration{};
+  if (rate == route.healthy_rate) return {healthy + route.latency, {}, queued};
   const Duration alone = time_to_move(bytes, alone_rate);
-  return {healthy + route.latency, alone - healthy, time_to_move(bytes, rate) - alone};
+  return {healthy + route.latency, alone - healthy, time_to_move(bytes, rate) - alone + queued};
 }
 
 Bandwidth Messages::share_of(const Term& stripe, ClassId traffic_class, Bytes bytes) {
   const Bandwidth share = load_.newcomer_share(stripe, traffic_class);
   if (share.value > 0) return share;
   const auto& [link, fraction] = stripe;
-  const Transfers::Backlog ahead = transfers_.backlog(link);
+  const TransferBacklog ahead = backlog_of_(link);
   const Bandwidth capacity = links_.graph.links()[link].capacity;
   // What streams and demands use is never freed.
   const Bandwidth freed = std::max(capacity - load_.total(link) + ahead.rate, capacity * starved_share);
@@ -43,14 +56,16 @@ Bandwidth Messages::share_of(const Term& stripe, ClassId traffic_class, Bytes by
 
 void Messages::book(LinkId link) {
   for (const RouteId route : links_.router.routes_over(link)) {
-    if (route >= unbooked_.size()) continue;
-    links_.meter.book(links_.router[route].stripes, std::exchange(unbooked_[route], Bytes{}));
+    if (route >= tallies_.size()) continue;
+    Tally& tally = tallies_[route];
+    links_.meter.book(links_.router[route].stripes, std::exchange(tally.unbooked, Bytes{}),
+                      std::exchange(tally.unfilled, 0));
   }
 }
 
 void Messages::add_unbooked(LinkMeter& meter) const {
-  for (RouteId route = 0; route < unbooked_.size(); ++route) {
-    meter.book(links_.router[route].stripes, unbooked_[route]);
+  for (RouteId route = 0; route < tallies_.size(); ++route) {
+    meter.book(links_.router[route].stripes, tallies_[route].unbooked, tallies_[route].unfilled);
   }
 }
 

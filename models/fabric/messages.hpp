@@ -1,23 +1,27 @@
-// Messages: latency plus bytes over the share that a new flow of their class would get now. They slow nothing
+// Messages: latency plus bytes over the share that a new flow of their class would get now, plus queues.
+// They slow nothing
 // else, and what starts or ends while one is on its way does not change its time. One that higher classes
 // starve waits for the transfers that are on the link.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <utility>
 #include <vector>
 
 #include "models/fabric/demands.hpp"
 #include "models/fabric/link_load.hpp"
+#include "models/fabric/queueing.hpp"
 #include "models/fabric/shared_links.hpp"
-#include "models/fabric/transfers.hpp"
 
 namespace racksim {
 
 class Messages {
  public:
-  Messages(SharedLinks& links, const Transfers& transfers, const Demands& demands)
-      : links_{links}, transfers_{transfers}, load_{links, demands} {}
+  using BacklogOf = std::function<TransferBacklog(LinkId)>;
+
+  Messages(SharedLinks& links, const Queueing& queueing, const Demands& demands, BacklogOf backlog_of)
+      : links_{links}, queueing_{queueing}, backlog_of_{std::move(backlog_of)}, load_{links, demands} {}
 
   PathId path(NodeId from, NodeId to, ClassId traffic_class);
   FabricTime send(PathId path, Bytes bytes);
@@ -29,14 +33,21 @@ class Messages {
  private:
   using Path = std::pair<RouteId, ClassId>;
 
+  struct Tally {
+    Framing framing;
+    Bytes unbooked;
+    double unfilled = 0;
+  };
+
   Bandwidth share_of(const Term& stripe, ClassId traffic_class, Bytes bytes);
 
   SharedLinks& links_;
-  const Transfers& transfers_;
+  const Queueing& queueing_;
+  BacklogOf backlog_of_;
   LinkLoad load_;
   std::vector<Path> paths_;
   std::map<Path, PathId> id_of_path_;
-  std::vector<Bytes> unbooked_;  ///< By route.
+  std::vector<Tally> tallies_;  ///< By route.
 };
 
 }  // namespace racksim

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <span>
 #include <utility>
 
 #include "models/fabric/class_share.hpp"
@@ -11,20 +13,30 @@
 #include "models/fabric/graph.hpp"
 #include "models/fabric/link_meter.hpp"
 #include "models/fabric/routes.hpp"
+#include "models/fabric/wires.hpp"
 
 namespace racksim {
 
 /// The owner of a standing demand's variable. A transfer's variable is owned by its id.
 inline constexpr std::uint32_t standing_owner = UINT32_MAX;
 
+/// Of the transfers that are moving on a link and will end: what they have left for it, and their rate there.
+struct TransferBacklog {
+  Bytes bytes;
+  Bandwidth rate;
+};
+
 struct SharedLinks {
   SharedLinks(const Topology& topology, EventQueue& queue, const FabricOptions& options,
               std::function<void()> on_settle)
       : events{queue},
-        graph{topology, options.distinct_nodes},
+        classes{topology.classes},
+        usable{within_credits(topology)},
+        graph{usable ? *usable : topology, options.distinct_nodes},
+        wires{topology, graph},
         router{graph, options.seed},
         solver{topology.classes, graph.capacities()},
-        meter{graph},
+        meter{graph, wires},
         settle{std::move(on_settle)} {}
 
   /// Rates will be shared out anew at the end of this tick.
@@ -32,8 +44,15 @@ struct SharedLinks {
     if (!settle.pending()) events.schedule(settle, events.now(), Phase::settle);
   }
 
+  [[nodiscard]] bool is_lower(ClassId one, ClassId than) const {
+    return classes[one].priority < classes[than].priority;
+  }
+
   EventQueue& events;
+  std::span<const TrafficClass> classes;
+  std::optional<Topology> usable;  ///< If credits slow any link.
   Graph graph;
+  Wires wires;
   Router router;
   ClassShare solver;
   LinkMeter meter;

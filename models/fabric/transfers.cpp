@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/fabric/queueing_crowd.hpp"
 #include "sim/core/error.hpp"
 
 namespace racksim {
@@ -19,24 +20,31 @@ bool is_stream(Bytes bytes) { return bytes.value == unlimited; }
 }  // namespace
 
 TransferId Transfers::send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) {
-  const Bandwidth max_rate = transfer.max_rate.value_or(Bandwidth{unlimited});
+  Bandwidth max_rate = transfer.max_rate.value_or(Bandwidth{unlimited});
   ensure(transfer.bytes.value >= 0 && max_rate.value > 0, "a transfer has a size and a positive rate");
   const RouteId route_id = links_.router.find(transfer.from, transfer.to, FlowKey::of_transfer(sent_));
   const Route& route = links_.router[route_id];
   const Instant now = links_.events.now();
+  const Framing framing = links_.wires.framing(route);
+  const double unfilled = framing.unfilled(transfer.bytes);
+  const Bytes padded = framing.padded(transfer.bytes, unfilled);
+  const double payload_share = padded > transfer.bytes ? transfer.bytes / padded : 1;
+  max_rate = max_rate / payload_share;
   Duration moving;
   if (!is_stream(transfer.bytes)) {
-    moving = time_to_move(transfer.bytes, std::min(route.healthy_rate, max_rate));
+    moving = time_to_move(padded, std::min(route.healthy_rate, max_rate));
     if (now + moving >= horizon()) pass_horizon();
   }
 
   const std::uint32_t id = take_unused();
-  flows_[id] = {.bytes = transfer.bytes,
+  flows_[id] = {.bytes = padded,
                 .since = now,
                 .stage = Stage::moving,
                 .sequence = sent_++,
                 .route = route_id,
                 .max_rate = max_rate,
+                .payload_share = payload_share,
+                .unfilled = unfilled,
                 .sent = now,
                 .unloaded = moving + route.latency,
                 .listener = &listener,
@@ -45,7 +53,11 @@ TransferId Transfers::send(const Transfer& transfer, TransferListener& listener,
     start_arriving(id);
     arm();
   } else if (!route.stripes.empty()) {
-    flows_[id].variable = links_.solver.add(route.stripes, transfer.traffic_class, max_rate.value, id);
+    if (framing.wire != nullptr && !is_stream(padded))
+      flows_[id].queued = newcomer_wait(links_, queueing_, load_, route, transfer.traffic_class, padded);
+    const VariableId variable = links_.solver.add(route.stripes, transfer.traffic_class, max_rate.value, id);
+    flows_[id].variable = variable;
+    queueing_.add(variable, route_id, transfer.traffic_class, padded, max_rate);
     links_.request_settle();
   } else if (transfer.max_rate) {
     set_rate(id, max_rate);
@@ -61,7 +73,7 @@ Bytes Transfers::stop(TransferId transfer) {
   leave_links(flows_[id], moved);
   retire(id);
   arm();
-  return moved;
+  return moved * flows_[id].payload_share;
 }
 
 void Transfers::follow_rates() {
@@ -89,8 +101,8 @@ void Transfers::restripe(LinkId link) {
   }
 }
 
-Transfers::Backlog Transfers::backlog(LinkId link) const {
-  Backlog backlog;
+TransferBacklog Transfers::backlog(LinkId link) const {
+  TransferBacklog backlog;
   for (const FairShare::Member& member : links_.solver.all_members(link)) {
     const std::uint32_t owner = links_.solver.owner(member.variable);
     if (owner == standing_owner) continue;
@@ -104,7 +116,7 @@ Transfers::Backlog Transfers::backlog(LinkId link) const {
 
 void Transfers::add_unbooked(LinkMeter& meter) const {
   for (const Flow& flow : flows_) {
-    if (flow.variable) meter.book(links_.router[flow.route].stripes, moved_by_now(flow) - flow.booked);
+    if (flow.variable) meter_flow(meter, flow, moved_by_now(flow) - flow.booked);
   }
 }
 
@@ -179,11 +191,16 @@ Instant Transfers::first_due() {
   return deadlines_.first_due();
 }
 
+void Transfers::meter_flow(LinkMeter& meter, const Flow& flow, Bytes fresh) const {
+  meter.book(links_.router[flow.route].stripes, fresh * flow.payload_share,
+             flow.unfilled * (fresh / flow.bytes));
+}
+
 void Transfers::book(Flow& flow, Bytes moved) {
   const Route& route = links_.router[flow.route];
   const Bytes fresh = moved - flow.booked;
   flow.booked = moved;
-  links_.meter.book(route.stripes, fresh);
+  meter_flow(links_.meter, flow, fresh);
   if (route.alone_rate < route.healthy_rate) {
     flow.fault_s += fresh / std::min(route.alone_rate, flow.max_rate) -
                     fresh / std::min(route.healthy_rate, flow.max_rate);
@@ -192,6 +209,7 @@ void Transfers::book(Flow& flow, Bytes moved) {
 
 void Transfers::leave_links(Flow& flow, Bytes moved) {
   if (!flow.variable) return;
+  queueing_.remove(*flow.variable);
   links_.solver.remove(*flow.variable);
   flow.variable.reset();
   book(flow, moved);
@@ -204,7 +222,7 @@ void Transfers::start_arriving(std::uint32_t id) {
   flow.moved = flow.bytes;
   flow.stage = Stage::arriving;
   flow.due_exactly = true;
-  deadlines_.set(id, links_.events.now() + links_.router[flow.route].latency, flow.sequence);
+  deadlines_.set(id, links_.events.now() + links_.router[flow.route].latency + flow.queued, flow.sequence);
 }
 
 void Transfers::retire(std::uint32_t id) {

@@ -1,7 +1,7 @@
 // Transfers in flight. Each is a fluid flow: it moves its bytes at the solver's rate, then pays its route's
-// latency. Its progress is brought up to date only when that rate changes. Most rates change many times
-// before the end, so a deadline is first set early enough to outlast small changes, and made exact when it is
-// next.
+// latency and the queues that it found there. Its progress is brought up to date only when that rate changes.
+// Most rates change many times before the end, so a deadline is first set early enough to outlast small
+// changes, and made exact when it is next.
 #pragma once
 
 #include <cstdint>
@@ -9,13 +9,16 @@
 #include <vector>
 
 #include "models/fabric/deadlines.hpp"
+#include "models/fabric/link_load.hpp"
+#include "models/fabric/queueing.hpp"
 #include "models/fabric/shared_links.hpp"
 
 namespace racksim {
 
 class Transfers {
  public:
-  explicit Transfers(SharedLinks& links) : links_{links} {}
+  Transfers(SharedLinks& links, Queueing& queueing, const Demands& demands)
+      : links_{links}, queueing_{queueing}, load_{links, demands} {}
 
   TransferId send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag);
   Bytes stop(TransferId transfer);
@@ -27,13 +30,7 @@ class Transfers {
   void book(LinkId link);
   void restripe(LinkId link);
 
-  /// Of the transfers that are moving on a link and will end: what they have left for it, and their rate
-  /// there.
-  struct Backlog {
-    Bytes bytes;
-    Bandwidth rate;
-  };
-  [[nodiscard]] Backlog backlog(LinkId link) const;
+  [[nodiscard]] TransferBacklog backlog(LinkId link) const;
 
   void add_unbooked(LinkMeter& meter) const;
   void audit() const;
@@ -42,7 +39,7 @@ class Transfers {
   enum class Stage : std::uint8_t { unused, moving, arriving };
 
   struct Flow {
-    Bytes bytes;
+    Bytes bytes;  ///< Padded for the header of its last packet. Its rates are in the same measure.
     Bytes moved;  ///< Up to `since`.
     Instant since;
     Bandwidth rate;
@@ -55,8 +52,11 @@ class Transfers {
     Bandwidth max_rate;
     Bytes booked;        ///< How much of what has moved is in the meter and in `fault_s`.
     double fault_s = 0;  ///< What degraded links would have added to those bytes, had they been alone.
+    double payload_share = 1;
+    double unfilled = 0;  ///< The empty share of its last packet.
     Instant sent;
     Duration unloaded;
+    Duration queued;
     TransferListener* listener = nullptr;
     std::uint64_t tag = 0;
   };
@@ -67,6 +67,7 @@ class Transfers {
   void set_rate(std::uint32_t id, Bandwidth rate);
   void plan(std::uint32_t id, Bandwidth rate);
   Instant first_due();
+  void meter_flow(LinkMeter& meter, const Flow& flow, Bytes fresh) const;
   void book(Flow& flow, Bytes moved);
   void leave_links(Flow& flow, Bytes moved);
   void start_arriving(std::uint32_t id);
@@ -75,6 +76,8 @@ class Transfers {
   void arm();
 
   SharedLinks& links_;
+  Queueing& queueing_;
+  LinkLoad load_;
   std::vector<Flow> flows_;
   std::vector<std::uint32_t> unused_;
   std::uint64_t sent_ = 0;

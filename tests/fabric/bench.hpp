@@ -24,6 +24,8 @@ struct Delivery {
 struct Bench final : TransferListener, DemandListener {
   explicit Bench(Topology system, std::vector<NodeId> distinct_nodes = {})
       : topology{std::move(system)}, fabric{topology, events, {std::move(distinct_nodes)}} {}
+  Bench(const FabricOptions& options, Topology system)
+      : topology{std::move(system)}, fabric{topology, events, options} {}
 
   void on_delivered(std::uint64_t tag, const FabricTime& time) override {
     ensure(delivered.emplace(tag, Delivery{events.now(), time}).second, "a transfer is delivered once");

@@ -131,8 +131,11 @@ TEST_CASE("demands that fit a link together do not slow each other") {
     bench.fabric.set_load(demands.emplace_back(add_pair(bench, pair)), 1e-3, 0.5e-3);
   }
   bench.run();
-  for (const DemandId demand : demands) CHECK(bench.fabric.slowdown(demand) == Slowdown{0, 0});
-  CHECK(bench.slowdown_changes == 0);
+  for (const DemandId demand : demands) {
+    CHECK(bench.fabric.slowdown(demand).congestion == 0);
+    // Two others, each at 100 GB/s for 2/3 of the time, on 300 GB/s.
+    CHECK(bench.fabric.slowdown(demand).others_load == near(4.0 / 9));
+  }
 }
 
 TEST_CASE("a degraded link is a fault, not congestion") {
