@@ -4,6 +4,8 @@
 #include <numbers>
 #include <utility>
 
+#include "models/fabric/queueing_course.hpp"
+
 namespace racksim {
 namespace {
 
@@ -70,7 +72,7 @@ double Queueing::drain_rate(const Backlog& backlog) const {
 double Queueing::limit(LinkId link, const Backlog& backlog) const {
   const Wire& wire = links_.wires[link];
   if (wire.drops()) return sawtooth_mean * wire.buffer.value;
-  return std::max(0.0, wire.buffer.value - drain_rate(backlog) * 2 * wire.latency.seconds());
+  return std::max(0.0, wire.buffer.value - backlog.rate * 2 * wire.latency.seconds());
 }
 
 Queueing::Backlog Queueing::after(LinkId link, Backlog backlog, double elapsed_s) const {
@@ -125,6 +127,10 @@ void Queueing::follow_rates() {
 }
 
 void Queueing::book(LinkId link) {
+  for (LinkId before = 0; before < states_.size(); ++before) {
+    const std::vector<Backlog>& backlogs = states_[before].backlogs;
+    if (std::ranges::find(backlogs, link, &Backlog::next) != backlogs.end()) advance(before);
+  }
   for (const FairShare::Member& member : links_.solver.all_members(link)) {
     if (member.variable < flows_.size()) lift(flows_[member.variable]);
   }
@@ -290,37 +296,23 @@ double Queueing::count_backlog(LinkId link, const Backlog& backlog, double elaps
                                std::vector<Totals>& totals) const {
   const Wire& wire = links_.wires[link];
   const Wire& next = links_.wires[backlog.next];
-  if (!(backlog.surplus > 0)) {
-    const double lasts_s =
-        backlog.surplus < 0 ? std::min(elapsed_s, backlog.bytes / -backlog.surplus) : elapsed_s;
-    totals[backlog.next].queued_s +=
-        (backlog.bytes + after(link, backlog, lasts_s).bytes) / 2 * lasts_s * next.packets_per_byte;
-    return 0;
-  }
-  // It grows until it is full or holds all that is left, and ends by draining with the last bytes.
   const double room = limit(link, backlog);
-  const double start = std::min(backlog.bytes, room);
-  const double filled_s = start < room ? (room - start) / backlog.surplus : 0;
-  const double all_in_s = std::max(0.0, backlog.left - start) / (backlog.surplus + backlog.rate);
-  const double grown_s = std::min({filled_s, all_in_s, elapsed_s});
-  const double peak = start + backlog.surplus * grown_s;
-  const double level_s = std::clamp((backlog.left - peak) / backlog.rate, grown_s, elapsed_s) - grown_s;
-  const double byte_seconds =
-      (start + peak) / 2 * grown_s + peak * level_s +
-      (peak + after(link, backlog, elapsed_s).bytes) / 2 * (elapsed_s - grown_s - level_s);
-  if (!(elapsed_s > 0)) return 0;
-
-  totals[backlog.next].queued_s += byte_seconds * next.packets_per_byte;
-  if (next.marks_after(byte_seconds / elapsed_s / backlog.rate))
-    totals[backlog.next].marks += backlog.rate * elapsed_s * next.packets_per_byte;
+  const Course course{std::min(backlog.bytes, room), backlog.surplus, room, backlog.left, backlog.rate};
+  // The sum of the waits is the area under the queue (Little's law).
+  totals[backlog.next].queued_s += course.byte_seconds(elapsed_s) * next.packets_per_byte;
+  if (next.mark_above.value > 0) {
+    const double marked_s = course.time_at_least(next.mark_above / next.rate * backlog.rate, elapsed_s);
+    totals[backlog.next].marks += backlog.rate * marked_s * next.packets_per_byte;
+  }
+  const double full_s = backlog.held > 0 ? course.time_at_least(room, elapsed_s) : 0;
   if (wire.drops()) {
     // A window of W packets loses one in each cycle of 3/8 W^2 (Mathis, Semke, Mahdavi and Ott, 1997).
     const double window = (wire.buffer.value + backlog.rate * 2 * wire.latency.seconds()) *
                           wire.packets_per_byte / backlog.flows;
     const double loss = std::min(1.0, 8 / (3 * window * window));
-    totals[link].drops += loss * backlog.rate * level_s * wire.packets_per_byte;
+    totals[link].drops += loss * backlog.rate * full_s * wire.packets_per_byte;
   }
-  return level_s;
+  return full_s;
 }
 
 std::vector<Queueing::Totals> Queueing::totals() const {

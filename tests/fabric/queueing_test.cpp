@@ -98,6 +98,21 @@ TEST_CASE("ideal links have no queues") {
   CHECK(counters_of(bench, "switch > gpu0").queued_s == 0);
 }
 
+TEST_CASE("expected counts never fall as a backlog fills and empties") {
+  Bench bench{rack_switch(3, ethernet(FlowControl::pause))};
+  bench.send({1, 0, Bytes{mib}});
+  bench.send({2, 0, Bytes{mib / 4}});
+  LinkCounters last;
+  for (int step = 1; step <= 60; ++step) {
+    bench.run_until(step * 0.5e-6);
+    const LinkCounters now = counters_of(bench, "switch > gpu0");
+    CHECK(now.marks >= last.marks * (1 - 1e-12));
+    CHECK(now.queued_s >= last.queued_s * (1 - 1e-12));
+    last = now;
+  }
+  CHECK(last.marks > 0);
+}
+
 TEST_CASE("counters include bursts that are not yet recorded") {
   struct Owner final : DemandListener {
     void on_slowdown_changed() override {}
