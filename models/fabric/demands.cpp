@@ -18,6 +18,10 @@ constexpr double queue_tolerance = 0.04;
 /// Nor of changes in waits that are as short as this, or in room as little as this.
 constexpr double shortest_wait_s = 1e-8;
 constexpr double least_room = 0.05;
+/// On a link with more users, telling each of every other's change would cost their square, so they hear only
+/// when the crowd as a whole has moved by `crowd_tolerance`.
+constexpr std::size_t largest_small_crowd = 16;
+constexpr double crowd_tolerance = 0.05;
 /// A smaller slowdown is only rounding.
 constexpr double negligible = 1e-9;
 
@@ -101,6 +105,8 @@ void Demands::start_or_stop(Index index) {
   for (const Index rival : demand.rivals) {
     std::uint32_t& company = demands_[rival].company;
     company = demand.active() ? company + 1 : company - 1;
+    const bool alone_before_or_now = company == (demand.active() ? 1 : 0);
+    if (alone_before_or_now && demands_[rival].active()) mark_stale(rival);
   }
   if (demand.company == 0) return;
   mark_stale(index);
@@ -120,9 +126,24 @@ void Demands::mark_stale(Index index) {
 }
 
 void Demands::mark_rivals_stale(const Demand& demand) {
-  for (const Index rival : demand.rivals) {
-    if (demands_[rival].active()) mark_stale(rival);
+  for (const Term& term : demand.terms) {
+    LinkUsers& on_link = on_link_[term.constraint];
+    if (on_link.users.size() > largest_small_crowd && !crowd_has_moved(on_link, term.coefficient)) continue;
+    for (const User& user : on_link.users) {
+      if (&demands_[user.demand] != &demand && demands_[user.demand].active()) mark_stale(user.demand);
+    }
   }
+}
+
+bool Demands::crowd_has_moved(LinkUsers& on_link, double own_weight) {
+  double crowd = 0;
+  for (const User& user : on_link.users) {
+    const Demand& demand = demands_[user.demand];
+    if (demand.active() && demand.published) crowd += user.weight * demand.published->presence;
+  }
+  if (!differs(own_weight + crowd, own_weight + on_link.crowd_heard, crowd_tolerance)) return false;
+  on_link.crowd_heard = crowd;
+  return true;
 }
 
 bool Demands::revise() {
@@ -300,7 +321,7 @@ void Demands::restripe(LinkId link) {
     }
     if (demand.published) links_.solver.set_terms(demand.published->variable, demand.terms);
     mark_stale(user.demand);
-    mark_rivals_stale(demand);
+    for (const Index rival : demand.rivals) mark_stale(rival);
   }
 }
 

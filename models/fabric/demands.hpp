@@ -121,6 +121,7 @@ class Demands {
   struct LinkUsers {
     std::vector<User> users;  ///< Idle ones too.
     bool has_transfers = false;
+    double crowd_heard = 0;  ///< The sum of weight x presence when its users were last told.
   };
 
   void sum_legs(Demand& demand);
@@ -129,6 +130,7 @@ class Demands {
   void change_load(Index index);
   void mark_stale(Index index);
   void mark_rivals_stale(const Demand& demand);
+  bool crowd_has_moved(LinkUsers& on_link, double own_weight);
   void notice(LinkId link);
   [[nodiscard]] bool carries_transfers(LinkId link) const;
   void revise(Index index);

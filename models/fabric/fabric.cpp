@@ -106,7 +106,9 @@ Fabric::~Fabric() = default;
 
 bool Fabric::connected(NodeId from, NodeId to) { return parts_->links.router.connected(from, to); }
 
-std::optional<NodeId> Fabric::nearest_host(NodeId node) { return parts_->links.router.nearest_host(node); }
+std::optional<NodeId> Fabric::nearest(NodeKind kind, NodeId node) {
+  return parts_->links.router.nearest(kind, node);
+}
 
 PatternCost Fabric::healthy_cost(std::span<const Leg> legs) {
   return parts_->links.router.healthy_cost(legs);
@@ -144,7 +146,7 @@ void Fabric::record_bursts(DemandId demand, double burst_s) {
   parts_->demands.record_bursts(demand, burst_s);
 }
 
-void Fabric::set_bandwidth(std::size_t link, Bandwidth total) {
+void Fabric::set_bandwidth(std::size_t link, Bandwidth total, std::span<const double> shares) {
   SharedLinks& links = parts_->links;
   const std::vector<LinkId> directions = links.graph.links_of(link);
   for (const LinkId direction : directions) {
@@ -153,7 +155,7 @@ void Fabric::set_bandwidth(std::size_t link, Bandwidth total) {
     parts_->demands.book(direction);
     parts_->messages.book(direction);
   }
-  links.wires.set_bandwidth(links.graph, link, total);
+  links.wires.set_bandwidth(links.graph, link, total, shares);
   for (const LinkId direction : directions) {
     links.solver.set_capacity(direction, links.graph.links()[direction].capacity.value);
     links.router.restripe(direction);

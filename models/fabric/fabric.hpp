@@ -114,8 +114,8 @@ class Fabric {
   ~Fabric();
 
   [[nodiscard]] bool connected(NodeId from, NodeId to);
-  /// The host fewest hops from the node, if any can reach it; the lowest-numbered of equals.
-  [[nodiscard]] std::optional<NodeId> nearest_host(NodeId node);
+  /// The host or pool fewest hops from the node, if any can reach it; the lowest-numbered of equals.
+  [[nodiscard]] std::optional<NodeId> nearest(NodeKind kind, NodeId node);
   /// The ends of every leg must be connected.
   [[nodiscard]] PatternCost healthy_cost(std::span<const Leg> legs);
 
@@ -139,7 +139,8 @@ class Fabric {
   void record_bursts(DemandId demand, double burst_s);
 
   /// Sets the payload rate, in each direction, of all the parallel links of `Topology::links[link]` together.
-  void set_bandwidth(std::size_t link, Bandwidth total);
+  /// `shares` divides it among them, which matters where they are hashed; they are equal without it.
+  void set_bandwidth(std::size_t link, Bandwidth total, std::span<const double> shares = {});
 
   /// In a fixed order. Reading it changes nothing.
   [[nodiscard]] std::vector<LinkUsage> usage() const;

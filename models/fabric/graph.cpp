@@ -121,7 +121,7 @@ VertexId Graph::own_vertex_of(NodeId node) const {
   return vertex;
 }
 
-void Graph::set_bandwidth(std::size_t spec, Bandwidth total) {
+void Graph::set_bandwidth(std::size_t spec, Bandwidth total, std::span<const double> shares) {
   const LinkId link = specs_.at(spec).link;
   ensure(total.value > 0, "a degraded link keeps some bandwidth");
   ensure(vertices_[links_[link].from].twins == 1 && vertices_[links_[link].to].twins == 1,
@@ -130,7 +130,10 @@ void Graph::set_bandwidth(std::size_t spec, Bandwidth total) {
   specs_[spec].total = total;
   if (links_[link].hashed) {
     const double share = total / (links_[link].healthy * links_[link].choices);
-    for (const LinkId each : links_of(spec)) links_[each].capacity = links_[each].healthy * share;
+    for (const LinkId each : links_of(spec)) {
+      links_[each].capacity =
+          shares.empty() ? links_[each].healthy * share : total * shares[(each - link) / 2];
+    }
     return;
   }
   // Summed afresh, so that a repaired link has exactly its healthy capacity.

@@ -60,7 +60,7 @@ class Graph {
   /// Both directions of the links that hold `Topology::links[spec]`.
   [[nodiscard]] std::vector<LinkId> links_of(std::size_t spec) const;
   /// Changes both directions. Hashed links each get an equal part.
-  void set_bandwidth(std::size_t spec, Bandwidth total);
+  void set_bandwidth(std::size_t spec, Bandwidth total, std::span<const double> shares = {});
 
   /// Such as `gpu3 > switch1..11`, followed by its group where unlike links join the same pair. Parallel
   /// hashed links are numbered: `leaf0 > spine1 #2`.

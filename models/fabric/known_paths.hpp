@@ -20,7 +20,7 @@ class KnownPaths {
 
   /// As in `PathSearch`.
   bool shortest_paths(VertexId from, VertexId to, TierSet tiers, std::vector<Hop>& hops);
-  std::optional<VertexId> nearest_host(VertexId from) { return search_.nearest_host(from); }
+  std::optional<VertexId> nearest(NodeKind kind, VertexId from) { return search_.nearest(kind, from); }
 
  private:
   /// A vertex as an end of paths.

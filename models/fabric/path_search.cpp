@@ -191,14 +191,14 @@ std::vector<LinkId> PathSearch::links_from(VertexId vertex, TierSet tiers) const
   return links;
 }
 
-std::optional<VertexId> PathSearch::nearest_host(VertexId from) {
+std::optional<VertexId> PathSearch::nearest(NodeKind kind, VertexId from) {
   Sweep& sweep = sweeps_->forward;
   for (sweep.start(from);; sweep.advance(TierSet::all())) {
-    std::optional<VertexId> host;
+    std::optional<VertexId> found;
     for (const VertexId vertex : sweep.newest()) {
-      if (graph_.vertices()[vertex].kind == NodeKind::host) host = std::min(host.value_or(vertex), vertex);
+      if (graph_.vertices()[vertex].kind == kind) found = std::min(found.value_or(vertex), vertex);
     }
-    if (host || sweep.exhausted()) return host;
+    if (found || sweep.exhausted()) return found;
   }
 }
 

@@ -47,8 +47,8 @@ class PathSearch {
   /// Those that a search would follow.
   [[nodiscard]] std::vector<LinkId> links_from(VertexId vertex, TierSet tiers) const;
 
-  /// The lowest-numbered of the nearest hosts.
-  std::optional<VertexId> nearest_host(VertexId from);
+  /// The lowest-numbered of the nearest of that kind.
+  std::optional<VertexId> nearest(NodeKind kind, VertexId from);
 
  private:
   struct Sweeps;

@@ -26,10 +26,10 @@ Router::Router(const Graph& graph, std::uint64_t seed)
       waypoints_(graph.vertices().size()),
       pattern_{graph.links().size()} {}
 
-std::optional<NodeId> Router::nearest_host(NodeId node) {
-  const std::optional<VertexId> host = search_.nearest_host(graph_.vertex_of(node));
-  if (!host) return std::nullopt;
-  return graph_.vertices()[*host].node;
+std::optional<NodeId> Router::nearest(NodeKind kind, NodeId node) {
+  const std::optional<VertexId> found = search_.nearest(kind, graph_.vertex_of(node));
+  if (!found) return std::nullopt;
+  return graph_.vertices()[*found].node;
 }
 
 RouteId Router::find(NodeId from, NodeId to, FlowKey key) {

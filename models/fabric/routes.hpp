@@ -48,7 +48,7 @@ class Router {
   Router(const Graph& graph, std::uint64_t seed);
 
   [[nodiscard]] bool connected(NodeId from, NodeId to) { return search(from, to); }
-  [[nodiscard]] std::optional<NodeId> nearest_host(NodeId node);
+  [[nodiscard]] std::optional<NodeId> nearest(NodeKind kind, NodeId node);
 
   /// The ends must be connected. Flows that take the same links have the same id; ids count up from 0.
   RouteId find(NodeId from, NodeId to, FlowKey key);

@@ -59,10 +59,10 @@ Framing Wires::framing(const Route& route) const {
   return framing;
 }
 
-void Wires::set_bandwidth(Graph& graph, std::size_t spec, Bandwidth total) {
+void Wires::set_bandwidth(Graph& graph, std::size_t spec, Bandwidth total, std::span<const double> shares) {
   const LinkSpec& link = topology_.links.at(spec);
   const Bandwidth usable = std::min(total, credit_limit(link) * link.count);
-  graph.set_bandwidth(spec, usable);
+  graph.set_bandwidth(spec, usable, shares);
   set_excess(graph, spec, total - usable);
 }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "models/fabric/graph.hpp"
@@ -69,7 +70,7 @@ class Wires {
   [[nodiscard]] Framing framing(const Route& route) const;
 
   /// Changes the graph too.
-  void set_bandwidth(Graph& graph, std::size_t spec, Bandwidth total);
+  void set_bandwidth(Graph& graph, std::size_t spec, Bandwidth total, std::span<const double> shares = {});
 
  private:
   void set_excess(const Graph& graph, std::size_t spec, Bandwidth excess);

@@ -18,11 +18,11 @@ void Faults::toggle(std::size_t fault) {
     active_.push_back(&spec);
     events_->schedule(timers_[fault], spec.end, Phase::fault);
   }
-  for (const LinkChange& change : spec.links) fabric_->set_bandwidth(change.link, bandwidth_of(change.link));
+  for (const LinkChange& change : spec.links) update_link(change.link);
   for (const NodeChange& change : spec.nodes) speeds_->set(change.node, speed_of(change.node));
 }
 
-Bandwidth Faults::bandwidth_of(std::size_t link) const {
+void Faults::update_link(std::size_t link) {
   std::vector<const LinkChange*> changes;
   for (const FaultSpec* fault : active_) {
     for (const LinkChange& change : fault->links) {
@@ -30,8 +30,12 @@ Bandwidth Faults::bandwidth_of(std::size_t link) const {
     }
   }
   const LinkSpec& healthy = topology_->links[link];
-  if (changes.empty()) return healthy.bandwidth * healthy.count;
+  if (changes.empty()) {
+    fabric_->set_bandwidth(link, healthy.bandwidth * healthy.count);
+    return;
+  }
   Bandwidth total;
+  std::vector<double> shares;
   for (int parallel = 0; parallel < healthy.count; ++parallel) {
     std::optional<Bandwidth> rate;
     double factor = 1;
@@ -40,9 +44,10 @@ Bandwidth Faults::bandwidth_of(std::size_t link) const {
       factor *= change->factor;
       if (change->bandwidth) rate = std::min(rate.value_or(*change->bandwidth), *change->bandwidth);
     }
-    total += rate.value_or(healthy.bandwidth) * factor;
+    total += Bandwidth{shares.emplace_back(rate.value_or(healthy.bandwidth).value * factor)};
   }
-  return total;
+  for (double& share : shares) share /= total.value;
+  fabric_->set_bandwidth(link, total, shares);
 }
 
 double Faults::speed_of(NodeId node) const {

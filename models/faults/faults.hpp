@@ -42,7 +42,7 @@ class Faults {
 
  private:
   void toggle(std::size_t fault);
-  [[nodiscard]] Bandwidth bandwidth_of(std::size_t link) const;
+  void update_link(std::size_t link);
   [[nodiscard]] double speed_of(NodeId node) const;
 
   const std::vector<FaultSpec>* specs_;

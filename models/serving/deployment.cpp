@@ -41,9 +41,10 @@ Deployment::Deployment(const DeploymentSpec& spec, const Plant& plant)
 
 Deployment::Station Deployment::make_station(const std::vector<NodeId>& devices) {
   Station station{.gate = Gate{spec_->admission, Scope::replica}, .device = devices.front()};
-  const Site site{plant_.topology,     plant_.events, plant_.fabric,
-                  plant_.speeds,       devices,       plant_.fabric->nearest_host(devices.front()),
-                  spec_->traffic_class};
+  const Site site{
+      plant_.topology,      plant_.events, plant_.fabric,
+      plant_.speeds,        devices,       plant_.fabric->nearest(NodeKind::host, devices.front()),
+      spec_->traffic_class, plant_.wiring};
   if (site.host) {
     station.host = *site.host;
     station.cpu = &plant_.hosts->at(station.host);

@@ -19,6 +19,7 @@ namespace racksim {
 /// What all the deployments of one run share.
 struct Plant {
   const Topology* topology = nullptr;
+  const ScaleUpWiring* wiring = nullptr;
   EventQueue* events = nullptr;
   Fabric* fabric = nullptr;
   NodeSpeeds* speeds = nullptr;

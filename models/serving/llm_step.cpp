@@ -8,7 +8,7 @@ LlmStepModel::LlmStepModel(const DeploymentSpec& spec, LlmKernels& kernels, cons
     : kernels_{&kernels},
       engine_{&spec.llm()->engine},
       all_reduce_{Collective::plan(*site.fabric, *site.topology, CollectiveOp::all_reduce, site.devices,
-                                   {.own_kernel_s = engine_->collective_overhead_s})},
+                                   {.own_kernel_s = engine_->collective_overhead_s, .wiring = site.wiring})},
       step_weights_{kernels.shard().step_weight_bytes()} {
   if (site.devices.size() > 1) channels_.push_back(all_reduce_.legs());
   if (spec.placed) weights_.emplace(*spec.placed, *spec.device, site, channels_);

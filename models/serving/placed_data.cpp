@@ -6,12 +6,8 @@
 
 namespace racksim {
 
-std::optional<NodeId> memory_node(Fabric& fabric, const Topology& topology, NodeId device, MemoryTier tier) {
-  if (tier == MemoryTier::host) return fabric.nearest_host(device);
-  for (NodeId node = 0; node < topology.nodes.size(); ++node) {
-    if (topology.nodes[node].kind == NodeKind::memory && fabric.connected(node, device)) return node;
-  }
-  return std::nullopt;
+std::optional<NodeId> memory_node(Fabric& fabric, NodeId device, MemoryTier tier) {
+  return fabric.nearest(tier == MemoryTier::host ? NodeKind::host : NodeKind::memory, device);
 }
 
 PlacedData::PlacedData(const PlacedSpec& spec, const DeviceSpec& device, const Site& site, Channels& channels)
@@ -21,7 +17,7 @@ PlacedData::PlacedData(const PlacedSpec& spec, const DeviceSpec& device, const S
   if (remote_share_ == 0) return;
   std::vector<Leg> legs;
   for (const NodeId reader : site.devices) {
-    const NodeId node = memory_node(*site.fabric, *site.topology, reader, spec.tier).value();
+    const NodeId node = memory_node(*site.fabric, reader, spec.tier).value();
     legs.push_back({node, reader});
     load_latency_s_ =
         std::max(load_latency_s_, site.topology->nodes[node].memory.value().load_latency.seconds());

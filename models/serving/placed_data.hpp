@@ -11,7 +11,7 @@
 namespace racksim {
 
 /// The node of that tier nearest to the device, if any reaches it.
-std::optional<NodeId> memory_node(Fabric& fabric, const Topology& topology, NodeId device, MemoryTier tier);
+std::optional<NodeId> memory_node(Fabric& fabric, NodeId device, MemoryTier tier);
 
 class PlacedData {
  public:

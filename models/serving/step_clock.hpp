@@ -53,6 +53,8 @@ class StepListener {
   virtual void on_steps(const Stride& stride) = 0;
 };
 
+class ScaleUpWiring;
+
 /// What a replica runs on.
 struct Site {
   const Topology* topology = nullptr;
@@ -62,6 +64,7 @@ struct Site {
   std::vector<NodeId> devices;
   std::optional<NodeId> host;
   ClassId traffic_class = 0;
+  const ScaleUpWiring* wiring = nullptr;  ///< Shared, to save working it out for each replica.
 };
 
 class StepClock final : private SpeedListener, private DemandListener {

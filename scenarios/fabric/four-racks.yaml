@@ -5,7 +5,7 @@ system: {preset: helios, copies: 4}
 
 traffic:
   job:
-    training: {devices: gpu, compute: 200 ms, collective: all_to_all, bytes: 40 GB, steps: 2}
+    training: {devices: gpu, compute: 200 ms, collective: all_to_all, bytes: 40 GB, steps: 1}
 
 sweep:
   system.scale_out.link: [ethernet-800g, photonic]

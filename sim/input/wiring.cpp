@@ -55,13 +55,13 @@ std::vector<int> read_per_pair(const Field& field, std::size_t ends) {
   return counts;
 }
 
-Tier usual_tier(std::optional<Tier> of_type, NodeKind a, NodeKind b) {
+Tier usual_tier(Tier of_type, NodeKind a, NodeKind b) {
   if (a == NodeKind::memory || b == NodeKind::memory) return Tier::memory;
   if (of_type == Tier::scale_out) return Tier::scale_out;
   if (of_type == Tier::memory && a != NodeKind::accelerator && b != NodeKind::accelerator)
     return Tier::memory;
   if (a == NodeKind::host || b == NodeKind::host) return Tier::host;
-  return of_type.value_or(Tier::scale_up);
+  return of_type;
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ void check_memory_fit(const Scenario& scenario, Fabric& fabric) {
     std::set<std::pair<NodeId, std::size_t>> shards;
     for (const std::vector<NodeId>& devices : spec.replicas) {
       for (std::size_t rank = 0; rank < devices.size(); ++rank) {
-        const std::optional<NodeId> node = memory_node(fabric, topology, devices[rank], placed.tier);
+        const std::optional<NodeId> node = memory_node(fabric, devices[rank], placed.tier);
         if (!node) {
           throw LayoutError{placed.origin,
                             fmt::format("no {} reaches {}; add one with links to it, or choose another tier",

@@ -23,7 +23,8 @@ FabricOptions fabric_options(const Scenario& scenario) {
 }  // namespace
 
 Rack::Rack(const Scenario& scenario, RequestObserver& observer, bool shortcuts)
-    : fabric{scenario.topology, events, fabric_options(scenario)},
+    : wiring{scenario.topology},
+      fabric{scenario.topology, events, fabric_options(scenario)},
       speeds{scenario.topology.nodes.size()},
       faults{scenario.faults, scenario.topology, events, fabric, speeds} {
   for (NodeId node = 0; node < scenario.topology.nodes.size(); ++node) {
@@ -31,7 +32,7 @@ Rack::Rack(const Scenario& scenario, RequestObserver& observer, bool shortcuts)
       hosts.try_emplace(node, node, host->cores, events, speeds);
   }
   check_memory_fit(scenario, fabric);
-  const Plant plant{&scenario.topology, &events,       &fabric,  &speeds, &hosts,
+  const Plant plant{&scenario.topology, &wiring,       &events,  &fabric, &speeds, &hosts,
                     &observer,          scenario.seed, shortcuts};
   for (const DeploymentSpec& spec : scenario.deployments) deployments.emplace_back(spec, plant);
   for (const WorkloadSpec& workload : scenario.workloads) {

@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 
+#include "models/fabric/collectives/domains.hpp"
 #include "models/serving/deployment.hpp"
 #include "sim/input/scenario.hpp"
 
@@ -18,6 +19,7 @@ struct Rack {
   void audit() const;
 
   EventQueue events;
+  ScaleUpWiring wiring;
   Fabric fabric;
   NodeSpeeds speeds;
   std::map<NodeId, HostCpu> hosts;

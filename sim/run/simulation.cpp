@@ -151,6 +151,8 @@ class Simulation final : private RequestObserver {
     result.traffic = traffic_tally_.summaries();
     report_usage(*scenario_, after_warmup_ && after_warmup_->at <= last.at ? *after_warmup_ : last, last,
                  result);
+    for (const std::string& warning : rack_.fabric.warnings())
+      result.warnings.push_back("run.fabric: " + warning);
     caveats.add_warnings(result);
     if (log_) {
       result.tables.push_back(std::move(*log_).table());

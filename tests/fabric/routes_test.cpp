@@ -176,10 +176,10 @@ TEST_CASE("the nearest host is the lowest-numbered of those fewest hops away") {
   system.join(2, 0, 1);
 
   Bench bench{system};
-  CHECK(bench.fabric.nearest_host(0) == hosts[1]);
-  CHECK(bench.fabric.nearest_host(1) == hosts[0]);
-  CHECK(bench.fabric.nearest_host(hosts[2]) == hosts[2]);
-  CHECK_FALSE(bench.fabric.nearest_host(2).has_value());  // gpu0 does not forward.
+  CHECK(bench.fabric.nearest(NodeKind::host, 0) == hosts[1]);
+  CHECK(bench.fabric.nearest(NodeKind::host, 1) == hosts[0]);
+  CHECK(bench.fabric.nearest(NodeKind::host, hosts[2]) == hosts[2]);
+  CHECK_FALSE(bench.fabric.nearest(NodeKind::host, 2).has_value());  // gpu0 does not forward.
 }
 
 }  // namespace

@@ -175,7 +175,7 @@ TEST_CASE("a switch reduces if it is an NVSwitch or is told to") {
 }
 
 TEST_CASE("the collective library is that of the first accelerator, unless one is named") {
-  CHECK(system_of("b200-node").library->name == "nccl");
+  CHECK(system_of("h200-node").library->name == "nccl");
   CHECK(system_of("mi355x-node").library->name == "rccl");
   CHECK(system_of("{preset: b200-node, collectives: ideal}").library->name == "ideal");
 }

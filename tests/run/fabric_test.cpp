@@ -1,3 +1,5 @@
+#include <set>
+
 #include "tests/run/running.hpp"
 
 namespace racksim::testing {
@@ -77,7 +79,7 @@ TEST_CASE("a fault after the first token leaves TTFT as it was") {
   const Run late{one_chat,
                  {"faults.f={kind: link_degrade, between: [host0, gpu0], bandwidth: 100 B/s, at: 30 ms}"}};
   CHECK(late.mean(Metric::ttft) == Run{one_chat}.mean(Metric::ttft));
-  CHECK(late.first("fault_s") == near(4 / 100.0, 1e-6));
+  CHECK(late.first("fault_s") == near((4 + 24) * (256 / 280.0) / 100, 1e-6));  // One token and its header.
 }
 
 TEST_CASE("a straggler stretches what is left of a step") {
@@ -127,6 +129,39 @@ TEST_CASE("copies are joined by the scale-out network, with its oversubscription
   };
   CHECK(seconds("1") == near(100e9 / (50e9 * 4096 / (4096 + 82)), 1e-5));
   CHECK(seconds("3") == near(3 * seconds("1"), 1e-5));
+}
+
+TEST_CASE("a bad cable among hashed ones slows only the flows that hash onto it") {
+  std::set<double> seconds;
+  for (int seed = 1; seed <= 12; ++seed) {
+    seconds.insert(finishes({"seed=" + std::to_string(seed), "system.links.l.multipath=ecmp",
+                             "faults.f={kind: link_degrade, between: [a, b], links: 1, factor: 0.2}"})[0]);
+  }
+  check_all_near({seconds.begin(), seconds.end()}, {20 / 25.0 + 0.001, 20 / 5.0 + 0.001});
+}
+
+TEST_CASE("two replicas that share an uplink slow each other") {
+  const auto congestion = [](const std::string& requests) {
+    return Run{one_chat,
+               {"system={preset: h100-node, copies: 2, scale_out: {oversubscription: 8}}",
+                "workloads.w.requests=" + requests,
+                "deployments.d={model: llama-3.1-8b, replicas: 2, parallel: {tensor: 2}, devices: [gpu0, "
+                "gpu8, gpu1, gpu9]}",
+                "workloads.w.input_tokens=4000"}}
+        .first("congestion_s");
+  };
+  CHECK(congestion("1") == 0);
+  CHECK(congestion("2") > 0.01);
+}
+
+TEST_CASE("packets and flows agree on a lone transfer, and flows warn of a blocking switch") {
+  const auto run = [](const std::string& from, const std::string& fabric) {
+    return Run{"system: {preset: helios, nodes: {switch: {queues: shared}}}\nrun: {fabric: " + fabric +
+               "}\ntraffic: {t: {from: " + from +
+               ", to: gpu0, bytes: 20 MB}, by: {from: gpu1, to: gpu20, bytes: 20 MB}}"};
+  };
+  CHECK(run("gpu2", "packet").result.simulated_s == near(run("gpu2", "flow").result.simulated_s, 0.01));
+  CHECK(run("gpu1..8", "flow").warns("run.fabric"));
 }
 
 TEST_CASE("a pair that no path joins is named") {

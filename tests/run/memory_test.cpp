@@ -37,6 +37,12 @@ TEST_CASE("replicas that read one pool slow each other") {
   CHECK(run.first("congestion_s") == near(0.5 * 0.010, 0.02));
 }
 
+TEST_CASE("a large crowd gets no more from a pool than its link carries") {
+  const Run run{one_job, pooled({tables("tier: pool"), "system.nodes.gpu.count=40",
+                                 "deployments.d.replicas=40", "workloads.w.requests=800"})};
+  CHECK(run.result.simulated_s == near(800 * 1e9 / 100e9, 0.04));
+}
+
 TEST_CASE("few loads in flight make lookups wait on latency, which rises with others' load") {
   const Sets few = pooled({tables("tier: pool"), "system.nodes.gpu.model.loads_in_flight=10"});
   const Run idle{one_job, few};

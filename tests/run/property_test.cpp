@@ -16,7 +16,8 @@ class ScenarioMaker {
 
   std::string make() {
     std::string yaml = fmt::format("seed: {}\n", seed_);
-    yaml += "system: " + pick({"helios", "mi300x-node", "h100-node",
+    yaml += "system: " + pick({"helios", "helios-cxl", "mi300x-node", "h100-node",
+                               "{preset: h100-node, copies: 2, scale_out: {multipath: ecmp}}",
                                "{preset: h100-node, copies: 2, scale_out: {oversubscription: 4}}"});
     yaml += "\ndeployments:\n  d:\n    model: llama-3.1-8b\n";
     yaml += "    replicas: " + pick({"1", "2"});
@@ -24,6 +25,7 @@ class ScenarioMaker {
     yaml += "\n    parallel: {tensor: " + tensor + "}";
     if (yaml.find("copies") != std::string::npos)
       yaml += "\n    devices: [gpu0, gpu8, gpu1, gpu9, gpu2, gpu10, gpu3, gpu11]";
+    yaml += "\n    memory: " + pick({"{}", "{}", "{weights: {tier: host, share: 1%}}"});
     yaml += "\n    engine: " + pick({"vllm", "ideal"});
     yaml +=
         "\n    routing: " + pick({"least_loaded", "round_robin", "random", "power_of_two", "shared_queue"});
@@ -37,6 +39,7 @@ class ScenarioMaker {
     yaml += "\ntraffic: " +
             pick({"{}", "{t: {from: gpu0..3, to: gpu4..7, bytes: 1 GB, every: 70 ms}}",
                   "{t: {from: gpu0, to: gpu1, rate: 40 GB/s}}",
+                  "{t: {from: gpu0, to: gpu1, bytes: 1 GB, every: 50 ms, class: other}}",
                   "{t: {from: host0, to: gpu0, bytes: 1 GB, every: {dist: exponential, mean: 90 ms}}}"});
     yaml += "\nfaults: " +
             pick({"{}", "{f: {kind: straggler, node: [gpu0, host0], factor: 0.3, at: 200 ms, for: 700 ms}}",
@@ -78,7 +81,7 @@ TEST_CASE("shortcuts change no request's times by so much as a picosecond") {
   for (std::uint64_t seed = 1; seed <= 300; ++seed) {
     const std::string yaml = ScenarioMaker{seed}.make();
     INFO(yaml);
-    const Scenario scenario = read_text(yaml);
+    const Scenario scenario = read_text(yaml, {"system.qos.other.priority=" + std::to_string(seed % 2)});
     const Run fast{scenario};
     const Run slow{scenario, false};
     const std::vector<Column>& columns = fast.result.tables[0].columns;

@@ -15,4 +15,4 @@ attention_efficiency: {value: 57%, status: estimated, source: own-h100, note: as
 memory_efficiency: {value: 82%, status: estimated, source: own-h100, note: as H100}
 kernel_overhead: {value: 4 us, status: estimated, source: own-h100, note: as H100}
 load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
-library: nccl
+library: nccl-blackwell
