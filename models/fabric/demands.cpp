@@ -61,7 +61,7 @@ DemandId Demands::add(std::span<const Leg> legs, DemandListener& listener, Class
   Demand demand{.listener = &listener, .traffic_class = traffic_class};
   for (const Leg& leg : legs) {
     if (leg.from == leg.to || leg.share == 0) continue;
-    demand.legs.push_back({leg.from, leg.to, leg.share / largest});
+    demand.legs.push_back({leg.from, leg.to, leg.share / largest, leg.crowd});
   }
   if (!demand.legs.empty()) {
     demand.healthy_rate = links_.router.healthy_cost(legs).rate * largest;
@@ -105,7 +105,7 @@ void Demands::start_or_stop(Index index) {
   for (const Index rival : demand.rivals) {
     std::uint32_t& company = demands_[rival].company;
     company = demand.active() ? company + 1 : company - 1;
-    const bool alone_before_or_now = company == (demand.active() ? 1 : 0);
+    const bool alone_before_or_now = company == (demand.active() ? 1U : 0U);
     if (alone_before_or_now && demands_[rival].active()) mark_stale(rival);
   }
   if (demand.company == 0) return;

@@ -1,6 +1,7 @@
 #include "models/fabric/ecmp.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/core/random.hpp"
 
@@ -33,6 +34,15 @@ std::uint32_t Ecmp::adapters(std::span<const Hop> paths) const {
     count += link.hashed ? link.choices : static_cast<std::uint32_t>(link.count);
   }
   return count;
+}
+
+void Ecmp::unbundle(std::vector<Hop>& paths) const {
+  if (!applies_to(paths)) return;
+  for (const Hop& hop : std::exchange(paths, {})) {
+    const std::uint32_t parallel = std::max(graph_.links()[hop.link].choices, 1U);
+    for (std::uint32_t each = 0; each < parallel; ++each)
+      paths.push_back({sibling(hop.link, each), hop.depth});
+  }
 }
 
 void Ecmp::choose(std::span<const Hop> paths, FlowKey key, std::vector<Hop>& taken) {

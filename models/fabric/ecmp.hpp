@@ -31,6 +31,8 @@ class Ecmp {
   [[nodiscard]] bool applies_to(std::span<const Hop> paths) const;
   /// The physical links by which the paths leave their source.
   [[nodiscard]] std::uint32_t adapters(std::span<const Hop> paths) const;
+  /// Puts every physical link in the place of the one that stands for a hashed bundle.
+  void unbundle(std::vector<Hop>& paths) const;
   /// Fills `taken` with the hops that the flow uses.
   void choose(std::span<const Hop> paths, FlowKey key, std::vector<Hop>& taken);
 

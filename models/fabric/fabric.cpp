@@ -110,6 +110,8 @@ std::optional<NodeId> Fabric::nearest(NodeKind kind, NodeId node) {
   return parts_->links.router.nearest(kind, node);
 }
 
+std::uint32_t Fabric::adapters(NodeId from, NodeId to) { return parts_->links.router.adapters(from, to); }
+
 PatternCost Fabric::healthy_cost(std::span<const Leg> legs) {
   return parts_->links.router.healthy_cost(legs);
 }

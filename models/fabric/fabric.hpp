@@ -32,6 +32,8 @@ struct Transfer {
   Bytes bytes;                        ///< Infinite for a stream, which runs until it is stopped.
   std::optional<Bandwidth> max_rate;  ///< What the sender offers; without it, all that the links give.
   ClassId traffic_class = 0;
+  std::optional<std::uint32_t> adapter;  ///< As a collective's flow, it keeps to this one, and to one hash.
+  bool crowd = false;                    ///< See `Leg::crowd`.
 };
 
 class TransferListener {
@@ -46,6 +48,7 @@ struct Leg {
   NodeId from = 0;
   NodeId to = 0;
   double share = 1;
+  bool crowd = false;  ///< It stands for so many flows that hashing spreads it as striping would.
 };
 
 /// What legs that run together cost on free, healthy links.
@@ -116,6 +119,8 @@ class Fabric {
   [[nodiscard]] bool connected(NodeId from, NodeId to);
   /// The host or pool fewest hops from the node, if any can reach it; the lowest-numbered of equals.
   [[nodiscard]] std::optional<NodeId> nearest(NodeKind kind, NodeId node);
+  /// How many flows a collective opens between the two: one for each link that hashed paths leave by.
+  [[nodiscard]] std::uint32_t adapters(NodeId from, NodeId to);
   /// The ends of every leg must be connected.
   [[nodiscard]] PatternCost healthy_cost(std::span<const Leg> legs);
 

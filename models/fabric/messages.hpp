@@ -24,7 +24,7 @@ class Messages {
       : links_{links}, queueing_{queueing}, backlog_of_{std::move(backlog_of)}, load_{links, demands} {}
 
   PathId path(NodeId from, NodeId to, ClassId traffic_class);
-  FabricTime send(PathId path, Bytes bytes);
+  FabricTime send(PathId path, Bytes payload);
 
   /// Called before the link's capacity changes.
   void book(LinkId link);

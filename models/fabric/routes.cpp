@@ -41,6 +41,27 @@ RouteId Router::find(NodeId from, NodeId to, FlowKey key) {
   return route_of_pair_[pair] = add_route(from, to);
 }
 
+RouteId Router::find(const Transfer& transfer, std::uint64_t sequence) {
+  if (transfer.crowd) return find_spread(transfer.from, transfer.to);
+  return find(transfer.from, transfer.to,
+              transfer.adapter ? FlowKey::of_leg(*transfer.adapter) : FlowKey::of_transfer(sequence));
+}
+
+std::uint32_t Router::adapters(NodeId from, NodeId to) {
+  search_connected(from, to);
+  return ecmp_.applies_to(hops_) ? ecmp_.adapters(hops_) : 1;
+}
+
+RouteId Router::find_spread(NodeId from, NodeId to) {
+  const auto [entry, added] = spread_route_of_pair_.try_emplace({from, to});
+  if (added) {
+    search_connected(from, to);
+    ecmp_.unbundle(hops_);
+    entry->second = add_route(from, to);
+  }
+  return entry->second;
+}
+
 RouteId Router::find_hashed(NodeId from, NodeId to, FlowKey key) {
   all_paths_.swap(hops_);
   ecmp_.choose(all_paths_, key, hops_);
@@ -94,7 +115,8 @@ Duration Router::sum_legs(std::span<const Leg> legs, Capacity capacity) {
   pattern_.clear();
   for (const Leg& leg : legs) {
     search_connected(leg.from, leg.to);
-    if (!ecmp_.applies_to(hops_)) {
+    if (leg.crowd) ecmp_.unbundle(hops_);
+    if (leg.crowd || !ecmp_.applies_to(hops_)) {
       add_flow(leg.share);
       continue;
     }

@@ -52,6 +52,8 @@ class Router {
 
   /// The ends must be connected. Flows that take the same links have the same id; ids count up from 0.
   RouteId find(NodeId from, NodeId to, FlowKey key);
+  RouteId find(const Transfer& transfer, std::uint64_t sequence);
+  [[nodiscard]] std::uint32_t adapters(NodeId from, NodeId to);
   [[nodiscard]] const Route& operator[](RouteId route) const { return routes_[route]; }
   [[nodiscard]] std::span<const RouteId> routes_over(LinkId link) const { return routes_over_[link]; }
 
@@ -83,6 +85,7 @@ class Router {
   bool search(NodeId from, NodeId to);
   void search_connected(NodeId from, NodeId to);
   RouteId add_route(NodeId from, NodeId to);
+  RouteId find_spread(NodeId from, NodeId to);
   RouteId find_hashed(NodeId from, NodeId to, FlowKey key);
   /// Into `pattern_`. Returns the latency of the slowest leg.
   Duration sum_legs(std::span<const Leg> legs, Capacity capacity);
@@ -96,6 +99,7 @@ class Router {
   Ecmp ecmp_;
   std::vector<Route> routes_;
   std::unordered_map<std::uint64_t, RouteId> route_of_pair_;  ///< Of pairs without hashed links.
+  std::map<std::pair<NodeId, NodeId>, RouteId> spread_route_of_pair_;
   std::map<std::vector<LinkId>, RouteId> hashed_route_of_links_;
   std::vector<std::vector<Hop>> hops_of_route_;
   std::vector<std::vector<RouteId>> routes_over_;

@@ -22,7 +22,7 @@ bool is_stream(Bytes bytes) { return bytes.value == unlimited; }
 TransferId Transfers::send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) {
   Bandwidth max_rate = transfer.max_rate.value_or(Bandwidth{unlimited});
   ensure(transfer.bytes.value >= 0 && max_rate.value > 0, "a transfer has a size and a positive rate");
-  const RouteId route_id = links_.router.find(transfer.from, transfer.to, FlowKey::of_transfer(sent_));
+  const RouteId route_id = links_.router.find(transfer, sent_);
   const Route& route = links_.router[route_id];
   const Instant now = links_.events.now();
   const Framing framing = links_.wires.framing(route);

@@ -57,9 +57,15 @@ void TrainingJob::start_stage() {
     return;
   }
   const std::vector<Leg>& legs = stages_[next_stage_].legs;
-  legs_under_way_ = legs.size();
-  for (const Leg& leg : legs)
-    setting_.fabric->send({leg.from, leg.to, Bytes{leg.share}, std::nullopt, spec_->traffic_class}, *this, 0);
+  for (const Leg& leg : legs) {
+    const std::uint32_t flows = leg.crowd ? 1 : setting_.fabric->adapters(leg.from, leg.to);
+    legs_under_way_ += flows;
+    for (std::uint32_t adapter = 0; adapter < flows; ++adapter) {
+      setting_.fabric->send({leg.from, leg.to, Bytes{leg.share / flows}, std::nullopt, spec_->traffic_class,
+                             adapter, leg.crowd},
+                            *this, 0);
+    }
+  }
   if (legs.empty()) end_stage();
 }
 

@@ -62,7 +62,7 @@ ProbeAnswer answer(const Arguments& arguments) {
   task.domains = ScaleUpWiring{topology}.domains(task.ranks);
   const CollectiveOptions options = read_options(arguments, task);
   EventQueue events;
-  Fabric fabric{topology, events, {}};
+  Fabric fabric{topology, events, {.seed = probed.seed}};
   require_routes(fabric, topology, task.ranks);
   const Collective collective = Collective::plan(fabric, topology, task.op, task.ranks, options);
 
@@ -93,7 +93,8 @@ ProbeKind collective_probe() {
           {{"skew", "X", "collective: what an all_to_all's busiest rank receives over the mean."},
            {"algorithm", "NAME",
             "collective: ring, tree, direct, hierarchical or in_switch, in place of the library's choice."},
-           option::set},
+           option::set,
+           option::seed},
           answer};
 }
 

@@ -31,7 +31,8 @@ ProbeAnswer answer(const Arguments& arguments) {
   if (from == to) throw InputError{{"--to"}, "a copy crosses the fabric; name another node than --from"};
 
   EventQueue events;
-  Fabric fabric{topology, events, {{std::min(from, to), std::max(from, to)}}};
+  Fabric fabric{
+      topology, events, {.distinct_nodes = {std::min(from, to), std::max(from, to)}, .seed = probed.seed}};
   require_route(fabric, topology, from, to);
   Stopwatch stopwatch;
   fabric.send({from, to, bytes}, stopwatch, 0);
@@ -59,7 +60,7 @@ ProbeKind copy_probe() {
            {"from", "NODE", "copy: the sender, such as gpu0, host0 or pool."},
            {"to", "NODE", "copy: the receiver."},
            option::bytes},
-          {option::set},
+          {option::set, option::seed},
           answer};
 }
 

@@ -27,6 +27,7 @@ struct ProbedSystem {
   System system;
   std::vector<NodeId> accelerators;
   std::vector<std::string> warnings;
+  std::uint64_t seed = 1;  ///< Decides hashed routes.
 };
 
 /// Reads `--system` with `--set` applied. Unless `copies` is given, there are enough for `accelerators`.

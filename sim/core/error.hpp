@@ -35,12 +35,6 @@ class LayoutError : public InputError {
   using InputError::InputError;
 };
 
-/// The clock would run out. Whoever knows the scenario adds where.
-class PastHorizon : public LayoutError {
- public:
-  using LayoutError::LayoutError;
-};
-
 /// The disk, permissions or memory failed.
 class EnvironmentError : public std::runtime_error {
  public:

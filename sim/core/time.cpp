@@ -5,7 +5,7 @@
 namespace racksim {
 
 void pass_horizon() {
-  throw PastHorizon{
+  throw LayoutError{
       {}, "the run would pass 100 days of simulated time; check the units of its times, rates and sizes"};
 }
 

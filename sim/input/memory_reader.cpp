@@ -6,7 +6,7 @@ namespace {
 using enum Dimension;
 
 Parameter tier_key() {
-  return key::choice("tier", {"hbm", "host", "pool"}, "hbm",
+  return key::choice("tier", {"hbm", "host", "pool"}, required,
                      "The devices' own memory, or the host or memory node nearest to each device.");
 }
 
@@ -74,7 +74,7 @@ const Section& embeddings_section() {
       {tier_key(), key::quantity("size", size, positive, required, "Of all the tables."),
        key::quantity("lookups", number, {0, false, 1e9}, required, "Rows read for each request."),
        key::quantity("row", size, {0, false, 1e9}, required, "The size of a row."),
-       key::quantity("hot_size", size, zero_or_more, no_default, "A working set that is also kept in HBM."),
+       key::quantity("hot_size", size, positive, no_default, "A working set that is also kept in HBM."),
        key::quantity("hot_hits", share, zero_to_one, no_default,
                      "The share of the lookups that the working set answers.")}};
   return section;

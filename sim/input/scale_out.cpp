@@ -4,6 +4,8 @@
 #include <set>
 #include <span>
 
+#include <fmt/core.h>
+
 #include "sim/input/hardware_reader.hpp"
 #include "sim/input/wiring.hpp"
 
@@ -40,11 +42,24 @@ void add_scale_out(const Field& field, const NodeNames& names_in_copy, const Cat
   link.hashed = read_hashed(map);
   const Duration propagation = read_propagation(map, type);
   const double oversubscription = map.number("oversubscription");
-  const auto spine_count = static_cast<std::size_t>(map.count("spines"));
+  auto spine_count = static_cast<std::size_t>(map.count("spines"));
   const Duration switch_latency = map.duration("switch_latency");
   if (system.copies == 1) return;
   if (ports.empty())
     field.fail("joins the accelerators of the copies, and this system has none; name other nodes in 'from'");
+
+  const double uplinks = static_cast<double>(ports.size()) * link.count / oversubscription;
+  const auto whole_uplinks = static_cast<std::size_t>(std::max(1.0, std::round(uplinks)));
+  if (link.hashed) {
+    spine_count = std::min(spine_count, whole_uplinks);
+    if (std::abs(static_cast<double>(whole_uplinks) / uplinks - 1) > 0.005) {
+      system.misfit.emplace(
+          map.field("oversubscription").origin(),
+          fmt::format("gives a leaf {:.3g} uplinks, and hashed flows need whole ones; {:.4g} would give {}",
+                      uplinks, uplinks * oversubscription / static_cast<double>(whole_uplinks),
+                      whole_uplinks));
+    }
+  }
 
   const auto add_switches = [&](const std::string& group, std::size_t count) {
     const auto first = static_cast<NodeId>(topology.nodes.size());
@@ -64,16 +79,18 @@ void add_scale_out(const Field& field, const NodeNames& names_in_copy, const Cat
       topology.links.push_back(link);
     }
   }
-  const double downlinks = static_cast<double>(ports.size()) * link.count;
 
-  // Where the ratio asks for part of a link, the links are made slower, so that the ratio is exact.
-  const double to_each_spine = downlinks / oversubscription / static_cast<double>(spine_count);
+  // Where the ratio asks for part of a striped link, the links are made slower, so that the ratio is exact.
+  const double to_each_spine = uplinks / static_cast<double>(spine_count);
   link.count = static_cast<int>(std::ceil(to_each_spine));
-  link.bandwidth = link.bandwidth * (to_each_spine / link.count);
+  if (!link.hashed) link.bandwidth = link.bandwidth * (to_each_spine / link.count);
   link.latency = link.latency + propagation;
   link.group = "uplinks";
   for (link.a = first_leaf; link.a < first_spine; ++link.a) {
-    for (link.b = first_spine; link.b < topology.nodes.size(); ++link.b) topology.links.push_back(link);
+    for (link.b = first_spine; link.b < topology.nodes.size(); ++link.b) {
+      if (link.hashed) link.count = static_cast<int>((whole_uplinks + link.b - first_spine) / spine_count);
+      topology.links.push_back(link);
+    }
   }
 }
 
@@ -89,8 +106,10 @@ const Section& scale_out_section() {
        key::quantity("per_device", Dimension::count, one_to(64), "1",
                      "Links from each of those nodes to its leaf."),
        key::quantity("oversubscription", Dimension::number, one_to(1e4), "1",
-                     "A leaf's bandwidth to its accelerators over that to the spines."),
-       key::quantity("spines", Dimension::count, one_to(256), "4", "Spine switches."),
+                     "A leaf's bandwidth to its accelerators over that to the spines. Striped uplinks are "
+                     "slowed to make it exact; hashed ones must come out whole."),
+       key::quantity("spines", Dimension::count, one_to(256), "4",
+                     "Spine switches; with hashing, at most one for each uplink."),
        length_key("Of the cable from a leaf to a spine, whose propagation is added to the link's latency."),
        multipath_key(),
        key::quantity("switch_latency", Dimension::time, zero_or_more, "600 ns",

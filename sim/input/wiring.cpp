@@ -103,7 +103,7 @@ void read_link_group(const Field& group, const NodeNames& names, const Catalog& 
   MapReader map{group, link_section()};
   const auto type =
       map.has("type") ? std::optional{read_link_type(map.field("type"), catalog)} : std::nullopt;
-  const std::optional<Tier> type_tier = type ? type->tier : std::nullopt;
+  const Tier type_tier = type ? type->tier.value_or(Tier::scale_up) : Tier::scale_up;
   LinkSpec link = type ? link_of_type(*type) : LinkSpec{};
   link.group = group.node->key;
   if (!type) map.fill("latency", "0 s");

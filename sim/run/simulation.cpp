@@ -183,7 +183,9 @@ class Simulation final : private RequestObserver {
 RunResult simulate(const Scenario& scenario, const RunOptions& options) {
   try {
     return Simulation{scenario, options}.run();
-  } catch (const PastHorizon& error) {
+  } catch (const LayoutError& error) {
+    // The clock and the fabric do not know which file they are running.
+    if (error.without_file() != error.what()) throw;
     throw LayoutError{scenario.origin, error.what()};
   }
 }

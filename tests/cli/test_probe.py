@@ -112,3 +112,9 @@ def test_the_terminal_answer_has_units(cli, star):
 @pytest.mark.usefixtures("star")
 def test_bad_input_is_refused(cli, words, message):
     assert message in cli(*words, status=2).stderr
+
+
+def test_the_seed_decides_a_hashed_probe(cli):
+    words = ("probe", "collective", "--system", "mi300x-node", "--set", "system.scale_out.multipath=ecmp")
+    words += ("--op", "all_gather", "--ranks", 32, "--bytes", "1GB")
+    assert len({cli.json(*words, "--seed", seed)["time_s"] for seed in range(8)}) > 1

@@ -10,7 +10,7 @@
 namespace racksim::testing {
 namespace {
 
-const Bytes endless{std::numeric_limits<double>::infinity()};
+constexpr Bytes endless{std::numeric_limits<double>::infinity()};
 
 double lone_time_s(const System& system, bool packets, const Transfer& transfer) {
   Bench bench{mode(packets), system};

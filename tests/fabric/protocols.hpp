@@ -10,7 +10,7 @@ namespace racksim::testing {
 inline constexpr double kib = 1024;
 inline constexpr double mib = 1024 * kib;
 
-inline const LinkProtocol credit_link{FlowControl::credits, Bytes{16}, Bytes{256}, Bytes{32 * kib}};
+inline constexpr LinkProtocol credit_link{FlowControl::credits, Bytes{16}, Bytes{256}, Bytes{32 * kib}};
 
 inline LinkProtocol ethernet(FlowControl control) {
   return {control, Bytes{82}, Bytes{4096}, Bytes{256 * kib}, Bytes{64 * kib}};

@@ -8,7 +8,7 @@
 namespace racksim::testing {
 namespace {
 
-const Bytes endless{std::numeric_limits<double>::infinity()};
+constexpr Bytes endless{std::numeric_limits<double>::infinity()};
 constexpr double packet_s = 256 / 50e9;
 
 /// Streams from accelerators 1 to 4 into accelerator 0, which get 12.5 GB/s each.

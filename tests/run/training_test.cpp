@@ -42,6 +42,28 @@ TEST_CASE("a class with priority takes the link, but for another's reserve") {
                        doctest::Contains("system.qos has no class 'none'"), InputError);
 }
 
+TEST_CASE("a job on hashed links uses every adapter, and a huge exchange has no cliff") {
+  const auto exchange = [](const std::string& multipath, const std::string& training) {
+    return simulate(read_text("system: {preset: helios, copies: 2, scale_out: {multipath: " + multipath +
+                              "}}\ntraffic: {t: {training: {compute: 1 ns, bytes: 1 GB, steps: 1, " +
+                              training + "}}}"))
+        .simulated_s;
+  };
+  const std::string wide = "devices: gpu, collective: all_to_all";
+  CHECK(exchange("ecmp", wide) == near(exchange("stripe", wide), 0.01));
+  const std::string pair = "devices: [gpu0, gpu72]";
+  CHECK(exchange("ecmp", pair) == near(exchange("stripe", pair), 0.01));
+}
+
+TEST_CASE("hashed uplinks are whole links") {
+  const auto run = [](const std::string& ratio) {
+    return Run{"system: {preset: mi300x-node, copies: 2, scale_out: {multipath: ecmp, oversubscription: " +
+               ratio + "}}\ntraffic: {t: {from: gpu0, to: gpu8, bytes: 49 GB}}"};
+  };
+  CHECK(run("4").result.simulated_s == near(1, 0.001));
+  CHECK_THROWS_WITH_AS(run("3"), doctest::Contains("2.667 would give 3"), LayoutError);
+}
+
 TEST_CASE("deployments keep off a job's devices, and the job stops with the last request") {
   const Scenario scenario =
       read_text(job, {"traffic.t.training.steps=null", "deployments.d.model.service_time=300 ms",

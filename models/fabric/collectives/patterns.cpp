@@ -192,6 +192,11 @@ Pattern direct_exchange(const CollectiveTask& task) {
       add_rails(from, to, share_each * weight * pairs, pattern.between.legs);
     }
   });
+  if (ranks * ranks > most_pairs) {
+    for (Exchange* exchange : {&pattern.within, &pattern.between}) {
+      for (Leg& leg : exchange->legs) leg.crowd = true;
+    }
+  }
   if (task.op == CollectiveOp::all_to_all) {
     apply_skew(task, pattern.within.legs);
     apply_skew(task, pattern.between.legs);

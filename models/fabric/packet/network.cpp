@@ -269,7 +269,7 @@ void PacketNetwork::leave_network(const Packet& packet, std::optional<Instant> a
   }
 }
 
-void PacketNetwork::update_rate(Port& port) {
+void PacketNetwork::update_rate(Port& port) const {
   double standing = 0;
   for (ClassId id = 0; id < port.queues.size(); ++id) {
     for (const FairShare::Member& member : links_.solver.members(port.link, id)) {

@@ -95,12 +95,12 @@ class PacketNetwork {
   bool has_credits(const Port& port, ClassQueue& queue, const Packet& packet, Obstacles& obstacles);
   void transmit(Port& port, ClassId traffic_class);
   Duration occupy(Port& port, const Packet& packet, Duration waited);
-  void end_turn(Port& port, ClassQueue& queue, bool stays);
+  static void end_turn(Port& port, ClassQueue& queue, bool stays);
   bool leave_lane(Port& port, Lane& lane);
   void list_head(Lane& lane, ClassId traffic_class);
   void forward(Port& port, Packet packet, Duration on_wire);
   void leave_network(const Packet& packet, std::optional<Instant> arrival);
-  void update_rate(Port& port);
+  void update_rate(Port& port) const;
   void check_deadlock(const Lane& start) const;
 
   SharedLinks& links_;

@@ -26,7 +26,7 @@ PacketTransfers::PacketTransfers(SharedLinks& links, Queueing& queueing, const F
 std::uint32_t PacketTransfers::send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) {
   const Bandwidth max_rate = transfer.max_rate.value_or(Bandwidth{unlimited});
   ensure(max_rate.value > 0, "a transfer has a positive rate");
-  const RouteId route_id = links_.router.find(transfer.from, transfer.to, FlowKey::of_transfer(sent_));
+  const RouteId route_id = links_.router.find(transfer, sent_);
   const Route& route = links_.router[route_id];
   Duration unloaded;
   if (!is_stream(transfer.bytes)) {
@@ -185,7 +185,7 @@ TransferBacklog PacketTransfers::backlog(LinkId link) const {
   return backlog;
 }
 
-void PacketTransfers::book(Entry& entry) {
+void PacketTransfers::book(Entry& entry) const {
   const Route& route = links_.router[entry.route];
   const Bytes fresh = entry.flow.sent - std::exchange(entry.booked, entry.flow.sent);
   if (route.alone_rate < route.healthy_rate) {

@@ -54,7 +54,7 @@ class PacketTransfers {
   void lay_steps(PacketFlow& flow, const Route& route);
   [[nodiscard]] double first_window(const PacketFlow& flow, const Route& route) const;
   void deal(Entry& entry);
-  void book(Entry& entry);
+  void book(Entry& entry) const;
   void leave_links(Entry& entry);
   void on_drained(PacketFlow& flow);
   void on_due();
