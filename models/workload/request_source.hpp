@@ -9,6 +9,7 @@
 #include <string>
 
 #include "models/workload/arrivals.hpp"
+#include "models/workload/sharing.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/timed_pool.hpp"
 #include "sim/core/units.hpp"
@@ -26,7 +27,15 @@ struct SourceSpec {
   std::optional<Distribution> input_bytes;
   std::optional<Distribution> output_bytes;
   Distribution service_time;  ///< Of a plain server.
+  std::optional<PrefixSpec> prefix;
+  std::optional<ConversationSpec> conversation;
 };
+
+/// The mean number of requests that one arrival leads to. For rough figures only.
+double turns_per_arrival(const SourceSpec& spec);
+
+/// What prefixes and history add to a mean prompt. For rough figures only.
+double mean_shared_tokens(const SourceSpec& spec);
 
 /// What a client asks for.
 struct Ask {
@@ -35,6 +44,7 @@ struct Ask {
   std::optional<Bytes> input_bytes;
   std::optional<Bytes> output_bytes;
   double service_s = 0;
+  Prefix prefix;
 };
 
 class RequestSource {
@@ -47,16 +57,28 @@ class RequestSource {
   void on_request_ended();
 
   /// Whether more requests are on their way, apart from those that a request in flight will prompt.
-  [[nodiscard]] bool has_more() const { return !full() && (timer_.pending() || thinking_.in_use() > 0); }
+  [[nodiscard]] bool has_more() const {
+    return !full() && (timer_.pending() || thinking_.in_use() > 0 || talking_.in_use() > 0);
+  }
 
   /// From 0 to 1, by whichever limit is nearest.
   [[nodiscard]] double progress() const;
 
  private:
+  struct Conversation {
+    History history;
+    std::int64_t turns_left = 0;
+  };
+
   [[nodiscard]] bool full() const { return spec_->requests && sent_ >= *spec_->requests; }
   [[nodiscard]] bool in_time(Instant at) const;
   void plan_next();
-  void send(const TraceRow* row);
+  void arrive(const TraceRow* row);
+  /// Counts one more request, and draws all of it but what it shares.
+  Ask next_ask(const TraceRow* row);
+  [[nodiscard]] Prefix traced_prefix(const TraceRow& row) const;
+  void open_conversation(Prefix opening);
+  void take_turn(std::uint32_t slot);
 
   const SourceSpec* spec_;
   EventQueue* events_;
@@ -68,9 +90,16 @@ class RequestSource {
   RandomStream output_bytes_;
   RandomStream service_time_;
   RandomStream think_time_;
+  RandomStream turns_;
+  RandomStream gaps_;
+  std::uint64_t root_key_;
+  std::optional<SharedPrefixes> prefixes_;
+  const TraceArrivals* hashed_replay_ = nullptr;  ///< Set if the trace has block hashes.
   Timer timer_;
   TimedPool<std::monostate> thinking_;
+  TimedPool<Conversation> talking_;
   const TraceRow* next_row_ = nullptr;
+  std::int64_t arrived_ = 0;  ///< A conversation arrives once, and sends each of its turns.
   std::int64_t sent_ = 0;
   Instant last_sent_;
   std::int64_t sent_in_this_tick_ = 0;

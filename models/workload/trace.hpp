@@ -2,12 +2,16 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "sim/core/time.hpp"
 
 namespace racksim {
+
+/// The tokens under one of a trace's block hashes.
+inline constexpr std::int64_t trace_block_tokens = 512;
 
 struct TraceRow {
   Duration at;                      ///< Since the first request.
@@ -21,6 +25,14 @@ struct Trace {
   bool has_output_tokens = false;
   std::string format;      ///< `plain` or `azure`.
   std::uint64_t hash = 0;  ///< Of the rows, so it does not depend on how the file spells them.
+  bool has_prefixes = false;
+  std::vector<std::uint64_t> blocks;  ///< The block hashes of all the prompts, row after row.
+  std::vector<std::size_t>
+      block_starts;  ///< With prefixes: where each row's blocks start, and then their end.
+
+  [[nodiscard]] std::span<const std::uint64_t> blocks_of(std::size_t row) const {
+    return std::span{blocks}.subspan(block_starts[row], block_starts[row + 1] - block_starts[row]);
+  }
 };
 
 }  // namespace racksim
