@@ -1,7 +1,6 @@
 // A deployment's admission policies at one place: the gateway, or one replica.
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -13,28 +12,30 @@ namespace racksim {
 class Gate {
  public:
   /// `specs` must outlive the gate, which takes those of its scope.
-  Gate(const std::vector<AdmissionSpec>& specs, Scope scope) {
-    for (const AdmissionSpec& spec : specs) {
-      if (spec.scope == scope) policies_.push_back({&spec, spec.kind->make(spec.settings)});
-    }
-  }
+  Gate(const std::vector<AdmissionSpec>& specs, Scope scope);
+  Gate(Gate&& other) noexcept;
+  Gate& operator=(Gate&& other) noexcept;
+  ~Gate();
 
-  [[nodiscard]] bool empty() const { return policies_.empty(); }
+  [[nodiscard]] bool empty() const { return empty_; }
+  /// If false, only `refusal` need be called, and of the queue only `waiting` and `running` filled in.
+  [[nodiscard]] bool watches() const { return watches_; }
 
-  /// The name of the first policy that refuses the request, if one does.
-  std::optional<std::string_view> refusal(const RequestView& request, const QueueView& queue) {
-    for (const Entry& entry : policies_) {
-      if (entry.policy->admit(request, queue) == Verdict::reject) return entry.spec->name;
-    }
-    return std::nullopt;
-  }
+  /// At arrival, before `queue` counts the request: the name of the first policy that refuses it, if one
+  /// does. No policy spends anything on a request that another refuses.
+  std::optional<std::string_view> refusal(const RequestView& request, const QueueView& queue);
+  /// Once, when an admitted request is about to run; `queue` still counts it as waiting.
+  std::optional<std::string_view> refusal_at_start(const RequestView& request, const QueueView& queue);
+  /// For a plain server, when the request has been served.
+  void on_first_token(const RequestView& request);
+  /// Exactly once for every request that `refusal` admitted; `queue` no longer counts it.
+  void on_left(const RequestView& request, bool completed, const QueueView& queue);
 
  private:
-  struct Entry {
-    const AdmissionSpec* spec;
-    std::unique_ptr<AdmissionPolicy> policy;
-  };
-  std::vector<Entry> policies_;
+  class Entry;
+  std::vector<Entry> entries_;
+  bool empty_ = true;
+  bool watches_ = false;
 };
 
 }  // namespace racksim

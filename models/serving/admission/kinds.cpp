@@ -1,4 +1,4 @@
-#include "models/serving/admission/policy.hpp"
+#include "models/serving/admission/kinds.hpp"
 
 namespace racksim {
 

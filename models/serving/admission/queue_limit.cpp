@@ -1,4 +1,4 @@
-#include "models/serving/admission/policy.hpp"
+#include "models/serving/admission/kinds.hpp"
 
 namespace racksim {
 namespace {
@@ -8,8 +8,9 @@ class QueueLimit final : public AdmissionPolicy {
   explicit QueueLimit(const Settings& settings) : max_queue_{settings.count("max_queue")} {}
 
   Verdict admit(const RequestView& /*request*/, const QueueView& queue) override {
-    return queue.waiting < max_queue_ ? Verdict::admit : Verdict::reject;
+    return admit_if(queue.waiting < max_queue_);
   }
+  [[nodiscard]] bool watches() const override { return false; }
 
  private:
   std::int64_t max_queue_;
@@ -23,9 +24,8 @@ AdmissionKind queue_limit_kind() {
            {key::quantity("max_queue", Dimension::count, one_to(1e12), required,
                           "Counts requests in the host stage and in the queue, but not those running.")}},
           Scope::replica,
-          [](const Settings& settings) -> std::unique_ptr<AdmissionPolicy> {
-            return std::make_unique<QueueLimit>(settings);
-          }};
+          make_admission<QueueLimit>,
+          Tenancy::own_load};
 }
 
 }  // namespace racksim
