@@ -26,13 +26,18 @@ FlopRate peak_for(const DeviceSpec& device, Precision stored) {
   return device.peak.at(*arithmetic);
 }
 
+KernelTime product_time(const DeviceSpec& device, double rows, const Matrix& matrix, Bytes weights_read,
+                        FlopRate peak, double activation_bytes) {
+  const Flops work{2 * rows * matrix.elements()};
+  const Bytes moved = weights_read + Bytes{rows * (matrix.inputs + matrix.outputs) * activation_bytes};
+  return KernelTime{device.kernel_overhead_s, 0} +
+         overlap(work / (peak * device.compute_efficiency), read_seconds(device, moved));
+}
+
 KernelTime gemm_time(const DeviceSpec& device, double rows, const Matrix& matrix, Precision weights,
                      double activation_bytes) {
-  const Flops work{2 * rows * matrix.elements()};
-  const Bytes moved{matrix.elements() * element_bytes(weights) +
-                    rows * (matrix.inputs + matrix.outputs) * activation_bytes};
-  return KernelTime{device.kernel_overhead_s, 0} +
-         overlap(work / (peak_for(device, weights) * device.compute_efficiency), read_seconds(device, moved));
+  return product_time(device, rows, matrix, Bytes{matrix.elements() * element_bytes(weights)},
+                      peak_for(device, weights), activation_bytes);
 }
 
 }  // namespace racksim

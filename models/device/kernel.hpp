@@ -28,6 +28,10 @@ double read_seconds(const DeviceSpec& device, Bytes bytes);
 /// The dense rate for values stored in a precision, which the device must be able to multiply.
 FlopRate peak_for(const DeviceSpec& device, Precision stored);
 
+/// One kernel in which each of `rows` activations meets a matrix of this shape, and `weights_read` are read.
+KernelTime product_time(const DeviceSpec& device, double rows, const Matrix& matrix, Bytes weights_read,
+                        FlopRate peak, double activation_bytes);
+
 /// `rows` activations of `activation_bytes` an element, times one weight matrix.
 KernelTime gemm_time(const DeviceSpec& device, double rows, const Matrix& matrix, Precision weights,
                      double activation_bytes);

@@ -224,44 +224,4 @@ EngineSpec read_engine(const Field& field, const Catalog& catalog) {
   return engine;
 }
 
-const Section& llm_section() {
-  constexpr Bounds extent = one_to(1e7);
-  static const Section section{
-      "LLM",
-      "A deployment's `model`: a name from `racksim catalog models`, or the shape of a dense decoder with "
-      "grouped-query attention and a gated feed-forward block.",
-      {base_key(), key::quantity("layers", count, one_to(10'000), required, "Decoder layers."),
-       key::quantity("hidden", count, extent, required, "The width of the residual stream."),
-       key::quantity("heads", count, extent, required, "Query heads."),
-       key::quantity("kv_heads", count, extent, no_default,
-                     "Key and value heads; by default as many as `heads`."),
-       key::quantity("head_dim", count, extent, no_default,
-                     "The width of a head; by default `hidden` / `heads`."),
-       key::quantity("ffn", count, extent, required, "The width of the feed-forward block."),
-       key::quantity("vocab", count, extent, required, "The size of the vocabulary."),
-       key::quantity("context", count, one_to(1e8), required,
-                     "The most tokens of prompt and answer together."),
-       key::flag("tied_embeddings", "false", "Whether the input and output embeddings are one matrix.")}};
-  return section;
-}
-
-LlmShape read_llm_shape(const Field& field, const Catalog& catalog) {
-  LlmShape shape{inherited_name(field, catalog, "models")};
-  MapReader map{field, llm_section()};
-  shape.layers = map.count("layers");
-  shape.hidden = map.count("hidden");
-  shape.heads = map.count("heads");
-  map.fill("kv_heads", std::to_string(shape.heads));
-  shape.kv_heads = map.count("kv_heads");
-  if (shape.heads % shape.kv_heads != 0)
-    map.field("kv_heads").fail(fmt::format("must divide the {} heads", shape.heads));
-  if (shape.hidden % shape.heads == 0) map.fill("head_dim", std::to_string(shape.hidden / shape.heads));
-  shape.head_dim = map.count("head_dim");
-  shape.ffn = map.count("ffn");
-  shape.vocab = map.count("vocab");
-  shape.context = map.count("context");
-  shape.tied_embeddings = map.flag("tied_embeddings");
-  return shape;
-}
-
 }  // namespace racksim

@@ -4,8 +4,8 @@
 #include "models/hardware/device_spec.hpp"
 #include "models/hardware/engine_spec.hpp"
 #include "models/hardware/link_type.hpp"
-#include "models/networks/llm.hpp"
 #include "sim/input/catalog.hpp"
+#include "sim/input/llm_reader.hpp"
 
 namespace racksim {
 
@@ -14,7 +14,6 @@ HostSpec read_host(const Field& field, const Catalog& catalog);
 /// A name may end in a width, as `pcie-5-x8` does.
 LinkType read_link_type(const Field& field, const Catalog& catalog);
 EngineSpec read_engine(const Field& field, const Catalog& catalog);
-LlmShape read_llm_shape(const Field& field, const Catalog& catalog);
 
 Precision read_precision(const Field& field);
 
@@ -22,6 +21,5 @@ const Section& device_section();
 const Section& host_section();
 const Section& link_type_section();
 const Section& engine_section();
-const Section& llm_section();
 
 }  // namespace racksim

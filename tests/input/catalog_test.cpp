@@ -44,7 +44,12 @@ TEST_CASE("the models have their published parameter counts and cache sizes") {
                                 {"llama-2-70b", 68'976'648'192, 327'680},
                                 {"llama-3.1-8b", 8'030'261'248, 131'072},
                                 {"llama-3.1-70b", 70'553'706'496, 327'680},
-                                {"llama-3.1-405b", 405'853'388'800, 516'096}}) {
+                                {"llama-3.1-405b", 405'853'388'800, 516'096},
+                                {"mixtral-8x7b", 46'702'792'704, 131'072},
+                                {"qwen3-32b", 32'762'123'264, 262'144},
+                                {"qwen3-235b-a22b", 235'093'634'560, 192'512},
+                                {"deepseek-v3", 671'026'419'200, 70'272},
+                                {"gpt-oss-120b", 116'829'156'672, 2 * 36'864}}) {
     Node name = Node::scalar(model.name);
     const LlmShard whole{read_llm_shape({&name}, Catalog{})};
     CHECK(whole.parameters() == model.parameters);
