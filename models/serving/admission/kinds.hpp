@@ -6,5 +6,14 @@
 namespace racksim {
 
 AdmissionKind queue_limit_kind();
+AdmissionKind concurrency_limit_kind();
+AdmissionKind token_bucket_kind();
+AdmissionKind utilisation_kind();
+AdmissionKind kv_pressure_kind();
+AdmissionKind deadline_kind();
+AdmissionKind codel_kind();
+AdmissionKind adaptive_concurrency_kind();
+AdmissionKind priority_shedding_kind();
+AdmissionKind fair_share_kind();
 
 }  // namespace racksim
