@@ -143,6 +143,15 @@ TEST_CASE("the gradient limit settles where its growth and its cut balance") {
   CHECK(overloaded(policy("adaptive_concurrency")).worst_s == near(0.04));
 }
 
+TEST_CASE("the gradient limit falls when every request times out") {
+  TestGate door{{policy("adaptive_concurrency")}};
+  for (int sent = 0; sent < 20; ++sent) REQUIRE(door.admits({.deadline = at(1)}, {sent}));
+  for (int left = 19; left >= 0; --left) door.gate.on_left({.now = at(1), .deadline = at(1)}, false, {left});
+  // A fifth of the way from 20 to 10 + sqrt(20) is 18.9.
+  CHECK(door.admits({at(1)}, {17}));
+  CHECK(!door.admits({at(1)}, {18}));
+}
+
 TEST_CASE("an adaptive limit does not grow while it is unused") {
   Bench bench{{policy("adaptive_concurrency")}};
   bench.run({{.rate = 10}});

@@ -85,20 +85,23 @@ class Gradient final : public AdaptiveLimit {
   void on_started(const RequestView& request) override { started_.note(request); }
   void on_first_token(const RequestView& request) override {
     const std::optional<Duration> service = started_.take(request);
-    if (!service) return;
-    acceptable_s_ += target_s_.value_or(tolerance_ * service->seconds());
-    taken_s_ += age_s(request);
-    if (++samples_ >= std::max(limit(), least_round)) end_round();
+    if (service) sample(age_s(request), target_s_.value_or(tolerance_ * service->seconds()));
   }
   void on_left(const RequestView& request, bool completed, const QueueView& /*queue*/) override {
-    if (!completed && request.output_tokens == 0) started_.take(request);
+    if (completed || request.output_tokens > 0) return;
+    started_.take(request);
+    // If every request timed out there would be no first tokens, and the limit would never fall.
+    if (request.now >= request.deadline) sample(age_s(request), 0);
   }
 
  private:
   static constexpr double least_round = 10;
   static constexpr double smoothing = 0.2;
 
-  void end_round() {
+  void sample(double taken_s, double acceptable_s) {
+    taken_s_ += taken_s;
+    acceptable_s_ += acceptable_s;
+    if (++samples_ < std::max(limit(), least_round)) return;
     const double gradient = taken_s_ > acceptable_s_ ? std::max(0.5, acceptable_s_ / taken_s_) : 1;
     steer(std::lerp(limit(), limit() * gradient + std::sqrt(limit()), smoothing));
     samples_ = acceptable_s_ = taken_s_ = 0;
