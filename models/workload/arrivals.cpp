@@ -108,9 +108,7 @@ class AtTimeZero final : public ArrivalProcess {
   std::int64_t left_;
 };
 
-Duration span_of(const TraceArrivals& spec) {
-  return spec.trace->rows[spec.last - 1].at - spec.trace->rows[spec.first].at;
-}
+double span_s(const TraceArrivals& spec) { return spec.trace->seconds_between(spec.first, spec.last - 1); }
 
 class Replay final : public ArrivalProcess {
  public:
@@ -120,15 +118,17 @@ class Replay final : public ArrivalProcess {
     if (row_ == spec_.last) {
       if (++pass_ >= spec_.repeat) return std::nullopt;
       const auto rows = static_cast<double>(spec_.last - spec_.first);
-      const double pass_s = rows > 1 ? span_of(spec_).seconds() * rows / (rows - 1) : 0;
+      const double pass_s = rows > 1 ? span_s(spec_) * rows / (rows - 1) : 0;
       pass_start_ = pass_start_.after_seconds(pass_s / spec_.speedup);
       row_ = spec_.first;
     }
+    const double offset_s = spec_.trace->seconds_between(spec_.first, row_);
     const TraceRow& row = spec_.trace->rows[row_++];
     const Duration offset = row.at - spec_.trace->rows[spec_.first].at;
     // At its own speed a trace keeps its exact ticks.
     const bool exact = spec_.speedup == 1 && pass_ == 0;
-    return Arrival{exact ? Instant{} + offset : pass_start_.after_seconds(offset.seconds() / spec_.speedup),
+    return Arrival{exact ? Instant{} + offset * spec_.trace->time_scale
+                         : pass_start_.after_seconds(offset_s / spec_.speedup),
                    &row};
   }
 
@@ -171,10 +171,8 @@ std::optional<double> mean_rate(const ArrivalSpec& spec) {
     return (bursty->rate * bursty->calm_for + bursty->burst_rate * bursty->burst_for) /
            (bursty->calm_for + bursty->burst_for);
   }
-  if (const auto* replay = std::get_if<TraceArrivals>(&spec);
-      replay != nullptr && span_of(*replay) > Duration{}) {
-    return static_cast<double>(replay->last - replay->first - 1) * replay->speedup /
-           span_of(*replay).seconds();
+  if (const auto* replay = std::get_if<TraceArrivals>(&spec); replay != nullptr && span_s(*replay) > 0) {
+    return static_cast<double>(replay->last - replay->first - 1) * replay->speedup / span_s(*replay);
   }
   return std::nullopt;
 }

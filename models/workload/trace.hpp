@@ -14,7 +14,7 @@ namespace racksim {
 inline constexpr std::int64_t trace_block_tokens = 512;
 
 struct TraceRow {
-  Duration at;                      ///< Since the first request.
+  Duration at;                      ///< Since the first request, divided by the trace's `time_scale`.
   std::uint32_t input_tokens = 0;   ///< 0: the trace has no such column.
   std::uint32_t output_tokens = 0;  ///< 0: the trace has no such column.
 };
@@ -23,12 +23,20 @@ struct Trace {
   std::vector<TraceRow> rows;  ///< By time from zero; ties keep the file's order.
   bool has_input_tokens = false;
   bool has_output_tokens = false;
-  std::string format;      ///< `plain` or `azure`.
+  std::string format;      ///< `plain`, `azure`, `burstgpt`, `mooncake` or `vllm`.
   std::uint64_t hash = 0;  ///< Of the rows, so it does not depend on how the file spells them.
+  /// 1, or 1,000 for a trace that outlasts the clock and so keeps nanoseconds in place of picoseconds.
+  std::int64_t time_scale = 1;
+  std::int64_t failed_rows = 0;  ///< Requests that the file records as failed; they are left out.
+  std::string caveat;            ///< What the user should know before trusting the rows, if anything.
   bool has_prefixes = false;
   std::vector<std::uint64_t> blocks;  ///< The block hashes of all the prompts, row after row.
   std::vector<std::size_t>
       block_starts;  ///< With prefixes: where each row's blocks start, and then their end.
+
+  [[nodiscard]] double seconds_between(std::size_t earlier, std::size_t later) const {
+    return (rows[later].at - rows[earlier].at).seconds() * static_cast<double>(time_scale);
+  }
 
   [[nodiscard]] std::span<const std::uint64_t> blocks_of(std::size_t row) const {
     return std::span{blocks}.subspan(block_starts[row], block_starts[row + 1] - block_starts[row]);

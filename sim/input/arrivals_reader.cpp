@@ -44,20 +44,36 @@ TraceColumns read_columns(const Field& field) {
   return {header("arrival_s"), header("input_tokens"), header("output_tokens")};
 }
 
+/// The first row that arrives at or after `seconds`.
+std::size_t first_row_from(const Trace& trace, double seconds) {
+  const double scaled = seconds / static_cast<double>(trace.time_scale);
+  if (scaled > horizon_seconds) return trace.rows.size();
+  const auto found = std::ranges::lower_bound(trace.rows, Duration::from_seconds(scaled), {}, &TraceRow::at);
+  return static_cast<std::size_t>(found - trace.rows.begin());
+}
+
+void warn_about(const Trace& trace, const Origin& file, Context& context) {
+  if (trace.failed_rows > 0) {
+    context.warn(file, fmt::format("left out {} of the file's {}, for requests that failed",
+                                   format_count(trace.failed_rows),
+                                   counted(trace.failed_rows + std::ssize(trace.rows), "row")));
+  }
+  if (!trace.caveat.empty()) context.warn(file, trace.caveat);
+}
+
 TraceArrivals read_replay(MapReader& map, Context& context) {
   const Field file = map.field("file");
   TraceArrivals replay{
       context.traces->get(context.locate(file), read_columns(map.field("columns")), file.origin())};
-  pin_hash(map, replay.trace->hash);
-  const std::vector<TraceRow>& rows = replay.trace->rows;
-  const auto first_from = [&](Duration at) {
-    return static_cast<std::size_t>(std::ranges::lower_bound(rows, at, {}, &TraceRow::at) - rows.begin());
-  };
-  replay.first = first_from(map.duration("start"));
-  replay.last = map.has("end") ? first_from(map.duration("end")) : rows.size();
+  const Trace& trace = *replay.trace;
+  pin_hash(map, trace.hash);
+  warn_about(trace, file.origin(), context);
+  const std::vector<TraceRow>& rows = trace.rows;
+  replay.first = first_row_from(trace, map.number("start"));
+  replay.last = map.has("end") ? first_row_from(trace, map.number("end")) : rows.size();
   if (replay.first >= replay.last) {
     map.self().fail(fmt::format("no row lies between 'start' and 'end'; the trace runs from 0 s to {}",
-                                format_seconds(rows.back().at.seconds())));
+                                format_seconds(trace.seconds_between(0, rows.size() - 1))));
   }
   if (const std::size_t skipped = rows.size() - (replay.last - replay.first); skipped > 0) {
     context.warn(map.self().origin(), fmt::format("'start' and 'end' leave out {} of the trace's {}",
@@ -65,6 +81,13 @@ TraceArrivals read_replay(MapReader& map, Context& context) {
                                                   counted(std::ssize(rows), "row")));
   }
   replay.speedup = map.number("speedup");
+  if (const double span_s = trace.seconds_between(replay.first, replay.last - 1);
+      trace.time_scale > 1 && span_s / replay.speedup > horizon_seconds) {
+    map.self().fail(
+        fmt::format("its rows span {} days, and a run can last 100; choose a part with 'start' and 'end', or "
+                    "raise 'speedup'",
+                    format_number(span_s / 86'400)));
+  }
   replay.repeat = map.count("repeat");
   return replay;
 }
@@ -140,7 +163,7 @@ const Section& schedule_step_section() {
 const Section& trace_columns_section() {
   static const Section section{
       "workloads.NAME.arrivals.columns",
-      "For a CSV trace whose header is not recognised.",
+      "For a CSV or JSON Lines trace whose columns are not recognised.",
       {key::text("arrival_s", no_default, "The column of arrival times: seconds, or dates."),
        key::text("input_tokens", no_default, "The column of prompt lengths."),
        key::text("output_tokens", no_default, "The column of answer lengths.")}};

@@ -102,8 +102,8 @@ TEST_CASE("a bad count names its line and column") {
 TEST_CASE("a time that cannot be seconds is refused") {
   CHECK(refusal("arrival_s\n-1") == Holding{"load.csv:2: arrival_s: '-1' is not a number of seconds"});
   CHECK(refusal("arrival_s\n1800000000000") == Holding{"too large for seconds"});
-  CHECK(refusal("arrival_s\n5000000\n0\n9000000") ==
-        Holding{"load.csv:4: arrival_s: '9000000' is more than 100 days"});
+  CHECK(refusal("arrival_s\n5000000\n0\n1800000000") ==
+        Holding{"load.csv:4: arrival_s: '1800000000' is more than 10 years"});
   CHECK(refusal("arrival_s;x\n1.250;a") == Holding{"is ambiguous"});
   // A spreadsheet's count of days.
   CHECK(refusal("TIMESTAMP,ContextTokens,GeneratedTokens\n45246.76,1,1") ==

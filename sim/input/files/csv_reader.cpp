@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstdint>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -12,7 +13,6 @@
 namespace racksim {
 namespace {
 
-constexpr std::size_t longest_row = 1U << 20U;
 constexpr std::size_t most_titles = 100;
 constexpr std::string_view separators = ",;\t|";
 /// For a table of one column, where a comma can only be part of a number. No line holds a zero byte.
@@ -120,7 +120,10 @@ InputError CsvCell::error(std::string_view problem) const {
 
 CsvReader::CsvReader(const std::filesystem::path& file, const Origin& named_at, const HeaderTest& is_header,
                      std::string_view expected)
-    : lines_{file, named_at, longest_row} {
+    : CsvReader{LineReader{file, named_at, longest_row}, is_header, expected} {}
+
+CsvReader::CsvReader(LineReader lines, const HeaderTest& is_header, std::string_view expected)
+    : lines_{std::move(lines)} {
   while (titles_.size() <= most_titles && lines_.read(record_)) {
     if (without_padding(record_).empty()) continue;
     if (try_header(is_header)) return;

@@ -38,10 +38,12 @@ struct CsvCell {
 class CsvReader {
  public:
   using HeaderTest = std::function<bool(const CsvHeader&)>;
+  static constexpr std::size_t longest_row = 1U << 20U;
 
   /// Reads up to the first line that passes `is_header`. If none does, the error quotes `expected`.
   CsvReader(const std::filesystem::path& file, const Origin& named_at, const HeaderTest& is_header,
             std::string_view expected);
+  CsvReader(LineReader lines, const HeaderTest& is_header, std::string_view expected);
 
   [[nodiscard]] const CsvHeader& header() const { return header_; }
   [[nodiscard]] char separator() const { return separator_; }

@@ -99,6 +99,11 @@ LineReader::LineReader(std::string_view bytes, std::string name, std::size_t lon
       name_{std::move(name)},
       longest_line_{longest_line} {}
 
+std::string_view LineReader::beginning() {
+  if (position_ == decoded_.size() && !refill()) return {};
+  return std::string_view{decoded_}.substr(position_);
+}
+
 bool LineReader::read(std::string& line) {
   line.clear();
   bool ended = false;

@@ -25,6 +25,10 @@ class LineReader {
   /// Replaces `line` with the next one, without its line end. False at the end of the text.
   bool read(std::string& line);
 
+  /// Before any line is read: the first stretch of the text, which stays to be read.
+  std::string_view beginning();
+  void allow_lines_of(std::size_t longest_line) { longest_line_ = longest_line; }
+
   [[nodiscard]] const std::string& name() const { return name_; }
   /// Of the line last read, from 1.
   [[nodiscard]] int line_number() const { return line_number_; }

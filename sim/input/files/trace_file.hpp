@@ -1,4 +1,4 @@
-// Request traces in CSV, recognised by their header. docs/traces.md lists the formats and spellings.
+// Request traces in CSV or JSON, recognised by their content. docs/traces.md lists the formats and spellings.
 #pragma once
 
 #include <filesystem>
