@@ -63,7 +63,7 @@ std::vector<std::uint64_t> blocks_of(const JsonRecord& record) {
   for (const std::string_view text : written) {
     const std::optional<Decimal> number = parse_decimal(text);
     const std::optional<WideInt> block = number && number->is_whole() ? number->rounded() : std::nullopt;
-    if (!block || *block < INT64_MIN || *block > UINT64_MAX)
+    if (!block || *block < INT64_MIN || *block > WideInt{UINT64_MAX})
       throw InputError{record.origin(blocks_key),
                        fmt::format("{} is not a whole number of at most 64 bits", in_quotes(text))};
     blocks.push_back(static_cast<std::uint64_t>(*block));
