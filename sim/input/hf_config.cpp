@@ -96,7 +96,7 @@ void translate_window(Translation& config, std::int64_t implied) {
   }
   if (windowed <= 0) return;
   config.copy("window", "sliding_window");
-  config.put_count("window_layers", windowed);
+  if (windowed < config.layers()) config.put_count("window_layers", windowed);
 }
 
 void translate_experts(Translation& config, std::string_view count_key, std::string_view width_key,
