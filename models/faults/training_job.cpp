@@ -48,7 +48,7 @@ void TrainingJob::on_steps(const Stride& /*stride*/) {
 void TrainingJob::compute_for(double seconds) {
   StepCost cost;
   cost.fixed.add(Cause::compute, std::max(Duration::from_ticks(1), Duration::from_seconds(seconds)));
-  clock_.start(cost, 0, 0, 1);
+  clock_.start(cost, {}, {}, 1);
 }
 
 void TrainingJob::start_stage() {

@@ -4,8 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "models/serving/llm_replica.hpp"
-#include "models/serving/server_replica.hpp"
+#include "models/serving/batching/continuous.hpp"
 
 namespace racksim {
 namespace {
@@ -13,141 +12,86 @@ namespace {
 constexpr Bytes token_id_size{4};
 constexpr std::size_t most_requests_in_flight = 10'000'000;
 
-void require_connected(const DeploymentSpec& spec, const Plant& plant, const std::vector<NodeId>& devices) {
-  for (std::size_t i = 0; i < devices.size(); ++i) {
-    for (std::size_t j = i + 1; j < devices.size(); ++j) {
-      if (plant.fabric->connected(devices[i], devices[j])) continue;
+/// A replica's own devices are known to reach each other, so its first stands for them.
+void require_hand_off(const DeploymentSpec& prefill, const DeploymentSpec& decode, const Plant& plant) {
+  for (const std::vector<NodeId>& from : prefill.replicas) {
+    for (const std::vector<NodeId>& to : decode.replicas) {
+      if (plant.fabric->connected(from.front(), to.front()) &&
+          plant.fabric->connected(from.back(), to.back()))
+        continue;
       throw LayoutError{
-          spec.origin,
-          fmt::format("{} and {} share a replica but no path joins them; add links, or choose other devices",
-                      plant.topology->nodes[devices[i]].name, plant.topology->nodes[devices[j]].name)};
+          decode.origin,
+          fmt::format("no path carries the KV cache from {} to {}; add links, or choose other devices",
+                      plant.topology->nodes[from.front()].name, plant.topology->nodes[to.front()].name)};
     }
   }
 }
 
 }  // namespace
 
-Deployment::Deployment(const DeploymentSpec& spec, const Plant& plant)
-    : spec_{&spec},
-      llm_{spec.llm()},
+Deployment::Deployment(const DeploymentSpec& entry, const DeploymentSpec* decode, const Plant& plant)
+    : llm_{entry.llm()},
       plant_{plant},
-      kernels_{llm_ != nullptr ? std::make_unique<LlmKernels>(*spec.device, llm_->shard) : nullptr},
-      gateway_{spec.admission, Scope::deployment},
-      router_{spec.routing->make({plant.seed, "deployments." + spec.name + ".routing"})},
-      outstanding_(spec.replicas.size()),
+      gateway_{entry.admission, Scope::deployment},
+      entry_{entry, plant, *this},
       requests_{[this](std::uint32_t slot) { on_crossed(requests_[slot]); }} {
-  for (const std::vector<NodeId>& devices : spec.replicas) stations_.push_back(make_station(devices));
+  if (decode == nullptr) return;
+  require_hand_off(entry, *decode, plant);
+  decode_.emplace(*decode, plant, static_cast<FleetOwner&>(*this));
 }
 
-Deployment::Station Deployment::make_station(const std::vector<NodeId>& devices) {
-  Station station{.gate = Gate{spec_->admission, Scope::replica}, .device = devices.front()};
-  const Site site{
-      plant_.topology,      plant_.events, plant_.fabric,
-      plant_.speeds,        devices,       plant_.fabric->nearest(NodeKind::host, devices.front()),
-      spec_->traffic_class, plant_.wiring};
-  if (site.host) {
-    station.host = *site.host;
-    station.cpu = &plant_.hosts->at(station.host);
-    station.inbound = plant_.fabric->path(station.host, station.device, site.traffic_class);
-    station.outbound = plant_.fabric->path(station.device, station.host, site.traffic_class);
-  }
-  ReplicaOwner& owner = *this;
-  if (llm_ == nullptr) {
-    station.replica = std::make_unique<ServerReplica>(*spec_, site, owner);
-    return station;
-  }
-  require_connected(*spec_, plant_, devices);
-  const auto make_batch = plant_.shortcuts ? make_summed_batch : make_plain_batch;
-  station.replica = std::make_unique<LlmReplica>(
-      *spec_, *kernels_, site, make_batch(llm_->block_size, *plant_.observer), owner, *plant_.observer);
-  return station;
-}
-
-void Deployment::submit(const Ticket& ticket, const Ask& ask) {
+std::uint32_t Deployment::submit(const Ticket& ticket, const Ask& ask) {
   if (in_flight() >= most_requests_in_flight) {
-    throw LayoutError{spec_->origin,
+    throw LayoutError{entry_.spec().origin,
                       "10,000,000 requests are waiting at once; lower the load or add an admission policy"};
   }
   const std::uint32_t slot = requests_.take();
   Request& request = requests_[slot];
   request = {.ticket = ticket, .ask = ask, .arrival = now(), .slot = slot, .accounted = now()};
-  if (llm_ != nullptr && longest_answer(*llm_, ask.input_tokens) < 1) {
-    const bool over_context = ask.input_tokens >= llm_->shard.shape.context;
-    end(request, {Outcome::rejected, over_context ? "prompt_over_context" : "prompt_over_kv_cache"});
-  } else if (const auto reason = refusal(gateway_, request, std::nullopt)) {
+  const auto too_long = [&](const Fleet& fleet) {
+    return longest_answer(*fleet.spec().llm(), ask.input_tokens) < 1;
+  };
+  if (llm_ != nullptr && (too_long(entry_) || (decode_ && too_long(*decode_)))) {
+    end(request, {Outcome::rejected, ask.input_tokens >= llm_->shard.shape.context ? "prompt_over_context"
+                                                                                   : "prompt_over_kv_cache"});
+  } else if (const auto reason = gateway_.empty()
+                                     ? std::nullopt
+                                     : gateway_.refusal(view_of(request, now()), load(gateway_.watches()))) {
     end(request, {Outcome::rejected, *reason});
   } else {
-    route(request);
+    entry_.route(request);
   }
+  return slot;
 }
 
-bool Deployment::every_replica_has_host() const {
-  return std::ranges::all_of(stations_, [](const Station& station) { return station.cpu != nullptr; });
+void Deployment::cancel(std::uint32_t slot) {
+  Request& request = requests_[slot];
+  request.cancelled = true;
+  request.fleet->cancel(request);
 }
 
-void Deployment::audit() const {
-  std::size_t placed = held_.size();
-  for (std::size_t replica = 0; replica < stations_.size(); ++replica) {
-    stations_[replica].replica->audit();
-    ensure(stations_[replica].replica->running() <= outstanding_[replica],
-           "a replica runs only what was sent to it");
-    placed += static_cast<std::size_t>(outstanding_[replica]);
-  }
-  ensure(placed <= in_flight(), "every queued request is in flight");
-}
-
-QueueView Deployment::load(std::optional<std::size_t> replica) const {
-  QueueView queue{.waiting = std::ssize(held_)};
-  for (std::size_t i = replica.value_or(0); i < (replica ? *replica + 1 : stations_.size()); ++i) {
-    const std::int64_t running = stations_[i].replica->running();
-    queue.waiting += outstanding_[i] - running;
-    queue.running += running;
-  }
+// Time in steps is the entry's alone, since a pool's utilisation means nothing summed with another's.
+QueueView Deployment::load(bool in_detail) const {
+  QueueView queue = entry_.load(in_detail);
+  if (!decode_) return queue;
+  const QueueView decoding = decode_->load(in_detail);
+  queue.waiting += decoding.waiting;
+  queue.running += decoding.running;
+  queue.kv_share = std::max(queue.kv_share, decoding.kv_share);
   return queue;
 }
 
-std::optional<std::string_view> Deployment::refusal(Gate& gate, const Request& request,
-                                                    std::optional<std::size_t> replica) {
-  if (gate.empty()) return std::nullopt;
-  return gate.refusal({now(), request.ticket.workload, request.ask.input_tokens}, load(replica));
-}
-
-void Deployment::route(Request& request) {
-  const std::optional<std::size_t> replica =
-      spec_->routing->holds_requests ? std::nullopt : router_->pick(*this);
-  // A shared queue is every replica's queue, so one gate guards it for all of them.
-  if (const auto reason = refusal(stations_[replica.value_or(0)].gate, request, replica)) {
-    end(request, {Outcome::rejected, *reason});
-  } else if (replica) {
-    assign(request, *replica);
-  } else {
-    held_.push_back(&request);
-    on_room();
-  }
-}
-
-void Deployment::on_room() {
-  while (!held_.empty()) {
-    const std::optional<std::size_t> replica = router_->pick(*this);
-    if (!replica) return;
-    Request& request = *held_.front();
-    held_.pop_front();
-    request.charge(Cause::queue, now());
-    assign(request, *replica);
-  }
-}
-
-void Deployment::assign(Request& request, std::size_t replica) {
-  request.replica = static_cast<std::uint32_t>(replica);
-  ++outstanding_[replica];
-  HostCpu* cpu = stations_[replica].cpu;
-  if (llm_ == nullptr || cpu == nullptr) {
+void Deployment::on_assigned(Request& request) {
+  HostCpu* cpu = request.fleet->way_of(request).cpu;
+  if (request.fleet != &entry_) {
+    request.fleet->enqueue(request);
+  } else if (llm_ == nullptr || cpu == nullptr) {
     send_in(request);
-    return;
+  } else {
+    const double work_s = llm_->engine.request_overhead_s +
+                          llm_->engine.token_overhead_s * static_cast<double>(request.ask.input_tokens);
+    cpu->submit(Duration::from_seconds(work_s), *this, request.slot);
   }
-  const double work_s = llm_->engine.request_overhead_s +
-                        llm_->engine.token_overhead_s * static_cast<double>(request.ask.input_tokens);
-  cpu->submit(Duration::from_seconds(work_s), *this, request.slot);
 }
 
 void Deployment::on_host_done(std::uint32_t tag, Duration slowed) {
@@ -158,42 +102,61 @@ void Deployment::on_host_done(std::uint32_t tag, Duration slowed) {
 }
 
 void Deployment::send_in(Request& request) {
-  const Station& station = stations_[request.replica];
-  request.stage = Request::Stage::inbound;
+  const HostWay& way = entry_.way_of(request);
   if (request.ask.input_bytes) {
     plant_.fabric->send(
-        {station.host, station.device, *request.ask.input_bytes, std::nullopt, spec_->traffic_class}, *this,
+        {way.host, way.device, *request.ask.input_bytes, std::nullopt, entry_.spec().traffic_class}, *this,
         request.slot);
-  } else if (llm_ != nullptr && station.cpu != nullptr) {
+  } else if (llm_ != nullptr && way.cpu != nullptr) {
     send_tokens(request, plant_.fabric->message(
-                             station.inbound, token_id_size * static_cast<double>(request.ask.input_tokens)));
+                             way.inbound, token_id_size * static_cast<double>(request.ask.input_tokens)));
   } else {
     on_crossed(request);
   }
 }
 
-void Deployment::on_first_token(Request& request) {
-  const Station& station = stations_[request.replica];
-  request.first_token_causes = request.causes;
-  // An only token is timed as the last one.
-  if (station.cpu == nullptr || request.ask.output_tokens == 1) return;
-  request.first_token_causes += causes_of(plant_.fabric->message(station.outbound, token_id_size));
+std::optional<std::string_view> Deployment::refusal_at_start(const Request& request) {
+  if (!gateway_.watches() || request.fleet != &entry_) return std::nullopt;
+  return gateway_.refusal_at_start(view_of(request, now()), load(true));
 }
 
-void Deployment::on_served(Request& request, const Ending& ending) {
-  const Station& station = stations_[request.replica];
-  --outstanding_[request.replica];
+void Deployment::on_first_token(Request& request) {
+  if (gateway_.watches()) gateway_.on_first_token(view_of(request, now()));
+  if (llm_ == nullptr) return;
+  const HostWay& way = entry_.way_of(request);
+  request.first_token_causes = request.causes;
+  // An only token is timed as the last one.
+  if (way.cpu != nullptr && request.ask.output_tokens > 1)
+    request.first_token_causes += causes_of(plant_.fabric->message(way.outbound, token_id_size));
+}
+
+void Deployment::on_left_fleet(Request& request, const Ending& ending) {
   if (ending.outcome != Outcome::completed) {
-    end(request, ending);
+    leave(request, ending);
+  } else if (request.sequence.source) {
+    hand_off(request);
+  } else {
+    send_out(request);
+  }
+}
+
+void Deployment::hand_off(Request& request) {
+  const LlmSpec& decode = *decode_->spec().llm();
+  if (longest_answer(decode, request.ask.input_tokens) < 2) {
+    leave(request, outgrown(decode));
     return;
   }
-  request.stage = Request::Stage::outbound;
+  decode_->route(request);
+}
+
+void Deployment::send_out(Request& request) {
+  const HostWay& way = request.fleet->way_of(request);
   if (request.ask.output_bytes) {
     plant_.fabric->send(
-        {station.device, station.host, *request.ask.output_bytes, std::nullopt, spec_->traffic_class}, *this,
-        request.slot);
-  } else if (llm_ != nullptr && station.cpu != nullptr) {
-    send_tokens(request, plant_.fabric->message(station.outbound, token_id_size));
+        {way.device, way.host, *request.ask.output_bytes, std::nullopt, request.fleet->spec().traffic_class},
+        *this, request.slot);
+  } else if (llm_ != nullptr && way.cpu != nullptr) {
+    send_tokens(request, plant_.fabric->message(way.outbound, token_id_size));
   } else {
     on_crossed(request);
   }
@@ -210,15 +173,20 @@ void Deployment::on_delivered(std::uint64_t tag, const FabricTime& time) {
 }
 
 void Deployment::on_crossed(Request& request) {
-  if (request.stage == Request::Stage::outbound) {
-    const bool overtaken = request.first_token_causes.total() > now() - request.arrival;
-    if (request.ask.output_tokens == 1 || overtaken) request.first_token_causes = request.causes;
-    end(request, {});
+  if (request.stage != Request::Stage::outbound) {
+    entry_.enqueue(request);
     return;
   }
-  // In a shared queue a request has been waiting for its batch since it arrived.
-  request.queued = spec_->routing->holds_requests ? request.arrival : now();
-  stations_[request.replica].replica->enqueue(request);
+  const bool overtaken = request.first_token_causes.total() > now() - request.arrival;
+  if (request.ask.output_tokens == 1 || overtaken) request.first_token_causes = request.causes;
+  leave(request, {});
+}
+
+void Deployment::leave(Request& request, const Ending& ending) {
+  request.let_go_of_source();
+  if (gateway_.watches())
+    gateway_.on_left(view_of(request, now(), true), ending.outcome == Outcome::completed, load(true));
+  end(request, ending);
 }
 
 void Deployment::end(Request& request, const Ending& ending) {

@@ -1,95 +1,50 @@
-// A request's whole way: admission, router, host CPU, host link, replica, host link, client.
+// A request's whole way: admission, router, host CPU, host link, replica, host link, client. With pools, a
+// prefill replica emits the first token and a decode replica then fetches the cache and goes on.
 // Token ids cross the host link as messages; `input_bytes` and `output_bytes` cross it as transfers.
 #pragma once
 
-#include <deque>
-#include <map>
-#include <memory>
 #include <optional>
-#include <vector>
 
-#include "models/device/host_cpu.hpp"
-#include "models/device/llm_kernels.hpp"
-#include "models/serving/admission/gate.hpp"
-#include "models/serving/deployment_spec.hpp"
-#include "models/serving/replica.hpp"
+#include "models/serving/fleet.hpp"
 
 namespace racksim {
 
-/// What all the deployments of one run share.
-struct Plant {
-  const Topology* topology = nullptr;
-  const ScaleUpWiring* wiring = nullptr;
-  EventQueue* events = nullptr;
-  Fabric* fabric = nullptr;
-  NodeSpeeds* speeds = nullptr;
-  std::map<NodeId, HostCpu>* hosts = nullptr;
-  RequestObserver* observer = nullptr;
-  std::uint64_t seed = 0;
-  bool shortcuts = true;
-};
-
-class Deployment final : private ReplicaOwner,
-                         private HostListener,
-                         private TransferListener,
-                         private FleetView {
+class Deployment final : private FleetOwner, private HostListener, private TransferListener {
  public:
-  /// `spec` must outlive the deployment. Throws a LayoutError if a replica's devices cannot reach each other.
-  Deployment(const DeploymentSpec& spec, const Plant& plant);
+  /// `decode` is the spec of its decode pool, if `entry` is a prefill pool. Both must outlive the deployment.
+  Deployment(const DeploymentSpec& entry, const DeploymentSpec* decode, const Plant& plant);
 
-  void submit(const Ticket& ticket, const Ask& ask);
+  /// Returns the request's slot, which is its own only until it ends; that may be at once.
+  std::uint32_t submit(const Ticket& ticket, const Ask& ask);
+  /// The request ends as soon as it can be taken out of where it is.
+  void cancel(std::uint32_t slot);
 
   [[nodiscard]] std::size_t in_flight() const { return requests_.in_use(); }
-  /// Of one replica, or of them all.
-  [[nodiscard]] QueueView load(std::optional<std::size_t> replica = std::nullopt) const;
-  [[nodiscard]] bool every_replica_has_host() const;
-  [[nodiscard]] ReplicaUsage read_usage(std::size_t replica) {
-    return stations_[replica].replica->read_usage();
-  }
-  void audit() const;
+  [[nodiscard]] QueueView load(bool in_detail) const;
+  [[nodiscard]] Fleet& fleet(Role role) { return role == Role::decode ? *decode_ : entry_; }
 
  private:
-  /// A replica and the way to it.
-  struct Station {
-    std::unique_ptr<Replica> replica;
-    Gate gate;
-    NodeId device = 0;  ///< The first, which talks to the host.
-    NodeId host = 0;
-    HostCpu* cpu = nullptr;  ///< Null if no host reaches the device.
-    PathId inbound{};
-    PathId outbound{};
-  };
-
-  Station make_station(const std::vector<NodeId>& devices);
-  [[nodiscard]] std::optional<std::string_view> refusal(Gate& gate, const Request& request,
-                                                        std::optional<std::size_t> replica);
-  void route(Request& request);
-  void assign(Request& request, std::size_t replica);
   void send_in(Request& request);
+  void send_out(Request& request);
   void send_tokens(Request& request, const FabricTime& time);
   void on_crossed(Request& request);
+  void hand_off(Request& request);
+  void leave(Request& request, const Ending& ending);
   void end(Request& request, const Ending& ending);
 
+  void on_assigned(Request& request) override;
+  std::optional<std::string_view> refusal_at_start(const Request& request) override;
+  void on_first_token(Request& request) override;
+  void on_left_fleet(Request& request, const Ending& ending) override;
   void on_host_done(std::uint32_t tag, Duration slowed) override;
   void on_delivered(std::uint64_t tag, const FabricTime& time) override;
-  void on_first_token(Request& request) override;
-  void on_served(Request& request, const Ending& ending) override;
-  void on_room() override;
-  [[nodiscard]] std::span<const std::int32_t> outstanding() const override { return outstanding_; }
-  [[nodiscard]] std::int64_t vacancy(std::size_t replica) const override {
-    return stations_[replica].replica->vacancy(outstanding_[replica]);
-  }
   [[nodiscard]] Instant now() const { return plant_.events->now(); }
 
-  const DeploymentSpec* spec_;
   const LlmSpec* llm_;
   Plant plant_;
-  std::unique_ptr<LlmKernels> kernels_;
   Gate gateway_;
-  std::unique_ptr<Router> router_;
-  std::vector<Station> stations_;
-  std::vector<std::int32_t> outstanding_;
-  std::deque<Request*> held_;  ///< Admitted, but not yet given to a replica.
+  Fleet entry_;
+  std::optional<Fleet> decode_;
   TimedPool<Request> requests_;
 };
 

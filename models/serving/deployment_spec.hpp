@@ -1,10 +1,12 @@
 // A deployment as plain checked values.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -13,6 +15,7 @@
 #include "models/hardware/topology.hpp"
 #include "models/networks/llm.hpp"
 #include "models/serving/admission/policy.hpp"
+#include "models/serving/kv/layout.hpp"
 #include "models/serving/routing/router.hpp"
 #include "sim/core/distribution.hpp"
 #include "sim/core/error.hpp"
@@ -32,17 +35,51 @@ struct PlacedSpec {
   Bytes row;
 };
 
+struct Speculation {
+  std::int64_t tokens = 0;  ///< Drafted for each step.
+  double acceptance = 0;    ///< The chance that a token is accepted, if those before it were.
+  double draft_cost = 0;    ///< Of drafting one token, over the kernels of a plain decode step.
+
+  [[nodiscard]] std::int64_t queries() const { return tokens + 1; }
+};
+
+struct OffloadSpec {
+  Origin origin;
+  MemoryTier tier = MemoryTier::host;
+  Bytes capacity;  ///< In each node.
+};
+
 struct LlmSpec {
   LlmShard shard;
   EngineSpec engine;
-  std::int64_t max_batch = 1;
-  std::int64_t max_tokens = 1;  ///< In one step.
-  std::int64_t block_size = 1;
-  std::int64_t kv_blocks = 0;
-  double remote_weights = 0;  ///< The share that is kept outside HBM.
+  std::int64_t max_batch = 1;   ///< For each data rank.
+  std::int64_t max_tokens = 1;  ///< In one step of one lane.
+  KvLayout layout;
+  Bytes block_bytes;           ///< On each device.
+  std::int64_t kv_blocks = 0;  ///< For each lane.
+  std::int64_t kv_tokens = 0;  ///< The longest sequence that those hold.
+  double remote_weights = 0;   ///< The share that is kept outside HBM.
+  bool prefix_cache = false;
+  std::optional<OffloadSpec> offload;
+  bool swaps = false;
+  Speculation speculation;
 
-  [[nodiscard]] std::int64_t kv_tokens() const { return kv_blocks * block_size; }
+  [[nodiscard]] Bytes resident_weights() const { return shard.weight_bytes() * (1 - remote_weights); }
+  /// The most sequences in one lane.
+  [[nodiscard]] std::int64_t lane_batch() const {
+    return std::min(max_batch / shard.pipeline, max_tokens / speculation.queries());
+  }
 };
+
+/// Of a replica's devices, which are in order of stage, data rank and tensor rank, those of one data rank.
+inline std::vector<NodeId> devices_of_rank(const LlmShard& shard, std::span<const NodeId> devices,
+                                           std::int64_t rank) {
+  std::vector<NodeId> chosen;
+  for (std::int64_t i = 0; i < std::ssize(devices); ++i) {
+    if (i / shard.tensor % shard.data == rank) chosen.push_back(devices[static_cast<std::size_t>(i)]);
+  }
+  return chosen;
+}
 
 /// A server whose times are given, not predicted.
 struct ServerSpec {
@@ -50,7 +87,27 @@ struct ServerSpec {
   std::map<std::int64_t, double> batch_times;  ///< Seconds by batch size, if there is no `service_time`.
   std::int64_t max_batch = 1;
   Duration window;
+  std::optional<Duration> target;  ///< The p95 that an adaptive window steers toward.
 };
+
+enum class QueueOrder : std::uint8_t { fifo, priority, deadline, adaptive_lifo };
+
+struct QueueSpec {
+  QueueOrder order = QueueOrder::fifo;
+  Duration lifo_after;
+};
+
+struct AutoscaleSpec {
+  std::size_t least = 1;
+  double target = 1;  ///< Outstanding requests for each replica.
+  Duration every;
+  Duration start_delay;
+  Duration cooldown;
+  Bytes weights;  ///< Of a model whose times are given.
+};
+
+/// A disaggregated deployment is two specs, the prefill pool's and then the decode pool's.
+enum class Role : std::uint8_t { whole, prefill, decode };
 
 struct DeploymentSpec {
   std::string name;
@@ -58,10 +115,14 @@ struct DeploymentSpec {
   std::variant<LlmSpec, ServerSpec> model;
   std::shared_ptr<const DeviceSpec> device;
   std::vector<std::vector<NodeId>> replicas;  ///< The devices of each.
-  const RouterKind* routing = nullptr;
+  RoutingSpec routing;
   std::vector<AdmissionSpec> admission;
   ClassId traffic_class = 0;
   std::optional<PlacedSpec> placed;
+  QueueSpec queue;
+  std::optional<AutoscaleSpec> autoscale;
+  std::vector<std::uint32_t> reserved_for;  ///< The workload that has each of the first replicas to itself.
+  Role role = Role::whole;
 
   [[nodiscard]] const LlmSpec* llm() const { return std::get_if<LlmSpec>(&model); }
 };

@@ -5,70 +5,169 @@
 
 namespace racksim {
 
-LlmReplica::LlmReplica(const DeploymentSpec& spec, LlmKernels& kernels, const Site& site,
-                       std::unique_ptr<DecodeBatch> decoding, ReplicaOwner& owner, RequestObserver& observer)
+LlmReplica::LlmReplica(const DeploymentSpec& spec, const Site& site, const LlmSupplies& supplies,
+                       ReplicaOwner& owner)
     : events_{site.events},
       owner_{&owner},
-      batcher_{*spec.llm(), std::move(decoding), owner, observer},
-      model_{spec, kernels, site},
-      clock_{site, model_.channels(), *this} {}
-
-void LlmReplica::enqueue(Request& request) {
-  const bool changes_plan = batcher_.add(request, events_->now());
-  if (!clock_.running()) {
-    clock_.dispatch_at(events_->now());
-  } else if (changes_plan) {
-    clock_.cut_short();
+      model_{spec, *supplies.kernels, site},
+      clock_{site, model_.channels(), *this},
+      tokens_(static_cast<std::size_t>(spec.llm()->shard.pipeline)),
+      decode_tokens_(tokens_.size()) {
+  const LlmSpec& llm = *spec.llm();
+  for (std::int64_t rank = 0; rank < llm.shard.data; ++rank) {
+    LaneSite lane{.devices = devices_of_rank(llm.shard, site.devices, rank),
+                  .mover = supplies.mover,
+                  .interrupt = [this] { interrupt(); }};
+    if (llm.offload) {
+      lane.store_node = memory_node(*site.fabric, lane.devices.front(), llm.offload->tier).value();
+      lane.store = &supplies.store_at(lane.store_node);
+    }
+    for (std::size_t i = 0; i < tokens_.size(); ++i)
+      lanes_.emplace_back(spec, lane, supplies.make_batch(), owner, *supplies.observer);
   }
 }
 
+void LlmReplica::enqueue(Request& request) {
+  request.sequence.lane = lanes_.size() == 1 ? 0 : choose_lane(request);
+  if (lanes_[request.sequence.lane].add(request, events_->now()) || !clock_.running()) interrupt();
+}
+
+void LlmReplica::cancel(Request& request) {
+  interrupt();
+  lanes_[request.sequence.lane].cancel(request, events_->now());
+}
+
+std::int64_t LlmReplica::running() const {
+  std::int64_t requests = 0;
+  for (const ContinuousBatcher& lane : lanes_) requests += lane.running();
+  return requests;
+}
+
 std::int64_t LlmReplica::vacancy(std::int64_t outstanding) const {
-  return batcher_.has_backlog() ? 0 : std::max<std::int64_t>(0, batcher_.max_running() - outstanding);
+  if (std::ranges::any_of(lanes_, &ContinuousBatcher::waiting)) return 0;
+  return std::max<std::int64_t>(0, lanes_.front().max_running() * std::ssize(lanes_) - outstanding);
+}
+
+double LlmReplica::kv_share() {
+  clock_.catch_up();
+  double sum = 0;
+  for (ContinuousBatcher& lane : lanes_) sum += lane.memory().cache().share_held();
+  return sum / static_cast<double>(lanes_.size());
 }
 
 ReplicaUsage LlmReplica::read_usage() {
   clock_.catch_up();
-  usage_.busy = clock_.busy_time();
-  usage_.preemptions = batcher_.preemptions();
-  usage_.peak_kv_share = batcher_.read_peak_kv_share();
-  return usage_;
+  ReplicaUsage usage = usage_;
+  usage.busy = clock_.busy_time();
+  for (ContinuousBatcher& lane : lanes_) {
+    usage.preemptions += lane.preemptions();
+    usage.peak_kv_share = std::max(usage.peak_kv_share, lane.memory().cache().read_peak());
+  }
+  return usage;
 }
 
 void LlmReplica::audit() const {
-  batcher_.audit();
-  ensure(!batcher_.has_work() || clock_.awake(), "no replica idles while it has work");
+  for (const ContinuousBatcher& lane : lanes_) {
+    lane.audit();
+    ensure(clock_.awake() || !lane.has_work(), "no replica idles while it has work");
+  }
 }
 
 void LlmReplica::on_dispatch() {
-  const std::int64_t steps = batcher_.plan(events_->now());
-  if (steps == 0) return;
-  const DecodeBatch& decoding = batcher_.decoding();
-  const bool started_prompts = !batcher_.chunks().empty();
-  clock_.start(model_.cost(decoding.size(), batcher_.chunks()), decoding.context(), decoding.size(), steps);
-  if (started_prompts) owner_->on_room();
+  stepping_.clear();
+  std::int64_t steps = 0;
+  std::size_t index = 0;
+  for (ContinuousBatcher& lane : lanes_) {
+    if (const std::int64_t run = lane.plan(events_->now()); run > 0) {
+      // Which lane is the slowest can change with any step.
+      steps = stepping_.empty() ? run : 1;
+      stepping_.push_back({&lane, index});
+    }
+    index = index + 1 == tokens_.size() ? 0 : index + 1;
+  }
+  if (steps > 0) start(steps);
+  owner_->on_room();
+}
+
+void LlmReplica::start(std::int64_t steps) {
+  if (stepping_.size() == 1) {
+    const ContinuousBatcher& lane = *stepping_.front().lane;
+    const DecodeBatch& decoding = lane.decoding();
+    decode_tokens_[stepping_.front().micro_batch] = model_.tokens_of(decoding.size(), {});
+    clock_.start(model_.cost(decoding.size(), lane.chunks()), decoding.context(), decoding.growth(), steps);
+    return;
+  }
+  std::ranges::fill(tokens_, 0);
+  std::ranges::fill(decode_tokens_, 0);
+  for (const auto& [lane, micro_batch] : stepping_) {
+    tokens_[micro_batch] += model_.tokens_of(lane->decoding().size(), lane->chunks());
+    decode_tokens_[micro_batch] += model_.tokens_of(lane->decoding().size(), {});
+  }
+  StepCost slowest;
+  ContextSize its_context;
+  Duration longest;
+  for (const auto& [lane, micro_batch] : stepping_) {
+    const DecodeBatch& decoding = lane->decoding();
+    const StepCost cost =
+        model_.cost(decoding.size(), lane->chunks(),
+                    tokens_[micro_batch] - model_.tokens_of(decoding.size(), lane->chunks()));
+    const Duration length = cost.at(decoding.context()).total();
+    if (length <= longest) continue;
+    longest = length;
+    slowest = cost;
+    its_context = decoding.context();
+  }
+  clock_.start(slowest, its_context, {}, 1);
 }
 
 void LlmReplica::on_steps(const Stride& stride) {
   const std::int64_t batch = running();
   usage_.steps += stride.steps;
   usage_.batched += stride.steps * batch;
-
-  const std::span<const Chunk> chunks = batcher_.chunks();
-  for (const Chunk& chunk : chunks) {
-    if (chunk.request->preemptions > 0) {
-      chunk.request->charge(Cause::kv_cache, stride.end);
-    } else {
-      chunk.request->charge(chunks.size() == 1 ? stride.time : felt(stride.time, {&chunk, 1}));
+  const bool alone = stepping_.size() == 1;
+  for (const Stepping& stepping : stepping_) {
+    const std::span<const Chunk> chunks = stepping.lane->chunks();
+    for (const Chunk& chunk : chunks) {
+      if (chunk.request->preemptions > 0) {
+        chunk.request->charge(Cause::kv_cache, stride.end);
+      } else {
+        chunk.request->charge(alone && chunks.size() == 1 ? stride.time
+                                                          : felt(stepping, stride.time, {&chunk, 1}));
+      }
     }
+    const bool mixed = (!alone || !chunks.empty()) && stepping.lane->decoding().size() > 0;
+    stepping.lane->advance(stride, mixed ? felt(stepping, stride.time, {}) : stride.time);
   }
-  const bool mixed = !chunks.empty() && batcher_.decoding().size() > 0;
-  batcher_.advance(stride, mixed ? felt(stride.time, {}) : stride.time);
-  if (running() < batch) owner_->on_room();
+  if (!stride.more) owner_->on_room();
 }
 
-Causes LlmReplica::felt(const Causes& step, std::span<const Chunk> own) const {
-  const DecodeBatch& decoding = batcher_.decoding();
-  Causes alone = model_.cost(decoding.size(), own).at(decoding.context());
+void LlmReplica::interrupt() {
+  if (clock_.running()) {
+    clock_.cut_short();
+  } else {
+    clock_.dispatch_at(events_->now());
+  }
+}
+
+// The lane that has most of the prompt cached, unless it is much busier than the least loaded.
+std::size_t LlmReplica::choose_lane(const Request& request) {
+  constexpr std::int64_t tolerated_excess = 4;
+  const auto load = [](const ContinuousBatcher& lane) { return lane.running() + lane.waiting(); };
+  auto chosen = std::ranges::min_element(lanes_, {}, load);
+  if (request.ask.prefix) {
+    clock_.catch_up();
+    const std::int64_t most = load(*chosen) + tolerated_excess;
+    chosen = std::ranges::min_element(lanes_, {}, [&](ContinuousBatcher& lane) {
+      return std::pair{load(lane) <= most ? -lane.memory().match(request).blocks : 1, load(lane)};
+    });
+  }
+  return static_cast<std::size_t>(chosen - lanes_.begin());
+}
+
+Causes LlmReplica::felt(const Stepping& stepping, const Causes& step, std::span<const Chunk> own) const {
+  const DecodeBatch& decoding = stepping.lane->decoding();
+  const std::int64_t others = decode_tokens_[stepping.micro_batch] - model_.tokens_of(decoding.size(), {});
+  Causes alone = model_.cost(decoding.size(), own, others).at(decoding.context());
   for (const Cause delay : {Cause::congestion, Cause::fault}) alone.add(delay, step[delay]);
   const Duration interference = step.total() - alone.total();
   if (interference < Duration{}) return step;  // By rounding alone.

@@ -1,51 +1,144 @@
 #include "models/serving/llm_step.hpp"
 
-#include <cmath>
+#include <algorithm>
+#include <utility>
 
 namespace racksim {
+namespace {
 
-LlmStepModel::LlmStepModel(const DeploymentSpec& spec, LlmKernels& kernels, const Site& site)
-    : kernels_{&kernels},
-      engine_{&spec.llm()->engine},
-      all_reduce_{Collective::plan(*site.fabric, *site.topology, CollectiveOp::all_reduce, site.devices,
-                                   {.own_kernel_s = engine_->collective_overhead_s, .wiring = site.wiring})},
-      step_weights_{kernels.shard().step_weight_bytes()} {
-  if (site.devices.size() > 1) channels_.push_back(all_reduce_.legs());
-  if (spec.placed) weights_.emplace(*spec.placed, *spec.device, site, channels_);
-  // The total is rounded up, since it is multiplied by every token of context and must not beat the hardware.
-  const KernelTime attention = kernels.decode_attention();
-  const Duration total = Duration::from_seconds(attention.total() + 0.5 / ticks_per_second);
-  per_token_.add(Cause::compute, Duration::from_seconds(attention.compute));
-  per_token_.add(Cause::memory, total - per_token_[Cause::compute]);
+double real(std::int64_t count) { return static_cast<double>(count); }
+
+// The total is rounded up, since it is multiplied by every token of context and must not beat the hardware.
+Causes whole_ticks(const KernelTime& time) {
+  Causes causes;
+  if (time.total() == 0) return causes;
+  causes.add(Cause::compute, Duration::from_seconds(time.compute));
+  causes.add(Cause::memory,
+             Duration::from_seconds(time.total() + 0.5 / ticks_per_second) - causes[Cause::compute]);
+  return causes;
 }
 
-StepCost LlmStepModel::cost(std::int64_t decoding, std::span<const Chunk> chunks) const {
-  std::int64_t tokens = decoding;
-  std::int64_t emitting = decoding;
+bool routes_tokens(const LlmShard& shard) { return shard.expert == shard.data * shard.tensor; }
+
+}  // namespace
+
+LlmStepModel::LlmStepModel(const DeploymentSpec& spec, LlmKernels& kernels, const Site& site)
+    : spec_{spec.llm()},
+      kernels_{&kernels},
+      step_weights_{kernels.shard().step_weight_bytes() * real(kernels.shard().pipeline)},
+      per_token_{whole_ticks(kernels.decode_attention(spec_->speculation.queries()))},
+      per_window_token_{whole_ticks(kernels.decode_window_attention(spec_->speculation.queries()))} {
+  const LlmShard& shard = spec_->shard;
+  if (shard.tensor > 1) all_reduce_ = plan(site, CollectiveOp::all_reduce, shard.tensor, channels_.size());
+  if (shard.data > 1 && shard.shape.experts > 0) {
+    // With whole experts on each device a token goes only to its own; otherwise every device needs every
+    // token.
+    const std::size_t channel = channels_.size();
+    const std::int64_t ranks = shard.data * shard.tensor;
+    expert_exchanges_.push_back(plan(
+        site, routes_tokens(shard) ? CollectiveOp::all_to_all : CollectiveOp::all_gather, ranks, channel));
+    expert_exchanges_.push_back(routes_tokens(shard)
+                                    ? expert_exchanges_.front()
+                                    : plan(site, CollectiveOp::reduce_scatter, ranks, channel));
+  }
+  if (shard.pipeline > 1) plan_pipeline(site);
+  if (spec.placed) weights_.emplace(*spec.placed, *spec.device, site, channels_);
+}
+
+std::int64_t LlmStepModel::tokens_of(std::int64_t decoding, std::span<const Chunk> chunks) const {
+  std::int64_t tokens = decoding * spec_->speculation.queries();
+  for (const Chunk& chunk : chunks) tokens += chunk.tokens;
+  return tokens;
+}
+
+StepCost LlmStepModel::cost(std::int64_t decoding, std::span<const Chunk> chunks,
+                            std::int64_t other_tokens) const {
+  const std::int64_t tokens = tokens_of(decoding, chunks);
+  std::int64_t emitting = decoding * spec_->speculation.queries();
   KernelTime kernels;
   for (const Chunk& chunk : chunks) {
-    tokens += chunk.tokens;
     emitting += chunk.ends_prompt ? 1 : 0;
     kernels += kernels_->chunk_attention(chunk.cached, chunk.tokens);
   }
   kernels += kernels_->layers(tokens) + kernels_->output(emitting);
+  if (spec_->shard.shape.experts > 0) kernels += kernels_->experts(tokens + other_tokens);
 
-  StepCost cost{.per_token = per_token_};
-  cost.fixed.add(Cause::compute, Duration::from_seconds(kernels.compute));
+  StepCost cost{.per_token = per_token_, .per_window_token = per_window_token_};
+  cost.fixed.add(Cause::compute, Duration::from_seconds(kernels.compute) + drafting(decoding));
   cost.fixed.add(Cause::memory, Duration::from_seconds(kernels.memory));
-  const auto sequences = static_cast<double>(decoding + std::ssize(chunks));
+  const EngineSpec& engine = spec_->engine;
   cost.fixed.add(Cause::host,
-                 Duration::from_seconds(engine_->step_overhead_s + sequences * engine_->sequence_overhead_s));
-
-  const LlmShard& shard = kernels_->shard();
-  if (const auto calls = static_cast<double>(shard.all_reduces_per_step()); calls > 0) {
-    const CollectiveTime each =
-        all_reduce_.time(shard.all_reduce_bytes_per_token() * static_cast<double>(tokens));
-    cost.bursts[0] = {calls * each.burst_s, calls * each.crossings};
-    cost.fixed.add(Cause::fabric, Duration::from_seconds(calls * (each.burst_s + each.latency_s)));
-  }
+                 Duration::from_seconds(engine.step_overhead_s +
+                                        real(decoding + std::ssize(chunks)) * engine.sequence_overhead_s));
+  add_communication(tokens, other_tokens, cost);
   if (weights_) weights_->add_reads(step_weights_, cost);
   return cost;
+}
+
+LlmStepModel::Exchange LlmStepModel::plan(const Site& site, CollectiveOp op, std::int64_t ranks,
+                                          std::size_t channel) {
+  constexpr Bytes typical{1e6};
+  const auto seconds = [&](const Collective& collective) {
+    return collective.time(typical).latency_s + collective.time(typical).burst_s;
+  };
+  const CollectiveOptions options{.skew = op == CollectiveOp::all_to_all ? spec_->shard.expert_skew : 1,
+                                  .own_kernel_s = spec_->engine.collective_overhead_s,
+                                  .wiring = site.wiring};
+  const bool new_channel = channel == channels_.size();
+  if (new_channel) channels_.emplace_back();
+  std::optional<Collective> slowest;
+  const auto size = static_cast<std::size_t>(ranks);
+  for (std::size_t first = 0; first < site.devices.size(); first += size) {
+    Collective group = Collective::plan(*site.fabric, *site.topology, op,
+                                        std::span{site.devices}.subspan(first, size), options);
+    if (new_channel) std::ranges::copy(group.legs(), std::back_inserter(channels_.back()));
+    if (!slowest || seconds(group) > seconds(*slowest)) slowest = std::move(group);
+  }
+  return {std::move(slowest).value(), channel};
+}
+
+void LlmStepModel::plan_pipeline(const Site& site) {
+  const auto stage = static_cast<std::size_t>(spec_->shard.data * spec_->shard.tensor);
+  pipeline_channel_ = channels_.size();
+  std::vector<Leg>& legs = channels_.emplace_back();
+  for (std::size_t device = stage; device < site.devices.size(); ++device)
+    legs.push_back({site.devices[device - stage], site.devices[device]});
+  stage_hop_ = site.fabric->healthy_cost(legs);
+}
+
+void LlmStepModel::add(const Exchange& exchange, double calls, Bytes bytes, StepCost& cost) {
+  const CollectiveTime each = exchange.collective.time(bytes);
+  Burst& burst = cost.bursts[exchange.channel];
+  burst.moving_s += calls * each.burst_s;
+  burst.crossings += calls * each.crossings;
+  cost.fixed.add(Cause::fabric, Duration::from_seconds(calls * (each.burst_s + each.latency_s)));
+}
+
+void LlmStepModel::add_communication(std::int64_t tokens, std::int64_t other_tokens, StepCost& cost) const {
+  const LlmShard& shard = spec_->shard;
+  const Bytes token = shard.all_reduce_bytes_per_token();
+  if (all_reduce_) add(*all_reduce_, real(shard.all_reduces_per_step()), token * real(tokens), cost);
+  for (const Exchange& exchange : expert_exchanges_) {
+    const double copies = routes_tokens(shard)
+                              ? real(tokens * shard.shape.experts_per_token) / real(shard.tensor)
+                              : real(tokens + other_tokens);
+    add(exchange, real(shard.shape.expert_layers()), token * copies, cost);
+  }
+  if (shard.pipeline == 1) return;
+  const double hops = real(shard.pipeline - 1);
+  const double moving_s = hops * (token * (real(tokens) / real(shard.tensor)) / stage_hop_.rate);
+  cost.bursts[pipeline_channel_] = {moving_s, hops};
+  cost.fixed.add(Cause::fabric,
+                 Duration::from_seconds(
+                     moving_s + hops * (stage_hop_.latency.seconds() + spec_->engine.collective_overhead_s)));
+}
+
+Duration LlmStepModel::drafting(std::int64_t decoding) const {
+  const Speculation& speculation = spec_->speculation;
+  if (speculation.tokens == 0 || decoding == 0) return {};
+  const KernelTime plain_step =
+      kernels_->layers(decoding) + kernels_->experts(decoding) + kernels_->output(decoding);
+  return Duration::from_seconds(real(speculation.tokens) * speculation.draft_cost * plain_step.total());
 }
 
 }  // namespace racksim

@@ -11,6 +11,8 @@ namespace racksim {
 class ReplicaOwner {
  public:
   virtual ~ReplicaOwner() = default;
+  /// Asked once, as the request leaves the queue. If the answer is no, it has been ended.
+  virtual bool may_start(Request& request) = 0;
   virtual void on_first_token(Request& request) = 0;
   /// The request has left the replica.
   virtual void on_served(Request& request, const Ending& ending) = 0;
@@ -25,6 +27,9 @@ struct ReplicaUsage {
   std::int64_t batched = 0;  ///< The sum of the steps' batch sizes.
   std::int64_t preemptions = 0;
   double peak_kv_share = 0;  ///< Since the last reading.
+  Duration in_service;
+  std::int64_t prompt_tokens = 0;
+  std::int64_t cached_tokens = 0;
 };
 
 class Replica {
@@ -32,9 +37,13 @@ class Replica {
   virtual ~Replica() = default;
 
   virtual void enqueue(Request& request) = 0;
+  /// For a request that was enqueued and is marked as cancelled. A pass that has begun is not stopped.
+  virtual void cancel(Request& request) = 0;
   [[nodiscard]] virtual std::int64_t running() const = 0;
   /// See `FleetView::vacancy`. `outstanding` includes the requests still on their way here.
   [[nodiscard]] virtual std::int64_t vacancy(std::int64_t outstanding) const = 0;
+  [[nodiscard]] virtual Duration busy_time() const = 0;
+  virtual double kv_share() { return 0; }
   virtual ReplicaUsage read_usage() = 0;
   /// Checks the replica's invariants, between events.
   virtual void audit() const = 0;

@@ -3,9 +3,14 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "models/fabric/fabric.hpp"
+#include "models/serving/kv/cache.hpp"
 #include "models/workload/request_source.hpp"
 #include "sim/core/causes.hpp"
 
@@ -21,11 +26,32 @@ struct Ending {
   std::string_view reason;
 };
 
+inline constexpr Ending cancelled_ending{Outcome::timed_out, "cancelled"};
+
+/// What is the same for all of a workload's requests.
+struct Tenant {
+  int priority = 0;  ///< Higher wins.
+  double weight = 1;
+  std::optional<Duration> patience;  ///< From an attempt's arrival to its deadline.
+  bool has_tokens = true;
+};
+
 /// Who a request belongs to, and whether it counts.
 struct Ticket {
   std::int64_t id = 0;  ///< Its place among all arrivals.
   std::uint32_t workload = 0;
   bool measured = true;  ///< False during the warm-up.
+  const Tenant* tenant = nullptr;
+  std::uint32_t call = 0;  ///< These two are a `Client`'s to use.
+  std::uint64_t attempt = 0;
+};
+
+/// KV cache that a request has somewhere other than on its replica.
+struct KvSource {
+  std::int64_t tokens = 0;             ///< That need no computing once it is fetched.
+  std::optional<std::int64_t> blocks;  ///< To fetch, if not all of those tokens'.
+  std::vector<NodeId> nodes;
+  std::function<void()> release;
 };
 
 /// A request's state in an LLM replica.
@@ -38,10 +64,15 @@ struct Sequence {
   Duration cache_stall_mark;  ///< The replica's total stall for KV blocks when this began to wait.
   Instant last_token;
   bool gaps_counted = false;
+  std::size_t lane = 0;
+  SharedPart shared;
+  std::shared_ptr<KvSource> source;
 };
 
+class Fleet;
+
 struct Request {
-  enum class Stage : std::uint8_t { inbound, outbound };
+  enum class Stage : std::uint8_t { held, inbound, replica, outbound };
   static constexpr std::uint32_t no_replica = UINT32_MAX;
 
   Ticket ticket;
@@ -50,6 +81,9 @@ struct Request {
   std::uint32_t slot = 0;
   std::uint32_t replica = no_replica;
   Stage stage = Stage::inbound;
+  Fleet* fleet = nullptr;
+  bool started = false;  ///< In that fleet.
+  bool cancelled = false;
   Instant queued;  ///< When it joined the replica's queue.
 
   Causes causes;  ///< Sums to the time from `arrival` to `accounted`.
@@ -58,6 +92,18 @@ struct Request {
   Duration longest_gap;
   std::int32_t preemptions = 0;
   Sequence sequence;
+  std::int32_t attempts = 1;
+  std::int64_t cached_tokens = 0;  ///< Of its prompt, which it did not have to compute.
+
+  [[nodiscard]] Instant deadline() const {
+    return ticket.tenant->patience ? arrival + *ticket.tenant->patience : Instant::never();
+  }
+
+  void let_go_of_source() {
+    if (const std::shared_ptr<KvSource> source = std::exchange(sequence.source, nullptr);
+        source && source->release)
+      source->release();
+  }
 
   /// Puts all the time not yet accounted for down to one cause.
   void charge(Cause cause, Instant now) {

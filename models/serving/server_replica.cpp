@@ -39,17 +39,18 @@ ServerReplica::ServerReplica(const DeploymentSpec& spec, const Site& site, Repli
     : spec_{&std::get<ServerSpec>(spec.model)},
       events_{site.events},
       owner_{&owner},
-      batcher_{spec_->max_batch, spec_->window},
+      waiting_{spec.queue},
+      window_{spec_->window, spec_->target},
       model_{spec, site},
       clock_{site, model_.channels(), *this} {}
 
 void ServerReplica::enqueue(Request& request) {
-  batcher_.add(request);
+  waiting_.add(request);
   if (clock_.running()) return;
-  if (batcher_.full()) {
+  if (full()) {
     on_dispatch();
   } else {
-    clock_.dispatch_at(std::max(events_->now(), batcher_.deadline()));
+    clock_.dispatch_at(std::max(events_->now(), window_end()));
   }
 }
 
@@ -65,29 +66,52 @@ ReplicaUsage ServerReplica::read_usage() {
 
 void ServerReplica::audit() const {
   ensure(clock_.running() == !batch_.empty(), "a server runs exactly when it has a batch");
-  ensure(batcher_.empty() || clock_.awake(), "no server sleeps on a queue");
+  ensure(waiting_.empty() || clock_.awake(), "no server sleeps on a queue");
+}
+
+void ServerReplica::cancel(Request& request) {
+  if (!waiting_.remove(request)) return;
+  request.charge(Cause::queue, events_->now());
+  owner_->on_served(request, cancelled_ending);
 }
 
 void ServerReplica::on_dispatch() {
-  if (batcher_.empty()) return;
-  if (!batcher_.full() && events_->now() < batcher_.deadline()) {
-    clock_.dispatch_at(batcher_.deadline());
+  if (waiting_.empty()) return;
+  if (!full() && events_->now() < window_end()) {
+    clock_.dispatch_at(window_end());
     return;
   }
-  batcher_.take_batch(batch_);
-  for (Request* request : batch_) request->charge(Cause::queue, events_->now());
-  clock_.start(model_.cost(running(), batch_.front()->ask.service_s), 0, 0, 1);
+  take_batch();
+  if (batch_.empty()) {
+    owner_->on_room();
+  } else {
+    clock_.start(model_.cost(running(), batch_.front()->ask.service_s), {}, {}, 1);
+  }
+}
+
+void ServerReplica::take_batch() {
+  while (!waiting_.empty() && running() < spec_->max_batch) {
+    Request& request = waiting_.next(events_->now());
+    waiting_.remove(request);
+    request.charge(Cause::queue, events_->now());
+    if (owner_->may_start(request)) batch_.push_back(&request);
+  }
 }
 
 void ServerReplica::on_steps(const Stride& stride) {
   ++usage_.steps;
   usage_.batched += running();
-  for (Request* request : batch_) {
-    request->charge(stride.time);
-    owner_->on_served(*request, {});
+  // Each leaves the batch before it is reported, so that a policy sees the load without it.
+  std::ranges::reverse(batch_);
+  while (!batch_.empty()) {
+    Request& request = *batch_.back();
+    batch_.pop_back();
+    request.charge(stride.time);
+    window_.observe(stride.end - request.arrival);
+    owner_->on_first_token(request);
+    owner_->on_served(request, {});
   }
-  batch_.clear();
-  if (batcher_.full()) on_dispatch();
+  if (full()) on_dispatch();
   owner_->on_room();
 }
 

@@ -1,12 +1,14 @@
 // A server that takes one pass for each batch, in a time that the scenario gives.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "models/serving/batching/window.hpp"
 #include "models/serving/deployment_spec.hpp"
 #include "models/serving/placed_data.hpp"
 #include "models/serving/replica.hpp"
+#include "models/serving/waiting_queue.hpp"
 
 namespace racksim {
 
@@ -32,6 +34,8 @@ class ServerReplica final : public Replica, private StepListener {
   ServerReplica(const DeploymentSpec& spec, const Site& site, ReplicaOwner& owner);
 
   void enqueue(Request& request) override;
+  void cancel(Request& request) override;
+  [[nodiscard]] Duration busy_time() const override { return clock_.busy_time(); }
   [[nodiscard]] std::int64_t running() const override { return std::ssize(batch_); }
   [[nodiscard]] std::int64_t vacancy(std::int64_t outstanding) const override;
   ReplicaUsage read_usage() override;
@@ -40,11 +44,15 @@ class ServerReplica final : public Replica, private StepListener {
  private:
   void on_dispatch() override;
   void on_steps(const Stride& stride) override;
+  [[nodiscard]] bool full() const { return std::cmp_greater_equal(waiting_.size(), spec_->max_batch); }
+  [[nodiscard]] Instant window_end() const { return waiting_.oldest() + window_.length(); }
+  void take_batch();
 
   const ServerSpec* spec_;
   EventQueue* events_;
   ReplicaOwner* owner_;
-  WindowBatcher batcher_;
+  WaitingQueue waiting_;
+  BatchWindow window_;
   ServerStepModel model_;
   StepClock clock_;
   std::vector<Request*> batch_;

@@ -27,7 +27,8 @@ void StepClock::dispatch_at(Instant at) {
   site_.events->schedule_ranked(timer_, at, Phase::dispatch, site_.devices.front());
 }
 
-void StepClock::start(const StepCost& cost, std::int64_t context, std::int64_t growth, std::int64_t steps) {
+void StepClock::start(const StepCost& cost, const ContextSize& context, const ContextSize& growth,
+                      std::int64_t steps) {
   healthy_ = cost;
   context_ = context;
   context_growth_ = growth;
@@ -35,9 +36,9 @@ void StepClock::start(const StepCost& cost, std::int64_t context, std::int64_t g
   step_start_ = site_.events->now();
   publish_load();
   set_pace();
-  step_time_ = paced_step();
+  step_time_ = paced_.at(context_);
   step_length_ = step_time_.total();
-  step_growth_ = steps > 1 ? paced_per_token_.total() * growth : Duration{};
+  step_growth_ = steps > 1 ? paced_.reading(growth).total() : Duration{};
   arm_for_end();
 }
 
@@ -84,7 +85,7 @@ void StepClock::report(std::int64_t steps) {
   Stride stride{
       steps, step_time_, step_length_, step_growth_, step_start_ + length_of(steps), steps < steps_left_};
   if (steps > 1)
-    stride.time = step_time_ * steps + paced_per_token_ * (context_growth_ * (steps * (steps - 1) / 2));
+    stride.time = step_time_ * steps + paced_.reading(context_growth_) * (steps * (steps - 1) / 2);
   for (std::size_t channel = 0; channel < demands_.size(); ++channel) {
     site_.fabric->record_bursts(demands_[channel],
                                 healthy_.bursts[channel].moving_s * static_cast<double>(steps));
@@ -93,8 +94,8 @@ void StepClock::report(std::int64_t steps) {
   step_start_ = stride.end;
   steps_left_ -= steps;
   if (stride.more) {
-    context_ += context_growth_ * steps;
-    step_time_ = paced_step();
+    context_ = context_.after(context_growth_, steps);
+    step_time_ = paced_.at(context_);
     step_length_ += step_growth_ * steps;
   }
   listener_->on_steps(stride);
@@ -105,7 +106,7 @@ void StepClock::report(std::int64_t steps) {
 void StepClock::publish_load() {
   if (demands_.empty() || published_ == healthy_.fixed) return;
   published_ = healthy_.fixed;
-  const double length_s = (healthy_.fixed.total() + healthy_.per_token.total() * context_).seconds();
+  const double length_s = healthy_.at(context_).total().seconds();
   for (std::size_t channel = 0; channel < demands_.size(); ++channel) {
     const double moving_s = healthy_.bursts[channel].moving_s;
     site_.fabric->set_load(demands_[channel], moving_s, std::max(0.0, length_s - moving_s));
@@ -113,19 +114,19 @@ void StepClock::publish_load() {
 }
 
 void StepClock::set_pace() {
-  paced_fixed_ = healthy_.fixed;
-  paced_per_token_ = healthy_.per_token;
+  paced_ = healthy_;
   if (device_stretch_ > 0 || host_stretch_ > 0) {
-    paced_fixed_.add(Cause::fault, device_time(healthy_.fixed).scaled(device_stretch_) +
+    paced_.fixed.add(Cause::fault, device_time(healthy_.fixed).scaled(device_stretch_) +
                                        healthy_.fixed[Cause::host].scaled(host_stretch_));
-    paced_per_token_.add(Cause::fault, device_time(healthy_.per_token).scaled(device_stretch_));
+    for (Causes* each : {&paced_.per_token, &paced_.per_window_token})
+      each->add(Cause::fault, device_time(*each).scaled(device_stretch_));
   }
   for (std::size_t channel = 0; channel < demands_.size(); ++channel) {
     const Slowdown slowdown = site_.fabric->slowdown(demands_[channel]);
     if (slowdown == Slowdown{}) continue;
     const Burst& burst = healthy_.bursts[channel];
-    paced_fixed_.add(Cause::fault, Duration::from_seconds(burst.moving_s * slowdown.fault));
-    paced_fixed_.add(
+    paced_.fixed.add(Cause::fault, Duration::from_seconds(burst.moving_s * slowdown.fault));
+    paced_.fixed.add(
         Cause::congestion,
         Duration::from_seconds(burst.moving_s * slowdown.congestion + burst.crossings * slowdown.queueing_s +
                                burst.loading_s * (loaded_latency_factor(slowdown.others_load) - 1)));
@@ -145,9 +146,9 @@ double StepClock::unrecorded_burst_s(DemandId demand) const {
 void StepClock::repace() {
   if (!running()) return;
   cut_short();
-  const Causes before = paced_step();
+  const Causes before = paced_.at(context_);
   set_pace();
-  const Causes change = paced_step() - before;
+  const Causes change = paced_.at(context_) - before;
   const Duration left = step_start_ + step_length_ - site_.events->now();
   const double share_left = static_cast<double>(left.ticks()) / static_cast<double>(before.total().ticks());
   for (const Cause cause : {Cause::fault, Cause::congestion}) {

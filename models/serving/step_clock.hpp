@@ -26,13 +26,28 @@ struct Burst {
   double loading_s = 0;  ///< Waiting for a memory whose latency rises with others' load.
 };
 
+/// Tokens that a step's attention reads: in the layers that see everything, and in those with a window.
+struct ContextSize {
+  std::int64_t full = 0;
+  std::int64_t windowed = 0;
+
+  [[nodiscard]] ContextSize after(const ContextSize& growth, std::int64_t steps) const {
+    return {full + growth.full * steps, windowed + growth.windowed * steps};
+  }
+};
+
 /// On healthy devices and free links.
 struct StepCost {
   Causes fixed;
-  Causes per_token;                           ///< For each token of context.
+  Causes per_token;  ///< For each token of context.
+  Causes per_window_token;
   std::array<Burst, most_channels> bursts{};  ///< By channel.
 
-  [[nodiscard]] Causes at(std::int64_t context) const { return fixed + per_token * context; }
+  [[nodiscard]] Causes reading(const ContextSize& context) const {
+    return context.windowed == 0 ? per_token * context.full
+                                 : per_token * context.full + per_window_token * context.windowed;
+  }
+  [[nodiscard]] Causes at(const ContextSize& context) const { return fixed + reading(context); }
 };
 
 /// Consecutive steps that have ended.
@@ -75,7 +90,7 @@ class StepClock final : private SpeedListener, private DemandListener {
   void dispatch_at(Instant at);
 
   /// Starts `steps` steps back to back; the context grows by `growth` tokens with each.
-  void start(const StepCost& cost, std::int64_t context, std::int64_t growth, std::int64_t steps);
+  void start(const StepCost& cost, const ContextSize& context, const ContextSize& growth, std::int64_t steps);
 
   /// Reports the steps of the run that ended before now.
   void catch_up();
@@ -94,7 +109,7 @@ class StepClock final : private SpeedListener, private DemandListener {
   void set_pace();
   void repace();
   void arm_for_end();
-  [[nodiscard]] Causes paced_step() const { return paced_fixed_ + paced_per_token_ * context_; }
+
   [[nodiscard]] Duration length_of(std::int64_t steps) const;
   [[nodiscard]] std::int64_t steps_ended_by(Duration elapsed) const;
   void on_speed_changed() override;
@@ -110,10 +125,9 @@ class StepClock final : private SpeedListener, private DemandListener {
   double host_stretch_ = 0;
 
   StepCost healthy_;
-  Causes paced_fixed_;
-  Causes paced_per_token_;
-  std::int64_t context_ = 0;
-  std::int64_t context_growth_ = 0;
+  StepCost paced_;
+  ContextSize context_;
+  ContextSize context_growth_;
   std::int64_t steps_left_ = 0;  ///< With the current one.
   Instant step_start_;
   Causes step_time_;  ///< Of the current step.

@@ -7,7 +7,7 @@
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/deployment_reader.hpp"
-#include "sim/input/policy_reader.hpp"
+#include "sim/input/fleet_reader.hpp"
 #include "sim/output/grid.hpp"
 #include "sim/output/json.hpp"
 

@@ -1,11 +1,15 @@
 #include "sim/input/deployment_reader.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
+#include "sim/input/fleet_reader.hpp"
 #include "sim/input/hardware_reader.hpp"
+#include "sim/input/llm_serving_reader.hpp"
 #include "sim/input/memory_reader.hpp"
-#include "sim/input/policy_reader.hpp"
 #include "sim/input/references.hpp"
+#include "sim/input/yaml/merge.hpp"
 
 namespace racksim {
 namespace {
@@ -14,18 +18,6 @@ using enum Dimension;
 
 bool is_server(const Node& model) {
   return model.find("service_time") != nullptr || model.find("batch_times") != nullptr;
-}
-
-MapReader batching_reader(MapReader& deployment, std::string_view policy, std::string_view model_kind) {
-  deployment.fill("batching", std::string{policy});
-  const Field field = deployment.field("batching");
-  if (field.node->is_map() && field.node->find("policy") == nullptr) {
-    field.node->set("policy", Node::scalar(std::string{policy}, field.origin()));
-  }
-  MapReader batching{field, batching_family()};
-  if (batching.variant() != policy)
-    field.fail(fmt::format("{} takes the policy '{}', not '{}'", model_kind, policy, batching.variant()));
-  return batching;
 }
 
 std::map<std::int64_t, double> read_batch_times(const Field& field) {
@@ -41,7 +33,7 @@ std::map<std::int64_t, double> read_batch_times(const Field& field) {
 }
 
 ServerSpec read_server(MapReader& deployment, Context& context) {
-  for (const char* name : {"precision", "engine", "kv_cache"})
+  for (const char* name : {"precision", "engine", "kv_cache", "speculation"})
     deployment.refuse(name, "has no effect on a model whose times are given");
   MapReader model{deployment.field("model"), server_model_section()};
   ServerSpec server;
@@ -52,7 +44,7 @@ ServerSpec read_server(MapReader& deployment, Context& context) {
     server.batch_times = read_batch_times(model.field("batch_times"));
   }
   const std::int64_t largest = server.service_time ? 1 : server.batch_times.rbegin()->first;
-  MapReader batching = batching_reader(deployment, "window", "a model whose times are given");
+  MapReader batching = batching_reader(deployment, /*is_llm=*/false);
   batching.fill("max_batch", std::to_string(largest));
   server.max_batch = batching.count("max_batch");
   if (!server.service_time && server.max_batch > largest) {
@@ -60,67 +52,114 @@ ServerSpec read_server(MapReader& deployment, Context& context) {
         .fail(fmt::format("is above {}, the largest size in 'batch_times'; add a time for it", largest));
   }
   server.window = batching.duration("window");
+  if (batching.variant() == "adaptive") {
+    server.target = batching.duration("target");
+    if (server.max_batch == 1) batching.self().fail("'adaptive' needs a max_batch above 1");
+  }
   if (server.max_batch == 1 && server.window > Duration{})
     context.warn(batching.field("window").origin(), "has no effect while max_batch is 1");
   return server;
 }
 
-void read_precisions(const Field& field, LlmShard& shard) {
-  if (field.node->is_scalar()) {
-    shard.weights = shard.kv = read_precision(field);
-    return;
+DeploymentDraft read_fleet_draft(const Field& field, const std::string& name, const Topology& topology,
+                                 const NodeNames& names, AdmissionSetting tenants, Context& context) {
+  MapReader map{field, deployment_section()};
+  DeploymentDraft draft{{name, field.origin()}};
+  tenants.has_tokens = !is_server(*map.field("model").node);
+  draft.replicas = static_cast<std::size_t>(map.count("replicas"));
+  if (tenants.has_tokens) {
+    draft.spec.model = read_llm(map, context, draft);
+  } else {
+    MapReader parallel{map.field("parallel"), parallel_section()};
+    for (const char* axis : {"data", "pipeline", "expert", "redundant_experts", "expert_skew"})
+      parallel.refuse(axis, "is for LLMs only");
+    draft.devices_each = static_cast<std::size_t>(parallel.count("tensor"));
+    draft.spec.model = read_server(map, context);
   }
-  MapReader map{field, precision_section()};
-  shard.weights = static_cast<Precision>(map.choice("weights"));
-  shard.kv = static_cast<Precision>(map.choice("kv"));
+  if (map.has("devices")) draft.devices = read_devices(map.field("devices"), topology, names);
+  draft.spread = map.choice("placement") == 1;
+  draft.spec.placed =
+      read_placed_data(map.field("memory"), draft.devices_each, std::get_if<LlmSpec>(&draft.spec.model));
+  draft.spec.traffic_class = read_class(map, topology);
+  read_fleet(map, tenants, draft);
+  draft.spec.admission = read_admission(map.field("admission"), tenants);
+  return draft;
 }
 
-LlmSpec read_llm(MapReader& deployment, const Catalog& catalog, DeploymentDraft& draft) {
-  LlmSpec llm;
-  llm.shard.shape = read_llm_shape(deployment.field("model"), catalog);
-  llm.shard.tensor = static_cast<std::int64_t>(draft.devices_each);
-  read_precisions(deployment.field("precision"), llm.shard);
-  llm.engine = read_engine(deployment.field("engine"), catalog);
+/// Lays the pool's own keys over the deployment's, in the pool's place.
+void inherit(const Field& pool, const Node& deployment) {
+  if (!pool.node->is_map())
+    pool.fail("expected a map of the keys that this pool changes, such as {replicas: 4}");
+  if (pool.node->find("pools") != nullptr) pool.fail("a pool has no pools of its own");
+  Node merged = deployment;
+  merged.erase("pools");
+  merged.key = pool.node->key;
+  pool.node->overrides = false;
+  merge_into(merged, std::move(*pool.node));
+  *pool.node = std::move(merged);
+}
 
-  MapReader batching = batching_reader(deployment, "continuous", "an LLM");
-  batching.fill("max_batch", std::to_string(llm.engine.max_batch));
-  batching.fill("max_tokens", std::to_string(llm.engine.max_tokens));
-  llm.max_batch = batching.count("max_batch");
-  llm.max_tokens = batching.count("max_tokens");
-
-  MapReader cache{deployment.field("kv_cache"), kv_cache_section()};
-  cache.fill("block_size", std::to_string(llm.engine.block_size));
-  llm.block_size = cache.count("block_size");
-  if (cache.has("tokens")) draft.kv_tokens = cache.count("tokens");
-  if (draft.kv_tokens.value_or(llm.block_size) < llm.block_size) {
-    cache.field("tokens").fail(fmt::format("is less than one block of {} tokens", llm.block_size));
+void pair_pools(DeploymentSpec& prefill, DeploymentSpec& decode) {
+  auto* first = std::get_if<LlmSpec>(&prefill.model);
+  auto* second = std::get_if<LlmSpec>(&decode.model);
+  if (first == nullptr || second == nullptr)
+    throw InputError{prefill.origin, "only an LLM has a prefill and a decode; remove 'pools'"};
+  const auto whole_cache = [](const LlmShard& shard) {
+    return LlmShard{shard.shape, 1, Precision::bf16, shard.kv}.kv_bytes_per_token();
+  };
+  if (first->shard.shape.name != second->shard.shape.name ||
+      whole_cache(first->shard) != whole_cache(second->shard)) {
+    throw InputError{decode.origin,
+                     "the pools pass a KV cache, so they need the same model and the same precision.kv"};
   }
-  return llm;
+  for (const AdmissionSpec& policy : decode.admission) {
+    if (policy.scope == Scope::replica ||
+        std::ranges::count(prefill.admission, policy.name, &AdmissionSpec::name) > 0)
+      continue;
+    throw InputError{
+        decode.origin,
+        fmt::format("'{}' has deployment scope, so it belongs beside 'pools'; or give it scope: replica",
+                    policy.name)};
+  }
+  prefill.role = Role::prefill;
+  decode.role = Role::decode;
+  first->speculation = {};
+  second->prefix_cache = false;
 }
 
 }  // namespace
 
-DeploymentDraft read_deployment(const Field& field, const Topology& topology, const NodeNames& names,
-                                Context& context) {
+std::vector<DeploymentDraft> read_deployment(const Field& field, const Topology& topology,
+                                             const NodeNames& names, const AdmissionSetting& tenants,
+                                             Context& context) {
   MapReader map{field, deployment_section()};
-  DeploymentDraft draft{{field.node->key, field.origin()}};
-  const bool server = is_server(*map.field("model").node);
-  draft.replicas = static_cast<std::size_t>(map.count("replicas"));
-  draft.devices_each =
-      static_cast<std::size_t>(MapReader{map.field("parallel"), parallel_section()}.count("tensor"));
-  if (map.has("devices")) draft.devices = read_devices(map.field("devices"), topology, names);
-  draft.spread = map.choice("placement") == 1;
-  if (server) {
-    draft.spec.model = read_server(map, context);
-  } else {
-    draft.spec.model = read_llm(map, *context.catalog, draft);
+  if (!map.has("pools")) return {read_fleet_draft(field, field.node->key, topology, names, tenants, context)};
+  MapReader pools{map.field("pools"), pools_section()};
+  std::vector<DeploymentDraft> drafts;
+  for (const char* name : {"prefill", "decode"}) {
+    const Field pool = pools.field(name);
+    inherit(pool, *field.node);
+    drafts.push_back(read_fleet_draft(pool, fmt::format("{}.{}", field.node->key, name), topology, names,
+                                      tenants, context));
   }
-  draft.spec.placed =
-      read_placed_data(map.field("memory"), draft.devices_each, std::get_if<LlmSpec>(&draft.spec.model));
-  draft.spec.traffic_class = read_class(map, topology);
-  draft.spec.routing = read_routing(map.field("routing"));
-  draft.spec.admission = read_admission(map.field("admission"));
-  return draft;
+  pair_pools(drafts.front().spec, drafts.back().spec);
+  return drafts;
+}
+
+MapReader batching_reader(MapReader& deployment, bool is_llm) {
+  const std::string usual = is_llm ? "continuous" : "window";
+  deployment.fill("batching", usual);
+  const Field field = deployment.field("batching");
+  if (field.node->is_map() && field.node->find("policy") == nullptr)
+    field.node->set("policy", Node::scalar(usual, field.origin()));
+  MapReader batching{field, batching_family()};
+  if (is_llm != (batching.variant() == "continuous")) {
+    field.fail(fmt::format("{}, not '{}'",
+                           is_llm ? "an LLM takes the policy 'continuous'"
+                                  : "a model whose times are given takes 'window' or 'adaptive'",
+                           batching.variant()));
+  }
+  return batching;
 }
 
 const Section& deployment_section() {
@@ -142,6 +181,13 @@ const Section& deployment_section() {
        key::nested("kv_cache", "{}", "An LLM's KV cache."),
        key::nested("memory", "{}", "The tiers that hold its weights or embedding tables."), class_key(),
        key::nested("batching", no_default, "By default `continuous` for an LLM and `window` for the others."),
+       key::nested("speculation", no_default, "An LLM's speculative decoding."),
+       key::nested("pools", no_default, "Disaggregates an LLM's prefill from its decoding."),
+       key::nested("queue", "fifo", "The order in which waiting requests start."),
+       key::nested("autoscale", no_default, "Varies the replicas in service with the load."),
+       key::nested(
+           "reserved", "{}",
+           "Replicas that only one workload may use, as `{premium: 2}`; it may use the shared ones too."),
        key::nested("routing", "least_loaded", "How a request finds its replica."),
        key::nested("admission", "none",
                    "One admission policy, or a map of named ones, which apply in order.")}};
@@ -160,33 +206,32 @@ const Section& server_model_section() {
   return section;
 }
 
-const Section& precision_section() {
-  const std::vector<std::string_view> names{precision_names.begin(), precision_names.end()};
+const Section& pools_section() {
   static const Section section{
-      "deployments.NAME.precision",
-      "Weights narrower than the device can multiply are stored narrow and computed wide, with a warning.",
-      {key::choice("weights", names, "bf16", "Of every weight."),
-       key::choice("kv", names, "bf16", "Of the KV cache.")}};
+      "deployments.NAME.pools",
+      "Separate replicas for prompts and for answers. Each pool inherits the deployment's keys and may "
+      "change them. Prefix "
+      "caching applies to the prefill pool, and speculation to the decode pool.",
+      {key::nested("prefill", "{}", "Computes the prompt and the first token."),
+       key::nested("decode", "{}", "Fetches the KV cache, and computes the other tokens.")}};
   return section;
 }
 
 const Section& parallel_section() {
   static const Section section{
       "deployments.NAME.parallel",
-      "",
-      {key::quantity("tensor", count, one_to(4096), "1", "The devices that share each layer of a replica.")}};
-  return section;
-}
-
-const Section& kv_cache_section() {
-  static const Section section{"deployments.NAME.kv_cache",
-                               "A prompt that cannot fit is rejected, and a request that outgrows the cache "
-                               "fails; neither is truncated.",
-                               {key::quantity("block_size", count, one_to(65536), no_default,
-                                              "Tokens in a block; by default the engine's."),
-                                key::quantity("tokens", count, one_to(1e12), no_default,
-                                              "Each replica's capacity, rounded down to blocks; by default "
-                                              "what the weights leave of the engine's share of memory.")}};
+      "A replica is `data` x `tensor` x `pipeline` devices.",
+      {key::quantity("tensor", count, one_to(4096), "1", "The devices that share each layer."),
+       key::quantity("data", count, one_to(4096), "1",
+                     "Ranks of data-parallel attention, each with its own batch limits and KV cache."),
+       key::quantity("pipeline", count, one_to(256), "1",
+                     "Stages, and as many micro-batches, which divide `max_batch` and the KV cache."),
+       key::quantity("expert", count, one_to(4096), "1",
+                     "The groups that the experts are divided among; it divides `data` x `tensor`."),
+       key::quantity("redundant_experts", count, {0, true, 1e5}, "0",
+                     "Extra copies, which pad the experts to a multiple of `expert`."),
+       key::quantity("expert_skew", number, one_to(4096), "1",
+                     "The busiest device's share of the routed tokens, over the mean.")}};
   return section;
 }
 
@@ -207,7 +252,12 @@ const Family& batching_family() {
         "Starts a batch when the device is free and the batch is full or its oldest request has waited the "
         "window.",
         {key::quantity("window", time, zero_or_more, "0 s",
-                       "The longest that a free device waits for a fuller batch.")}}}};
+                       "The longest that a free device waits for a fuller batch.")}},
+       {"adaptive",
+        "As `window`, but after every 100 requests the window moves by half of what their p95 is off the "
+        "target.",
+        {key::quantity("target", time, positive, required, "The p95 latency to steer toward."),
+         key::quantity("window", time, zero_or_more, "0 s", "The window to start with.")}}}};
   return family;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/serving/deployment_spec.hpp"
+#include "sim/input/admission_reader.hpp"
 #include "sim/input/context.hpp"
 #include "sim/input/node_names.hpp"
 
@@ -19,14 +20,19 @@ struct DeploymentDraft {
   std::optional<std::int64_t> kv_tokens;
 };
 
-DeploymentDraft read_deployment(const Field& field, const Topology& topology, const NodeNames& names,
-                                Context& context);
+/// One draft, or with `pools` those of the prefill pool and the decode pool.
+std::vector<DeploymentDraft> read_deployment(const Field& field, const Topology& topology,
+                                             const NodeNames& names, const AdmissionSetting& tenants,
+                                             Context& context);
+
+/// Refuses a policy that is not for this kind of model.
+MapReader batching_reader(MapReader& deployment, bool is_llm);
 
 const Section& deployment_section();
 const Section& server_model_section();
-const Section& precision_section();
+const Section& pools_section();
 const Section& parallel_section();
-const Section& kv_cache_section();
+
 const Family& batching_family();
 
 }  // namespace racksim

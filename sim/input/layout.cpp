@@ -30,7 +30,7 @@ void place(DeploymentDraft& draft, const std::vector<NodeId>& available, std::ve
     throw LayoutError{
         spec.origin,
         fmt::format(
-            "replicas: {} x parallel.tensor: {} needs {} and {} free; lower either, or add system.copies",
+            "replicas: {} x {} in `parallel` needs {} and {} free; lower either, or add system.copies",
             draft.replicas, draft.devices_each,
             counted(static_cast<std::int64_t>(draft.replicas * draft.devices_each), "accelerator"),
             available.size() == 1 ? "1 is" : fmt::format("{} are", available.size()))};
@@ -53,19 +53,19 @@ void place(DeploymentDraft& draft, const std::vector<NodeId>& available, std::ve
   }
 }
 
-Bytes resident_weights(const LlmSpec& llm) { return llm.shard.weight_bytes() * (1 - llm.remote_weights); }
-
 Bytes least_memory(const LlmSpec& llm) {
-  return resident_weights(llm) + llm.shard.kv_bytes_per_token() * static_cast<double>(llm.block_size);
+  return llm.resident_weights() +
+         llm.shard.kv_bytes_per_token() * static_cast<double>(llm.layout.block_size * llm.shard.pipeline);
 }
 
 std::string remedy(LlmSpec llm, Bytes usable) {
   LlmShard& wider = llm.shard;
   for (wider.tensor = 1; wider.tensor <= wider.shape.heads; ++wider.tensor) {
-    if (sharding_problem(wider.shape, wider.tensor) || least_memory(llm) > usable) continue;
+    if (sharding_problem(wider) || least_memory(llm) > usable) continue;
     return fmt::format("parallel.tensor: {} would fit", wider.tensor);
   }
-  return "no parallel.tensor would fit; use a narrower precision or a larger device";
+  return "no parallel.tensor would fit; add parallel.pipeline, or use a narrower precision or a larger "
+         "device";
 }
 
 void check_arithmetic(const DeploymentSpec& spec, const LlmShard& shard, Context& context) {
@@ -87,16 +87,16 @@ void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
   const DeploymentSpec& spec = draft.spec;
   const LlmShard& shard = llm.shard;
   const Bytes usable = spec.device->memory * llm.engine.memory_share;
-  if (const auto problem = sharding_problem(shard.shape, shard.tensor)) {
-    throw LayoutError{spec.origin, fmt::format("{}; {}", *problem, remedy(llm, usable))};
+  if (const auto problem = sharding_problem(shard)) {
+    throw LayoutError{spec.origin, *problem};
   }
   if (least_memory(llm) > usable) {
     throw LayoutError{spec.origin, fmt::format("the weights need {} a device and {} is free; {}",
-                                               format_bytes(resident_weights(llm)), format_bytes(usable),
+                                               format_bytes(llm.resident_weights()), format_bytes(usable),
                                                remedy(llm, usable))};
   }
   const auto room = static_cast<std::int64_t>(
-      std::min(1e15, (usable - resident_weights(llm)) / shard.kv_bytes_per_token()));
+      std::min(1e15, (usable - llm.resident_weights()) / shard.kv_bytes_per_token()));
   if (draft.kv_tokens.value_or(0) > room) {
     throw LayoutError{
         spec.origin,
@@ -104,11 +104,15 @@ void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
             "the weights leave room for {} of KV cache; lower kv_cache.tokens or raise parallel.tensor",
             counted(room, "token"))};
   }
-  llm.kv_blocks = draft.kv_tokens.value_or(room) / llm.block_size;
-  if (llm.kv_tokens() + 1 < shard.shape.context) {
+  const KvLayout& layout = llm.layout;
+  llm.block_bytes = shard.kv_bytes_per_token() * static_cast<double>(layout.block_size) /
+                    static_cast<double>(layout.groups());
+  llm.kv_blocks = draft.kv_tokens.value_or(room) / shard.pipeline / layout.block_size * layout.groups();
+  llm.kv_tokens = layout.tokens_in(llm.kv_blocks);
+  if (llm.kv_tokens + 1 < shard.shape.context) {
     context.warn(spec.origin,
                  fmt::format("the longest request that fits the KV cache is {}, though the model allows {}",
-                             counted(llm.kv_tokens() + 1, "token"), format_count(shard.shape.context)));
+                             counted(llm.kv_tokens + 1, "token"), format_count(shard.shape.context)));
   }
 }
 

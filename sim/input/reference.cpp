@@ -4,12 +4,15 @@
 
 #include "sim/core/text.hpp"
 #include "sim/input/arrivals_reader.hpp"
+#include "sim/input/client_reader.hpp"
 #include "sim/input/distribution_reader.hpp"
 #include "sim/input/fault_reader.hpp"
+#include "sim/input/fleet_reader.hpp"
 #include "sim/input/hardware_reader.hpp"
 #include "sim/input/library_reader.hpp"
+#include "sim/input/llm_serving_reader.hpp"
 #include "sim/input/memory_reader.hpp"
-#include "sim/input/policy_reader.hpp"
+#include "sim/input/prefix_reader.hpp"
 #include "sim/input/qos_reader.hpp"
 #include "sim/input/scale_out.hpp"
 #include "sim/input/scenario_reader.hpp"
@@ -83,13 +86,15 @@ std::string key_reference() {
          "This page is made from the declarations that the reader uses; `make docs` rewrites it.\n" +
          pages(scenario_section(), system_section(), node_family(), link_section(), scale_out_section(),
                qos_section(), deployment_section(), server_model_section(), precision_section(),
-               parallel_section(), kv_cache_section(), memory_section(), weights_section(),
+               parallel_section(), kv_cache_section(), offload_section(), speculation_section(),
+               pools_section(), queue_section(), autoscale_section(), memory_section(), weights_section(),
                embeddings_section(), batching_family(), routing_family(), admission_family(),
                workload_section(), arrivals_family(), schedule_step_section(), trace_columns_section(),
-               slo_section(), traffic_section(), training_section(), fault_family(), run_section(),
-               sweep_section(), distribution_family(), device_section(), host_section(), link_type_section(),
-               llm_section(), engine_section(), library_section(), library_protocol_section(),
-               library_algorithm_section(), figure_section());
+               prefix_section(), conversation_section(), slo_section(), retry_section(), hedge_section(),
+               traffic_section(), training_section(), fault_family(), run_section(), sweep_section(),
+               distribution_family(), device_section(), host_section(), link_type_section(), llm_section(),
+               engine_section(), library_section(), library_protocol_section(), library_algorithm_section(),
+               figure_section());
 }
 
 }  // namespace racksim

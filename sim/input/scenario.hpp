@@ -9,7 +9,9 @@
 
 #include "models/faults/faults.hpp"
 #include "models/faults/traffic_spec.hpp"
+#include "models/serving/client_spec.hpp"
 #include "models/serving/deployment_spec.hpp"
+#include "models/serving/request.hpp"
 #include "models/workload/request_source.hpp"
 
 namespace racksim {
@@ -34,6 +36,8 @@ struct WorkloadSpec {
   SourceSpec source;
   std::size_t target = 0;  ///< An index into `Scenario::deployments`.
   Slo slo;
+  Tenant tenant;
+  ClientSpec client;
 };
 
 struct Scenario {

@@ -1,5 +1,7 @@
 #include "sim/input/scenario_reader.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "sim/input/fault_reader.hpp"
@@ -69,9 +71,11 @@ Scenario read_scenario(Node& root, std::uint64_t replication, Context& context) 
   const Instant stop = read_run(top.field("run"), scenario);
   System system = read_system(top.field("system"), context);
 
+  const AdmissionSetting tenants = survey_workloads(top.field("workloads"));
   std::vector<DeploymentDraft> drafts;
   for (const Field& each : top.field("deployments").named_entries())
-    drafts.push_back(read_deployment(each, system.topology, system.names, context));
+    std::ranges::move(read_deployment(each, system.topology, system.names, tenants, context),
+                      std::back_inserter(drafts));
   for (const Field& each : top.field("workloads").named_entries())
     scenario.workloads.push_back(read_workload(each, drafts, stop, context));
   for (const Field& each : top.field("traffic").named_entries())

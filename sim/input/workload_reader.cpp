@@ -8,20 +8,28 @@
 
 #include "sim/core/text.hpp"
 #include "sim/input/arrivals_reader.hpp"
+#include "sim/input/client_reader.hpp"
+#include "sim/input/prefix_reader.hpp"
 
 namespace racksim {
 namespace {
 
 std::size_t find_target(MapReader& map, const std::vector<DeploymentDraft>& deployments) {
+  // A decode pool is reached only through its prefill pool.
   std::vector<std::string> names;
-  names.reserve(deployments.size());
-  for (const DeploymentDraft& draft : deployments) names.push_back(draft.spec.name);
+  std::vector<std::size_t> indices;
+  for (std::size_t index = 0; index < deployments.size(); ++index) {
+    const DeploymentSpec& spec = deployments[index].spec;
+    if (spec.role == Role::decode) continue;
+    names.push_back(spec.name.substr(0, spec.name.find('.')));
+    indices.push_back(index);
+  }
   if (names.size() == 1) map.fill("target", names.front());
   const Field target = map.field("target");
   const auto found = std::ranges::find(names, target.text());
   if (found == names.end())
     target.fail(fmt::format("unknown deployment '{}'; {}", target.text(), suggest(target.text(), names)));
-  return static_cast<std::size_t>(found - names.begin());
+  return indices[static_cast<std::size_t>(found - names.begin())];
 }
 
 /// `p50` is 0.5 and `p999` is 0.999.
@@ -71,6 +79,19 @@ void read_lengths(MapReader& map, SourceSpec& source, Context& context) {
   source.output_tokens = length("output_tokens", replay != nullptr && replay->trace->has_output_tokens);
 }
 
+/// The limit at the highest percentile of TTFT, else of latency, else the timeout.
+std::optional<Duration> patience_of(const WorkloadSpec& workload) {
+  for (const Metric metric : {Metric::ttft, Metric::latency}) {
+    const Objective* highest = nullptr;
+    for (const Objective& objective : workload.slo.objectives) {
+      if (objective.metric == metric && (highest == nullptr || objective.fraction > highest->fraction))
+        highest = &objective;
+    }
+    if (highest != nullptr) return Duration::from_seconds(std::min(highest->limit_s, 86400.0));
+  }
+  return workload.client.timeout;
+}
+
 void require_end(MapReader& map, const SourceSpec& source) {
   if (source.requests) return;
   if (std::holds_alternative<AllAtOnce>(source.arrivals))
@@ -95,15 +116,34 @@ WorkloadSpec read_workload(const Field& field, const std::vector<DeploymentDraft
   const auto* server = std::get_if<ServerSpec>(&deployments[workload.target].spec.model);
   if (server == nullptr) {
     read_lengths(map, source, context);
+    read_sharing(map, source);
   } else {
-    for (const char* name : {"input_tokens", "output_tokens"})
+    for (const char* name : {"input_tokens", "output_tokens", "prefix", "conversation"})
       map.refuse(name, "has no effect on a model whose times are given");
     source.service_time = server->service_time.value_or(Distribution{});
   }
   if (map.has("input_bytes")) source.input_bytes = map.distribution("input_bytes");
   if (map.has("output_bytes")) source.output_bytes = map.distribution("output_bytes");
   workload.slo = read_slo(map.field("slo"), server == nullptr);
+  workload.client = read_client(map);
+  workload.tenant = {static_cast<int>(map.count("priority")), map.number("weight"), patience_of(workload),
+                     server == nullptr};
   return workload;
+}
+
+AdmissionSetting survey_workloads(const Field& workloads) {
+  const auto given = [](const Node* map, std::string_view name) {
+    const Node* found = map != nullptr ? map->find(name) : nullptr;
+    return found != nullptr && !found->is_null();
+  };
+  AdmissionSetting tenants;
+  for (const Field& each : workloads.named_entries()) {
+    const Node* slo = each.node->find("slo");
+    tenants.workloads.push_back(each.node->key);
+    tenants.has_deadline.push_back(given(each.node, "timeout") || given(slo, "ttft") ||
+                                   given(slo, "latency"));
+  }
+  return tenants;
 }
 
 const Section& workload_section() {
@@ -126,6 +166,17 @@ const Section& workload_section() {
                   "A transfer from the host to the replica before a request is queued."),
        key::drawn("output_bytes", Dimension::size, payload, no_default,
                   "A transfer back to the host after it is served."),
+       key::nested("prefix", no_default, "Shared prefixes, such as system prompts."),
+       key::nested("conversation", no_default, "Makes each arrival the first of several turns."),
+       key::quantity("priority", Dimension::count, {-1e6, true, 1e6}, "0",
+                     "Higher wins, in a `priority` queue and in `priority_shedding`."),
+       key::quantity("weight", Dimension::number, positive, "1", "Its share under `fair_share`."),
+       key::quantity("timeout", Dimension::time, positive, no_default,
+                     "How long a client waits for the whole answer to each try."),
+       key::flag("cancel_on_timeout", "false",
+                 "Whether the server hears of a timeout; otherwise it goes on with the attempt."),
+       key::nested("retry", no_default, "How a client tries again."),
+       key::nested("hedge", no_default, "Sends a slow try a second time."),
        key::nested("slo", "{}", "Limits on its percentiles.")}};
   return section;
 }

@@ -11,6 +11,9 @@ namespace racksim {
 WorkloadSpec read_workload(const Field& field, const std::vector<DeploymentDraft>& deployments, Instant stop,
                            Context& context);
 
+/// What deployments need to know of the workloads, which are read after them.
+AdmissionSetting survey_workloads(const Field& workloads);
+
 const Section& workload_section();
 const Section& slo_section();
 

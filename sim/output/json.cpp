@@ -50,6 +50,7 @@ Json workload_json(const WorkloadSummary& workload) {
   for (std::size_t outcome = 0; outcome < outcome_names.size(); ++outcome)
     json[std::string{outcome_names.at(outcome)}] = workload.outcomes.at(outcome);
   json["reasons"] = workload.reasons;
+  json["attempts"] = workload.attempts;
   json["offered_per_s"] = or_null(workload.offered_per_s);
   json["throughput_per_s"] = or_null(workload.throughput_per_s);
   json["goodput_per_s"] = or_null(workload.goodput_per_s);
@@ -73,7 +74,9 @@ Json deployment_json(const DeploymentSummary& deployment) {
   return {{"utilisation", deployment.utilisation},
           {"mean_batch", or_null(deployment.mean_batch)},
           {"peak_kv_share", or_null(deployment.peak_kv_share)},
-          {"preemptions", deployment.preemptions}};
+          {"preemptions", deployment.preemptions},
+          {"mean_replicas", deployment.mean_replicas},
+          {"prefix_hit_share", or_null(deployment.prefix_hit_share)}};
 }
 
 Json traffic_json(const TrafficSummary& traffic) {

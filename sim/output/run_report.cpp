@@ -24,6 +24,8 @@ std::string counts_of(const WorkloadSummary& workload) {
   reasons.reserve(workload.reasons.size());
   for (const auto& [reason, count] : workload.reasons)
     reasons.push_back(fmt::format("{} {}", format_count(count), reason));
+  if (workload.attempts > workload.offered)
+    text += fmt::format("  {} with retries and hedges\n", counted(workload.attempts, "attempt"));
   if (!reasons.empty()) text += fmt::format("  not completed: {}\n", join(reasons));
   text += fmt::format("  offered {}, throughput {}, goodput {}", rate_cell(workload.offered_per_s),
                       rate_cell(workload.throughput_per_s), rate_cell(workload.goodput_per_s));
@@ -96,11 +98,12 @@ std::string tail_of(const WorkloadSummary& workload) {
 }
 
 std::string deployments_of(const RunResult& result) {
-  std::vector<GridRow> rows{{"", "busy", "mean batch", "peak KV use", "preemptions"}};
+  std::vector<GridRow> rows{
+      {"", "replicas", "busy", "mean batch", "peak KV use", "preemptions", "prefix hits"}};
   for (const DeploymentSummary& each : result.deployments) {
-    rows.push_back({each.name, share_cell(each.utilisation),
+    rows.push_back({each.name, format_number(each.mean_replicas), share_cell(each.utilisation),
                     each.mean_batch ? format_number(*each.mean_batch) : "n/a", share_cell(each.peak_kv_share),
-                    format_count(each.preemptions)});
+                    format_count(each.preemptions), share_cell(each.prefix_hit_share)});
   }
   return rows.size() == 1 ? "" : "\nDeployments\n" + render_grid(rows, 1);
 }
@@ -136,8 +139,8 @@ std::string plan_of(const DeploymentPlan& plan) {
                                           format_bytes(fit->weights), format_bytes(fit->kv_cache),
                                           format_bytes(fit->device))});
     rows.push_back(
-        {"KV cache", fmt::format("{} a replica; the longest request is {}", counted(fit->kv_tokens, "token"),
-                                 counted(fit->longest_request, "token"))});
+        {"KV cache", fmt::format("{} a data rank; the longest request is {}",
+                                 counted(fit->kv_tokens, "token"), counted(fit->longest_request, "token"))});
   }
   if (plan.capacity_per_s)
     rows.push_back({"capacity", fmt::format("roughly {} with full batches, before any SLO",

@@ -18,6 +18,7 @@ class LinkSeries {
   /// When `sample` must next be called.
   [[nodiscard]] Instant next_time() const { return next_time_; }
   void sample();
+  [[nodiscard]] Duration window() const { return window_; }
 
   /// Links that carried nothing are left out. The last window ends at `end`.
   Table table(Instant end) &&;

@@ -12,9 +12,8 @@ namespace racksim {
 namespace {
 
 /// Each node with the rank of a shard that it holds.
-std::set<std::pair<NodeId, std::size_t>> shards_of(const DeploymentSpec& spec, const Topology& topology,
-                                                   Fabric& fabric) {
-  const PlacedSpec& placed = *spec.placed;
+std::set<std::pair<NodeId, std::size_t>> shards_of(const DeploymentSpec& spec, const PlacedSpec& placed,
+                                                   const Topology& topology, Fabric& fabric) {
   std::set<std::pair<NodeId, std::size_t>> shards;
   for (const std::vector<NodeId>& devices : spec.replicas) {
     for (std::size_t rank = 0; rank < devices.size(); ++rank) {
@@ -31,23 +30,35 @@ std::set<std::pair<NodeId, std::size_t>> shards_of(const DeploymentSpec& spec, c
   return shards;
 }
 
+void check_room(const std::map<NodeId, Bytes>& used, const Origin& origin, const Topology& topology) {
+  for (const auto& [node, bytes] : used) {
+    const NodeSpec& spec = topology.nodes[node];
+    const Bytes capacity = spec.memory.value_or(MemorySpec{}).capacity;
+    if (bytes <= capacity) continue;
+    throw LayoutError{origin, fmt::format("{} would hold {} and has {}; place less there, or raise its '{}'",
+                                          spec.name, format_bytes(bytes), format_bytes(capacity),
+                                          spec.kind == NodeKind::host ? "model.memory" : "capacity")};
+  }
+}
+
 }  // namespace
 
 void check_memory_fit(const Scenario& scenario, Fabric& fabric) {
   const Topology& topology = scenario.topology;
   std::map<NodeId, Bytes> used;
   for (const DeploymentSpec& spec : scenario.deployments) {
-    if (!spec.placed || spec.placed->tier == MemoryTier::hbm) continue;
-    const PlacedSpec& placed = *spec.placed;
-    for (const auto& [node, rank] : shards_of(spec, topology, fabric)) used[node] += placed.remote_shard;
-    for (const auto& [node, bytes] : used) {
-      const Bytes capacity = topology.nodes[node].memory.value_or(MemorySpec{}).capacity;
-      if (bytes <= capacity) continue;
-      throw LayoutError{placed.origin,
-                        fmt::format("{} would hold {} and has {}; place less there, or raise its '{}'",
-                                    topology.nodes[node].name, format_bytes(bytes), format_bytes(capacity),
-                                    placed.tier == MemoryTier::host ? "model.memory" : "capacity")};
+    if (spec.placed && spec.placed->tier != MemoryTier::hbm) {
+      for (const auto& [node, rank] : shards_of(spec, *spec.placed, topology, fabric))
+        used[node] += spec.placed->remote_shard;
+      check_room(used, spec.placed->origin, topology);
     }
+    if (spec.llm() == nullptr || !spec.llm()->offload) continue;
+    const OffloadSpec& offload = *spec.llm()->offload;
+    std::set<NodeId> stores;
+    for (const auto& [node, rank] : shards_of(spec, {offload.origin, offload.tier}, topology, fabric))
+      stores.insert(node);
+    for (const NodeId node : stores) used[node] += offload.capacity;
+    check_room(used, offload.origin, topology);
   }
 }
 

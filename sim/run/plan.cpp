@@ -30,14 +30,16 @@ double mean_length(const SourceSpec& source, const Distribution& given, std::uin
 Mix mix_of(const Scenario& scenario, std::size_t deployment) {
   Mix mix;
   for (const WorkloadSpec& workload : scenario.workloads) {
-    if (workload.target != deployment) continue;
+    if (workload.target != deployment - (scenario.deployments[deployment].role == Role::decode ? 1 : 0))
+      continue;
     const SourceSpec& source = workload.source;
-    const std::optional<double> rate = mean_rate(source.arrivals);
+    std::optional<double> rate = mean_rate(source.arrivals);
+    if (rate) *rate *= turns_per_arrival(source);
     const double weight = rate.value_or(1);
     mix.weight += weight;
-    mix.input_tokens +=
-        (mean_length(source, source.input_tokens, &TraceRow::input_tokens) - mix.input_tokens) * weight /
-        mix.weight;
+    mix.input_tokens += (mean_length(source, source.input_tokens, &TraceRow::input_tokens) +
+                         mean_shared_tokens(source) - mix.input_tokens) *
+                        weight / mix.weight;
     mix.output_tokens +=
         (mean_length(source, source.output_tokens, &TraceRow::output_tokens) - mix.output_tokens) * weight /
         mix.weight;
@@ -57,21 +59,31 @@ double server_capacity(const DeploymentSpec& spec, const Site& site) {
 // finishes.
 double llm_capacity(const DeploymentSpec& spec, const Mix& mix, const Site& site) {
   const LlmSpec& llm = *spec.llm();
-  const double input = mix.input_tokens;
-  const double output = std::max(1.0, mix.output_tokens);
-  const double context = input + output / 2;
-  const double batch = std::max(
-      1.0, std::min({static_cast<double>(llm.max_batch), static_cast<double>(llm.kv_tokens()) / context,
-                     static_cast<double>(llm.max_tokens) / (1 + input / output)}));
-  const double finishing = batch / output;
+  const double input = spec.role == Role::decode ? 1 : mix.input_tokens;
+  const double output = spec.role == Role::prefill ? 1 : std::max(1.0, mix.output_tokens);
+  double tokens_a_step = 0;
+  for (std::int64_t i = 0; i < llm.speculation.queries(); ++i)
+    tokens_a_step += std::pow(llm.speculation.acceptance, i);
+  const double steps = std::max(1.0, output / tokens_a_step);
+  const std::int64_t context = std::llround(mix.input_tokens + output / 2);
+  const double by_cache =
+      static_cast<double>(llm.kv_blocks) / static_cast<double>(llm.layout.blocks(context));
+  const double by_budget =
+      static_cast<double>(llm.max_tokens) / (static_cast<double>(llm.speculation.queries()) + input / steps);
+  const double batch = std::max(1.0, std::min({static_cast<double>(llm.lane_batch()), by_cache, by_budget}));
+  const double finishing = batch / steps;
   const double prompts = std::ceil(finishing);
   const Chunk chunk{nullptr, std::llround(input * (1 - finishing / prompts) / 2),
                     std::max<std::int64_t>(1, std::llround(input * finishing / prompts))};
+  const std::vector chunks(static_cast<std::size_t>(prompts), chunk);
   LlmKernels kernels{*spec.device, llm.shard};
   const LlmStepModel model{spec, kernels, site};
   const std::int64_t decoding = std::llround(batch - finishing);
-  const StepCost cost = model.cost(decoding, std::vector(static_cast<std::size_t>(prompts), chunk));
-  return finishing / cost.at(decoding * std::llround(context)).total().seconds();
+  const StepCost cost =
+      model.cost(decoding, chunks, (llm.shard.data - 1) * model.tokens_of(decoding, chunks));
+  const double step_s =
+      cost.at({decoding * context, decoding * std::min(context, llm.layout.window)}).total().seconds();
+  return static_cast<double>(llm.shard.data * llm.shard.pipeline) * finishing / step_s;
 }
 
 }  // namespace
@@ -95,9 +107,10 @@ Plan make_plan(const Scenario& scenario) {
       continue;
     }
     each.model = llm->shard.shape.name;
-    each.memory = {spec.device->memory, llm->shard.weight_bytes() * (1 - llm->remote_weights),
-                   llm->shard.kv_bytes_per_token() * static_cast<double>(llm->kv_tokens()), llm->kv_tokens(),
-                   longest_answer(*llm, 0)};
+    const std::int64_t blocks = llm->kv_blocks * llm->shard.pipeline;
+    each.memory = {spec.device->memory, llm->resident_weights(),
+                   llm->block_bytes * static_cast<double>(blocks),
+                   blocks / llm->layout.groups() * llm->layout.block_size, longest_answer(*llm, 0)};
     if (mix.weight > 0) each.capacity_per_s = replicas * llm_capacity(spec, mix, site);
   }
   return plan;

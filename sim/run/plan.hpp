@@ -13,7 +13,7 @@ struct MemoryFit {
   Bytes device;
   Bytes weights;  ///< On each device.
   Bytes kv_cache;
-  std::int64_t kv_tokens = 0;  ///< For each replica.
+  std::int64_t kv_tokens = 0;  ///< For each data rank.
   std::int64_t longest_request = 0;
 };
 

@@ -34,10 +34,19 @@ Rack::Rack(const Scenario& scenario, RequestObserver& observer, bool shortcuts)
   check_memory_fit(scenario, fabric);
   const Plant plant{&scenario.topology, &wiring,       &events,  &fabric, &speeds, &hosts,
                     &observer,          scenario.seed, shortcuts};
-  for (const DeploymentSpec& spec : scenario.deployments) deployments.emplace_back(spec, plant);
+  for (std::size_t index = 0; index < scenario.deployments.size(); ++index) {
+    const DeploymentSpec& spec = scenario.deployments[index];
+    if (spec.role != Role::decode)
+      deployments.try_emplace(index, spec,
+                              spec.role == Role::prefill ? &scenario.deployments[index + 1] : nullptr, plant);
+    fleets.push_back(&deployments.rbegin()->second.fleet(spec.role));
+  }
   for (const WorkloadSpec& workload : scenario.workloads) {
     const bool sends_bytes = workload.source.input_bytes || workload.source.output_bytes;
-    if (sends_bytes && !deployments[workload.target].every_replica_has_host()) {
+    const std::size_t exit =
+        workload.target + (scenario.deployments[workload.target].role == Role::prefill ? 1 : 0);
+    if (sends_bytes &&
+        !(fleets[workload.target]->every_replica_has_host() && fleets[exit]->every_replica_has_host())) {
       throw LayoutError{
           workload.source.origin,
           "its bytes cross a host link, but no host reaches one of its replicas; add a host and links to it"};
@@ -47,7 +56,7 @@ Rack::Rack(const Scenario& scenario, RequestObserver& observer, bool shortcuts)
 
 void Rack::audit() const {
   fabric.audit();
-  for (const Deployment& deployment : deployments) deployment.audit();
+  for (const Fleet* fleet : fleets) fleet->audit();
 }
 
 }  // namespace racksim

@@ -1,8 +1,8 @@
 // A scenario's hardware and deployments, assembled on one clock.
 #pragma once
 
-#include <deque>
 #include <map>
+#include <vector>
 
 #include "models/fabric/collectives/domains.hpp"
 #include "models/serving/deployment.hpp"
@@ -23,7 +23,8 @@ struct Rack {
   Fabric fabric;
   NodeSpeeds speeds;
   std::map<NodeId, HostCpu> hosts;
-  std::deque<Deployment> deployments;
+  std::map<std::size_t, Deployment> deployments;  ///< By the index of the spec that requests enter by.
+  std::vector<Fleet*> fleets;                     ///< For each spec.
   Faults faults;
 };
 

@@ -11,7 +11,7 @@ RequestLog::RequestLog(const Scenario& scenario)
   for (const WorkloadSpec& workload : scenario.workloads) workload_.labels.push_back(workload.source.name);
 }
 
-void RequestLog::add(const Request& request, const Ending& ending, const RequestMetrics& metrics) {
+void RequestLog::add(const Request& request, const Ending& ending, const RequestMetrics& metrics, bool good) {
   const auto row = static_cast<std::size_t>(request.ticket.id);
   if (row >= arrival_.size()) resize(row + 1);
   auto reason = std::ranges::find(reason_.labels, ending.reason);
@@ -24,6 +24,9 @@ void RequestLog::add(const Request& request, const Ending& ending, const Request
   output_tokens_[row] = request.ask.output_tokens;
   replica_[row] = request.replica == Request::no_replica ? -1 : std::int64_t{request.replica};
   preemptions_[row] = request.preemptions;
+  attempts_[row] = request.attempts;
+  cached_tokens_[row] = request.cached_tokens;
+  good_[row] = good ? 1 : 0;
   arrival_[row] = request.arrival.seconds();
   latency_[row] = metrics.latency;
   ttft_[row] = metrics.ttft;
@@ -47,6 +50,9 @@ Table RequestLog::table() && {
   table.add("reason", "text", std::move(reason_));
   table.add("replica", "1", std::move(replica_));
   table.add("preemptions", "1", std::move(preemptions_));
+  table.add("attempts", "1", std::move(attempts_));
+  table.add("cached_tokens", "tokens", std::move(cached_tokens_));
+  table.add("good", "1", std::move(good_));
   table.add("latency_s", "s", std::move(latency_));
   table.add("ttft_s", "s", std::move(ttft_));
   table.add("tpot_s", "s", std::move(tpot_));
@@ -58,7 +64,8 @@ Table RequestLog::table() && {
 
 void RequestLog::resize(std::size_t rows) {
   for (Labels* column : {&workload_, &outcome_, &reason_}) column->rows.resize(rows);
-  for (auto* column : {&warmup_, &input_tokens_, &output_tokens_, &replica_, &preemptions_})
+  for (auto* column : {&warmup_, &input_tokens_, &output_tokens_, &replica_, &preemptions_, &attempts_,
+                       &cached_tokens_, &good_})
     column->resize(rows);
   for (auto* column : {&arrival_, &latency_, &ttft_, &tpot_, &longest_gap_}) column->resize(rows);
   for (std::vector<double>& column : causes_) column.resize(rows);

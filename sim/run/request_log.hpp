@@ -14,7 +14,7 @@ class RequestLog {
  public:
   explicit RequestLog(const Scenario& scenario);
 
-  void add(const Request& request, const Ending& ending, const RequestMetrics& metrics);
+  void add(const Request& request, const Ending& ending, const RequestMetrics& metrics, bool good);
   Table table() &&;
 
  private:
@@ -28,6 +28,9 @@ class RequestLog {
   std::vector<std::int64_t> output_tokens_;
   std::vector<std::int64_t> replica_;
   std::vector<std::int64_t> preemptions_;
+  std::vector<std::int64_t> attempts_;
+  std::vector<std::int64_t> cached_tokens_;
+  std::vector<std::int64_t> good_;
   std::vector<double> arrival_;
   std::vector<double> latency_;
   std::vector<double> ttft_;

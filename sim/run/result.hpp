@@ -53,6 +53,7 @@ struct WorkloadSummary {
   std::optional<bool> slo_met;  ///< Absent without an SLO.
   bool overloaded = false;
   std::string no_intervals_because;  ///< Empty if one run can give them.
+  std::int64_t attempts = 0;         ///< Retries and hedges included.
 
   [[nodiscard]] std::int64_t count(Outcome outcome) const {
     return outcomes.at(static_cast<std::size_t>(outcome));
@@ -68,6 +69,8 @@ struct DeploymentSummary {
   std::optional<double> mean_batch;
   std::optional<double> peak_kv_share;
   std::int64_t preemptions = 0;
+  double mean_replicas = 0;                ///< In service.
+  std::optional<double> prefix_hit_share;  ///< Of the prompts' tokens.
 };
 
 struct TrafficSummary {

@@ -5,11 +5,13 @@
 
 #include <fmt/core.h>
 
+#include "models/serving/client.hpp"
 #include "sim/run/caveats.hpp"
 #include "sim/run/link_series.hpp"
 #include "sim/run/request_log.hpp"
 #include "sim/run/traffic_tally.hpp"
 #include "sim/run/usage.hpp"
+#include "sim/run/window_table.hpp"
 #include "sim/run/workload_tally.hpp"
 
 namespace racksim {
@@ -32,6 +34,13 @@ class Simulation final : private RequestObserver {
     for (const WorkloadSpec& workload : scenario.workloads) {
       const auto index = static_cast<std::uint32_t>(tallies_.size());
       tallies_.emplace_back(workload, scenario.deployments[workload.target].llm() != nullptr);
+      auto& client = clients_.emplace_back();
+      if (!workload.client.only_waits()) {
+        client = std::make_unique<Client>(
+            workload.client, workload.source, scenario.seed, rack_.events,
+            rack_.deployments.at(workload.target),
+            [this](const Request& request, const Ending& ending) { conclude(request, ending); });
+      }
       sources_.emplace_back(workload.source, scenario.seed, rack_.events,
                             [this, index](const Ask& ask) { arrive(index, ask); });
     }
@@ -46,9 +55,9 @@ class Simulation final : private RequestObserver {
 
   [[nodiscard]] std::vector<std::string> warnings() const {
     std::vector<std::string> warnings = scenario_->warnings;
-    for (std::size_t index = 0; index < rack_.deployments.size(); ++index) {
+    for (std::size_t index = 0; index < rack_.fleets.size(); ++index) {
       const DeploymentSpec& spec = scenario_->deployments[index];
-      if (spec.llm() == nullptr || rack_.deployments[index].every_replica_has_host()) continue;
+      if (spec.llm() == nullptr || rack_.fleets[index]->every_replica_has_host()) continue;
       warnings.push_back(fmt::format(
           "deployments.{}: no host reaches a replica, so its requests spend no time on a host CPU or link",
           spec.name));
@@ -105,22 +114,35 @@ class Simulation final : private RequestObserver {
   }
 
   void arrive(std::uint32_t workload, const Ask& ask) {
-    const std::size_t target = scenario_->workloads[workload].target;
-    const Ticket ticket{arrivals_++, workload, rack_.events.now() >= scenario_->warmup_end};
+    const WorkloadSpec& spec = scenario_->workloads[workload];
+    const Ticket ticket{arrivals_++, workload, rack_.events.now() >= scenario_->warmup_end, &spec.tenant};
     ++in_flight_;
     if (ticket.measured) tallies_[workload].add_arrival(rack_.events.now());
-    note_arrival(histories_[workload], rack_.deployments[target]);
-    rack_.deployments[target].submit(ticket, ask);
+    Deployment& deployment = rack_.deployments.at(spec.target);
+    note_arrival(histories_[workload], deployment);
+    if (clients_[workload]) {
+      clients_[workload]->send(ticket, ask);
+    } else {
+      deployment.submit(ticket, ask);
+    }
   }
 
   void on_ended(const Request& request, const Ending& ending) override {
+    if (const auto& client = clients_[request.ticket.workload]) {
+      client->on_attempt_ended(request, ending);
+    } else {
+      conclude(request, ending);
+    }
+  }
+
+  void conclude(const Request& request, const Ending& ending) {
     WorkloadTally& tally = tallies_[request.ticket.workload];
     const bool completed = ending.outcome == Outcome::completed;
     const RequestMetrics metrics =
         completed ? RequestMetrics{request, rack_.events.now(), tally.has_tokens()} : RequestMetrics{};
     if (request.ticket.measured && completed) tally.add_completion(request, metrics);
-    if (request.ticket.measured && !completed) tally.add_loss(ending);
-    if (log_) log_->add(request, ending, metrics);
+    if (request.ticket.measured && !completed) tally.add_loss(request, ending);
+    if (log_) log_->add(request, ending, metrics, completed && tally.is_good(metrics));
     --in_flight_;
     sources_[request.ticket.workload].on_request_ended();
   }
@@ -132,7 +154,8 @@ class Simulation final : private RequestObserver {
     history.last = rack_.events.now();
     const auto in_flight = static_cast<std::int64_t>(deployment.in_flight());
     if (history.in_flight.wants_sample()) history.in_flight.sample(in_flight);
-    if (history.not_running.wants_sample()) history.not_running.sample(in_flight - deployment.load().running);
+    if (history.not_running.wants_sample())
+      history.not_running.sample(in_flight - deployment.load(false).running);
   }
 
   RunResult summarise(const UsageReading& last) {
@@ -157,6 +180,8 @@ class Simulation final : private RequestObserver {
     if (log_) {
       result.tables.push_back(std::move(*log_).table());
       result.tables.push_back(std::move(traffic_tally_).table());
+      result.tables.push_back(
+          window_table(result.tables.front(), link_series_->window(), rack_.events.now()));
       result.tables.push_back(std::move(*link_series_).table(rack_.events.now()));
     }
     return result;
@@ -170,6 +195,7 @@ class Simulation final : private RequestObserver {
   std::vector<ArrivalHistory> histories_;
   std::optional<RequestLog> log_;
   std::deque<RequestSource> sources_;
+  std::vector<std::unique_ptr<Client>> clients_;  ///< Null for a workload whose clients only wait.
   std::vector<std::unique_ptr<BackgroundLoad>> traffic_;
   std::optional<LinkSeries> link_series_;
   Instant next_reading_;

@@ -16,6 +16,10 @@ void keep_busiest(std::vector<BusyPart>& parts) {
   parts.resize(std::min(parts.size(), most_listed));
 }
 
+std::optional<double> ratio(std::int64_t part, std::int64_t whole) {
+  return whole > 0 ? std::optional{static_cast<double>(part) / static_cast<double>(whole)} : std::nullopt;
+}
+
 std::size_t stem_length(const std::string& name) { return name.find_last_not_of("0123456789") + 1; }
 
 bool follows(const std::string& before, const std::string& after) {
@@ -30,11 +34,11 @@ bool follows(const std::string& before, const std::string& after) {
 UsageReading read_usage(const Scenario& scenario, Rack& rack) {
   UsageReading reading{rack.events.now()};
   // Replicas come first, because reading one brings its collectives' bytes up to date.
-  for (std::size_t deployment = 0; deployment < rack.deployments.size(); ++deployment) {
+  for (std::size_t deployment = 0; deployment < rack.fleets.size(); ++deployment) {
     std::vector<ReplicaUsage>& replicas =
         reading.replicas.emplace_back(scenario.deployments[deployment].replicas.size());
     for (std::size_t replica = 0; replica < replicas.size(); ++replica)
-      replicas[replica] = rack.deployments[deployment].read_usage(replica);
+      replicas[replica] = rack.fleets[deployment]->read_usage(replica);
   }
   reading.links = rack.fabric.usage();
   for (const auto& [node, cpu] : rack.hosts) reading.host_busy_s.push_back(cpu.busy_seconds());
@@ -54,8 +58,7 @@ void report_usage(const Scenario& scenario, const UsageReading& first, const Usa
   for (std::size_t index = 0; index < scenario.deployments.size(); ++index) {
     const DeploymentSpec& spec = scenario.deployments[index];
     DeploymentSummary& summary = result.deployments.emplace_back(DeploymentSummary{spec.name});
-    std::int64_t steps = 0;
-    std::int64_t batched = 0;
+    ReplicaUsage sum;
     for (std::size_t replica = 0; replica < spec.replicas.size(); ++replica) {
       const ReplicaUsage& from = first.replicas[index][replica];
       const ReplicaUsage& to = last.replicas[index][replica];
@@ -65,10 +68,14 @@ void report_usage(const Scenario& scenario, const UsageReading& first, const Usa
       summary.preemptions += to.preemptions - from.preemptions;
       if (spec.llm() != nullptr)
         summary.peak_kv_share = std::max(summary.peak_kv_share.value_or(0), to.peak_kv_share);
-      steps += to.steps - from.steps;
-      batched += to.batched - from.batched;
+      sum.steps += to.steps - from.steps;
+      sum.batched += to.batched - from.batched;
+      sum.prompt_tokens += to.prompt_tokens - from.prompt_tokens;
+      sum.cached_tokens += to.cached_tokens - from.cached_tokens;
+      summary.mean_replicas += share((to.in_service - from.in_service).seconds());
     }
-    if (steps > 0) summary.mean_batch = static_cast<double>(batched) / static_cast<double>(steps);
+    summary.mean_batch = ratio(sum.batched, sum.steps);
+    summary.prefix_hit_share = ratio(sum.cached_tokens, sum.prompt_tokens);
   }
   std::size_t host = 0;
   for (const NodeSpec& node : scenario.topology.nodes) {

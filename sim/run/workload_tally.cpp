@@ -32,15 +32,19 @@ void WorkloadTally::add_completion(const Request& request, const RequestMetrics&
     for (double& part : per_token) part = std::max(0.0, part * share);
     series(Metric::tpot).add(metrics.tpot, per_token);
   }
-  const std::array figures{metrics.latency, metrics.ttft, metrics.tpot, metrics.longest_gap};
-  // A figure that the request lacks is NaN, and so over no limit.
-  good_ += std::ranges::equal(figures, good_limit_s_,
-                              [](double figure, double limit) { return !(figure > limit); })
-               ? 1
-               : 0;
+  good_ += is_good(metrics) ? 1 : 0;
+  counts_.attempts += request.attempts;
 }
 
-void WorkloadTally::add_loss(const Ending& ending) {
+bool WorkloadTally::is_good(const RequestMetrics& metrics) const {
+  const std::array figures{metrics.latency, metrics.ttft, metrics.tpot, metrics.longest_gap};
+  // A figure that the request lacks is NaN, and so over no limit.
+  return std::ranges::equal(figures, good_limit_s_,
+                            [](double figure, double limit) { return !(figure > limit); });
+}
+
+void WorkloadTally::add_loss(const Request& request, const Ending& ending) {
+  counts_.attempts += request.attempts;
   ++counts_.outcomes.at(static_cast<std::size_t>(ending.outcome));
   auto reason = counts_.reasons.find(ending.reason);
   if (reason == counts_.reasons.end()) reason = counts_.reasons.emplace(ending.reason, 0).first;

@@ -17,7 +17,9 @@ class WorkloadTally {
 
   void add_arrival(Instant now);
   void add_completion(const Request& request, const RequestMetrics& metrics);
-  void add_loss(const Ending& ending);
+  void add_loss(const Request& request, const Ending& ending);
+  /// Whether a completed request counts toward goodput.
+  [[nodiscard]] bool is_good(const RequestMetrics& metrics) const;
   void add_gaps(const TokenGaps& gaps);
 
   /// `span_s` is the time that rates are over.

@@ -104,7 +104,7 @@ TEST_CASE("32 GiB of free memory holds 1,048,576 tokens of 32,768 bytes") {
   const Scenario scenario =
       read_text(one_chat, {"deployments.d.parallel.tensor=4", "deployments.d.engine.memory_share=100%",
                            "system.nodes.gpu.model.memory=" + std::to_string(weights + 0x1p35) + " B"});
-  CHECK(scenario.deployments[0].llm()->kv_tokens() == 1'048'576);
+  CHECK(scenario.deployments[0].llm()->kv_tokens == 1'048'576);
 }
 
 TEST_CASE("an invented device runs from YAML, and a precision that it lacks is stated or refused") {

@@ -62,8 +62,8 @@ TEST_CASE("weights in a tier cross its links in every step, and leave room for t
   const double read_each_step = 2 * (8'030'261'248 - 128256 * 4096.0);
   CHECK(Run{offloaded}.mean(Metric::tpot) - Run{resident}.mean(Metric::tpot) ==
         near(0.25 * read_each_step / 100e9, 1e-4));
-  CHECK(static_cast<double>(offloaded.deployments[0].llm()->kv_tokens() -
-                            resident.deployments[0].llm()->kv_tokens()) ==
+  CHECK(static_cast<double>(offloaded.deployments[0].llm()->kv_tokens -
+                            resident.deployments[0].llm()->kv_tokens) ==
         near(0.25 * 2 * 8.03e9 / 131'072, 1e-3));
 }
 

@@ -9,76 +9,104 @@ namespace {
 // Keeps the arithmetic on a run far from overflow.
 constexpr std::int64_t most_steps_in_a_run = 4096;
 
-/// After a preemption, the answer so far is prefilled with the prompt.
-std::int64_t prompt_tokens(const Request& request) {
-  return request.ask.input_tokens + request.sequence.generated;
-}
-
 }  // namespace
 
 // The last token of an answer is never cached.
 std::int64_t longest_answer(const LlmSpec& spec, std::int64_t input_tokens) {
-  return std::min(spec.shard.shape.context, spec.kv_tokens() + 1) - input_tokens;
+  return std::min(spec.shard.shape.context, spec.kv_tokens + 1) - input_tokens;
 }
 
-ContinuousBatcher::ContinuousBatcher(const LlmSpec& spec, std::unique_ptr<DecodeBatch> decoding,
-                                     ReplicaOwner& owner, RequestObserver& observer)
-    : spec_{&spec},
-      max_running_{std::min(spec.max_batch, spec.max_tokens)},
+Ending outgrown(const LlmSpec& spec) {
+  return {Outcome::failed,
+          spec.shard.shape.context <= spec.kv_tokens ? "outgrew_context" : "outgrew_kv_cache"};
+}
+
+ContinuousBatcher::ContinuousBatcher(const DeploymentSpec& spec, LaneSite site,
+                                     std::unique_ptr<DecodeBatch> decoding, ReplicaOwner& owner,
+                                     RequestObserver& observer)
+    : spec_{spec.llm()},
+      hands_off_{spec.role == Role::prefill},
+      max_running_{spec_->lane_batch()},
       owner_{&owner},
       observer_{&observer},
-      cache_{spec.kv_blocks},
+      memory_{*spec_, std::move(site)},
+      waiting_{spec.queue},
       decoding_{std::move(decoding)} {}
 
 bool ContinuousBatcher::add(Request& request, Instant now) {
   Sequence& sequence = request.sequence;
-  sequence.last = std::min(request.ask.output_tokens, longest_answer(*spec_, request.ask.input_tokens));
+  sequence.last =
+      hands_off_ ? 1 : std::min(request.ask.output_tokens, longest_answer(*spec_, request.ask.input_tokens));
   sequence.gaps_counted = request.ticket.measured && sequence.last == request.ask.output_tokens;
   sequence.cache_stall_mark = cache_stall(now);
-  waiting_.push_back(&request);
-  return waiting_.size() == 1 && running() < max_running_;
+  waiting_.add(request);
+  return (waiting_.size() == 1 || !waiting_.is_fifo()) && running() < max_running_;
+}
+
+void ContinuousBatcher::cancel(Request& request, Instant now) {
+  if (waiting_.remove(request)) {
+    charge_wait(request, now);
+    owner_->on_served(request, cancelled_ending);
+  } else {
+    has_cancelled_ = true;
+  }
 }
 
 std::int64_t ContinuousBatcher::plan(Instant now) {
   past_stalls_ = cache_stall(now);
   stalled_since_ = Instant::never();
-  const bool preempted = make_room_to_decode(now);
+  decoding_->stall_until(now);
+  if (std::exchange(has_cancelled_, false)) drop_cancelled(now);
+  const std::int64_t preemptions = preemptions_;
+  if (!make_room_to_decode(now)) return 0;
+  const bool preempted = preemptions_ > preemptions;
 
-  std::int64_t budget = spec_->max_tokens - decoding_->size();
+  std::int64_t budget = spec_->max_tokens - decoding_->size() * spec_->speculation.queries();
   for (std::size_t next = 0; budget > 0; ++next) {
-    if (next == prefilling_.size() && (preempted || !start_next(now))) break;
+    while (next == prefilling_.size() && !preempted && start_next(now)) {
+    }
+    if (next == prefilling_.size()) break;
     Request& request = *prefilling_[next];
+    request.charge(request.preemptions > 0 ? Cause::kv_cache : Cause::queue, now);
     const std::int64_t left = prompt_tokens(request) - request.sequence.prefilled;
     chunks_.push_back({&request, request.sequence.prefilled, std::min(left, budget), left <= budget});
     budget -= chunks_.back().tokens;
   }
-  if (!chunks_.empty() || preempted) return 1;
-  return decoding_->size() == 0 ? 0 : steps_that_fit();
+  if (!chunks_.empty()) return 1;
+  if (decoding_->size() == 0) return 0;
+  // What a blocked queue offers next can change from step to step, as blocks are evicted and time passes.
+  const bool may_unblock = stalled_since_ != Instant::never() && (!waiting_.is_fifo() || spec_->prefix_cache);
+  return preempted || may_unblock ? 1 : steps_that_fit();
 }
 
 void ContinuousBatcher::advance(const Stride& stride, const Causes& felt_in_decoding) {
-  if (stride.steps > 1 || stride.more) cache_.take(decoding_->blocks_for(stride.steps) - step_blocks_);
-  decoding_->advance(stride, felt_in_decoding);
-  step_blocks_ = stride.more ? decoding_->blocks_for(1) : 0;
-  cache_.take(step_blocks_);
+  const std::int64_t filled = decoding_->advance(stride, felt_in_decoding);
+  const std::int64_t reserved = std::exchange(step_blocks_, stride.more ? decoding_->blocks_for(1) : 0);
+  memory_.cache().take(filled + step_blocks_ - reserved);
   while (Request* finished = decoding_->take_finished()) retire(*finished);
 
-  std::ptrdiff_t ended = 0;
   for (const Chunk& chunk : chunks_) {
     chunk.request->sequence.prefilled += chunk.tokens;
     if (!chunk.ends_prompt) continue;
+    prefilling_.erase(prefilling_.begin());
     end_prompt(*chunk.request, stride.end);
-    ++ended;
   }
-  prefilling_.erase(prefilling_.begin(), prefilling_.begin() + ended);
   chunks_.clear();
 }
 
 void ContinuousBatcher::audit() const {
-  std::int64_t owned = decoding_->count_blocks() + step_blocks_;
-  for (const Request* request : prefilling_) owned += blocks(prompt_tokens(*request));
-  ensure(owned == cache_.held(), "every held KV block belongs to a running request");
+  ensure(own_blocks() + memory_.leaving_blocks() == memory_.cache().held(),
+         "every held KV block belongs to a request");
   ensure(running() <= max_running_, "a batch is within its limit");
+}
+
+std::int64_t ContinuousBatcher::own_blocks() const {
+  std::int64_t blocks = decoding_->count_blocks() + step_blocks_ + memory_.cache().shared_held();
+  for (const auto* requests : {&prefilling_, &loading_}) {
+    for (const Request* request : *requests)
+      blocks += spec_->layout.blocks(prompt_tokens(*request)) - request->sequence.shared.blocks;
+  }
+  return blocks;
 }
 
 Duration ContinuousBatcher::cache_stall(Instant now) const {
@@ -87,8 +115,8 @@ Duration ContinuousBatcher::cache_stall(Instant now) const {
 
 std::int64_t ContinuousBatcher::steps_that_fit() const {
   std::int64_t most = std::min(decoding_->longest_run(), most_steps_in_a_run);
-  const std::int64_t available = cache_.free() + step_blocks_;
-  if (decoding_->size() * most <= available) return most;
+  const std::int64_t available = memory_.cache().free() + step_blocks_;
+  if (decoding_->size() * spec_->layout.groups() * most <= available) return most;
   std::int64_t least = 1;
   while (least < most) {
     const std::int64_t middle = (least + most + 1) / 2;
@@ -101,52 +129,85 @@ std::int64_t ContinuousBatcher::steps_that_fit() const {
   return least;
 }
 
-bool ContinuousBatcher::make_room_to_decode(Instant now) {
-  bool preempted = false;
-  for (step_blocks_ = decoding_->blocks_for(1); step_blocks_ > cache_.free();
-       step_blocks_ = decoding_->blocks_for(1)) {
-    preempt_youngest();
-    preempted = true;
-    stalled_since_ = now;
+void ContinuousBatcher::drop_cancelled(Instant now) {
+  while (Request* request = decoding_->take_cancelled()) {
+    memory_.release(*request, cached_tokens(*request));
+    owner_->on_served(*request, cancelled_ending);
   }
-  cache_.take(step_blocks_);
-  return preempted;
+  for (Request* request : std::exchange(prefilling_, {})) {
+    if (!request->cancelled) {
+      prefilling_.push_back(request);
+      continue;
+    }
+    memory_.release(*request, prompt_tokens(*request));
+    request->charge(Cause::queue, now);
+    owner_->on_served(*request, cancelled_ending);
+  }
+}
+
+// False if the step must wait for flows: of requests being swapped out, or of others still loading.
+bool ContinuousBatcher::make_room_to_decode(Instant now) {
+  KvCache& cache = memory_.cache();
+  std::int64_t needed = decoding_->blocks_for(1);
+  for (; needed > cache.free(); needed = decoding_->blocks_for(1)) {
+    stalled_since_ = now;
+    if (needed <= cache.free() + memory_.leaving_blocks() || decoding_->size() + std::ssize(prefilling_) == 1)
+      return false;
+    preempt_youngest();
+  }
+  cache.take(step_blocks_ = needed);
+  return true;
 }
 
 void ContinuousBatcher::preempt_youngest() {
-  ensure(running() > 1, "a request never preempts itself");
-  Request* youngest = nullptr;
-  if (prefilling_.empty()) {
-    youngest = &decoding_->take_youngest();
-    cache_.release(blocks(cached_tokens(*youngest)));
-  } else {
-    youngest = prefilling_.back();
-    prefilling_.pop_back();
-    cache_.release(blocks(prompt_tokens(*youngest)));
-  }
-  youngest->sequence.prefilled = 0;
-  ++youngest->preemptions;
+  const bool decodes = prefilling_.empty();
+  Request& youngest = decodes ? decoding_->take_youngest() : *prefilling_.back();
+  if (!decodes) prefilling_.pop_back();
+  ++youngest.preemptions;
   ++preemptions_;
-  waiting_.push_front(youngest);
+  const auto on_out = [this, &youngest] {
+    --in_transit_;
+    waiting_.resume(youngest);
+  };
+  if (decodes && memory_.swap_out(youngest, cached_tokens(youngest), on_out)) {
+    ++in_transit_;
+    return;
+  }
+  memory_.release(youngest, decodes ? cached_tokens(youngest) : prompt_tokens(youngest));
+  waiting_.resume(youngest);
 }
 
 bool ContinuousBatcher::start_next(Instant now) {
   if (waiting_.empty() || running() >= max_running_) return false;
-  Request& request = *waiting_.front();
-  const std::int64_t needed = blocks(prompt_tokens(request));
-  if (needed > cache_.free()) {
+  Request& request = waiting_.next(now);
+  const SharedPart part = memory_.match(request);
+  // Those on their way out come back first, so their blocks are not for the queue.
+  if (in_transit_ > 0 || !memory_.fits(request, part)) {
     stalled_since_ = now;
     return false;
   }
-  cache_.take(needed);
-  waiting_.pop_front();
-  prefilling_.push_back(&request);
-  request.sequence.seniority = started_++;
-  if (request.preemptions == 0) {
-    request.charge(Cause::kv_cache, request.accounted + (past_stalls_ - request.sequence.cache_stall_mark));
+  waiting_.remove(request);
+  charge_wait(request, now);
+  if (request.cancelled) {
+    owner_->on_served(request, cancelled_ending);
+    return true;
   }
-  request.charge(request.preemptions == 0 ? Cause::queue : Cause::kv_cache, now);
+  if (request.preemptions == 0 && !owner_->may_start(request)) return true;
+  request.sequence.seniority = started_++;
+  const bool loads = memory_.hold(request, part, [this, &request] {
+    std::erase(loading_, &request);
+    prefilling_.push_back(&request);
+    has_cancelled_ = has_cancelled_ || request.cancelled;
+  });
+  (loads ? loading_ : prefilling_).push_back(&request);
   return true;
+}
+
+void ContinuousBatcher::charge_wait(Request& request, Instant now) const {
+  if (request.preemptions == 0)
+    request.charge(Cause::kv_cache,
+                   request.accounted + (cache_stall(now) - request.sequence.cache_stall_mark));
+  request.charge(request.preemptions == 0 ? Cause::queue : Cause::kv_cache, now);
 }
 
 void ContinuousBatcher::end_prompt(Request& request, Instant now) {
@@ -162,18 +223,20 @@ void ContinuousBatcher::end_prompt(Request& request, Instant now) {
   if (sequence.generated == sequence.last) {
     retire(request);
   } else {
+    memory_.share(request, cached_tokens(request));
     decoding_->join(request);
   }
 }
 
 void ContinuousBatcher::retire(Request& request) {
-  cache_.release(blocks(cached_tokens(request)));
-  if (request.sequence.last == request.ask.output_tokens) {
-    owner_->on_served(request, {});
-    return;
+  const bool answered = request.sequence.last == request.ask.output_tokens;
+  memory_.share(request, cached_tokens(request));
+  if (hands_off_ && !answered) {
+    memory_.park(request, cached_tokens(request));
+  } else {
+    memory_.release(request, cached_tokens(request));
   }
-  const bool context_binds = spec_->shard.shape.context <= spec_->kv_tokens();
-  owner_->on_served(request, {Outcome::failed, context_binds ? "outgrew_context" : "outgrew_kv_cache"});
+  owner_->on_served(request, answered || hands_off_ ? Ending{} : outgrown(*spec_));
 }
 
 }  // namespace racksim

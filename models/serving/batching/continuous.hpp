@@ -1,19 +1,19 @@
-// Continuous batching with chunked prefill over a paged KV cache. Each step gives every decoding sequence one
-// token, then spends what is left of `max_tokens` on prompts in order of arrival. A request starts only when
-// its whole prompt fits the free blocks. When decoding runs out of blocks the youngest sequence is preempted,
-// and later computes its cache again. The step that ends a prompt emits the first token.
+// Continuous batching with chunked prefill, for one lane: a data rank's micro-batch. Each step gives every
+// decoding sequence its token, then spends what is left of `max_tokens` on prompts in the queue's order. A
+// request starts only when its whole prompt fits the free blocks. When decoding runs out of blocks the
+// youngest sequence is preempted, to be swapped or computed again. The step that ends a prompt emits the
+// first token.
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "models/serving/batching/decode_batch.hpp"
-#include "models/serving/deployment_spec.hpp"
-#include "models/serving/kv_cache.hpp"
+#include "models/serving/kv/lane_memory.hpp"
 #include "models/serving/replica.hpp"
+#include "models/serving/waiting_queue.hpp"
 
 namespace racksim {
 
@@ -27,16 +27,20 @@ struct Chunk {
 
 /// The most tokens of an answer that the model's context and the cache can hold after this prompt.
 std::int64_t longest_answer(const LlmSpec& spec, std::int64_t input_tokens);
+/// How a request ends whose answer is longer than that.
+Ending outgrown(const LlmSpec& spec);
 
 class ContinuousBatcher {
  public:
-  ContinuousBatcher(const LlmSpec& spec, std::unique_ptr<DecodeBatch> decoding, ReplicaOwner& owner,
-                    RequestObserver& observer);
+  ContinuousBatcher(const DeploymentSpec& spec, LaneSite site, std::unique_ptr<DecodeBatch> decoding,
+                    ReplicaOwner& owner, RequestObserver& observer);
 
   /// Returns whether the next step may now differ from what was planned.
   bool add(Request& request, Instant now);
+  /// A waiting request ends now, and a running one before the next step.
+  void cancel(Request& request, Instant now);
 
-  /// Chooses the next step, and returns how many like it may run back to back; 0 if there is no work.
+  /// Chooses the next step, and returns how many like it may run back to back; 0 if it has none to run.
   std::int64_t plan(Instant now);
   [[nodiscard]] std::span<const Chunk> chunks() const { return chunks_; }
   [[nodiscard]] const DecodeBatch& decoding() const { return *decoding_; }
@@ -44,38 +48,47 @@ class ContinuousBatcher {
   /// Moves the decoding sequences on. The requests of the chunks must have been charged for the step.
   void advance(const Stride& stride, const Causes& felt_in_decoding);
 
-  [[nodiscard]] std::int64_t running() const { return decoding_->size() + std::ssize(prefilling_); }
-  [[nodiscard]] bool has_work() const { return running() > 0 || !waiting_.empty(); }
-  [[nodiscard]] bool has_backlog() const { return !waiting_.empty(); }
+  [[nodiscard]] std::int64_t running() const {
+    return decoding_->size() + std::ssize(prefilling_) + std::ssize(loading_);
+  }
+  [[nodiscard]] std::int64_t waiting() const { return static_cast<std::int64_t>(waiting_.size()); }
+  /// Whether it has work that waits for no flow.
+  [[nodiscard]] bool has_work() const {
+    return (running() > 0 || !waiting_.empty()) && loading_.empty() && memory_.departures() == 0;
+  }
   [[nodiscard]] std::int64_t max_running() const { return max_running_; }
   [[nodiscard]] std::int64_t preemptions() const { return preemptions_; }
-  double read_peak_kv_share() { return cache_.read_peak(); }
+  [[nodiscard]] LaneMemory& memory() { return memory_; }
   void audit() const;
 
  private:
-  [[nodiscard]] std::int64_t blocks(std::int64_t tokens) const {
-    return blocks_holding(tokens, spec_->block_size);
-  }
+  [[nodiscard]] std::int64_t own_blocks() const;
   [[nodiscard]] Duration cache_stall(Instant now) const;
   [[nodiscard]] std::int64_t steps_that_fit() const;
+  void drop_cancelled(Instant now);
   bool make_room_to_decode(Instant now);
   void preempt_youngest();
   bool start_next(Instant now);
+  void charge_wait(Request& request, Instant now) const;
   void end_prompt(Request& request, Instant now);
   void retire(Request& request);
 
   const LlmSpec* spec_;
+  bool hands_off_;
   std::int64_t max_running_;
   ReplicaOwner* owner_;
   RequestObserver* observer_;
-  KvCache cache_;
-  std::deque<Request*> waiting_;
+  LaneMemory memory_;
+  WaitingQueue waiting_;
+  std::vector<Request*> loading_;
   std::vector<Request*> prefilling_;
   std::unique_ptr<DecodeBatch> decoding_;
   std::vector<Chunk> chunks_;
   std::int64_t step_blocks_ = 0;  ///< Taken for the tokens that the current step decodes.
+  std::int64_t in_transit_ = 0;   ///< Requests on their way out to be swapped.
   std::int64_t started_ = 0;
   std::int64_t preemptions_ = 0;
+  bool has_cancelled_ = false;
   Duration past_stalls_;  ///< Time for which the queue's head waited only for blocks.
   Instant stalled_since_ = Instant::never();
 };

@@ -1,10 +1,11 @@
-// The sequences that get one token from every step. Between `join` and `leave` a request's own fields may be
-// stale; `leave` brings them up to date.
+// The sequences that get a token from every step. Between `join` and leaving, a request's own fields may be
+// stale; leaving brings them up to date.
 #pragma once
 
 #include <cstdint>
 #include <memory>
 
+#include "models/serving/deployment_spec.hpp"
 #include "models/serving/request.hpp"
 #include "models/serving/step_clock.hpp"
 
@@ -20,28 +21,34 @@ class DecodeBatch {
   virtual ~DecodeBatch() = default;
 
   [[nodiscard]] virtual std::int64_t size() const = 0;
-  /// The sum of the members' cached tokens.
-  [[nodiscard]] virtual std::int64_t context() const = 0;
-  /// The new KV blocks that the next `steps` steps need.
+  /// The sums of the members' cached tokens, and what each step of a run adds to them.
+  [[nodiscard]] virtual ContextSize context() const = 0;
+  [[nodiscard]] virtual ContextSize growth() const = 0;
+  /// The new KV blocks that the next `steps` steps may need.
   [[nodiscard]] virtual std::int64_t blocks_for(std::int64_t steps) const = 0;
-  /// The KV blocks that the members' cached tokens fill, counted one by one.
+  /// The unshared KV blocks that the members' cached tokens fill, counted one by one.
   [[nodiscard]] virtual std::int64_t count_blocks() const = 0;
   /// How many steps may run before the batch must be looked at again. It must not be empty.
   [[nodiscard]] virtual std::int64_t longest_run() const = 0;
 
   virtual void join(Request& request) = 0;
-  /// `felt` is the stride's time as a member sees its causes.
-  virtual void advance(const Stride& stride, const Causes& felt) = 0;
-  /// Removes a member that has reached its last token, the most senior first; null if there is none.
+  /// The members have sat out the time since their last step, for want of blocks.
+  virtual void stall_until(Instant now) = 0;
+  /// `felt` is the stride's time as a member sees its causes. Returns the new blocks that it filled.
+  virtual std::int64_t advance(const Stride& stride, const Causes& felt) = 0;
+  /// Each removes such a member, the most senior first; null if there is none.
   virtual Request* take_finished() = 0;
+  virtual Request* take_cancelled() = 0;
   /// Removes the least senior member. The batch must not be empty.
   virtual Request& take_youngest() = 0;
 };
 
 /// Keeps sums for the whole batch, so that a step costs the same whatever its size.
-std::unique_ptr<DecodeBatch> make_summed_batch(std::int64_t block_size, RequestObserver& observer);
+std::unique_ptr<DecodeBatch> make_summed_batch(const LlmSpec& spec, RequestObserver& observer);
 
-/// Visits every member at every step: the slow twin that the summed batch is tested against.
-std::unique_ptr<DecodeBatch> make_plain_batch(std::int64_t block_size, RequestObserver& observer);
+/// Visits every member at every step: the slow twin that the summed batch is tested against. Speculation
+/// uses it too, since each member then accepts its own number of tokens.
+std::unique_ptr<DecodeBatch> make_plain_batch(const LlmSpec& spec, RequestObserver& observer,
+                                              RandomStream acceptance);
 
 }  // namespace racksim

@@ -2,34 +2,54 @@
 #include <vector>
 
 #include "models/serving/batching/decode_batch.hpp"
-#include "models/serving/kv_cache.hpp"
 
 namespace racksim {
 namespace {
 
 class PlainBatch final : public DecodeBatch {
  public:
-  PlainBatch(std::int64_t block_size, RequestObserver& observer)
-      : block_size_{block_size}, observer_{&observer} {}
+  PlainBatch(const LlmSpec& spec, RequestObserver& observer, RandomStream acceptance)
+      : spec_{&spec}, observer_{&observer}, acceptance_{acceptance} {}
 
   [[nodiscard]] std::int64_t size() const override { return std::ssize(members_); }
 
-  [[nodiscard]] std::int64_t context() const override {
-    std::int64_t tokens = 0;
-    for (const Request* member : members_) tokens += cached_tokens(*member);
+  [[nodiscard]] ContextSize context() const override {
+    ContextSize tokens;
+    for (const Request* member : members_) {
+      tokens.full += cached_tokens(*member);
+      tokens.windowed += std::min(cached_tokens(*member), spec_->layout.window);
+    }
     return tokens;
   }
 
+  [[nodiscard]] ContextSize growth() const override { return {}; }
+
   [[nodiscard]] std::int64_t blocks_for(std::int64_t steps) const override {
-    return blocks_after(steps) - blocks_after(0);
+    std::int64_t blocks = 0;
+    for (const Request* member : members_) blocks += blocks_to_add(*member, steps * most_tokens(*member));
+    return blocks;
   }
-  [[nodiscard]] std::int64_t count_blocks() const override { return blocks_after(0); }
+
+  [[nodiscard]] std::int64_t count_blocks() const override {
+    std::int64_t blocks = 0;
+    for (const Request* member : members_)
+      blocks += spec_->layout.blocks(cached_tokens(*member)) - member->sequence.shared.blocks;
+    return blocks;
+  }
+
   [[nodiscard]] std::int64_t longest_run() const override { return 1; }
 
-  // Prompts finish in the order in which they started, so members stay in order of seniority.
-  void join(Request& request) override { members_.push_back(&request); }
+  void join(Request& request) override {
+    const auto seniority = [](const Request* member) { return member->sequence.seniority; };
+    members_.insert(std::ranges::upper_bound(members_, request.sequence.seniority, {}, seniority), &request);
+  }
 
-  void advance(const Stride& stride, const Causes& felt) override {
+  void stall_until(Instant now) override {
+    for (Request* member : members_) member->charge(Cause::kv_cache, now);
+  }
+
+  std::int64_t advance(const Stride& stride, const Causes& felt) override {
+    std::int64_t filled = 0;
     for (Request* member : members_) {
       Sequence& sequence = member->sequence;
       const Duration gap = stride.end - sequence.last_token;
@@ -37,17 +57,21 @@ class PlainBatch final : public DecodeBatch {
       member->longest_gap = std::max(member->longest_gap, gap);
       member->charge(felt);
       sequence.last_token = stride.end;
-      ++sequence.generated;
+      std::int64_t tokens = 1;
+      while (tokens < most_tokens(*member) && acceptance_.uniform() < spec_->speculation.acceptance) ++tokens;
+      filled += blocks_to_add(*member, tokens);
+      sequence.generated += tokens;
     }
+    return filled;
   }
 
   Request* take_finished() override {
-    const auto found = std::ranges::find_if(
-        members_, [](const Request* member) { return member->sequence.generated == member->sequence.last; });
-    if (found == members_.end()) return nullptr;
-    Request* finished = *found;
-    members_.erase(found);
-    return finished;
+    return take_first(
+        [](const Request* member) { return member->sequence.generated == member->sequence.last; });
+  }
+
+  Request* take_cancelled() override {
+    return take_first([](const Request* member) { return member->cancelled; });
   }
 
   Request& take_youngest() override {
@@ -57,22 +81,33 @@ class PlainBatch final : public DecodeBatch {
   }
 
  private:
-  [[nodiscard]] std::int64_t blocks_after(std::int64_t steps) const {
-    std::int64_t blocks = 0;
-    for (const Request* member : members_)
-      blocks += blocks_holding(cached_tokens(*member) + steps, block_size_);
-    return blocks;
+  [[nodiscard]] std::int64_t most_tokens(const Request& member) const {
+    return std::min(spec_->speculation.queries(), member.sequence.last - member.sequence.generated);
   }
 
-  std::int64_t block_size_;
+  [[nodiscard]] std::int64_t blocks_to_add(const Request& member, std::int64_t tokens) const {
+    return spec_->layout.blocks(cached_tokens(member) + tokens) - spec_->layout.blocks(cached_tokens(member));
+  }
+
+  Request* take_first(bool (*wanted)(const Request*)) {
+    const auto found = std::ranges::find_if(members_, wanted);
+    if (found == members_.end()) return nullptr;
+    Request* taken = *found;
+    members_.erase(found);
+    return taken;
+  }
+
+  const LlmSpec* spec_;
   RequestObserver* observer_;
-  std::vector<Request*> members_;
+  RandomStream acceptance_;
+  std::vector<Request*> members_;  ///< In order of seniority.
 };
 
 }  // namespace
 
-std::unique_ptr<DecodeBatch> make_plain_batch(std::int64_t block_size, RequestObserver& observer) {
-  return std::make_unique<PlainBatch>(block_size, observer);
+std::unique_ptr<DecodeBatch> make_plain_batch(const LlmSpec& spec, RequestObserver& observer,
+                                              RandomStream acceptance) {
+  return std::make_unique<PlainBatch>(spec, observer, acceptance);
 }
 
 }  // namespace racksim

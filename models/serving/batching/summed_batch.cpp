@@ -2,31 +2,34 @@
 // the difference between the totals at those two moments.
 #include <algorithm>
 #include <functional>
+#include <set>
+#include <utility>
 #include <vector>
 
 #include "models/serving/batching/decode_batch.hpp"
-#include "models/serving/kv_cache.hpp"
 
 namespace racksim {
 namespace {
 
 class SummedBatch final : public DecodeBatch {
  public:
-  SummedBatch(std::int64_t block_size, RequestObserver& observer)
-      : observer_{&observer}, opening_block_(static_cast<std::size_t>(block_size)) {}
+  SummedBatch(const KvLayout& layout, RequestObserver& observer)
+      : layout_{layout}, observer_{&observer}, opening_blocks_(static_cast<std::size_t>(layout.block_size)) {}
 
   [[nodiscard]] std::int64_t size() const override { return std::ssize(members_); }
-  [[nodiscard]] std::int64_t context() const override { return context_; }
+  [[nodiscard]] ContextSize context() const override { return context_; }
+  [[nodiscard]] ContextSize growth() const override { return {size(), std::ssize(window_full_at_)}; }
 
   [[nodiscard]] std::int64_t blocks_for(std::int64_t steps) const override {
     std::int64_t blocks = 0;
-    if (steps >= block_size()) {
-      blocks = steps / block_size() * size();
-      steps %= block_size();
+    if (steps >= layout_.block_size) {
+      blocks = steps / layout_.block_size *
+               (growth().full * layout_.full_groups + growth().windowed * layout_.window_groups);
+      steps %= layout_.block_size;
     }
     for (std::size_t position = position_; steps > 0; --steps) {
-      blocks += opening_block_[position];
-      position = position + 1 == opening_block_.size() ? 0 : position + 1;
+      blocks += opening_blocks_[position];
+      position = position + 1 == opening_blocks_.size() ? 0 : position + 1;
     }
     return blocks;
   }
@@ -34,38 +37,57 @@ class SummedBatch final : public DecodeBatch {
   [[nodiscard]] std::int64_t count_blocks() const override {
     std::int64_t blocks = 0;
     for (const Member& member : members_) {
-      const Request& request = *member.request;
-      blocks += blocks_holding(cached_tokens(request) + step_ - request.sequence.joined_step, block_size());
+      const Sequence& sequence = member.request->sequence;
+      blocks += layout_.blocks(cached_tokens(*member.request) + step_ - sequence.joined_step) -
+                sequence.shared.blocks;
     }
     return blocks;
   }
 
-  [[nodiscard]] std::int64_t longest_run() const override { return members_.front().last_step - step_; }
+  [[nodiscard]] std::int64_t longest_run() const override {
+    if (stall_ > Duration{}) return 1;
+    const std::int64_t first_end = members_.front().last_step;
+    return (window_full_at_.empty() ? first_end : std::min(first_end, *window_full_at_.begin())) - step_;
+  }
 
   void join(Request& request) override {
     Sequence& sequence = request.sequence;
     sequence.joined_step = step_;
+    step_end_ = sequence.last_token;
+    stall_ = {};
     request.causes -= felt_;
     tally(request, 1);
     members_.push_back({step_ + sequence.last - sequence.generated, sequence.seniority, &request});
     std::ranges::push_heap(members_, std::greater{});
   }
 
-  void advance(const Stride& stride, const Causes& felt) override {
+  void stall_until(Instant now) override {
     if (members_.empty()) return;
+    felt_.add(Cause::kv_cache, now - step_end_ - stall_);
+    stall_ = now - step_end_;
+  }
+
+  std::int64_t advance(const Stride& stride, const Causes& felt) override {
+    if (members_.empty()) return 0;
+    const Duration first = stride.first + std::exchange(stall_, {});
     for (std::uint32_t workload = 0; workload < counted_.size(); ++workload) {
       if (counted_[workload] > 0)
-        observer_->on_gaps(workload, {stride.first, stride.growth, stride.steps, counted_[workload]});
+        observer_->on_gaps(workload, {first, stride.growth, stride.steps, counted_[workload]});
     }
+    const std::int64_t filled = blocks_for(stride.steps);
     step_ += stride.steps;
-    position_ = static_cast<std::size_t>(step_ % block_size());
-    context_ += size() * stride.steps;
+    position_ = static_cast<std::size_t>(step_ % layout_.block_size);
+    context_ = context_.after(growth(), stride.steps);
+    if (!window_full_at_.empty())
+      opening_blocks_[position_] -=
+          layout_.window_groups * static_cast<std::int64_t>(window_full_at_.erase(step_));
     felt_ += felt;
     step_end_ = stride.end;
 
-    const Duration longest = stride.first + stride.growth * (stride.steps - 1);
+    const Duration longest = first + stride.growth * (stride.steps - 1);
     while (!long_gaps_.empty() && long_gaps_.back().length <= longest) long_gaps_.pop_back();
     long_gaps_.push_back({step_, longest});
+    return filled;
   }
 
   Request* take_finished() override {
@@ -74,11 +96,16 @@ class SummedBatch final : public DecodeBatch {
     return &take_last();
   }
 
+  Request* take_cancelled() override {
+    const auto order = [](const Member& member) {
+      return member.request->cancelled ? member.seniority : INT64_MAX;
+    };
+    const auto found = std::ranges::min_element(members_, {}, order);
+    return found != members_.end() && found->request->cancelled ? &take(*found) : nullptr;
+  }
+
   Request& take_youngest() override {
-    std::swap(*std::ranges::max_element(members_, {}, &Member::seniority), members_.back());
-    Request& youngest = take_last();
-    std::ranges::make_heap(members_, std::greater{});
-    return youngest;
+    return take(*std::ranges::max_element(members_, {}, &Member::seniority));
   }
 
  private:
@@ -98,17 +125,28 @@ class SummedBatch final : public DecodeBatch {
     Duration length;
   };
 
-  [[nodiscard]] std::int64_t block_size() const { return std::ssize(opening_block_); }
-
   /// Adds an up-to-date request to the sums, or with a `sign` of -1 takes it out.
   void tally(const Request& request, std::int64_t sign) {
     const std::int64_t tokens = cached_tokens(request);
-    context_ += sign * tokens;
-    const std::int64_t steps_to_full_block = blocks_holding(tokens, block_size()) * block_size() - tokens;
-    opening_block_[static_cast<std::size_t>((step_ + steps_to_full_block) % block_size())] += sign;
+    context_ = context_.after({tokens, std::min(tokens, layout_.window)}, sign);
+    const bool filling_window = tokens < layout_.window;
+    if (filling_window && sign > 0) window_full_at_.insert(step_ + layout_.window - tokens);
+    if (filling_window && sign < 0)
+      window_full_at_.erase(window_full_at_.find(step_ + layout_.window - tokens));
+    const std::int64_t steps_to_full_block =
+        blocks_holding(tokens, layout_.block_size) * layout_.block_size - tokens;
+    opening_blocks_[static_cast<std::size_t>((step_ + steps_to_full_block) % layout_.block_size)] +=
+        sign * (filling_window ? layout_.groups() : layout_.full_groups);
     if (!request.sequence.gaps_counted) return;
     if (request.ticket.workload >= counted_.size()) counted_.resize(request.ticket.workload + 1);
     counted_[request.ticket.workload] += sign;
+  }
+
+  Request& take(Member& member) {
+    std::swap(member, members_.back());
+    Request& request = take_last();
+    std::ranges::make_heap(members_, std::greater{});
+    return request;
   }
 
   Request& take_last() {
@@ -116,9 +154,10 @@ class SummedBatch final : public DecodeBatch {
     members_.pop_back();
     Sequence& sequence = request.sequence;
     request.causes += felt_;
+    request.accounted = step_end_ + stall_;
     if (step_ > sequence.joined_step) {
       sequence.generated += step_ - sequence.joined_step;
-      sequence.last_token = request.accounted = step_end_;
+      sequence.last_token = step_end_;
       const auto since_joining =
           std::ranges::upper_bound(long_gaps_, sequence.joined_step, {}, &LongGap::step);
       request.longest_gap = std::max(request.longest_gap, since_joining->length);
@@ -127,23 +166,25 @@ class SummedBatch final : public DecodeBatch {
     return request;
   }
 
+  KvLayout layout_;
   RequestObserver* observer_;
   std::vector<Member> members_;  ///< A heap: the first to finish is at the front.
   std::int64_t step_ = 0;
   std::size_t position_ = 0;  ///< `step_` modulo the block size.
-  std::int64_t context_ = 0;
+  ContextSize context_;
   Causes felt_;
   Instant step_end_;
-  std::vector<std::int64_t>
-      opening_block_;                  ///< Members that need a new block, by step modulo the block size.
-  std::vector<std::int64_t> counted_;  ///< Members whose gaps count, by workload.
+  Duration stall_;                              ///< Since `step_end_`.
+  std::vector<std::int64_t> opening_blocks_;    ///< New blocks, by step modulo the block size.
+  std::multiset<std::int64_t> window_full_at_;  ///< The step, for each member whose window is still filling.
+  std::vector<std::int64_t> counted_;           ///< Members whose gaps count, by workload.
   std::vector<LongGap> long_gaps_;
 };
 
 }  // namespace
 
-std::unique_ptr<DecodeBatch> make_summed_batch(std::int64_t block_size, RequestObserver& observer) {
-  return std::make_unique<SummedBatch>(block_size, observer);
+std::unique_ptr<DecodeBatch> make_summed_batch(const LlmSpec& spec, RequestObserver& observer) {
+  return std::make_unique<SummedBatch>(spec.layout, observer);
 }
 
 }  // namespace racksim

@@ -1,38 +1,37 @@
 // Window batching: a batch starts when the device is free and the batch is full, or its oldest request has
-// waited the window.
+// waited the window. An adaptive window moves, after every 100 requests, by half of what their p95 is off its
+// target; so batches are as large as the target allows.
 #pragma once
 
-#include <cstdint>
-#include <deque>
+#include <algorithm>
+#include <optional>
 #include <vector>
 
-#include "models/serving/request.hpp"
+#include "sim/core/time.hpp"
 
 namespace racksim {
 
-class WindowBatcher {
+class BatchWindow {
  public:
-  WindowBatcher(std::int64_t max_batch, Duration window)
-      : max_batch_{static_cast<std::size_t>(max_batch)}, window_{window} {}
+  BatchWindow(Duration window, std::optional<Duration> target) : window_{window}, target_{target} {}
 
-  void add(Request& request) { waiting_.push_back(&request); }
-  [[nodiscard]] bool empty() const { return waiting_.empty(); }
-  [[nodiscard]] bool full() const { return waiting_.size() >= max_batch_; }
+  [[nodiscard]] Duration length() const { return window_; }
 
-  /// When the oldest request's window closes. The queue must not be empty.
-  [[nodiscard]] Instant deadline() const { return waiting_.front()->queued + window_; }
-
-  void take_batch(std::vector<Request*>& batch) {
-    while (!waiting_.empty() && batch.size() < max_batch_) {
-      batch.push_back(waiting_.front());
-      waiting_.pop_front();
-    }
+  void observe(Duration latency) {
+    constexpr std::size_t sample = 100;
+    if (!target_) return;
+    latencies_.push_back(latency);
+    if (latencies_.size() < sample) return;
+    const auto p95 = latencies_.begin() + sample * 95 / 100;
+    std::ranges::nth_element(latencies_, p95);
+    window_ = std::clamp(window_ + Duration::from_ticks((*target_ - *p95).ticks() / 2), Duration{}, *target_);
+    latencies_.clear();
   }
 
  private:
-  std::size_t max_batch_;
   Duration window_;
-  std::deque<Request*> waiting_;
+  std::optional<Duration> target_;
+  std::vector<Duration> latencies_;
 };
 
 }  // namespace racksim

@@ -3,8 +3,9 @@
 namespace racksim {
 
 const std::vector<RouterKind>& router_kinds() {
-  static const std::vector<RouterKind> kinds{least_loaded_kind(), round_robin_kind(), random_kind(),
-                                             power_of_two_kind(), shared_queue_kind()};
+  static const std::vector<RouterKind> kinds{least_loaded_kind(),    round_robin_kind(),
+                                             random_kind(),          power_of_two_kind(),
+                                             prefix_affinity_kind(), shared_queue_kind()};
   return kinds;
 }
 

@@ -24,7 +24,11 @@ class LeastLoaded final : public Router {
 
 RouterKind least_loaded_kind() {
   return {{"least_loaded", "The replica with the fewest requests, waiting or running; equals take turns."},
-          [](RandomStream /*stream*/) -> std::unique_ptr<Router> { return std::make_unique<LeastLoaded>(); }};
+          [](RandomStream /*stream*/, const Settings& /*settings*/) -> std::unique_ptr<Router> {
+            return std::make_unique<LeastLoaded>();
+          },
+          /*holds_requests=*/false,
+          /*reads_load=*/true};
 }
 
 }  // namespace racksim

@@ -21,9 +21,12 @@ class PowerOfTwo final : public Router {
 }  // namespace
 
 RouterKind power_of_two_kind() {
-  return {
-      {"power_of_two", "The less loaded of two different replicas chosen at random."},
-      [](RandomStream stream) -> std::unique_ptr<Router> { return std::make_unique<PowerOfTwo>(stream); }};
+  return {{"power_of_two", "The less loaded of two different replicas chosen at random."},
+          [](RandomStream stream, const Settings& /*settings*/) -> std::unique_ptr<Router> {
+            return std::make_unique<PowerOfTwo>(stream);
+          },
+          /*holds_requests=*/false,
+          /*reads_load=*/true};
 }
 
 }  // namespace racksim

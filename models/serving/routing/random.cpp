@@ -19,7 +19,9 @@ class Random final : public Router {
 
 RouterKind random_kind() {
   return {{"random", "Any replica, with equal chances."},
-          [](RandomStream stream) -> std::unique_ptr<Router> { return std::make_unique<Random>(stream); }};
+          [](RandomStream stream, const Settings& /*settings*/) -> std::unique_ptr<Router> {
+            return std::make_unique<Random>(stream);
+          }};
 }
 
 }  // namespace racksim

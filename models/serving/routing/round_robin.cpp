@@ -17,7 +17,9 @@ class RoundRobin final : public Router {
 
 RouterKind round_robin_kind() {
   return {{"round_robin", "Each replica in turn."},
-          [](RandomStream /*stream*/) -> std::unique_ptr<Router> { return std::make_unique<RoundRobin>(); }};
+          [](RandomStream /*stream*/, const Settings& /*settings*/) -> std::unique_ptr<Router> {
+            return std::make_unique<RoundRobin>();
+          }};
 }
 
 }  // namespace racksim

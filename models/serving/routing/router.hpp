@@ -7,11 +7,14 @@
 #include <span>
 #include <vector>
 
+#include "models/workload/prefix.hpp"
 #include "sim/core/parameter.hpp"
 #include "sim/core/random.hpp"
+#include "sim/core/time.hpp"
 
 namespace racksim {
 
+/// A router chooses among the replicas that are open to the request, numbered from 0.
 class FleetView {
  public:
   virtual ~FleetView() = default;
@@ -19,6 +22,11 @@ class FleetView {
   [[nodiscard]] virtual std::span<const std::int32_t> outstanding() const = 0;
   /// 0 if a request sent now would have to wait for others; else higher the better it would be placed.
   [[nodiscard]] virtual std::int64_t vacancy(std::size_t replica) const = 0;
+  /// A choice's number among all the replicas, which does not change.
+  [[nodiscard]] virtual std::size_t replica_at(std::size_t choice) const = 0;
+  /// Of the request.
+  [[nodiscard]] virtual const Prefix& prefix() const = 0;
+  [[nodiscard]] virtual std::int64_t input_tokens() const = 0;
 };
 
 class Router {
@@ -30,8 +38,15 @@ class Router {
 
 struct RouterKind {
   Section section;
-  std::unique_ptr<Router> (*make)(RandomStream) = nullptr;
+  std::unique_ptr<Router> (*make)(RandomStream, const Settings&) = nullptr;
   bool holds_requests = false;
+  bool reads_load = false;  ///< Whether it looks at `FleetView::outstanding`'s values.
+};
+
+struct RoutingSpec {
+  const RouterKind* kind = nullptr;
+  Settings settings;
+  Duration signal_delay;
 };
 
 const std::vector<RouterKind>& router_kinds();
@@ -40,6 +55,7 @@ RouterKind least_loaded_kind();
 RouterKind round_robin_kind();
 RouterKind random_kind();
 RouterKind power_of_two_kind();
+RouterKind prefix_affinity_kind();
 RouterKind shared_queue_kind();
 
 }  // namespace racksim

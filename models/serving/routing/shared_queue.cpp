@@ -24,7 +24,9 @@ class SharedQueue final : public Router {
 RouterKind shared_queue_kind() {
   return {{"shared_queue",
            "One queue for all the replicas; its head goes to a replica as soon as one could start it."},
-          [](RandomStream /*stream*/) -> std::unique_ptr<Router> { return std::make_unique<SharedQueue>(); },
+          [](RandomStream /*stream*/, const Settings& /*settings*/) -> std::unique_ptr<Router> {
+            return std::make_unique<SharedQueue>();
+          },
           /*holds_requests=*/true};
 }
 

@@ -23,7 +23,8 @@ struct ShortForm {
   std::string_view entry;
 };
 
-constexpr std::array<ShortForm, 12> short_forms{{
+constexpr std::array<ShortForm, 13> short_forms{{
+    {"queue", "order"},
     {"collectives", "base"},
     {"model", "base"},
     {"type", "base"},

@@ -1,0 +1,45 @@
+#include "models/serving/roster.hpp"
+
+#include <utility>
+
+namespace racksim {
+
+Roster::Roster(const DeploymentSpec& spec, std::uint64_t seed,
+               std::function<std::int64_t(std::size_t)> vacancy)
+    : spec_{&spec},
+      router_{
+          spec.routing.kind->make({seed, "deployments." + spec.name + ".routing"}, spec.routing.settings)},
+      vacancy_{std::move(vacancy)},
+      restricted_{spec.autoscale || !spec.reserved_for.empty()},
+      outstanding_(spec.replicas.size()),
+      in_service_(spec.replicas.size(), true),
+      seen_(spec.replicas.size()) {}
+
+std::optional<std::size_t> Roster::pick(const Request& request, Instant now) {
+  for (; !unseen_.empty() && unseen_.front().seen_at <= now; unseen_.pop_front())
+    seen_[unseen_.front().replica] += unseen_.front().by;
+  request_ = &request;
+  shown_ = spec_->routing.signal_delay > Duration{} ? seen_ : outstanding_;
+  if (restricted_) {
+    choices_.clear();
+    loads_of_choices_.clear();
+    for (std::size_t replica = 0; replica < shown_.size(); ++replica) {
+      const bool anothers =
+          replica < spec_->reserved_for.size() && spec_->reserved_for[replica] != request.ticket.workload;
+      if (anothers || !in_service_[replica]) continue;
+      choices_.push_back(replica);
+      loads_of_choices_.push_back(shown_[replica]);
+    }
+    shown_ = loads_of_choices_;
+  }
+  const std::optional<std::size_t> choice = router_->pick(*this);
+  return choice ? std::optional{replica_at(*choice)} : std::nullopt;
+}
+
+void Roster::add_outstanding(std::size_t replica, std::int32_t change, Instant now) {
+  outstanding_[replica] += change;
+  if (spec_->routing.signal_delay > Duration{})
+    unseen_.push_back({now + spec_->routing.signal_delay, replica, change});
+}
+
+}  // namespace racksim

@@ -1,0 +1,60 @@
+// A fleet's replicas as its router sees them: those in service that the request's workload may use, with
+// their loads as they were `signal_delay` ago.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "models/serving/deployment_spec.hpp"
+#include "models/serving/request.hpp"
+
+namespace racksim {
+
+class Roster final : private FleetView {
+ public:
+  Roster(const DeploymentSpec& spec, std::uint64_t seed, std::function<std::int64_t(std::size_t)> vacancy);
+
+  std::optional<std::size_t> pick(const Request& request, Instant now);
+
+  [[nodiscard]] std::int32_t outstanding(std::size_t replica) const { return outstanding_[replica]; }
+  void add_outstanding(std::size_t replica, std::int32_t change, Instant now);
+
+  [[nodiscard]] bool in_service(std::size_t replica) const { return in_service_[replica]; }
+  void set_in_service(std::size_t replica, bool in_service) { in_service_[replica] = in_service; }
+
+ private:
+  struct Change {
+    Instant seen_at;
+    std::size_t replica;
+    std::int32_t by;
+  };
+
+  [[nodiscard]] std::span<const std::int32_t> outstanding() const override { return shown_; }
+  [[nodiscard]] std::size_t replica_at(std::size_t choice) const override {
+    return restricted_ ? choices_[choice] : choice;
+  }
+  [[nodiscard]] std::int64_t vacancy(std::size_t choice) const override {
+    return vacancy_(replica_at(choice));
+  }
+  [[nodiscard]] const Prefix& prefix() const override { return request_->ask.prefix; }
+  [[nodiscard]] std::int64_t input_tokens() const override { return request_->ask.input_tokens; }
+
+  const DeploymentSpec* spec_;
+  std::unique_ptr<Router> router_;
+  std::function<std::int64_t(std::size_t)> vacancy_;
+  bool restricted_;  ///< Whether some replicas may be closed to a request.
+  std::vector<std::int32_t> outstanding_;
+  std::vector<bool> in_service_;
+  std::vector<std::int32_t> seen_;
+  std::deque<Change> unseen_;
+
+  const Request* request_ = nullptr;
+  std::vector<std::size_t> choices_;
+  std::vector<std::int32_t> loads_of_choices_;
+  std::span<const std::int32_t> shown_;
+};
+
+}  // namespace racksim
