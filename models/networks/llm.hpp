@@ -130,6 +130,5 @@ struct LlmShard {
 
 /// Why the model cannot be divided so, and what would mend it; nothing if it can.
 std::optional<std::string> sharding_problem(const LlmShard& shard);
-std::optional<std::string> sharding_problem(const LlmShape& shape, std::int64_t tensor);
 
 }  // namespace racksim

@@ -71,8 +71,4 @@ std::optional<std::string> sharding_problem(const LlmShard& shard) {
   return expert_problem(shard);
 }
 
-std::optional<std::string> sharding_problem(const LlmShape& shape, std::int64_t tensor) {
-  return tensor_problem(shape, tensor);
-}
-
 }  // namespace racksim

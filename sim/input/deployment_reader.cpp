@@ -199,7 +199,7 @@ const Section& server_model_section() {
                                "A server that takes one pass for each batch. It adds no host or link time "
                                "unless a workload gives bytes.",
                                {key::drawn("service_time", time, {0, false, horizon_seconds}, no_default,
-                                           "Drawn for each request; a batch takes the time of its oldest."),
+                                           "Drawn for each request; a batch takes the time of its first."),
                                 key::nested("batch_times", no_default,
                                             "The time of a whole batch by its size, as `{1: 1.4 ms, 8: 3 "
                                             "ms}`; linear between sizes, and level below the smallest.")}};

@@ -76,6 +76,8 @@ LlmSpec read_llm(MapReader& deployment, Context& context, DeploymentDraft& draft
   LlmSpec llm;
   llm.shard.shape = read_llm_shape(deployment.field("model"), context);
   read_parallel(deployment.field("parallel"), llm.shard);
+  if (llm.shard.expert == 1 && llm.shard.expert_skew > 1)
+    context.warn(deployment.field("parallel").origin(), "expert_skew has no effect while expert is 1");
   draft.devices_each = static_cast<std::size_t>(llm.shard.data * llm.shard.tensor * llm.shard.pipeline);
   read_precisions(deployment, llm.shard);
   llm.engine = read_engine(deployment.field("engine"), *context.catalog);

@@ -71,10 +71,10 @@ Scenario read_scenario(Node& root, std::uint64_t replication, Context& context) 
   const Instant stop = read_run(top.field("run"), scenario);
   System system = read_system(top.field("system"), context);
 
-  const AdmissionSetting tenants = survey_workloads(top.field("workloads"));
   std::vector<DeploymentDraft> drafts;
   for (const Field& each : top.field("deployments").named_entries())
-    std::ranges::move(read_deployment(each, system.topology, system.names, tenants, context),
+    std::ranges::move(read_deployment(each, system.topology, system.names,
+                                      survey_workloads(top.field("workloads"), each.node->key), context),
                       std::back_inserter(drafts));
   for (const Field& each : top.field("workloads").named_entries())
     scenario.workloads.push_back(read_workload(each, drafts, stop, context));

@@ -131,7 +131,7 @@ WorkloadSpec read_workload(const Field& field, const std::vector<DeploymentDraft
   return workload;
 }
 
-AdmissionSetting survey_workloads(const Field& workloads) {
+AdmissionSetting survey_workloads(const Field& workloads, const std::string& deployment) {
   const auto given = [](const Node* map, std::string_view name) {
     const Node* found = map != nullptr ? map->find(name) : nullptr;
     return found != nullptr && !found->is_null();
@@ -139,9 +139,10 @@ AdmissionSetting survey_workloads(const Field& workloads) {
   AdmissionSetting tenants;
   for (const Field& each : workloads.named_entries()) {
     const Node* slo = each.node->find("slo");
-    tenants.workloads.push_back(each.node->key);
-    tenants.has_deadline.push_back(given(each.node, "timeout") || given(slo, "ttft") ||
-                                   given(slo, "latency"));
+    const bool its_own = !given(each.node, "target") || each.node->find("target")->text == deployment;
+    tenants.workloads.push_back(its_own ? each.node->key : "");
+    tenants.has_deadline.push_back(
+        its_own && (given(each.node, "timeout") || given(slo, "ttft") || given(slo, "latency")));
   }
   return tenants;
 }

@@ -11,8 +11,8 @@ namespace racksim {
 WorkloadSpec read_workload(const Field& field, const std::vector<DeploymentDraft>& deployments, Instant stop,
                            Context& context);
 
-/// What deployments need to know of the workloads, which are read after them.
-AdmissionSetting survey_workloads(const Field& workloads);
+/// What a deployment needs to know of the workloads, which are read after it. Others' have no name.
+AdmissionSetting survey_workloads(const Field& workloads, const std::string& deployment);
 
 const Section& workload_section();
 const Section& slo_section();

@@ -62,7 +62,9 @@ bool Caveats::grows(std::size_t workload, BacklogTrend ArrivalHistory::* trend) 
   const ArrivalSpec& arrivals = scenario_->workloads[workload].source.arrivals;
   if (std::holds_alternative<AllAtOnce>(arrivals) || std::holds_alternative<ClosedLoop>(arrivals))
     return false;
-  return (histories_[workload].*trend).growing();
+  // Another tenant's backlog need not be this one's; but a timeout hides its own.
+  const bool affected = histories_[workload].own.growing() || scenario_->workloads[workload].client.timeout;
+  return affected && (histories_[workload].*trend).growing();
 }
 
 bool Caveats::stops_early(std::size_t workload) const {

@@ -16,6 +16,8 @@ struct ArrivalHistory {
   Instant last;
   BacklogTrend not_running;
   BacklogTrend in_flight;
+  std::int64_t unanswered = 0;  ///< Of its own requests.
+  BacklogTrend own;
 };
 
 class Caveats {

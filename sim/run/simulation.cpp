@@ -144,6 +144,7 @@ class Simulation final : private RequestObserver {
     if (request.ticket.measured && !completed) tally.add_loss(request, ending);
     if (log_) log_->add(request, ending, metrics, completed && tally.is_good(metrics));
     --in_flight_;
+    --histories_[request.ticket.workload].unanswered;
     sources_[request.ticket.workload].on_request_ended();
   }
 
@@ -151,6 +152,8 @@ class Simulation final : private RequestObserver {
 
   void note_arrival(ArrivalHistory& history, const Deployment& deployment) const {
     ++history.arrivals;
+    if (history.own.wants_sample()) history.own.sample(history.unanswered);
+    ++history.unanswered;
     history.last = rack_.events.now();
     const auto in_flight = static_cast<std::int64_t>(deployment.in_flight());
     if (history.in_flight.wants_sample()) history.in_flight.sample(in_flight);

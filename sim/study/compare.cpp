@@ -21,8 +21,9 @@ std::uint64_t fingerprint(const SourceSpec& spec, std::uint64_t seed) {
   RequestSource source{
       spec, seed, events, [&](const Ask& ask) {
         hash = stable_hash(
-            fmt::format("{} {} {} {} {}", events.now().ticks(), ask.input_tokens, ask.output_tokens,
-                        ask.input_bytes.value_or(Bytes{}).value, ask.output_bytes.value_or(Bytes{}).value),
+            fmt::format("{} {} {} {} {} {}", events.now().ticks(), ask.prefix ? ask.prefix->back().key : 0,
+                        ask.input_tokens, ask.output_tokens, ask.input_bytes.value_or(Bytes{}).value,
+                        ask.output_bytes.value_or(Bytes{}).value),
             hash);
       }};
   while (events.fired() < most_drawn && events.fire_next()) source.on_request_ended();

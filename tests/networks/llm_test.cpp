@@ -26,9 +26,9 @@ TEST_CASE("KV heads are copied once there are more devices than heads") {
 TEST_CASE("heads that do not divide among the devices are a problem") {
   LlmShape odd = shape(32, 6);
   odd.heads = 24;
-  CHECK(sharding_problem(odd, 4).has_value());
-  CHECK(sharding_problem(shape(32, 8), 3).has_value());
-  CHECK_FALSE(sharding_problem(odd, 12).has_value());
+  CHECK(sharding_problem({odd, 4}).has_value());
+  CHECK(sharding_problem({shape(32, 8), 3}).has_value());
+  CHECK_FALSE(sharding_problem({odd, 12}).has_value());
 }
 
 TEST_CASE("the cache follows head_dim, not hidden over heads") {

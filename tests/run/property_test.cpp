@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/text.hpp"
 #include "tests/run/running.hpp"
 
 namespace racksim::testing {
@@ -49,6 +50,38 @@ class ScenarioMaker {
     return yaml + "\nrun: {warmup: " + pick({"0 s", "50 ms"}) + "}\n";
   }
 
+  /// Changes that turn on the production features, in any combination.
+  Sets features() {
+    Sets sets{"system=helios-cxl", "deployments.d.devices=null", "faults={}", "workloads.w.timeout=10 s",
+              "workloads.v.priority=1"};
+    const auto maybe = [&](const std::string& path, const std::vector<std::string>& values) {
+      if (stream_.uniform() < 0.5) sets.push_back(path + "=" + pick(values));
+    };
+    maybe("deployments.d.model",
+          {"gpt-oss-120b", "deepseek-v3", "{base: llama-3.1-8b, window: 100, window_layers: 32}"});
+    sets.emplace_back("deployments.d.precision=fp4");
+    sets.emplace_back("deployments.d.batching.max_batch=" + pick({"2", "16"}));
+    sets.emplace_back("deployments.d.kv_cache.tokens=" + pick({"700", "1500", "100000"}));
+    maybe("deployments.d.parallel", {"{data: 2}", "{pipeline: 2}", "{data: 2, pipeline: 2}"});
+    maybe("deployments.d.speculation", {"{tokens: 3, acceptance: 60%}", "null"});
+    maybe("deployments.d.kv_cache.offload", {"{to: host, capacity: 50 MB}", "{to: pool, capacity: 1 TB}"});
+    maybe("deployments.d.routing", {"prefix_affinity", "{policy: least_loaded, signal_delay: 20 ms}"});
+    maybe("deployments.d.queue", {"priority", "deadline", "adaptive_lifo"});
+    maybe("deployments.d.admission", {"kv_pressure", "codel", "deadline", "adaptive_concurrency",
+                                      "{policy: fair_share, max_in_flight: 9}"});
+    maybe("deployments.d.autoscale", {"{target: 3, every: 100 ms, cooldown: 100 ms}"});
+    maybe("deployments.d.pools", {"{}", "{decode: {replicas: 1}}"});
+    maybe("workloads.v.prefix", {"{tokens: 120, count: 3}"});
+    maybe("workloads.w", {"{arrivals: {process: poisson, rate: 20/s}, requests: 40, input_tokens: 50, "
+                          "output_tokens: 30, timeout: 9 s, "
+                          "conversation: {turns: 3, gap: 200 ms}}"});
+    maybe("workloads.w.timeout", {"150 ms", "600 ms"});
+    maybe("workloads.w.cancel_on_timeout", {"true"});
+    maybe("workloads.w.retry", {"{attempts: 3, backoff: 20 ms, jitter: 50%}"});
+    maybe("workloads.v.hedge", {"{after: 100 ms}"});
+    return sets;
+  }
+
  private:
   std::string pick(const std::vector<std::string>& choices) { return choices[stream_.below(choices.size())]; }
 
@@ -76,30 +109,56 @@ bool same(const Column& a, const Column& b) {
   return std::get<std::vector<std::int64_t>>(a.values) == std::get<std::vector<std::int64_t>>(b.values);
 }
 
+/// Compares the two paths, and notes what the run exercised.
+void compare_paths(const Scenario& scenario, std::set<std::string>& seen) {
+  const Run fast{scenario};
+  const Run slow{scenario, false};
+  const std::vector<Column>& columns = fast.result.tables[0].columns;
+  for (std::size_t i = 0; i < columns.size(); ++i)
+    REQUIRE_MESSAGE(same(columns[i], slow.result.tables[0].columns[i]), columns[i].name);
+  // An abandoned attempt may be anywhere in a run of steps when the last client is done.
+  const bool abandons =
+      !std::ranges::all_of(scenario.workloads, &ClientSpec::only_waits, &WorkloadSpec::client);
+  if (!abandons && fast.workload().metric(Metric::itl).mean)
+    CHECK(fast.p99(Metric::itl) == near(slow.p99(Metric::itl)));
+
+  for (const std::string_view cause : cause_names) {
+    const std::vector<double> times = fast.column(std::string{cause} + "_s");
+    REQUIRE(std::ranges::min(times) >= 0);
+    if (std::ranges::max(times) > 0) seen.emplace(cause);
+  }
+  for (const auto& [reason, count] : fast.workload().reasons) seen.insert(reason);
+  if (fast.result.deployments.back().preemptions > 0) seen.insert("preemption");
+  if (fast.result.deployments.front().prefix_hit_share > 0) seen.insert("prefix hit");
+  if (2 * fast.result.events < slow.result.events) seen.insert("fewer events");
+}
+
 TEST_CASE("shortcuts change no request's times by so much as a picosecond") {
   std::set<std::string> seen;
   for (std::uint64_t seed = 1; seed <= 300; ++seed) {
     const std::string yaml = ScenarioMaker{seed}.make();
     INFO(yaml);
-    const Scenario scenario = read_text(yaml, {"system.qos.other.priority=" + std::to_string(seed % 2)});
-    const Run fast{scenario};
-    const Run slow{scenario, false};
-    const std::vector<Column>& columns = fast.result.tables[0].columns;
-    for (std::size_t i = 0; i < columns.size(); ++i)
-      REQUIRE_MESSAGE(same(columns[i], slow.result.tables[0].columns[i]), columns[i].name);
-    if (fast.workload().metric(Metric::itl).mean) CHECK(fast.p99(Metric::itl) == near(slow.p99(Metric::itl)));
-
-    for (const std::string_view cause : cause_names) {
-      const std::vector<double> times = fast.column(std::string{cause} + "_s");
-      REQUIRE(std::ranges::min(times) >= 0);
-      if (std::ranges::max(times) > 0) seen.emplace(cause);
-    }
-    for (const auto& [reason, count] : fast.workload().reasons) seen.insert(reason);
-    if (fast.result.deployments[0].preemptions > 0) seen.insert("preemption");
-    if (2 * fast.result.events < slow.result.events) seen.insert("fewer events");
+    compare_paths(read_text(yaml, {"system.qos.other.priority=" + std::to_string(seed % 2)}), seen);
   }
   for (const char* expected : {"queue", "congestion", "interference", "kv_cache", "fault", "preemption",
                                "queue_limit", "outgrew_kv_cache", "prompt_over_kv_cache", "fewer events"}) {
+    CHECK_MESSAGE(seen.contains(expected), expected);
+  }
+}
+
+TEST_CASE("nor do they with lanes, pools, prefixes, swapping, speculation, scaling and impatient clients") {
+  std::set<std::string> seen;
+  for (std::uint64_t seed = 1; seed <= 400; ++seed) {
+    ScenarioMaker maker{seed};
+    const std::string yaml = maker.make();
+    Sets sets = maker.features();
+    sets.emplace_back("system.qos.other.priority=1");
+    const std::string described = yaml + join(sets, "\n");
+    INFO(described);
+    compare_paths(read_text(yaml, sets), seen);
+  }
+  for (const char* expected :
+       {"preemption", "prefix hit", "retry", "timeout", "kv_pressure", "codel", "deadline", "fewer events"}) {
     CHECK_MESSAGE(seen.contains(expected), expected);
   }
 }

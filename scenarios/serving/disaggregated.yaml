@@ -1,0 +1,26 @@
+# With long prompts on Helios, do separate prefill and decode pools smooth the stream of tokens?
+#   racksim sweep scenarios/serving/disaggregated.yaml
+system: {preset: helios}
+
+deployments:
+  chat:
+    model: llama-3.1-70b
+    precision: fp8
+    replicas: 18
+    parallel: {tensor: 4}
+
+workloads:
+  users:
+    arrivals: {process: poisson, rate: 200/s}
+    requests: 30000
+    input_tokens: {dist: uniform, min: 2000, max: 8000}
+    output_tokens: 300
+    slo: {ttft: {p99: 1 s}, itl: {p99: 25 ms}}
+
+run: {warmup: 10 s}
+
+sweep:
+  cases:
+    together: {}
+    disaggregated:
+      deployments.chat.pools: {prefill: {replicas: 12}, decode: {replicas: 6}}
