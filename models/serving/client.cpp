@@ -5,12 +5,6 @@
 #include <utility>
 
 namespace racksim {
-namespace {
-
-/// The most retries that a budget saves up, and what it starts with.
-constexpr double most_retries_saved = 10;
-
-}  // namespace
 
 Client::Client(const ClientSpec& spec, const SourceSpec& source, std::uint64_t seed, EventQueue& events,
                Deployment& deployment, Conclude conclude)
@@ -21,8 +15,7 @@ Client::Client(const ClientSpec& spec, const SourceSpec& source, std::uint64_t s
       conclude_{std::move(conclude)},
       jitter_{seed, "workloads." + source.name + ".jitter"},
       service_times_{seed, "workloads." + source.name + ".retried_service_time"},
-      calls_{[this](std::uint32_t call) { on_timer(call); }},
-      retries_saved_{most_retries_saved} {}
+      calls_{[this](std::uint32_t call) { on_timer(call); }} {}
 
 void Client::send(const Ticket& ticket, const Ask& ask) {
   retries_saved_ = std::min(most_retries_saved, retries_saved_ + spec_->budget.value_or(0));
@@ -89,6 +82,7 @@ void Client::send_attempt(std::uint32_t call, std::size_t which) {
   Call& each = calls_[call];
   if (each.sent++ > 0) each.ask.service_s = source_->service_time.draw(service_times_);
   Attempt& attempt = each.attempts.at(which);
+  each.ticket.avoid = which == 0 ? Request::no_replica : deployment_->replica_of(each.attempts[0].slot);
   attempt.serial = each.ticket.attempt = ++serial_;
   attempt.slot = deployment_->submit(each.ticket, each.ask);
 }

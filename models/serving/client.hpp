@@ -25,6 +25,9 @@ class Client {
   void on_attempt_ended(const Request& attempt, const Ending& ending);
 
  private:
+  /// The most retries that a budget saves up, and what it starts with.
+  static constexpr double most_retries_saved = 10;
+
   struct Attempt {
     std::uint64_t serial = 0;  ///< 0 if there is none under way.
     std::uint32_t slot = 0;
@@ -58,7 +61,7 @@ class Client {
   RandomStream service_times_;
   TimedPool<Call> calls_;
   std::uint64_t serial_ = 0;
-  double retries_saved_;
+  double retries_saved_ = most_retries_saved;
 };
 
 }  // namespace racksim

@@ -54,9 +54,12 @@ std::uint32_t Deployment::submit(const Ticket& ticket, const Ask& ask) {
   if (llm_ != nullptr && (too_long(entry_) || (decode_ && too_long(*decode_)))) {
     end(request, {Outcome::rejected, ask.input_tokens >= llm_->shard.shape.context ? "prompt_over_context"
                                                                                    : "prompt_over_kv_cache"});
-  } else if (const auto reason = gateway_.empty()
-                                     ? std::nullopt
-                                     : gateway_.refusal(view_of(request, now()), load(gateway_.watches()))) {
+  } else if (const auto reason =
+                 gateway_.empty()
+                     ? std::nullopt
+                     : gateway_.refusal(view_of(request, now()),
+                                        with_decoding(entry_.load_met_by(request, gateway_.watches()),
+                                                      gateway_.watches()))) {
     end(request, {Outcome::rejected, *reason});
   } else {
     entry_.route(request);
@@ -71,8 +74,7 @@ void Deployment::cancel(std::uint32_t slot) {
 }
 
 // Time in steps is the entry's alone, since a pool's utilisation means nothing summed with another's.
-QueueView Deployment::load(bool in_detail) const {
-  QueueView queue = entry_.load(in_detail);
+QueueView Deployment::with_decoding(QueueView queue, bool in_detail) const {
   if (!decode_) return queue;
   const QueueView decoding = decode_->load(in_detail);
   queue.waiting += decoding.waiting;

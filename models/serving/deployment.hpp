@@ -20,10 +20,17 @@ class Deployment final : private FleetOwner, private HostListener, private Trans
   void cancel(std::uint32_t slot);
 
   [[nodiscard]] std::size_t in_flight() const { return requests_.in_use(); }
-  [[nodiscard]] QueueView load(bool in_detail) const;
+  [[nodiscard]] QueueView load(bool in_detail) const {
+    return with_decoding(entry_.load(in_detail), in_detail);
+  }
+  /// Of a request in flight; `Request::no_replica` if it has none, or has moved on to the decode pool.
+  [[nodiscard]] std::uint32_t replica_of(std::uint32_t slot) const {
+    return requests_[slot].fleet == &entry_ ? requests_[slot].replica : Request::no_replica;
+  }
   [[nodiscard]] Fleet& fleet(Role role) { return role == Role::decode ? *decode_ : entry_; }
 
  private:
+  [[nodiscard]] QueueView with_decoding(QueueView queue, bool in_detail) const;
   void send_in(Request& request);
   void send_out(Request& request);
   void send_tokens(Request& request, const FabricTime& time);

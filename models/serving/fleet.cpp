@@ -99,13 +99,33 @@ std::unique_ptr<Replica> Fleet::make_llm_replica(const Site& site) {
       *spec_, site, LlmSupplies{kernels_.get(), &mover_, plant_.observer, make_batch, store_at}, owner);
 }
 
+// By the decode pool, the first token is out: its deadline is behind the request, and its wait starts afresh.
+RequestView Fleet::own_view_of(const Request& request, bool left) const {
+  RequestView view = view_of(request, now(), left);
+  view.arrival = request.routed;
+  if (spec_->role == Role::decode) view.deadline = Instant::never();
+  return view;
+}
+
+QueueView Fleet::load_met_by(const Request& request, bool in_detail,
+                             std::optional<std::size_t> replica) const {
+  QueueView queue = load(in_detail, replica);
+  if (!in_detail) return queue;
+  queue.overtaken = held_.overtaken_by(request);
+  for (std::size_t i = replica.value_or(0); i < (replica ? *replica + 1 : stations_.size()); ++i)
+    queue.overtaken += stations_[i].replica->overtaken_by(request);
+  return queue;
+}
+
 void Fleet::route(Request& request) {
   const bool holds = spec_->routing.kind->holds_requests;
   request.fleet = this;
+  request.routed = now();
   request.replica =
       holds ? Request::no_replica : static_cast<std::uint32_t>(roster_.pick(request, now()).value());
   if (Gate& gate = gate_of(request); !gate.empty()) {
-    if (const auto reason = gate.refusal(view_of(request, now()), load(gate.watches(), scope_of(request)))) {
+    if (const auto reason =
+            gate.refusal(own_view_of(request), load_met_by(request, gate.watches(), scope_of(request)))) {
       request.replica = Request::no_replica;
       owner_->on_left_fleet(request, {Outcome::rejected, *reason});
       return;
@@ -212,7 +232,7 @@ bool Fleet::may_start(Request& request) {
   stop_waiting(request);
   std::optional<std::string_view> reason = owner_->refusal_at_start(request);
   if (Gate& gate = gate_of(request); !reason && gate.watches())
-    reason = gate.refusal_at_start(view_of(request, now()), load(true, scope_of(request)));
+    reason = gate.refusal_at_start(own_view_of(request), load(true, scope_of(request)));
   if (reason) on_served(request, {Outcome::rejected, *reason});
   return !reason;
 }
@@ -221,7 +241,7 @@ void Fleet::on_first_token(Request& request) {
   Station& station = stations_[request.replica];
   station.prompt_tokens += request.ask.input_tokens;
   station.cached_tokens += request.cached_tokens;
-  if (Gate& gate = gate_of(request); gate.watches()) gate.on_first_token(view_of(request, now()));
+  if (Gate& gate = gate_of(request); gate.watches()) gate.on_first_token(own_view_of(request));
   owner_->on_first_token(request);
 }
 
@@ -229,7 +249,7 @@ void Fleet::on_served(Request& request, const Ending& ending) {
   stop_waiting(request);
   if (request.replica != Request::no_replica) roster_.add_outstanding(request.replica, -1, now());
   if (Gate& gate = gate_of(request); gate.watches()) {
-    gate.on_left(view_of(request, now(), true), ending.outcome == Outcome::completed,
+    gate.on_left(own_view_of(request, /*left=*/true), ending.outcome == Outcome::completed,
                  load(true, scope_of(request)));
   }
   request.stage = Request::Stage::outbound;

@@ -53,6 +53,9 @@ class Fleet final : private ReplicaOwner {
   [[nodiscard]] const HostWay& way_of(const Request& request) const { return stations_[request.replica].way; }
   /// Of one replica, or of them all. Without `in_detail`, only `waiting` and `running`.
   [[nodiscard]] QueueView load(bool in_detail, std::optional<std::size_t> replica = std::nullopt) const;
+  /// As `load`, with those that the arriving request would overtake.
+  [[nodiscard]] QueueView load_met_by(const Request& request, bool in_detail,
+                                      std::optional<std::size_t> replica = std::nullopt) const;
   [[nodiscard]] bool every_replica_has_host() const;
   [[nodiscard]] ReplicaUsage read_usage(std::size_t replica);
   void audit() const;
@@ -78,6 +81,7 @@ class Fleet final : private ReplicaOwner {
     return spec_->routing.kind->holds_requests ? std::nullopt : std::optional<std::size_t>{request.replica};
   }
   Gate& gate_of(const Request& request) { return stations_[scope_of(request).value_or(0)].gate; }
+  [[nodiscard]] RequestView own_view_of(const Request& request, bool left = false) const;
   void stop_waiting(Request& request);
 
   bool may_start(Request& request) override;

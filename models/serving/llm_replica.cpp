@@ -43,6 +43,12 @@ std::int64_t LlmReplica::running() const {
   return requests;
 }
 
+std::int64_t LlmReplica::overtaken_by(const Request& request) const {
+  std::int64_t requests = 0;
+  for (const ContinuousBatcher& lane : lanes_) requests += lane.queue().overtaken_by(request);
+  return requests;
+}
+
 std::int64_t LlmReplica::vacancy(std::int64_t outstanding) const {
   if (std::ranges::any_of(lanes_, &ContinuousBatcher::waiting)) return 0;
   return std::max<std::int64_t>(0, lanes_.front().max_running() * std::ssize(lanes_) - outstanding);

@@ -28,6 +28,7 @@ class LlmReplica final : public Replica, private StepListener {
 
   void enqueue(Request& request) override;
   void cancel(Request& request) override;
+  [[nodiscard]] std::int64_t overtaken_by(const Request& request) const override;
   [[nodiscard]] std::int64_t running() const override;
   [[nodiscard]] std::int64_t vacancy(std::int64_t outstanding) const override;
   [[nodiscard]] Duration busy_time() const override { return clock_.busy_time(); }

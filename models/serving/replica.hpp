@@ -42,6 +42,7 @@ class Replica {
   [[nodiscard]] virtual std::int64_t running() const = 0;
   /// See `FleetView::vacancy`. `outstanding` includes the requests still on their way here.
   [[nodiscard]] virtual std::int64_t vacancy(std::int64_t outstanding) const = 0;
+  [[nodiscard]] virtual std::int64_t overtaken_by(const Request& request) const = 0;
   [[nodiscard]] virtual Duration busy_time() const = 0;
   virtual double kv_share() { return 0; }
   virtual ReplicaUsage read_usage() = 0;

@@ -1,6 +1,7 @@
 // One request in flight, and the account of its time.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
@@ -34,6 +35,7 @@ struct Tenant {
   double weight = 1;
   std::optional<Duration> patience;  ///< From an attempt's arrival to its deadline.
   bool has_tokens = true;
+  bool may_abandon = false;  ///< Whether its clients can give up on an attempt.
 };
 
 /// Who a request belongs to, and whether it counts.
@@ -44,6 +46,7 @@ struct Ticket {
   const Tenant* tenant = nullptr;
   std::uint32_t call = 0;  ///< These two are a `Client`'s to use.
   std::uint64_t attempt = 0;
+  std::uint32_t avoid = UINT32_MAX;  ///< The replica that has the try which this one hedges.
 };
 
 /// KV cache that a request has somewhere other than on its replica.
@@ -52,6 +55,14 @@ struct KvSource {
   std::optional<std::int64_t> blocks;  ///< To fetch, if not all of those tokens'.
   std::vector<NodeId> nodes;
   std::function<void()> release;
+};
+
+/// Gaps between tokens: `count` of them, from `first` and each `growth` longer, felt by `sequences` requests.
+struct TokenGaps {
+  Duration first;
+  Duration growth;
+  std::int64_t count = 1;
+  std::int64_t sequences = 1;
 };
 
 /// A request's state in an LLM replica.
@@ -64,6 +75,9 @@ struct Sequence {
   Duration cache_stall_mark;  ///< The replica's total stall for KV blocks when this began to wait.
   Instant last_token;
   bool gaps_counted = false;
+  /// Its gaps count only if its answer is used, so they are kept here until that is known.
+  bool gaps_kept = false;
+  std::vector<TokenGaps> gaps;
   std::size_t lane = 0;
   SharedPart shared;
   std::shared_ptr<KvSource> source;
@@ -82,6 +96,7 @@ struct Request {
   std::uint32_t replica = no_replica;
   Stage stage = Stage::inbound;
   Fleet* fleet = nullptr;
+  Instant routed;        ///< When it reached that fleet.
   bool started = false;  ///< In that fleet.
   bool cancelled = false;
   Instant queued;  ///< When it joined the replica's queue.
@@ -125,14 +140,6 @@ inline Causes causes_of(const FabricTime& time) {
   return causes;
 }
 
-/// Gaps between tokens: `count` of them, from `first` and each `growth` longer, felt by `sequences` requests.
-struct TokenGaps {
-  Duration first;
-  Duration growth;
-  std::int64_t count = 1;
-  std::int64_t sequences = 1;
-};
-
 /// Where a deployment reports what its clients see.
 class RequestObserver {
  public:
@@ -141,6 +148,12 @@ class RequestObserver {
   virtual void on_ended(const Request& request, const Ending& ending) = 0;
   /// Only for measured requests that will complete.
   virtual void on_gaps(std::uint32_t workload, const TokenGaps& gaps) = 0;
+
+  void note_gap(Request& request, Duration gap) {
+    request.longest_gap = std::max(request.longest_gap, gap);
+    if (request.sequence.gaps_counted) on_gaps(request.ticket.workload, {gap});
+    if (request.sequence.gaps_kept) request.sequence.gaps.push_back({gap});
+  }
 };
 
 }  // namespace racksim

@@ -10,7 +10,7 @@ Roster::Roster(const DeploymentSpec& spec, std::uint64_t seed,
       router_{
           spec.routing.kind->make({seed, "deployments." + spec.name + ".routing"}, spec.routing.settings)},
       vacancy_{std::move(vacancy)},
-      restricted_{spec.autoscale || !spec.reserved_for.empty()},
+
       outstanding_(spec.replicas.size()),
       in_service_(spec.replicas.size(), true),
       seen_(spec.replicas.size()) {}
@@ -20,15 +20,21 @@ std::optional<std::size_t> Roster::pick(const Request& request, Instant now) {
     seen_[unseen_.front().replica] += unseen_.front().by;
   request_ = &request;
   shown_ = spec_->routing.signal_delay > Duration{} ? seen_ : outstanding_;
+  const std::size_t avoided = spec_->role == Role::decode ? Request::no_replica : request.ticket.avoid;
+  restricted_ = spec_->autoscale || !spec_->reserved_for.empty() || avoided != Request::no_replica;
   if (restricted_) {
     choices_.clear();
     loads_of_choices_.clear();
     for (std::size_t replica = 0; replica < shown_.size(); ++replica) {
       const bool anothers =
           replica < spec_->reserved_for.size() && spec_->reserved_for[replica] != request.ticket.workload;
-      if (anothers || !in_service_[replica]) continue;
+      if (anothers || !in_service_[replica] || replica == avoided) continue;
       choices_.push_back(replica);
       loads_of_choices_.push_back(shown_[replica]);
+    }
+    if (choices_.empty()) {
+      choices_.push_back(avoided);
+      loads_of_choices_.push_back(shown_[avoided]);
     }
     shown_ = loads_of_choices_;
   }

@@ -45,7 +45,7 @@ class Roster final : private FleetView {
   const DeploymentSpec* spec_;
   std::unique_ptr<Router> router_;
   std::function<std::int64_t(std::size_t)> vacancy_;
-  bool restricted_;  ///< Whether some replicas may be closed to a request.
+  bool restricted_ = false;  ///< Whether some replicas may be closed to the request.
   std::vector<std::int32_t> outstanding_;
   std::vector<bool> in_service_;
   std::vector<std::int32_t> seen_;

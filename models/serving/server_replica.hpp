@@ -35,6 +35,9 @@ class ServerReplica final : public Replica, private StepListener {
 
   void enqueue(Request& request) override;
   void cancel(Request& request) override;
+  [[nodiscard]] std::int64_t overtaken_by(const Request& request) const override {
+    return waiting_.overtaken_by(request);
+  }
   [[nodiscard]] Duration busy_time() const override { return clock_.busy_time(); }
   [[nodiscard]] std::int64_t running() const override { return std::ssize(batch_); }
   [[nodiscard]] std::int64_t vacancy(std::int64_t outstanding) const override;

@@ -21,16 +21,22 @@ class WaitingQueue {
   [[nodiscard]] bool is_fifo() const { return spec_.order == QueueOrder::fifo; }
 
   void add(Request& request) {
-    const auto goes_before = [this](const Request* a, const Request* b) {
-      return spec_.order == QueueOrder::priority ? a->ticket.tenant->priority > b->ticket.tenant->priority
-                                                 : a->deadline() < b->deadline();
-    };
-    const bool sorted = spec_.order == QueueOrder::priority || spec_.order == QueueOrder::deadline;
-    if (sorted) {
-      fresh_.insert(std::ranges::upper_bound(fresh_, &request, goes_before), &request);
+    if (const std::int64_t overtaken = overtaken_by(request); overtaken > 0) {
+      fresh_.insert(fresh_.end() - overtaken, &request);
     } else {
       fresh_.push_back(&request);
     }
+  }
+
+  /// How many would be behind the request if it were added.
+  [[nodiscard]] std::int64_t overtaken_by(const Request& request) const {
+    if (spec_.order != QueueOrder::priority && spec_.order != QueueOrder::deadline) return 0;
+    const auto stays_ahead = [&](const Request* other) {
+      return spec_.order == QueueOrder::priority
+                 ? other->ticket.tenant->priority >= request.ticket.tenant->priority
+                 : other->deadline() <= request.deadline();
+    };
+    return fresh_.end() - std::ranges::partition_point(fresh_, stays_ahead);
   }
 
   void resume(Request& request) { resumed_.push_front(&request); }

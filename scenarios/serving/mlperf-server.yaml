@@ -1,5 +1,5 @@
-# In the style of MLPerf's Server scenario for Llama 2 70B: what Poisson rate can eight MI300X take, with p99
-# TTFT within 2 s and p99 TPOT within 200 ms? The lengths are made up, so this is not an MLPerf result.
+# What Poisson rate of Llama 2 70B can eight MI300X take, with p99 TTFT within 2 s and p99 TPOT within 200 ms?
+# This is in the style of MLPerf's Server scenario, but its lengths are made up, so it is not an MLPerf result.
 #   racksim sweep scenarios/serving/mlperf-server.yaml
 system: {preset: mi300x-node}
 

@@ -61,6 +61,22 @@ ServerSpec read_server(MapReader& deployment, Context& context) {
   return server;
 }
 
+void warn_of_policies(const DeploymentSpec& spec, const Field& admission, Context& context) {
+  for (const AdmissionSpec& policy : spec.admission) {
+    const std::string_view kind = policy.kind->section.name;
+    if (kind == "utilisation" && spec.llm() != nullptr && !policy.settings.has("capacity")) {
+      context.warn(admission.origin(),
+                   "an LLM is busy whenever it has one request, so 'utilisation' refuses at a light load; "
+                   "give it a 'capacity'");
+    }
+    if (kind != "queue_limit" && policy.scope == Scope::replica && spec.routing.kind->holds_requests) {
+      context.warn(
+          admission.origin(),
+          fmt::format("under shared_queue, '{}' stands once for all the replicas together", policy.name));
+    }
+  }
+}
+
 DeploymentDraft read_fleet_draft(const Field& field, const std::string& name, const Topology& topology,
                                  const NodeNames& names, AdmissionSetting tenants, Context& context) {
   MapReader map{field, deployment_section()};
@@ -83,6 +99,7 @@ DeploymentDraft read_fleet_draft(const Field& field, const std::string& name, co
   draft.spec.traffic_class = read_class(map, topology);
   read_fleet(map, tenants, draft);
   draft.spec.admission = read_admission(map.field("admission"), tenants);
+  warn_of_policies(draft.spec, map.field("admission"), context);
   return draft;
 }
 

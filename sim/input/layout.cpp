@@ -110,9 +110,11 @@ void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
   llm.kv_blocks = draft.kv_tokens.value_or(room) / shard.pipeline / layout.block_size * layout.groups();
   llm.kv_tokens = layout.tokens_in(llm.kv_blocks);
   if (llm.kv_tokens + 1 < shard.shape.context) {
-    context.warn(spec.origin,
-                 fmt::format("the longest request that fits the KV cache is {}, though the model allows {}",
-                             counted(llm.kv_tokens + 1, "token"), format_count(shard.shape.context)));
+    context.warn(
+        spec.origin,
+        fmt::format("the longest request that fits the KV cache is {}, though the model allows {}{}",
+                    counted(llm.kv_tokens + 1, "token"), format_count(shard.shape.context),
+                    shard.pipeline > 1 ? "; each pipeline micro-batch has a fixed share of the cache" : ""));
   }
 }
 

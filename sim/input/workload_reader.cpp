@@ -79,7 +79,7 @@ void read_lengths(MapReader& map, SourceSpec& source, Context& context) {
   source.output_tokens = length("output_tokens", replay != nullptr && replay->trace->has_output_tokens);
 }
 
-/// The limit at the highest percentile of TTFT, else of latency, else the timeout.
+/// The limit at the highest percentile of TTFT, else of latency; or the timeout, if that is sooner.
 std::optional<Duration> patience_of(const WorkloadSpec& workload) {
   for (const Metric metric : {Metric::ttft, Metric::latency}) {
     const Objective* highest = nullptr;
@@ -87,7 +87,9 @@ std::optional<Duration> patience_of(const WorkloadSpec& workload) {
       if (objective.metric == metric && (highest == nullptr || objective.fraction > highest->fraction))
         highest = &objective;
     }
-    if (highest != nullptr) return Duration::from_seconds(std::min(highest->limit_s, 86400.0));
+    if (highest == nullptr) continue;
+    const Duration limit = Duration::from_seconds(std::min(highest->limit_s, 86400.0));
+    return std::min(limit, workload.client.timeout.value_or(limit));
   }
   return workload.client.timeout;
 }
@@ -127,7 +129,7 @@ WorkloadSpec read_workload(const Field& field, const std::vector<DeploymentDraft
   workload.slo = read_slo(map.field("slo"), server == nullptr);
   workload.client = read_client(map);
   workload.tenant = {static_cast<int>(map.count("priority")), map.number("weight"), patience_of(workload),
-                     server == nullptr};
+                     server == nullptr, workload.client.timeout || workload.client.hedge_after};
   return workload;
 }
 
@@ -175,7 +177,8 @@ const Section& workload_section() {
        key::quantity("timeout", Dimension::time, positive, no_default,
                      "How long a client waits for the whole answer to each try."),
        key::flag("cancel_on_timeout", "false",
-                 "Whether the server hears of a timeout; otherwise it goes on with the attempt."),
+                 "Whether the server hears of a timeout; otherwise it goes on with the attempt. A one-pass "
+                 "batch that has begun is always finished."),
        key::nested("retry", no_default, "How a client tries again."),
        key::nested("hedge", no_default, "Sends a slow try a second time."),
        key::nested("slo", "{}", "Limits on its percentiles.")}};

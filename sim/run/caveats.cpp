@@ -9,6 +9,29 @@
 #include "sim/core/text.hpp"
 
 namespace racksim {
+namespace {
+
+/// Where the models of its deployment are known to be unfair to this workload.
+void add_model_limits(const WorkloadSpec& workload, const DeploymentSpec& target, std::int64_t longest_prompt,
+                      std::vector<std::string>& problems) {
+  const LlmSpec* llm = target.llm();
+  if (llm == nullptr) return;
+  if (llm->shard.pipeline > 1 && longest_prompt > llm->max_tokens) {
+    problems.emplace_back(
+        "a prompt's chunks pass through the pipeline one at a time, so TTFT is too long for an engine that "
+        "overlaps them");
+  }
+  const bool by_deadline = std::ranges::any_of(
+      target.admission, [](const AdmissionSpec& policy) { return policy.kind->section.name == "deadline"; });
+  if (by_deadline && workload.tenant.patience &&
+      std::ranges::count(workload.slo.objectives, Metric::ttft, &Objective::metric) == 0) {
+    problems.emplace_back(
+        "the deadline policy predicts only the first token, so it admits answers that end too late; give the "
+        "workload a ttft SLO");
+  }
+}
+
+}  // namespace
 
 Caveats::Caveats(const Scenario& scenario, std::span<const ArrivalHistory> histories,
                  std::vector<bool> piling_up)
@@ -77,6 +100,9 @@ std::vector<std::string> Caveats::problems_of(std::size_t workload, const Worklo
   const SourceSpec& source = scenario_->workloads[workload].source;
   const ArrivalHistory& history = histories_[workload];
   std::vector<std::string> problems;
+  add_model_limits(scenario_->workloads[workload],
+                   scenario_->deployments[scenario_->workloads[workload].target], history.longest_prompt,
+                   problems);
   if (summary.offered == 0)
     problems.emplace_back("no request arrived after the warm-up, so it has no figures");
   if (overloaded(workload)) {

@@ -18,6 +18,7 @@ struct ArrivalHistory {
   BacklogTrend in_flight;
   std::int64_t unanswered = 0;  ///< Of its own requests.
   BacklogTrend own;
+  std::int64_t longest_prompt = 0;
 };
 
 class Caveats {

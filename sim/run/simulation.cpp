@@ -120,6 +120,7 @@ class Simulation final : private RequestObserver {
     if (ticket.measured) tallies_[workload].add_arrival(rack_.events.now());
     Deployment& deployment = rack_.deployments.at(spec.target);
     note_arrival(histories_[workload], deployment);
+    histories_[workload].longest_prompt = std::max(histories_[workload].longest_prompt, ask.input_tokens);
     if (clients_[workload]) {
       clients_[workload]->send(ticket, ask);
     } else {

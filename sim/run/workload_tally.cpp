@@ -23,6 +23,7 @@ void WorkloadTally::add_arrival(Instant now) {
 void WorkloadTally::add_completion(const Request& request, const RequestMetrics& metrics) {
   ++counts_.outcomes[static_cast<std::size_t>(Outcome::completed)];
   output_tokens_ += request.ask.output_tokens;
+  for (const TokenGaps& gaps : request.sequence.gaps) add_gaps(gaps);
   series(Metric::latency).add(metrics.latency, request.causes.seconds());
   if (!std::isnan(metrics.ttft)) series(Metric::ttft).add(metrics.ttft, request.first_token_causes.seconds());
   if (!std::isnan(metrics.tpot)) {

@@ -88,6 +88,36 @@ TEST_CASE("the queue's order decides who goes first") {
   check_all_near(latencies("{order: adaptive_lifo, lifo_after: 15 ms}"), {0.010, 0.020, 0.049, 0.038, 0.026});
 }
 
+TEST_CASE("ITL leaves out the attempts whose answers were not used") {
+  const std::string rows = "arrival_s,input_tokens,output_tokens\n0,10,20\n1,8000,900\n1,8000,900\n";
+  const Run run = replay(one_chat, {"workloads.w.timeout=1 s"}, rows);
+  CHECK(run.count(Outcome::timed_out) == 2);
+  CHECK(run.mean(Metric::itl) == near(run.mean(Metric::tpot), 1e-6));
+}
+
+TEST_CASE("a hedge avoids the replica that has the first try") {
+  const Run run{one_job,
+                {"deployments.d={model: {service_time: 10 ms}, replicas: 2, routing: random}",
+                 "workloads.w.hedge.after=1 ms", "workloads.w.arrivals={process: constant, rate: 1/s}",
+                 "workloads.w.requests=50", "faults.f={kind: straggler, node: gpu0, factor: 0.1}"}};
+  CHECK(run.workload().metric(Metric::latency).max.value() == near(0.011));
+}
+
+TEST_CASE("a deadline policy counts only those who would be served first, and only before the first token") {
+  const Run ordered{
+      one_job,
+      {"deployments.d.queue=priority", "deployments.d.admission=deadline", "run.duration=30 s",
+       "workloads.w={arrivals: {process: poisson, rate: 20/s}, priority: 1, slo: {latency: {p99: 100 ms}}}",
+       "workloads.v={arrivals: {process: poisson, rate: 120/s}, slo: {latency: {p99: 2 s}}}"}};
+  CHECK(ordered.count(Outcome::rejected) == 0);
+  CHECK(ordered.result.workloads[1].count(Outcome::rejected) > 500);
+  const Run pooled{one_chat,
+                   {"deployments.d.pools.decode.batching.max_batch=1", "deployments.d.admission=deadline",
+                    "workloads.w.requests=30", "workloads.w.arrivals={process: constant, rate: 30/s}",
+                    "workloads.w.slo={ttft: {p99: 200 ms}}"}};
+  CHECK(pooled.count(Outcome::completed) == 30);
+}
+
 TEST_CASE("a router with stale loads sends to a replica that has since become busy") {
   const auto mean = [](const std::string& delay) {
     return Run{one_job,

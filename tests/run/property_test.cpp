@@ -116,11 +116,7 @@ void compare_paths(const Scenario& scenario, std::set<std::string>& seen) {
   const std::vector<Column>& columns = fast.result.tables[0].columns;
   for (std::size_t i = 0; i < columns.size(); ++i)
     REQUIRE_MESSAGE(same(columns[i], slow.result.tables[0].columns[i]), columns[i].name);
-  // An abandoned attempt may be anywhere in a run of steps when the last client is done.
-  const bool abandons =
-      !std::ranges::all_of(scenario.workloads, &ClientSpec::only_waits, &WorkloadSpec::client);
-  if (!abandons && fast.workload().metric(Metric::itl).mean)
-    CHECK(fast.p99(Metric::itl) == near(slow.p99(Metric::itl)));
+  if (fast.workload().metric(Metric::itl).mean) CHECK(fast.p99(Metric::itl) == near(slow.p99(Metric::itl)));
 
   for (const std::string_view cause : cause_names) {
     const std::vector<double> times = fast.column(std::string{cause} + "_s");

@@ -22,8 +22,10 @@ class Deadline final : public AdmissionPolicy {
     // Admitting into an empty queue renews the estimate, so a bad spell cannot shut the door for ever.
     if (queue.waiting == 0 || served_ == 0 || request.deadline == Instant::never()) return Verdict::admit;
     const double gap_s = gaps_s_ / served_;
-    const double ahead_s = tokens_ > 0 ? static_cast<double>(queue.waiting_tokens) * gaps_s_ / tokens_
-                                       : static_cast<double>(queue.waiting) * gap_s;
+    const double all_waiting_s = tokens_ > 0 ? static_cast<double>(queue.waiting_tokens) * gaps_s_ / tokens_
+                                             : static_cast<double>(queue.waiting) * gap_s;
+    const double ahead_s =
+        all_waiting_s * (1 - static_cast<double>(queue.overtaken) / static_cast<double>(queue.waiting));
     const double predicted_s = ahead_s + (queue.running > 0 ? gap_s : 0) + services_s_ / served_;
     return admit_if(predicted_s * (1 + margin_) <= (request.deadline - request.now).seconds());
   }
@@ -74,16 +76,17 @@ std::optional<Objection> check(const Settings& /*settings*/, const Coverage& cov
 }  // namespace
 
 AdmissionKind deadline_kind() {
-  return {.section = {"deadline",
-                      "Refuses a request that is predicted to miss its TTFT SLO, else its latency SLO, else "
-                      "its timeout: at arrival, and again as it leaves the queue.",
-                      {key::quantity("window", Dimension::time, positive, "1 s",
-                                     "The time over which the service rate is averaged."),
-                       key::quantity(
-                           "margin", Dimension::share, {0, true, 100}, "20%",
-                           "Added to the prediction at arrival, which is a mean, to cover its spread.")}},
-          .make = make_admission<Deadline>,
-          .check = check};
+  return {
+      .section =
+          {"deadline",
+           "Refuses a request whose first token is predicted to miss its TTFT SLO, else its latency SLO, or "
+           "its timeout if that is sooner: at arrival, and again as it leaves the queue.",
+           {key::quantity("window", Dimension::time, positive, "1 s",
+                          "The time over which the service rate is averaged."),
+            key::quantity("margin", Dimension::share, {0, true, 100}, "20%",
+                          "Added to the prediction at arrival, which is a mean, to cover its spread.")}},
+      .make = make_admission<Deadline>,
+      .check = check};
 }
 
 }  // namespace racksim

@@ -37,6 +37,8 @@ struct QueueView {
   double kv_share = 0;              ///< The mean share of KV blocks held.
   double busy_s = 0;                ///< Time spent in steps since the start, summed over the replicas.
   std::int64_t replicas = 1;        ///< In service.
+  std::int64_t overtaken =
+      0;  ///< At arrival: the waiting requests that the queue's order puts behind this one.
 
   [[nodiscard]] std::int64_t in_flight() const { return waiting + running; }
 };

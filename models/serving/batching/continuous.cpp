@@ -37,7 +37,9 @@ bool ContinuousBatcher::add(Request& request, Instant now) {
   Sequence& sequence = request.sequence;
   sequence.last =
       hands_off_ ? 1 : std::min(request.ask.output_tokens, longest_answer(*spec_, request.ask.input_tokens));
-  sequence.gaps_counted = request.ticket.measured && sequence.last == request.ask.output_tokens;
+  const bool may_count = request.ticket.measured && sequence.last == request.ask.output_tokens;
+  sequence.gaps_kept = may_count && request.ticket.tenant->may_abandon;
+  sequence.gaps_counted = may_count && !sequence.gaps_kept;
   sequence.cache_stall_mark = cache_stall(now);
   waiting_.add(request);
   return (waiting_.size() == 1 || !waiting_.is_fifo()) && running() < max_running_;
@@ -215,9 +217,7 @@ void ContinuousBatcher::end_prompt(Request& request, Instant now) {
   if (sequence.generated++ == 0) {
     owner_->on_first_token(request);
   } else {
-    const Duration stall = now - sequence.last_token;
-    request.longest_gap = std::max(request.longest_gap, stall);
-    if (sequence.gaps_counted) observer_->on_gaps(request.ticket.workload, {stall});
+    observer_->note_gap(request, now - sequence.last_token);
   }
   sequence.last_token = now;
   if (sequence.generated == sequence.last) {

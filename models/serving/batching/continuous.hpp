@@ -51,6 +51,7 @@ class ContinuousBatcher {
   [[nodiscard]] std::int64_t running() const {
     return decoding_->size() + std::ssize(prefilling_) + std::ssize(loading_);
   }
+  [[nodiscard]] const WaitingQueue& queue() const { return waiting_; }
   [[nodiscard]] std::int64_t waiting() const { return static_cast<std::int64_t>(waiting_.size()); }
   /// Whether it has work that waits for no flow.
   [[nodiscard]] bool has_work() const {

@@ -52,9 +52,7 @@ class PlainBatch final : public DecodeBatch {
     std::int64_t filled = 0;
     for (Request* member : members_) {
       Sequence& sequence = member->sequence;
-      const Duration gap = stride.end - sequence.last_token;
-      if (sequence.gaps_counted) observer_->on_gaps(member->ticket.workload, {gap});
-      member->longest_gap = std::max(member->longest_gap, gap);
+      observer_->note_gap(*member, stride.end - sequence.last_token);
       member->charge(felt);
       sequence.last_token = stride.end;
       std::int64_t tokens = 1;

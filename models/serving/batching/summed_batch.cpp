@@ -1,6 +1,7 @@
 // Members are touched only when they join and leave. The batch keeps running totals, and a member's share is
 // the difference between the totals at those two moments.
 #include <algorithm>
+#include <deque>
 #include <functional>
 #include <set>
 #include <utility>
@@ -53,6 +54,7 @@ class SummedBatch final : public DecodeBatch {
   void join(Request& request) override {
     Sequence& sequence = request.sequence;
     sequence.joined_step = step_;
+    if (sequence.gaps_kept) keepers_joined_.insert(step_);
     step_end_ = sequence.last_token;
     stall_ = {};
     request.causes -= felt_;
@@ -74,6 +76,7 @@ class SummedBatch final : public DecodeBatch {
       if (counted_[workload] > 0)
         observer_->on_gaps(workload, {first, stride.growth, stride.steps, counted_[workload]});
     }
+    if (!keepers_joined_.empty()) history_.push_back({step_, {first, stride.growth, stride.steps}});
     const std::int64_t filled = blocks_for(stride.steps);
     step_ += stride.steps;
     position_ = static_cast<std::size_t>(step_ % layout_.block_size);
@@ -119,6 +122,11 @@ class SummedBatch final : public DecodeBatch {
     }
   };
 
+  struct PastStride {
+    std::int64_t from_step;
+    TokenGaps gaps;
+  };
+
   /// A gap longer than every later one.
   struct LongGap {
     std::int64_t step;
@@ -142,6 +150,17 @@ class SummedBatch final : public DecodeBatch {
     counted_[request.ticket.workload] += sign;
   }
 
+  void hand_over_gaps(Sequence& sequence) {
+    for (auto past = std::ranges::lower_bound(history_, sequence.joined_step, {}, &PastStride::from_step);
+         past != history_.end(); ++past) {
+      sequence.gaps.push_back(past->gaps);
+    }
+    keepers_joined_.erase(keepers_joined_.find(sequence.joined_step));
+    while (!history_.empty() &&
+           (keepers_joined_.empty() || history_.front().from_step < *keepers_joined_.begin()))
+      history_.pop_front();
+  }
+
   Request& take(Member& member) {
     std::swap(member, members_.back());
     Request& request = take_last();
@@ -162,6 +181,7 @@ class SummedBatch final : public DecodeBatch {
           std::ranges::upper_bound(long_gaps_, sequence.joined_step, {}, &LongGap::step);
       request.longest_gap = std::max(request.longest_gap, since_joining->length);
     }
+    if (sequence.gaps_kept) hand_over_gaps(sequence);
     tally(request, -1);
     return request;
   }
@@ -179,6 +199,8 @@ class SummedBatch final : public DecodeBatch {
   std::multiset<std::int64_t> window_full_at_;  ///< The step, for each member whose window is still filling.
   std::vector<std::int64_t> counted_;           ///< Members whose gaps count, by workload.
   std::vector<LongGap> long_gaps_;
+  std::multiset<std::int64_t> keepers_joined_;  ///< The step, for each member that keeps its gaps.
+  std::deque<PastStride> history_;              ///< Since the first of those.
 };
 
 }  // namespace
