@@ -39,13 +39,17 @@ struct ContextSize {
 /// On healthy devices and free links.
 struct StepCost {
   Causes fixed;
-  Causes per_token;  ///< For each token of context.
+  Causes per_token;  ///< For each token of context; only kernel time and what faults add to it.
   Causes per_window_token;
   std::array<Burst, most_channels> bursts{};  ///< By channel.
 
   [[nodiscard]] Causes reading(const ContextSize& context) const {
-    return context.windowed == 0 ? per_token * context.full
-                                 : per_token * context.full + per_window_token * context.windowed;
+    Causes time;
+#pragma GCC unroll 3
+    for (const Cause cause : {Cause::compute, Cause::memory, Cause::fault}) {
+      time.add(cause, per_token[cause] * context.full + per_window_token[cause] * context.windowed);
+    }
+    return time;
   }
   [[nodiscard]] Causes at(const ContextSize& context) const { return fixed + reading(context); }
 };
