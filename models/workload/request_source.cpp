@@ -68,13 +68,16 @@ RequestSource::RequestSource(const SourceSpec& spec, std::uint64_t seed, EventQu
       root_key_{stream_for(spec, seed, "keys").bits()},
       timer_{[this] {
         arrive(next_row_);
-        plan_next();
+        // A request that was refused at once has already made way for the next.
+        if (!timer_.pending()) plan_next();
       }},
       thinking_{[this](std::uint32_t client) {
         thinking_.give_back(client);
         arrive(nullptr);
       }},
       talking_{[this](std::uint32_t slot) { take_turn(slot); }} {
+  if (const auto* replay = std::get_if<TraceArrivals>(&spec.arrivals))
+    most_in_flight_ = replay->trace->clients;
   if (spec.prefix) prefixes_.emplace(*spec.prefix, seed, "workloads." + spec.name + ".prefix");
   if (const auto* replay = std::get_if<TraceArrivals>(&spec.arrivals);
       replay != nullptr && replay->trace->has_prefixes)
@@ -83,6 +86,8 @@ RequestSource::RequestSource(const SourceSpec& spec, std::uint64_t seed, EventQu
 }
 
 void RequestSource::on_request_ended() {
+  ++ended_;
+  if (most_in_flight_ > 0 && !timer_.pending()) plan_next();
   const auto* loop = std::get_if<ClosedLoop>(&spec_->arrivals);
   if (loop == nullptr || full()) return;
   const Instant at = events_->now().after_seconds(loop->think_time.draw(think_time_));
@@ -119,11 +124,12 @@ bool RequestSource::in_time(Instant at) const {
 }
 
 void RequestSource::plan_next() {
-  if (full()) return;
+  if (full() || (most_in_flight_ > 0 && sent_ - ended_ >= most_in_flight_)) return;
   const std::optional<Arrival> next = process_->next();
-  if (!next || !in_time(next->at)) return;
+  if (!next) return;
+  const Instant at = std::max(next->at, events_->now());
   next_row_ = next->row;
-  events_->schedule(timer_, next->at, Phase::arrival);
+  if (in_time(at)) events_->schedule(timer_, at, Phase::arrival);
 }
 
 void RequestSource::arrive(const TraceRow* row) {

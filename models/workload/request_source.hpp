@@ -101,6 +101,8 @@ class RequestSource {
   const TraceRow* next_row_ = nullptr;
   std::int64_t arrived_ = 0;  ///< A conversation arrives once, and sends each of its turns.
   std::int64_t sent_ = 0;
+  std::int64_t ended_ = 0;
+  std::int64_t most_in_flight_ = 0;  ///< 0 for no limit.
   Instant last_sent_;
   std::int64_t sent_in_this_tick_ = 0;
 };

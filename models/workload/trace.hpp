@@ -29,6 +29,7 @@ struct Trace {
   std::int64_t time_scale = 1;
   std::int64_t failed_rows = 0;  ///< Requests that the file records as failed; they are left out.
   std::string caveat;            ///< What the user should know before trusting the rows, if anything.
+  std::int64_t clients = 0;      ///< If above 0, a row waits until fewer requests than this are in flight.
   bool has_prefixes = false;
   std::vector<std::uint64_t> blocks;  ///< The block hashes of all the prompts, row after row.
   std::vector<std::size_t>

@@ -133,8 +133,7 @@ TEST_CASE("a vLLM result without start times is refused, with the workload that 
         keys));
   };
   CHECK(result(R"("request_rate": "inf", "max_concurrency": null)") == Holding{"is a summary"});
-  CHECK(result(R"("request_rate": "inf", "input_lens": [50, 150])") ==
-        Holding{"has lengths but no start times"});
+  CHECK(result(R"("request_rate": 5, "input_lens": [50, 150])") == Holding{"has lengths but no start times"});
   CHECK(result(R"("request_rate": "inf", "max_concurrency": 4)") ==
         Holding{"{arrivals: {process: closed_loop, clients: 4}, requests: 2, input_tokens: 100, "
                 "output_tokens: 10}"});

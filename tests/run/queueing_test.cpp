@@ -121,6 +121,15 @@ TEST_CASE("closed-loop clients wait for their answers and then think") {
   check_all_near(run.column("arrival_s"), {0, 0, 0.110, 0.120, 0.220});
 }
 
+TEST_CASE("a vLLM benchmark with no rate and no start times is replayed at its concurrency") {
+  const Run run = replay(
+      one_job, {"deployments.d.replicas=4"},
+      R"({"request_rate": "inf", "max_concurrency": 2, "input_lens": [5, 6, 7, 8, 9], "output_lens": [1, 1, 1, 1, 1]})");
+  check_all_near(run.column("arrival_s"), {0, 0, 0.010, 0.010, 0.020});
+  CHECK(run.counts("input_tokens") == std::vector<std::int64_t>{5, 6, 7, 8, 9});
+  CHECK(run.warns("2 in flight at a time"));
+}
+
 TEST_CASE("the warm-up is simulated and kept in the table, but left out of the figures") {
   const Run run{
       one_job,

@@ -1,10 +1,12 @@
 #include "sim/input/files/vllm_result.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "sim/core/hash.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/files/trace_builder.hpp"
 
@@ -56,8 +58,8 @@ const std::vector<std::string>& list_of(const JsonRecord& result, std::string_vi
   const std::vector<std::string>& items = result.list(key);
   if (items.size() != requests) {
     throw InputError{result.origin(key),
-                     fmt::format("has {}, while '{}' has {}; each needs one for every request",
-                                 counted(std::ssize(items), "item"), vllm_format.arrival, requests)};
+                     fmt::format("has {}, while there are {} requests; it needs one for each",
+                                 counted(std::ssize(items), "item"), requests)};
   }
   return items;
 }
@@ -70,7 +72,11 @@ bool is_vllm_result(const JsonRecord& record) {
 
 Trace read_vllm_result(const JsonRecord& result) {
   const Origin origin = result.origin({});
-  if (!result.has(vllm_format.arrival)) {
+  const bool timed = result.has(vllm_format.arrival);
+  // With no rate, the benchmark sent each request as soon as it had a place, which needs no times to replay.
+  const bool unthrottled = result.has(vllm_format.input_tokens) && result.has(vllm_format.output_tokens) &&
+                           result.has("request_rate") && result.cell("request_rate").text == "inf";
+  if (!timed && !unthrottled) {
     throw InputError{
         origin,
         fmt::format("this result of 'vllm bench serve' {}, so it cannot be replayed; save one with "
@@ -78,7 +84,9 @@ Trace read_vllm_result(const JsonRecord& result) {
                     result.has(vllm_format.input_tokens) ? "has lengths but no start times" : "is a summary",
                     like_workload(result))};
   }
-  const std::vector<std::string>& starts = result.list(vllm_format.arrival);
+  const std::vector<std::string> starts =
+      timed ? result.list(vllm_format.arrival)
+            : std::vector<std::string>(result.list(vllm_format.input_tokens).size(), "0");
   const std::vector<std::string>& inputs = list_of(result, vllm_format.input_tokens, starts.size());
   const std::vector<std::string>& outputs = list_of(result, vllm_format.output_tokens, starts.size());
   const std::vector<std::string>* errors =
@@ -97,7 +105,14 @@ Trace read_vllm_result(const JsonRecord& result) {
                  CsvCell{outputs[i], origin.file, 0, item(vllm_format.output_tokens)}});
   }
   Trace trace = std::move(builder).finish(origin);
-  if (const std::optional<double> limit = setting(result, "max_concurrency")) {
+  const std::optional<double> limit = setting(result, "max_concurrency");
+  if (!timed) {
+    trace.clients = static_cast<std::int64_t>(std::min(limit.value_or(0), 1e12));
+    trace.hash = stable_hash(std::to_string(trace.clients), trace.hash);
+    trace.caveat =
+        fmt::format("it has no start times, so its requests are sent as the benchmark sent them: {}",
+                    limit ? fmt::format("in order, {:.0f} in flight at a time", *limit) : "all at once");
+  } else if (limit) {
     trace.caveat = fmt::format(
         "the benchmark kept at most {:.0f} requests in flight, so its start times depend on the server that "
         "it measured",
