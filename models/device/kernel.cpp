@@ -17,7 +17,7 @@ KernelTime overlap(double compute_s, double memory_s) {
 }
 
 double read_seconds(const DeviceSpec& device, Bytes bytes) {
-  return bytes / (device.memory_bandwidth * device.memory_efficiency);
+  return bytes / (device.memory_bandwidth * device.architecture.memory_efficiency);
 }
 
 FlopRate peak_for(const DeviceSpec& device, Precision stored) {
@@ -26,18 +26,14 @@ FlopRate peak_for(const DeviceSpec& device, Precision stored) {
   return device.peak.at(*arithmetic);
 }
 
-KernelTime product_time(const DeviceSpec& device, double rows, const Matrix& matrix, Bytes weights_read,
-                        FlopRate peak, double activation_bytes) {
-  const Flops work{2 * rows * matrix.elements()};
-  const Bytes moved = weights_read + Bytes{rows * (matrix.inputs + matrix.outputs) * activation_bytes};
-  return KernelTime{device.kernel_overhead_s, 0} +
-         overlap(work / (peak * device.compute_efficiency), read_seconds(device, moved));
+KernelTime fixed_cost(const DeviceSpec& device) { return {device.architecture.kernel_overhead_s, 0}; }
+
+KernelTime elementwise_time(const DeviceSpec& device, Bytes moved) {
+  return fixed_cost(device) + KernelTime{0, read_seconds(device, moved)};
 }
 
-KernelTime gemm_time(const DeviceSpec& device, double rows, const Matrix& matrix, Precision weights,
-                     double activation_bytes) {
-  return product_time(device, rows, matrix, Bytes{matrix.elements() * element_bytes(weights)},
-                      peak_for(device, weights), activation_bytes);
+KernelTime embedding_time(const DeviceSpec& device, double lookups, Bytes row) {
+  return elementwise_time(device, row * lookups);
 }
 
 }  // namespace racksim

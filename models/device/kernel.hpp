@@ -3,7 +3,6 @@
 #pragma once
 
 #include "models/hardware/device_spec.hpp"
-#include "models/networks/llm.hpp"
 
 namespace racksim {
 
@@ -28,12 +27,12 @@ double read_seconds(const DeviceSpec& device, Bytes bytes);
 /// The dense rate for values stored in a precision, which the device must be able to multiply.
 FlopRate peak_for(const DeviceSpec& device, Precision stored);
 
-/// One kernel in which each of `rows` activations meets a matrix of this shape, and `weights_read` are read.
-KernelTime product_time(const DeviceSpec& device, double rows, const Matrix& matrix, Bytes weights_read,
-                        FlopRate peak, double activation_bytes);
+KernelTime fixed_cost(const DeviceSpec& device);
 
-/// `rows` activations of `activation_bytes` an element, times one weight matrix.
-KernelTime gemm_time(const DeviceSpec& device, double rows, const Matrix& matrix, Precision weights,
-                     double activation_bytes);
+/// One kernel that reads and writes so many bytes in all, with its fixed cost.
+KernelTime elementwise_time(const DeviceSpec& device, Bytes moved);
+
+/// One kernel that gathers so many scattered rows from the device's own memory, with its fixed cost.
+KernelTime embedding_time(const DeviceSpec& device, double lookups, Bytes row);
 
 }  // namespace racksim

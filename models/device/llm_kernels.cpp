@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "models/device/gemm.hpp"
+
 namespace racksim {
 namespace {
 
@@ -26,7 +28,7 @@ FlopRate wide_peak(const DeviceSpec& device, const LlmShard& shard) {
 
 // Attention multiplies activations, so narrow weights do not speed it up.
 FlopRate attention_rate(const DeviceSpec& device, const LlmShard& shard) {
-  return wide_peak(device, shard) * device.attention_efficiency;
+  return wide_peak(device, shard) * device.architecture.attention.efficiency;
 }
 
 }  // namespace
@@ -49,7 +51,7 @@ LlmKernels::LlmKernels(const DeviceSpec& device, LlmShard shard)
       pair_s_{shard_.attention_flops_per_pair() / attention_rate(device, shard_)},
       decode_pair_s_{shard_.decode_flops_per_pair() / attention_rate(device, shard_)},
       expansion_s_{Flops{real(shard_.shape.layers) * 2 * shard_.latent_expansion().elements()} /
-                   (unrouted_peak_ * device.compute_efficiency)},
+                   (unrouted_peak_ * device.architecture.gemm.efficiency)},
       token_read_s_{read_seconds(device, shard_.layer_kv_bytes_per_token() * real(shard_.shape.layers))},
       window_share_{real(shard_.shape.window_layers) / real(shard_.shape.layers)} {}
 
@@ -64,13 +66,11 @@ KernelTime LlmKernels::experts(std::int64_t tokens_of_all_data_ranks) const {
   const double activation = shard_.activation_bytes();
   // One kernel sorts the rows by expert, one gates them, and one reads the results to sum them.
   constexpr int small_kernels = 3;
-  KernelTime layer{small_kernels * device_->kernel_overhead_s,
+  KernelTime layer{small_kernels * device_->architecture.kernel_overhead_s,
                    read_seconds(*device_, Bytes{load.rows * (3 * block.width + block.hidden) * activation})};
-  const FlopRate peak = peak_for(*device_, shard_.weights);
-  for (const Matrix& matrix : block.matrices()) {
-    const Bytes read{load.touched * matrix.elements() * element_bytes(shard_.weights)};
-    layer += product_time(*device_, load.rows, matrix, read, peak, activation);
-  }
+  for (const Matrix& matrix : block.matrices())
+    layer += gemm_time(
+        *device_, {load.rows / load.touched, matrix.outputs, matrix.inputs, shard_.weights, load.touched});
   return layer * real(shard_.shape.expert_layers());
 }
 
@@ -111,7 +111,7 @@ KernelTime LlmKernels::work_out_layers(double tokens) const {
   const KernelTime dense =
       one_layer(tokens, shard_.dense_block()) * real(shape.layers - shape.expert_layers());
   if (shape.experts == 0) return dense;
-  const KernelTime choice{device_->kernel_overhead_s, 0};
+  const KernelTime choice{device_->architecture.kernel_overhead_s, 0};
   const KernelTime routing = unrouted_product(tokens, shard_.router_matrix()) + choice;
   return dense + (one_layer(tokens, shard_.shared_block()) + routing) * real(shape.expert_layers());
 }
@@ -121,7 +121,7 @@ KernelTime LlmKernels::one_layer(double tokens, const GatedBlock& block) const {
   const bool head_norms = shard_.shape.qk_norm || shard_.shape.latent_attention();
   constexpr int in_every_layer = 4;  // Two norms, the rotary embedding and attention.
   const int small_kernels = in_every_layer + (gated ? 1 : 0) + (head_norms ? 1 : 0);
-  KernelTime layer{small_kernels * device_->kernel_overhead_s,
+  KernelTime layer{small_kernels * device_->architecture.kernel_overhead_s,
                    read_seconds(*device_, shard_.elementwise_bytes_per_token(block) * tokens)};
   for (const Matrix& matrix : shard_.attention_matrices()) layer += unrouted_product(tokens, matrix);
   if (!gated) return layer;
@@ -130,8 +130,7 @@ KernelTime LlmKernels::one_layer(double tokens, const GatedBlock& block) const {
 }
 
 KernelTime LlmKernels::unrouted_product(double rows, const Matrix& matrix) const {
-  const Bytes read{matrix.elements() * element_bytes(shard_.unrouted_weights())};
-  return product_time(*device_, rows, matrix, read, unrouted_peak_, shard_.activation_bytes());
+  return gemm_time(*device_, {rows, matrix.outputs, matrix.inputs, shard_.unrouted_weights()});
 }
 
 }  // namespace racksim

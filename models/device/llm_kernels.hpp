@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/device/kernel.hpp"
+#include "models/networks/llm.hpp"
 
 namespace racksim {
 

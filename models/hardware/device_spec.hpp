@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+#include "models/hardware/architecture.hpp"
+#include "models/hardware/conv_library.hpp"
 #include "models/hardware/precision.hpp"
 #include "sim/core/units.hpp"
 
@@ -15,10 +17,11 @@ struct DeviceSpec {
   Bytes memory;
   Bandwidth memory_bandwidth;
   std::map<Precision, FlopRate> peak;  ///< Dense rates, for the precisions that the device can multiply.
-  double compute_efficiency = 1;       ///< Of the peak, in a large matrix product.
-  double attention_efficiency = 1;     ///< Of the peak, in attention over a long prompt.
-  double memory_efficiency = 1;        ///< Of the bandwidth, in a long read.
-  double kernel_overhead_s = 0;
+  double units = 1;                    ///< Compute units, or multiprocessors.
+  double clock_hz = 1;
+  Bytes cache;  ///< The last level.
+  Architecture architecture;
+  ConvLibrary convolution;
   double load_latency_s = 0;   ///< Of an idle load from its own memory.
   double loads_in_flight = 1;  ///< How many loads it can wait for at once.
   std::string library;         ///< Its maker's collective library.

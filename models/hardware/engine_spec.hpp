@@ -3,15 +3,19 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace racksim {
 
 struct EngineSpec {
   std::string name;
-  double request_overhead_s = 0;     ///< On a host core, before a request can be queued.
-  double token_overhead_s = 0;       ///< The same, for each token of the prompt.
-  double step_overhead_s = 0;        ///< Host time between two steps, with the devices idle.
-  double sequence_overhead_s = 0;    ///< The same, for each sequence in the step.
+  std::vector<std::string> calibrated_on;  ///< The devices of the runs that it was fitted to.
+  double request_overhead_s = 0;           ///< On a host core, before a request can be queued.
+  double token_overhead_s = 0;             ///< The same, for each token of the prompt.
+  double step_overhead_s = 0;              ///< Host time between two steps, with the devices idle.
+  double sequence_overhead_s = 0;          ///< The same, for each sequence in the step.
+  double launch_overhead_s = 0;            ///< Between one kernel and the next.
+  bool fuses = true;                 ///< A one-pass model's element-wise work joins the kernel before it.
   double collective_overhead_s = 0;  ///< To launch and synchronise one collective.
   double memory_share = 1;           ///< Of a device's memory, for weights and the KV cache.
   std::int64_t max_batch = 1;

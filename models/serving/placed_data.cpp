@@ -32,10 +32,11 @@ PlacedData::PlacedData(const PlacedSpec& spec, const DeviceSpec& device, const S
 void PlacedData::add_reads(Bytes bytes, StepCost& cost) const {
   if (reads_hbm_) {
     const double latency_s = device_->load_latency_s;
-    const TierRead read = read_from_tier(*device_, bytes * (1 - remote_share_),
-                                         device_->memory_bandwidth * device_->memory_efficiency, latency_s);
-    const double waiting_s =
-        read.rounds * latency_s * loaded_latency_factor(read.own_load * device_->memory_efficiency);
+    const TierRead read =
+        read_from_tier(*device_, bytes * (1 - remote_share_),
+                       device_->memory_bandwidth * device_->architecture.memory_efficiency, latency_s);
+    const double waiting_s = read.rounds * latency_s *
+                             loaded_latency_factor(read.own_load * device_->architecture.memory_efficiency);
     cost.fixed.add(Cause::memory, Duration::from_seconds(read.moving_s + waiting_s));
   }
   if (remote_share_ == 0) return;

@@ -120,6 +120,13 @@ std::optional<std::string> Catalog::inherit(const Field& field, std::string_view
   return found.name;
 }
 
+Catalog Catalog::with(std::string_view kind, std::string_view name, std::string path,
+                      std::string value) const {
+  Catalog changed = *this;
+  changed.changes_[address(kind, name)][std::move(path)] = std::move(value);
+  return changed;
+}
+
 std::string Catalog::known_name(std::string_view kind, std::string_view name, const Origin& named_at) const {
   if (has(kind, name)) return lower_case(name);
   const std::string hint = suggest(name, names(kind));
@@ -139,6 +146,13 @@ CatalogEntry Catalog::load(std::string_view kind, const std::string& name, bool 
   if (Node* description = entry.body.find("description")) entry.description = root.child(*description).text();
   entry.body.erase("description");
   take_figures(root, entry.figures);
+  if (const auto changes = changes_.find(where); changes != changes_.end()) {
+    for (const auto& [path, value] : changes->second) {
+      Node change = Node::map(entry.body.origin);
+      set_path(change, path, Node::scalar(value, entry.body.origin), entry.body.origin);
+      merge_into(entry.body, std::move(change));
+    }
+  }
 
   const std::string_view discriminator = kind == "systems" ? "preset" : "base";
   Node* named = entry.body.find(discriminator);
@@ -180,6 +194,9 @@ void Catalog::take_figures(const Field& field, std::vector<Figure>& figures) con
   figures.push_back({field.path, to_inline_yaml(value), map.field("status").text(),
                      cited == citations_.end() ? source : cited->second,
                      map.has("note") ? map.field("note").text() : ""});
+  if (map.has("range")) {
+    for (const Field& end : map.field("range").items()) figures.back().range.push_back(end.text());
+  }
   value.key = field.node->key;
   value.key_origin = field.node->key_origin;
   *field.node = std::move(value);
@@ -194,6 +211,7 @@ const Section& figure_section() {
                    "Stated by its maker, found by measurement, or reasoned without either."),
        key::text("source", required,
                  "A citation, or the key of a built-in one; for an estimate, its reasoning."),
+       key::nested("range", no_default, "The low and the high end of what an estimate may really be."),
        key::text("note", no_default, "How the value follows from the source.")}};
   return section;
 }

@@ -15,8 +15,9 @@
 
 namespace racksim {
 
-inline constexpr std::array<std::string_view, 7> catalog_kinds{"systems", "devices", "hosts",    "links",
-                                                               "models",  "engines", "libraries"};
+inline constexpr std::array<std::string_view, 9> catalog_kinds{"systems",      "devices", "architectures",
+                                                               "convolutions", "hosts",   "links",
+                                                               "models",       "engines", "libraries"};
 
 struct Figure {
   std::string path;
@@ -24,6 +25,7 @@ struct Figure {
   std::string status;
   std::string source;  ///< The full citation.
   std::string note;
+  std::vector<std::string> range;  ///< The low and the high end, or nothing.
 };
 
 struct CatalogEntry {
@@ -53,6 +55,10 @@ class Catalog {
   std::optional<std::string> inherit(const Field& field, std::string_view kind,
                                      std::string_view discriminator) const;
 
+  /// A copy in which the value at one dotted path of an entry is `value`, also for entries based on that one.
+  [[nodiscard]] Catalog with(std::string_view kind, std::string_view name, std::string path,
+                             std::string value) const;
+
  private:
   [[nodiscard]] CatalogEntry load(std::string_view kind, const std::string& name, bool built_in,
                                   int depth) const;
@@ -63,6 +69,7 @@ class Catalog {
   std::map<std::string, std::string_view, std::less<>> built_in_;  ///< Texts by `kind/name`.
   std::map<std::string, std::filesystem::path, std::less<>> own_;
   std::map<std::string, std::string, std::less<>> citations_;
+  std::map<std::string, std::map<std::string, std::string>> changes_;  ///< By `kind/name` and path.
 };
 
 const Section& figure_section();

@@ -7,19 +7,14 @@
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
+#include "sim/input/architecture_reader.hpp"
+#include "sim/input/conv_library_reader.hpp"
+#include "sim/input/entry_keys.hpp"
 
 namespace racksim {
 namespace {
 
 using enum Dimension;
-
-Parameter base_key() {
-  return key::text("base", no_default, "The catalog entry that the other keys change.");
-}
-
-std::string inherited_name(const Field& field, const Catalog& catalog, std::string_view kind) {
-  return catalog.inherit(field, kind, "base").value_or("custom");
-}
 
 /// Rewrites `base: pcie-5-x8` as `base: pcie-5` with `lanes: 8`.
 void split_off_width(const Field& field, const Catalog& catalog) {
@@ -77,13 +72,11 @@ const Section& device_section() {
        key::quantity("memory_bandwidth", bandwidth, positive, required, "Its peak memory bandwidth."),
        key::nested("peak", required,
                    "Its dense rate for each precision that it can multiply, as `{bf16: 5 PFLOP/s}`."),
-       key::quantity("compute_efficiency", share, up_to_one, "65%",
-                     "The share of the peak that a large matrix product reaches."),
-       key::quantity("attention_efficiency", share, up_to_one, "50%",
-                     "The share of the peak that attention over a long prompt reaches."),
-       key::quantity("memory_efficiency", share, up_to_one, "80%",
-                     "The share of the bandwidth that a long read reaches."),
-       key::quantity("kernel_overhead", time, {0, true, 1}, "4 us", "The fixed cost of each kernel."),
+       key::quantity("units", count, one_to(1e6), "128", "Its compute units, or multiprocessors."),
+       key::quantity("clock", rate, positive, "2 GHz", "Its peak clock."),
+       key::quantity("cache", size, zero_or_more, "32 MiB", "Its last level of cache."),
+       key::nested("architecture", "{}", "The share of these figures that kernels reach."),
+       key::nested("convolution", "{}", "Its convolution library."),
        key::quantity("load_latency", time, {0, false, 1}, "500 ns", "Of an idle load from its own memory."),
        key::quantity(
            "loads_in_flight", number, {1}, no_default,
@@ -104,10 +97,11 @@ DeviceSpec read_device(const Field& field, const Catalog& catalog) {
     device.peak[precision] = FlopRate{entry.number(flop_rate, positive)};
   }
   if (device.peak.empty()) map.field("peak").fail("needs at least one rate, such as {bf16: 5 PFLOP/s}");
-  device.compute_efficiency = map.number("compute_efficiency");
-  device.attention_efficiency = map.number("attention_efficiency");
-  device.memory_efficiency = map.number("memory_efficiency");
-  device.kernel_overhead_s = map.number("kernel_overhead");
+  device.units = map.number("units");
+  device.clock_hz = map.number("clock");
+  device.cache = Bytes{map.number("cache")};
+  device.architecture = read_architecture(map.field("architecture"), catalog);
+  device.convolution = read_conv_library(map.field("convolution"), catalog);
   device.load_latency_s = map.number("load_latency");
   map.fill("loads_in_flight", fmt::format("{}", std::max(1.0, loads_to_fill_memory(device))));
   device.loads_in_flight = map.number("loads_in_flight");
@@ -184,44 +178,6 @@ LinkType read_link_type(const Field& field, const Catalog& catalog) {
   type.reach_metres = map.number_if_given("reach");
   if (map.has("tier")) type.tier = static_cast<Tier>(map.choice("tier"));
   return type;
-}
-
-const Section& engine_section() {
-  constexpr Bounds overhead{0, true, 3600};
-  static const Section section{
-      "engine",
-      "A deployment's `engine`: a name from `racksim catalog engines`, or a map.",
-      {base_key(),
-       key::quantity("request_overhead", time, overhead, "0 s",
-                     "Time on a host core before a request is queued."),
-       key::quantity("token_overhead", time, overhead, "0 s", "More such time for each token of the prompt."),
-       key::quantity("step_overhead", time, overhead, "0 s",
-                     "Host time in each step, with the devices idle."),
-       key::quantity("sequence_overhead", time, overhead, "0 s",
-                     "More such time for each sequence in the step."),
-       key::quantity("collective_overhead", time, overhead, "0 s",
-                     "Time to launch and synchronise each collective."),
-       key::quantity("memory_share", share, up_to_one, "90%",
-                     "The share of a device's memory that holds weights and the KV cache."),
-       key::quantity("max_batch", count, one_to(1e6), "256", "The default of `batching.max_batch`."),
-       key::quantity("max_tokens", count, one_to(1e6), "8192", "The default of `batching.max_tokens`."),
-       key::quantity("block_size", count, one_to(65536), "16", "The default of `kv_cache.block_size`.")}};
-  return section;
-}
-
-EngineSpec read_engine(const Field& field, const Catalog& catalog) {
-  EngineSpec engine{inherited_name(field, catalog, "engines")};
-  MapReader map{field, engine_section()};
-  engine.request_overhead_s = map.number("request_overhead");
-  engine.token_overhead_s = map.number("token_overhead");
-  engine.step_overhead_s = map.number("step_overhead");
-  engine.sequence_overhead_s = map.number("sequence_overhead");
-  engine.collective_overhead_s = map.number("collective_overhead");
-  engine.memory_share = map.number("memory_share");
-  engine.max_batch = map.count("max_batch");
-  engine.max_tokens = map.count("max_tokens");
-  engine.block_size = map.count("block_size");
-  return engine;
 }
 
 }  // namespace racksim

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "models/hardware/device_spec.hpp"
-#include "models/hardware/engine_spec.hpp"
 #include "models/hardware/link_type.hpp"
 #include "sim/input/catalog.hpp"
 #include "sim/input/llm_reader.hpp"
@@ -13,13 +12,11 @@ DeviceSpec read_device(const Field& field, const Catalog& catalog);
 HostSpec read_host(const Field& field, const Catalog& catalog);
 /// A name may end in a width, as `pcie-5-x8` does.
 LinkType read_link_type(const Field& field, const Catalog& catalog);
-EngineSpec read_engine(const Field& field, const Catalog& catalog);
 
 Precision read_precision(const Field& field);
 
 const Section& device_section();
 const Section& host_section();
 const Section& link_type_section();
-const Section& engine_section();
 
 }  // namespace racksim

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/input/engine_reader.hpp"
 #include "sim/input/hardware_reader.hpp"
 
 namespace racksim {

@@ -57,6 +57,7 @@ Units time_units() {
 Units rate_units() {
   Units units;
   for (const Unit& time : time_units()) units.push_back({"/" + time.name, -time.exponent, 1, time.times});
+  for (const Unit& frequency : prefixed(decimal_prefixes(), {{"Hz"}})) units.push_back(frequency);
   return units;
 }
 

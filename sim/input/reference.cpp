@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
+#include "sim/input/architecture_reader.hpp"
 #include "sim/input/arrivals_reader.hpp"
 #include "sim/input/client_reader.hpp"
+#include "sim/input/conv_library_reader.hpp"
 #include "sim/input/distribution_reader.hpp"
+#include "sim/input/engine_reader.hpp"
 #include "sim/input/fault_reader.hpp"
 #include "sim/input/fleet_reader.hpp"
 #include "sim/input/hardware_reader.hpp"
@@ -92,9 +95,10 @@ std::string key_reference() {
                workload_section(), arrivals_family(), schedule_step_section(), trace_columns_section(),
                prefix_section(), conversation_section(), slo_section(), retry_section(), hedge_section(),
                traffic_section(), training_section(), fault_family(), run_section(), sweep_section(),
-               distribution_family(), device_section(), host_section(), link_type_section(), llm_section(),
-               engine_section(), library_section(), library_protocol_section(), library_algorithm_section(),
-               figure_section());
+               distribution_family(), device_section(), architecture_section(), gemm_section(),
+               attention_section(), conv_library_section(), host_section(), link_type_section(),
+               llm_section(), engine_section(), library_section(), library_protocol_section(),
+               library_algorithm_section(), figure_section());
 }
 
 }  // namespace racksim

@@ -1,6 +1,6 @@
 #include "models/device/kernel.hpp"
 
-#include "models/device/llm_kernels.hpp"
+#include "models/device/gemm.hpp"
 #include "tests/support/near.hpp"
 
 namespace racksim {
@@ -13,144 +13,25 @@ DeviceSpec perfect_device() {
 }
 
 TEST_CASE("20 GFLOP and 20 GB take the 10 ms of the memory that limits them") {
-  const KernelTime time = gemm_time(perfect_device(), 1, {1e5, 1e5}, Precision::bf16, 2);
+  const KernelTime time = gemm_time(perfect_device(), {1, 1e5, 1e5});
   CHECK(time.total() == near(20e9 / 2e12, 1e-4));
   CHECK(time.memory > 0.999 * time.total());
 }
 
 TEST_CASE("no matrix product beats either peak") {
-  const Matrix matrix{8192, 4096};
   for (const double rows : {1, 16, 50, 64, 1024, 65536}) {
-    const double seconds = gemm_time(perfect_device(), rows, matrix, Precision::bf16, 2).total();
-    CHECK(seconds >= 2 * rows * matrix.elements() / 100e12);
-    CHECK(seconds >= 2 * matrix.elements() / 2e12);
+    const double seconds = gemm_time(perfect_device(), {rows, 8192, 4096}).total();
+    CHECK(seconds >= 2 * rows * 8192 * 4096 / 100e12);
+    CHECK(seconds >= 2 * 8192 * 4096 / 2e12);
   }
 }
 
 TEST_CASE("narrow weights are read narrow but multiplied at the rate that the device has") {
   const auto seconds = [](double rows, Precision weights) {
-    return gemm_time(perfect_device(), rows, {1e5, 1e5}, weights, 2).total();
+    return gemm_time(perfect_device(), {rows, 1e5, 1e5, weights}).total();
   };
   CHECK(seconds(1, Precision::int4) == near(seconds(1, Precision::bf16) / 4, 1e-3));
   CHECK(seconds(1e4, Precision::int4) == near(seconds(1e4, Precision::bf16), 1e-3));
-}
-
-TEST_CASE("a chunk and decodes in one step read the weights once") {
-  const DeviceSpec device = perfect_device();
-  LlmKernels kernels{device, {{"", 32, 4096, 32, 8, 128, 14336, 128256}}};
-  const double together = kernels.layers(512 + 8).total();
-  CHECK(together > kernels.layers(512).total());
-  CHECK(together < kernels.layers(512).total() + kernels.layers(8).total() / 2);
-}
-
-TEST_CASE("attention over a prompt costs the same in chunks as whole") {
-  const DeviceSpec device = perfect_device();
-  const LlmKernels kernels{device, {{"", 32, 4096, 32, 8, 128, 14336, 128256}}};
-  const double whole = 32 * 4 * 4096.0 * (8192.0 * 8193 / 2) / 100e12;
-  CHECK(kernels.chunk_attention(0, 8192).total() == near(whole, 1e-6));
-  CHECK((kernels.chunk_attention(0, 2048) + kernels.chunk_attention(2048, 6144)).total() ==
-        near(whole, 1e-6));
-}
-
-LlmShape small_llama() { return {"", 32, 4096, 32, 8, 128, 14336, 128256}; }
-
-LlmShape top_2_of_64() {
-  LlmShape shape = small_llama();
-  shape.experts = 64;
-  shape.experts_per_token = 2;
-  return shape;
-}
-
-constexpr double one_expert_in_every_layer = 32 * 3.0 * 4096 * 14336;
-
-TEST_CASE("a step reads only the experts that its tokens touch") {
-  const DeviceSpec device = perfect_device();
-  const LlmKernels kernels{device, {top_2_of_64()}};
-  const double read_one_s = one_expert_in_every_layer * 2 / 2e12;
-  CHECK(kernels.experts(1).total() == near(2 * read_one_s, 1e-3));
-  CHECK(kernels.experts(32).total() == near(40.83 * read_one_s, 2e-3));  // 64 x (1 - (62/64)^32)
-  CHECK(kernels.experts(0).total() == 0);
-  CHECK(LlmKernels{device, {small_llama()}}.experts(32).total() == 0);
-}
-
-TEST_CASE("a lone token still makes one device read a whole expert") {
-  const DeviceSpec device = perfect_device();
-  const LlmKernels kernels{device, {.shape = top_2_of_64(), .data = 64, .expert = 64}};
-  CHECK(kernels.experts(1).total() == near(one_expert_in_every_layer * 2 / 2e12, 1e-3));
-}
-
-TEST_CASE("skew multiplies the busiest device's rows, until it has them all") {
-  const auto rows = [](std::int64_t groups, double skew) {
-    return busiest_expert_load({.shape = top_2_of_64(), .data = 8, .expert = groups, .expert_skew = skew},
-                               1000)
-        .rows;
-  };
-  CHECK(rows(8, 1) == 2000 / 8.0);
-  CHECK(rows(8, 1.5) == 1.5 * 2000 / 8);
-  CHECK(rows(8, 100) == 2000);
-  CHECK(rows(1, 1.5) == 2000);
-}
-
-TEST_CASE("many tokens make the experts as slow as their arithmetic") {
-  const DeviceSpec device = perfect_device();
-  const LlmKernels kernels{device, {.shape = top_2_of_64(), .data = 8, .expert = 8}};
-  const double arithmetic_s = 600'000 * 2 / 8.0 * 2 * one_expert_in_every_layer / 100e12;
-  CHECK(kernels.experts(600'000).total() > arithmetic_s);
-  CHECK(kernels.experts(600'000).total() == near(arithmetic_s, 0.02));
-}
-
-TEST_CASE("the layers of a model with experts read attention, the router and the shared experts") {
-  const DeviceSpec device = perfect_device();
-  LlmShape shape = top_2_of_64();
-  shape.shared_experts = 1;
-  const double elements = 32 * 4096.0 * (6144 + 4096 + 64) + one_expert_in_every_layer;
-  CHECK(LlmKernels{device, {shape}}.layers(1).total() == near(elements * 2 / 2e12, 2e-3));
-}
-
-TEST_CASE("times cover every layer however many stages share them") {
-  const DeviceSpec device = perfect_device();
-  LlmKernels whole{device, {top_2_of_64()}};
-  LlmKernels staged{device, {.shape = top_2_of_64(), .pipeline = 4}};
-  CHECK(staged.layers(8).total() == whole.layers(8).total());
-  CHECK(staged.experts(8).total() == whole.experts(8).total());
-  CHECK(staged.decode_attention().total() == whole.decode_attention().total());
-}
-
-TEST_CASE("window layers attend only to their window") {
-  const DeviceSpec device = perfect_device();
-  LlmShape shape = small_llama();
-  shape.window = 1024;
-  shape.window_layers = 24;
-  const LlmKernels kernels{device, {shape}};
-  const double pairs = 8 * (8192.0 * 8193 / 2) + 24 * (1024.0 * 1025 / 2 + (8192 - 1024) * 1024);
-  CHECK(kernels.chunk_attention(0, 8192).total() == near(pairs * 4 * 4096 / 100e12, 1e-6));
-  CHECK((kernels.chunk_attention(0, 1000) + kernels.chunk_attention(1000, 3000) +
-         kernels.chunk_attention(4000, 4192))
-            .total() == near(pairs * 4 * 4096 / 100e12, 1e-6));
-  CHECK(kernels.decode_attention().total() == near(8 * 4096 / 2e12, 1e-4));
-  CHECK(kernels.decode_window_attention().total() == near(24 * 4096 / 2e12, 1e-4));
-}
-
-TEST_CASE("speculated tokens share one read of the cache") {
-  const DeviceSpec device = perfect_device();
-  const LlmKernels kernels{device, {small_llama()}};
-  CHECK(kernels.decode_attention(3).total() == near(131'072 / 2e12, 1e-3));
-  CHECK(kernels.decode_attention(1000).total() == near(1000 * 32 * 4 * 4096 / 100e12, 1e-3));
-}
-
-TEST_CASE("latent attention decodes on the latent, and expands it for a long chunk") {
-  const DeviceSpec device = perfect_device();
-  LlmShape shape = small_llama();
-  shape.heads = shape.value_dim = 128;
-  shape.kv_rank = 512;
-  shape.rope_dim = 64;
-  const LlmKernels kernels{device, {shape}};
-  const double head_s = 32 * 128 * 2 / 100e12;
-  CHECK(kernels.decode_attention().total() == near(head_s * (576 + 512), 1e-3));
-  CHECK(kernels.chunk_attention(9999, 1).total() == near(10'000 * head_s * (576 + 512), 1e-3));
-  const double pairs = 2000 * (1000 + 2001 / 2.0);
-  CHECK(kernels.chunk_attention(1000, 2000).total() ==
-        near(head_s * (pairs * (192 + 128) + 1000 * 512 * 256), 1e-6));
 }
 
 }  // namespace

@@ -71,7 +71,7 @@ TEST_CASE("a user's entry may change the built-in one of its name, and keeps the
   Scratch scratch;
   scratch.write(
       "devices/h100.yaml",
-      "base: h100\nmemory: {value: 94 GB, status: published, source: A data sheet}\nkernel_overhead: 1 us");
+      "base: h100\nmemory: {value: 94 GB, status: published, source: A data sheet}\nload_latency: 1 us");
   Catalog catalog;
   catalog.add_folder(scratch.path());
   Node name = Node::scalar("H100");
@@ -81,7 +81,7 @@ TEST_CASE("a user's entry may change the built-in one of its name, and keeps the
   const std::vector<Figure> figures = catalog.entry("devices", "h100", {}).figures;
   CHECK(std::ranges::find(figures, "memory", &Figure::path)->source == "A data sheet");
   CHECK(std::ranges::count(figures, "memory_bandwidth", &Figure::path) == 1);
-  CHECK(std::ranges::count(figures, "kernel_overhead", &Figure::path) == 0);
+  CHECK(std::ranges::count(figures, "load_latency", &Figure::path) == 0);
 }
 
 TEST_CASE("a catalog folder that is missing, misfiled or circular is refused") {

@@ -10,9 +10,10 @@ peak:
   fp6: {value: 5000 TFLOP/s, status: published, source: lockwood, note: second-hand}
   fp4: {value: 10000 TFLOP/s, status: published, source: aiconfigurator}
   int8: {value: 5000 TOP/s, status: published, source: aiconfigurator}
-compute_efficiency: {value: 73%, status: measured, source: ml-engineering, note: the best of a search over BF16 shapes}
-attention_efficiency: {value: 57%, status: estimated, source: own-h100, note: as H100}
-memory_efficiency: {value: 82%, status: estimated, source: own-h100, note: as H100}
-kernel_overhead: {value: 4 us, status: estimated, source: own-h100, note: as H100}
+units: {value: 148, status: estimated, source: ml-engineering}
+clock: {value: 2062 MHz, status: measured, source: ml-engineering}
+cache: {value: 126 MB, status: estimated, source: ml-engineering}
+architecture: blackwell
+convolution: cudnn-blackwell
 load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
 library: nccl-blackwell

@@ -8,13 +8,10 @@ peak:
   fp16: {value: 191.5 TFLOP/s, status: published, source: cdna2, note: half of the package}
   int8: {value: 191.5 TOP/s, status: published, source: cdna2, note: half of the package}
   int4: {value: 191.5 TOP/s, status: published, source: cdna2, note: half of the package}
-compute_efficiency: {value: 60%, status: estimated, source: ml-engineering, note: later AMD parts reach 51-62%}
-attention_efficiency: {value: 41%, status: estimated, source: aiter, note: as MI300X}
-memory_efficiency:
-  value: 83%
-  status: estimated
-  source: gpu-benches
-  note: "as the MI210, which is one such die; the mean of four stream kernels"
-kernel_overhead: {value: 4 us, status: estimated, source: own-h100, note: as H100}
+units: {value: 110, status: published, source: cdna2}
+clock: {value: 1700 MHz, status: published, source: cdna2}
+cache: {value: 8 MiB, status: published, source: cdna2}
+architecture: cdna2
+convolution: miopen-cdna2
 load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
 library: rccl

@@ -8,9 +8,10 @@ peak:
   fp16: {value: 1307.4 TFLOP/s, status: published, source: cdna3}
   fp8: {value: 2614.9 TFLOP/s, status: published, source: cdna3}
   int8: {value: 2614.9 TOP/s, status: published, source: cdna3}
-compute_efficiency: {value: 51%, status: measured, source: ml-engineering, note: the best of a search over BF16 shapes}
-attention_efficiency: {value: 41%, status: measured, source: aiter, note: 39-43% over causal prompts of 4096 tokens or more}
-memory_efficiency: {value: 76%, status: measured, source: amd-acceptance, note: the mean of five stream kernels}
-kernel_overhead: {value: 4 us, status: estimated, source: own-h100, note: as H100}
+units: {value: 304, status: published, source: cdna3}
+clock: {value: 2100 MHz, status: published, source: cdna3}
+cache: {value: 256 MiB, status: published, source: cdna3}
+architecture: cdna3
+convolution: miopen-cdna3
 load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
 library: rccl

@@ -10,17 +10,10 @@ peak:
   fp6: {value: 10066 TFLOP/s, status: published, source: cdna4}
   fp4: {value: 10066 TFLOP/s, status: published, source: cdna4}
   int8: {value: 5033 TOP/s, status: published, source: cdna4}
-compute_efficiency: {value: 62%, status: measured, source: ml-engineering, note: the best of a search over BF16 shapes}
-attention_efficiency:
-  value: 51%
-  status: measured
-  source: aiter
-  note: the median over causal prompts of 4096 tokens or more
-memory_efficiency:
-  value: 76%
-  status: estimated
-  source: amd-acceptance
-  note: as MI300X; an MI350X on early software reached 60%
-kernel_overhead: {value: 4 us, status: estimated, source: own-h100, note: as H100}
+units: {value: 256, status: published, source: cdna4}
+clock: {value: 2400 MHz, status: published, source: cdna4}
+cache: {value: 256 MiB, status: published, source: cdna4}
+architecture: cdna4
+convolution: miopen-cdna4
 load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
 library: rccl

@@ -10,17 +10,10 @@ peak:
   fp6: {value: 20130 TFLOP/s, status: published, source: cdna5}
   fp4: {value: 40260 TFLOP/s, status: published, source: cdna5}
   int8: {value: 5000 TOP/s, status: published, source: amd-pages}
-compute_efficiency:
-  value: 50%
-  status: estimated
-  source: hot-chips
-  note: AMD measures 20 PFLOP/s in FP4, and earlier AMD parts reach 51-62% in BF16
-attention_efficiency: {value: 41%, status: estimated, source: aiter, note: as MI300X}
-memory_efficiency:
-  value: 80%
-  status: estimated
-  source: primus
-  note: a pure read reaches 86% and a copy 66%; MI300X and H100 reach 78-82%
-kernel_overhead: {value: 4 us, status: estimated, source: own-h100, note: as H100}
+units: {value: 256, status: published, source: cdna5}
+clock: {value: 2400 MHz, status: published, source: cdna5}
+cache: {value: 192 MB, status: published, source: cdna5}
+architecture: cdna5
+convolution: miopen-cdna5
 load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
 library: rccl

@@ -7,9 +7,10 @@ peak:
   fp16: {value: 29.5 TFLOP/s, status: published, source: mi60, note: a press figure}
   int8: {value: 58.9 TOP/s, status: published, source: mi60, note: a press figure}
   int4: {value: 118 TOP/s, status: estimated, source: mi60, note: four times the FP16 rate}
-compute_efficiency: {value: 60%, status: estimated, source: ml-engineering, note: later AMD parts reach 51-62%}
-attention_efficiency: {value: 41%, status: estimated, source: aiter, note: as MI300X}
-memory_efficiency: {value: 80%, status: estimated, source: gpu-benches, note: later parts reach 76-83%}
-kernel_overhead: {value: 4 us, status: estimated, source: own-h100, note: as H100}
+units: {value: 64, status: published, source: rocm}
+clock: {value: 1800 MHz, status: published, source: rocm}
+cache: {value: 4 MiB, status: published, source: rocm}
+architecture: vega20
+convolution: miopen-vega20
 load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
 library: rccl

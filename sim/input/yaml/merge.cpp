@@ -23,12 +23,14 @@ struct ShortForm {
   std::string_view entry;
 };
 
-constexpr std::array<ShortForm, 13> short_forms{{
+constexpr std::array<ShortForm, 15> short_forms{{
     {"queue", "order"},
     {"collectives", "base"},
     {"model", "base"},
     {"type", "base"},
     {"engine", "base"},
+    {"architecture", "base"},
+    {"convolution", "base"},
     {"link", "base"},
     {"system", "preset"},
     {"routing", "policy"},

@@ -1,0 +1,1 @@
+description: Convolutions on cdna5

@@ -1,0 +1,56 @@
+#include "sim/input/engine_reader.hpp"
+
+#include "sim/input/entry_keys.hpp"
+
+namespace racksim {
+
+using enum Dimension;
+
+const Section& engine_section() {
+  constexpr Bounds overhead{0, true, 3600};
+  static const Section section{
+      "engine",
+      "A deployment's `engine`: a name from `racksim catalog engines`, or a map.",
+      {base_key(), calibrated_on_key(),
+       key::quantity("request_overhead", time, overhead, "0 s",
+                     "Time on a host core before a request is queued."),
+       key::quantity("token_overhead", time, overhead, "0 s", "More such time for each token of the prompt."),
+       key::quantity("step_overhead", time, overhead, "0 s",
+                     "Host time in each step, with the devices idle."),
+       key::quantity("sequence_overhead", time, overhead, "0 s",
+                     "More such time for each sequence in the step."),
+       key::quantity("launch_overhead", time, overhead, "0 s", "Time between one kernel and the next."),
+       key::flag("fuses", "true", "Whether a one-pass model's element-wise work joins the kernel before it."),
+       key::quantity("collective_overhead", time, overhead, "0 s",
+                     "Time to launch and synchronise each collective."),
+       key::quantity("memory_share", share, up_to_one, "90%",
+                     "The share of a device's memory that holds weights and the KV cache."),
+       key::quantity("max_batch", count, one_to(1e6), "256", "The default of `batching.max_batch`."),
+       key::quantity("max_tokens", count, one_to(1e6), "8192", "The default of `batching.max_tokens`."),
+       key::quantity("block_size", count, one_to(65536), "16", "The default of `kv_cache.block_size`.")}};
+  return section;
+}
+
+EngineSpec read_engine(const Field& field, const Catalog& catalog) {
+  EngineSpec engine{inherited_name(field, catalog, "engines")};
+  MapReader map{field, engine_section()};
+  engine.calibrated_on = read_calibrated_on(map);
+  engine.request_overhead_s = map.number("request_overhead");
+  engine.token_overhead_s = map.number("token_overhead");
+  engine.step_overhead_s = map.number("step_overhead");
+  engine.sequence_overhead_s = map.number("sequence_overhead");
+  engine.launch_overhead_s = map.number("launch_overhead");
+  engine.fuses = map.flag("fuses");
+  engine.collective_overhead_s = map.number("collective_overhead");
+  engine.memory_share = map.number("memory_share");
+  engine.max_batch = map.count("max_batch");
+  engine.max_tokens = map.count("max_tokens");
+  engine.block_size = map.count("block_size");
+  return engine;
+}
+
+std::vector<std::string_view> engine_fitted_keys() {
+  return {"step_overhead", "sequence_overhead", "launch_overhead"};
+}
+
+}  // namespace racksim

@@ -1,0 +1,22 @@
+// The convolutions in a log of MIOpenDriver command lines.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "models/networks/conv.hpp"
+#include "sim/core/error.hpp"
+
+namespace racksim {
+
+struct MiopenLog {
+  std::vector<ConvCalls> layers;  ///< In order of first appearance, with repeats counted.
+  std::uint64_t hash = 0;         ///< Of the layers, however the file spells them.
+  std::vector<std::string> warnings;
+};
+
+MiopenLog read_miopen_log(const std::filesystem::path& file, const Origin& named_at);
+
+}  // namespace racksim
