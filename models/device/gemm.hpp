@@ -1,4 +1,13 @@
-// The time of a matrix product.
+// The time of a matrix product. The result is cut into tiles, which run in waves over the units; the library
+// picks the quickest tile. Small tiles waste less on padding, large ones need fewer operands for each product.
+//
+//   units = the least over tiles of waves x k x smooth max(a tile's arithmetic, its operands / feed)
+//   walk  = min(k x depth latency, split latency)
+//   time  = fixed cost + hypot(smooth max(units, reading), walk)
+//           + exposed share x min(arithmetic, reading) + writing
+//
+// Left out: quantising the activations, scales for each block, the cost of widening narrow weights, and the
+// shapes for which a library has no good kernel.
 #pragma once
 
 #include "models/device/kernel.hpp"
@@ -15,7 +24,18 @@ struct GemmShape {
   double batch = 1;
 };
 
+Flops gemm_flops(const GemmShape& shape);
+
+/// Both operands and the result, each moved once. Activations are as wide as the arithmetic, and the result
+/// has at least 16 bits.
+Bytes gemm_bytes(const DeviceSpec& device, const GemmShape& shape);
+
 /// With the kernel's fixed cost. The device must be able to multiply the weights.
 KernelTime gemm_time(const DeviceSpec& device, const GemmShape& shape);
+
+KernelLimits gemm_limits(const DeviceSpec& device, const GemmShape& shape);
+
+/// The rate of the main loop, which a large product approaches.
+FlopRate gemm_rate(const DeviceSpec& device, Precision weights);
 
 }  // namespace racksim

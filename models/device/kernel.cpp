@@ -1,5 +1,6 @@
 #include "models/device/kernel.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "sim/core/error.hpp"
@@ -26,6 +27,18 @@ FlopRate peak_for(const DeviceSpec& device, Precision stored) {
   return device.peak.at(*arithmetic);
 }
 
+FlopRate half_precision_peak(const DeviceSpec& device) {
+  for (const Precision half : {Precision::bf16, Precision::fp16}) {
+    if (const auto found = device.peak.find(half); found != device.peak.end()) return found->second;
+  }
+  return {};
+}
+
+double waves(const DeviceSpec& device, double tiles, double tail_share) {
+  const double filled = tiles / device.units;
+  return filled + tail_share * (std::ceil(filled) - filled);
+}
+
 KernelTime fixed_cost(const DeviceSpec& device) { return {device.architecture.kernel_overhead_s, 0}; }
 
 KernelTime elementwise_time(const DeviceSpec& device, Bytes moved) {
@@ -33,7 +46,14 @@ KernelTime elementwise_time(const DeviceSpec& device, Bytes moved) {
 }
 
 KernelTime embedding_time(const DeviceSpec& device, double lookups, Bytes row) {
-  return elementwise_time(device, row * lookups);
+  constexpr double burst_bytes = 64;
+  constexpr double index_bytes = 8;
+  constexpr double load_bytes = 128;
+  const Bytes moved{lookups * (std::ceil(row.value / burst_bytes) * burst_bytes + index_bytes)};
+  // Little's law: a short row takes a whole place among the loads in flight.
+  const double rounds = lookups * std::ceil(row.value / load_bytes) / device.loads_in_flight;
+  const double streaming_s = std::max(read_seconds(device, moved), rounds * device.load_latency_s);
+  return fixed_cost(device) + KernelTime{0, 2 * device.load_latency_s + streaming_s};
 }
 
 }  // namespace racksim

@@ -19,6 +19,8 @@ struct DeviceSpec {
   std::map<Precision, FlopRate> peak;  ///< Dense rates, for the precisions that the device can multiply.
   double units = 1;                    ///< Compute units, or multiprocessors.
   double clock_hz = 1;
+  /// Under load, against the architecture's reference device: a higher power limit holds a higher clock.
+  double clock_factor = 1;
   Bytes cache;  ///< The last level.
   Architecture architecture;
   ConvLibrary convolution;

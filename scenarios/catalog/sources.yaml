@@ -7,6 +7,7 @@ hot-chips: Notes on AMD's Hot Chips 2026 talks, lukebest/AI_infra_LLM_wiki:paper
 primus: AMD's measurements of 2-4 MI455X, AMD-AGI/Primus-Turbo:docs/flydsl_deepep_mi455_roofline.md at bb91bb41
 amd-acceptance: AMD's acceptance measurements, ROCm/system-acceptance-docs:docs/mi300x/performance-bench.rst at 03609741
 aiter: AMD's kernel measurements, ROCm/aiter:aiter/configs and op_tests/cpp/mha/README.md at e4048607
+mi300x-gemm: Tuned INT8 products from ROCm/aiter:aiter/configs at e4048607, and FP8 products from samuel-bohman/AI-benchmarking-guide:Azure_Results at 2b25b696
 aiconfigurator: NVIDIA, ai-dynamo/aiconfigurator at 095f58a5 (system descriptions, model configs and measured collectives)
 ml-engineering: stas00/ml-engineering:compute/accelerator/README.md and network/README.md, August 2026
 own-h100: This project's kernel timings on one H100 SXM (PyTorch 2.11, CUDA 13.0)

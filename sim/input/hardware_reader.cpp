@@ -74,6 +74,9 @@ const Section& device_section() {
                    "Its dense rate for each precision that it can multiply, as `{bf16: 5 PFLOP/s}`."),
        key::quantity("units", count, one_to(1e6), "128", "Its compute units, or multiprocessors."),
        key::quantity("clock", rate, positive, "2 GHz", "Its peak clock."),
+       key::quantity("clock_factor", number, {0.1, true, 10}, "1",
+                     "The share of its peak clock that it holds under load, over that of the device on which "
+                     "its architecture was measured; above 1 if its power limit is higher."),
        key::quantity("cache", size, zero_or_more, "32 MiB", "Its last level of cache."),
        key::nested("architecture", "{}", "The share of these figures that kernels reach."),
        key::nested("convolution", "{}", "Its convolution library."),
@@ -99,6 +102,7 @@ DeviceSpec read_device(const Field& field, const Catalog& catalog) {
   if (device.peak.empty()) map.field("peak").fail("needs at least one rate, such as {bf16: 5 PFLOP/s}");
   device.units = map.number("units");
   device.clock_hz = map.number("clock");
+  device.clock_factor = map.number("clock_factor");
   device.cache = Bytes{map.number("cache")};
   device.architecture = read_architecture(map.field("architecture"), catalog);
   device.convolution = read_conv_library(map.field("convolution"), catalog);

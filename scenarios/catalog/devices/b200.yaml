@@ -10,10 +10,14 @@ peak:
   fp6: {value: 4500 TFLOP/s, status: published, source: lockwood, note: second-hand}
   fp4: {value: 9000 TFLOP/s, status: published, source: aiconfigurator}
   int8: {value: 4500 TOP/s, status: published, source: aiconfigurator}
-units: {value: 148, status: estimated, source: ml-engineering}
+units: {value: 148, status: measured, source: As the driver of a B200 reports it}
 clock: {value: 1965 MHz, status: measured, source: ml-engineering}
-cache: {value: 126 MB, status: estimated, source: ml-engineering}
+cache: {value: 126 MB, status: estimated, range: [100 MB, 126 MB], source: ml-engineering, note: as GB200}
 architecture: blackwell
 convolution: cudnn-blackwell
-load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
+load_latency:
+  value: 500 ns
+  status: estimated
+  range: [300 ns, 900 ns]
+  source: A round figure for a dependent load that misses every cache
 library: nccl-blackwell

@@ -10,10 +10,15 @@ peak:
   fp6: {value: 5000 TFLOP/s, status: published, source: lockwood, note: second-hand}
   fp4: {value: 10000 TFLOP/s, status: published, source: aiconfigurator}
   int8: {value: 5000 TOP/s, status: published, source: aiconfigurator}
-units: {value: 148, status: estimated, source: ml-engineering}
+units: {value: 148, status: estimated, range: [148, 152], source: ml-engineering, note: as B200}
 clock: {value: 2062 MHz, status: measured, source: ml-engineering}
-cache: {value: 126 MB, status: estimated, source: ml-engineering}
+clock_factor: {value: 0.94, status: measured, source: ml-engineering, note: "73% of its peak at best, and B200 78%"}
+cache: {value: 126 MB, status: published, source: ml-engineering}
 architecture: blackwell
 convolution: cudnn-blackwell
-load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
+load_latency:
+  value: 500 ns
+  status: estimated
+  range: [300 ns, 900 ns]
+  source: A round figure for a dependent load that misses every cache
 library: nccl-blackwell

@@ -13,5 +13,9 @@ clock: {value: 1830 MHz, status: published, source: aiconfigurator}
 cache: {value: 50 MiB, status: published, source: aiconfigurator}
 architecture: hopper
 convolution: cudnn-hopper
-load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
+load_latency:
+  value: 500 ns
+  status: estimated
+  range: [300 ns, 900 ns]
+  source: A round figure for a dependent load that misses every cache
 library: nccl

@@ -13,5 +13,9 @@ clock: {value: 1700 MHz, status: published, source: cdna2}
 cache: {value: 8 MiB, status: published, source: cdna2}
 architecture: cdna2
 convolution: miopen-cdna2
-load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
+load_latency:
+  value: 500 ns
+  status: estimated
+  range: [300 ns, 900 ns]
+  source: A round figure for a dependent load that misses every cache
 library: rccl

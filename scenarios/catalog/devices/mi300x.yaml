@@ -13,5 +13,9 @@ clock: {value: 2100 MHz, status: published, source: cdna3}
 cache: {value: 256 MiB, status: published, source: cdna3}
 architecture: cdna3
 convolution: miopen-cdna3
-load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
+load_latency:
+  value: 500 ns
+  status: estimated
+  range: [300 ns, 900 ns]
+  source: A round figure for a dependent load that misses every cache
 library: rccl

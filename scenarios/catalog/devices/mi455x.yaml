@@ -15,5 +15,9 @@ clock: {value: 2400 MHz, status: published, source: cdna5}
 cache: {value: 192 MB, status: published, source: cdna5}
 architecture: cdna5
 convolution: miopen-cdna5
-load_latency: {value: 500 ns, status: estimated, source: A round figure for a dependent load that misses every cache}
+load_latency:
+  value: 500 ns
+  status: estimated
+  range: [300 ns, 900 ns]
+  source: A round figure for a dependent load that misses every cache
 library: rccl
