@@ -10,6 +10,7 @@ aiter: AMD's kernel measurements, ROCm/aiter:aiter/configs and op_tests/cpp/mha/
 mi300x-gemm: Tuned INT8 products from ROCm/aiter:aiter/configs at e4048607, and FP8 products from samuel-bohman/AI-benchmarking-guide:Azure_Results at 2b25b696
 aiconfigurator: NVIDIA, ai-dynamo/aiconfigurator at 095f58a5 (system descriptions, model configs and measured collectives)
 ml-engineering: stas00/ml-engineering:compute/accelerator/README.md and network/README.md, August 2026
+miopen: AMD's measured solver times, ROCm/MIOpen:src/kernels/*.HIP.fdb.txt.bz2 at 2d1fd997a (October 2024)
 own-h100: This project's kernel timings on one H100 SXM (PyTorch 2.11, CUDA 13.0)
 intel-pcie: Intel, Understanding PCI Express Throughput, https://www.intel.com/content/www/us/en/docs/programmable/683390/
 pcie-flit: https://glennklockwood.com/garden/PCIe-Gen6

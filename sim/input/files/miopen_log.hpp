@@ -1,4 +1,5 @@
-// The convolutions in a log of MIOpenDriver command lines.
+// The convolutions in a log of MIOpenDriver command lines, as MIOPEN_ENABLE_LOGGING_CMD=1 writes them or as
+// they were typed. Each command is one call for each of its directions; other lines are passed over.
 #pragma once
 
 #include <cstdint>
@@ -17,6 +18,7 @@ struct MiopenLog {
   std::vector<std::string> warnings;
 };
 
+/// A log with no convolution is an error.
 MiopenLog read_miopen_log(const std::filesystem::path& file, const Origin& named_at);
 
 }  // namespace racksim
