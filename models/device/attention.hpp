@@ -1,5 +1,6 @@
-// The time of fused attention. The queries that share keys are cut into tiles, and a unit walks a tile over the
-// keys that it sees. With fewer queries than keys, the keys may be split among units, at the cost of a merge.
+// The time of fused attention. The queries that share keys are cut into tiles, and a unit walks a tile over
+// the keys that it sees. With fewer queries than keys, the keys may be split among units, at the cost of a
+// merge.
 //
 //   units = max(waves x the mean tile + imbalance x (the longest - the mean), the longest after splitting)
 //   time  = fixed costs + merge + smooth max(units, bytes / bandwidth)

@@ -81,11 +81,12 @@ Parts parts_of(const DeviceSpec& device, const GemmShape& shape) {
   const GemmConstants& gemm = device.architecture.gemm;
   const Widths widths = widths_of(device, shape.weights);
   const FlopRate rate = gemm_rate(device, shape.weights);
-  return {.arithmetic_s = gemm_flops(shape) / rate,
-          .tiled_s = tiled_seconds(device, shape, widths, rate),
-          .read_s = read_seconds(device, operand_bytes(shape, widths)),
-          .write_s = result_bytes(shape, widths) / (device.memory_bandwidth * gemm.write_efficiency),
-          .walk_s = std::min(shape.k * widths.weight / kibibyte * gemm.depth_latency_s, gemm.split_latency_s)};
+  return {
+      .arithmetic_s = gemm_flops(shape) / rate,
+      .tiled_s = tiled_seconds(device, shape, widths, rate),
+      .read_s = read_seconds(device, operand_bytes(shape, widths)),
+      .write_s = result_bytes(shape, widths) / (device.memory_bandwidth * gemm.write_efficiency),
+      .walk_s = std::min(shape.k * widths.weight / kibibyte * gemm.depth_latency_s, gemm.split_latency_s)};
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // The time of a matrix product. The result is cut into tiles, which run in waves over the units; the library
-// picks the quickest tile. Small tiles waste less on padding, large ones need fewer operands for each product.
+// picks the quickest tile. Small tiles waste less on padding, large ones need fewer operands for each
+// product.
 //
 //   units = the least over tiles of waves x k x smooth max(a tile's arithmetic, its operands / feed)
 //   walk  = min(k x depth latency, split latency)

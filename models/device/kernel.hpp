@@ -38,7 +38,8 @@ FlopRate peak_for(const DeviceSpec& device, Precision stored);
 /// The BF16 or FP16 rate; zero if the device has neither.
 FlopRate half_precision_peak(const DeviceSpec& device);
 
-/// How many times the units are filled by so many tiles, counting `tail_share` of the last wave's idle places.
+/// How many times the units are filled by so many tiles, counting `tail_share` of the last wave's idle
+/// places.
 double waves(const DeviceSpec& device, double tiles, double tail_share);
 
 KernelTime fixed_cost(const DeviceSpec& device);

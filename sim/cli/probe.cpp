@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -15,7 +16,9 @@
 namespace racksim {
 namespace {
 
-std::vector<ProbeKind> probe_kinds() { return {collective_probe(), copy_probe()}; }
+std::vector<ProbeKind> probe_kinds() {
+  return {gemm_probe(), attention_probe(), collective_probe(), copy_probe(), peak_probe()};
+}
 
 std::vector<Option> options_of(const ProbeKind& kind) {
   std::vector<Option> options = kind.needed;
@@ -50,27 +53,37 @@ void check_options(const ProbeKind& kind, const Arguments& arguments) {
   }
 }
 
+Json json_value(std::monostate /*none*/) { return nullptr; }
+Json json_value(const auto& value) { return value; }
+
+template <class Value>
+Json json_value(const ProbeMap<Value>& map) {
+  Json json = Json::object();
+  for (const auto& [name, value] : map) json[std::string{name}] = value;
+  return json;
+}
+
 std::string json_of(const ProbeAnswer& answer) {
   Json json = json_document();
-  json["time_s"] = answer.time_s;
-  json["bound"] = answer.bound;
+  json["time_s"] = answer.time_s ? Json(*answer.time_s) : Json();
+  json["bound"] = answer.time_s ? Json(answer.bound) : Json();
   for (const ProbeFigure& figure : answer.figures) {
-    Json& field = json[std::string{figure.field}];
-    std::visit(
-        [&]<class Value>(const Value& value) {
-          if constexpr (!std::is_same_v<Value, std::monostate>) field = value;
-        },
-        figure.value);
+    json[std::string{figure.field}] =
+        std::visit([](const auto& value) { return json_value(value); }, figure.value);
   }
   json["warnings"] = answer.warnings;
   return json_text(json);
 }
 
 std::string report_of(const ProbeAnswer& answer) {
-  std::vector<GridRow> rows{{"time", format_seconds(answer.time_s)}, {"bound by", std::string{answer.bound}}};
+  std::vector<GridRow> rows;
+  if (answer.time_s)
+    rows = {{"time", format_seconds(*answer.time_s)}, {"bound by", std::string{answer.bound}}};
   for (const ProbeFigure& figure : answer.figures) {
-    if (!std::holds_alternative<std::monostate>(figure.value))
-      rows.push_back({std::string{figure.label}, figure.text});
+    if (std::holds_alternative<std::monostate>(figure.value)) continue;
+    std::string label{figure.label};
+    for (const auto line : std::views::split(figure.text, '\n'))
+      rows.push_back({std::exchange(label, {}), std::string{line.begin(), line.end()}});
   }
   return fmt::format("{}\n\n{}", answer.question, render_grid(rows));
 }
@@ -101,7 +114,9 @@ Command probe_command() {
       if (!lists(options, each.name)) options.push_back(each);
     }
   }
-  return {"probe", "KIND", 1, 1, "Predict one microbenchmark: a collective or a copy.", options, probe};
+  return {
+      "probe", "KIND", 1, 1, "Predict one microbenchmark: gemm, attention, conv, collective, copy or peak.",
+      options, probe};
 }
 
 std::string option_text(const Arguments& arguments, std::string_view name) {

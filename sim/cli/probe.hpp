@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -14,17 +16,22 @@
 
 namespace racksim {
 
+/// An object in the JSON, in this order.
+template <class Value>
+using ProbeMap = std::vector<std::pair<std::string_view, Value>>;
+
 struct ProbeFigure {
   std::string_view field;  ///< In the JSON.
-  std::variant<std::monostate, double, std::int64_t, std::string> value;
+  std::variant<std::monostate, double, std::int64_t, std::string, ProbeMap<double>, ProbeMap<std::int64_t>>
+      value;
   std::string_view label;  ///< On the terminal, which leaves out a figure with no value.
-  std::string text;
+  std::string text;        ///< Each line is a row.
 };
 
 struct ProbeAnswer {
   std::string question;
-  double time_s = 0;
-  std::string_view bound;  ///< What limits it.
+  std::optional<double> time_s;  ///< None if nothing runs.
+  std::string_view bound;        ///< What limits the time.
   std::vector<ProbeFigure> figures;
   std::vector<std::string> warnings;
 };
@@ -38,6 +45,9 @@ struct ProbeKind {
 
 ProbeKind collective_probe();
 ProbeKind copy_probe();
+ProbeKind gemm_probe();
+ProbeKind attention_probe();
+ProbeKind peak_probe();
 
 /// Each reads an option that was given, and reports bad input at its name.
 std::string option_text(const Arguments& arguments, std::string_view name);

@@ -93,8 +93,9 @@ const Section& attention_section() {
                      "To merge the results, when the keys are split among idle units."),
        key::quantity("tail_share", share, zero_to_one, "50%",
                      "The share of the idle places in the last wave of tiles that is lost."),
-       key::quantity("causal_imbalance", share, zero_to_one, "60%",
-                     "The share of the longest tile's excess over the mean that a causal kernel waits for.")}};
+       key::quantity(
+           "causal_imbalance", share, zero_to_one, "60%",
+           "The share of the longest tile's excess over the mean that a causal kernel waits for.")}};
   return section;
 }
 
