@@ -17,7 +17,7 @@ namespace racksim {
 namespace {
 
 std::vector<ProbeKind> probe_kinds() {
-  return {gemm_probe(), attention_probe(), collective_probe(), copy_probe(), peak_probe()};
+  return {gemm_probe(), attention_probe(), conv_probe(), collective_probe(), copy_probe(), peak_probe()};
 }
 
 std::vector<Option> options_of(const ProbeKind& kind) {
@@ -46,6 +46,8 @@ void check_options(const ProbeKind& kind, const Arguments& arguments) {
     if (!lists(allowed, name))
       throw InputError{origin,
                        fmt::format("--{} is for another kind of probe; usage: {}", name, usage(kind))};
+    if (values.size() > 1 && !std::ranges::find(allowed, name, &Option::name)->repeatable)
+      throw InputError{origin, fmt::format("--{} is given twice", name)};
   }
   for (const Option& each : kind.needed) {
     if (!arguments.has(each.name))
@@ -71,11 +73,13 @@ std::string json_of(const ProbeAnswer& answer) {
     json[std::string{figure.field}] =
         std::visit([](const auto& value) { return json_value(value); }, figure.value);
   }
+  if (answer.add_json) answer.add_json(json);
   json["warnings"] = answer.warnings;
   return json_text(json);
 }
 
 std::string report_of(const ProbeAnswer& answer) {
+  if (!answer.tables.empty()) return fmt::format("{}\n\n{}", answer.question, answer.tables);
   std::vector<GridRow> rows;
   if (answer.time_s)
     rows = {{"time", format_seconds(*answer.time_s)}, {"bound by", std::string{answer.bound}}};
@@ -112,6 +116,7 @@ Command probe_command() {
   for (const ProbeKind& kind : probe_kinds()) {
     for (const Option& each : options_of(kind)) {
       if (!lists(options, each.name)) options.push_back(each);
+      std::ranges::find(options, each.name, &Option::name)->repeatable |= each.repeatable;
     }
   }
   return {

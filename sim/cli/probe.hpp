@@ -3,12 +3,15 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
+
+#include <nlohmann/json_fwd.hpp>
 
 #include "sim/cli/command.hpp"
 #include "sim/core/parameter.hpp"
@@ -34,6 +37,8 @@ struct ProbeAnswer {
   std::string_view bound;        ///< What limits the time.
   std::vector<ProbeFigure> figures;
   std::vector<std::string> warnings;
+  std::string tables;  ///< If there are any, the terminal shows them in place of the figures.
+  std::function<void(nlohmann::ordered_json&)> add_json;  ///< What the tables hold.
 };
 
 struct ProbeKind {
@@ -47,6 +52,7 @@ ProbeKind collective_probe();
 ProbeKind copy_probe();
 ProbeKind gemm_probe();
 ProbeKind attention_probe();
+ProbeKind conv_probe();
 ProbeKind peak_probe();
 
 /// Each reads an option that was given, and reports bad input at its name.

@@ -55,7 +55,7 @@ std::vector<CommandWord> words_of(std::string_view line, std::size_t from, std::
 std::optional<std::int64_t> leading_count(std::string_view prefix) {
   prefix.remove_prefix(std::min(prefix.find_first_not_of(blanks), prefix.size()));
   std::int64_t count = 0;
-  const auto [stop, error] = std::from_chars(prefix.data(), std::to_address(prefix.end()), count);
+  const auto [stop, error] = std::from_chars(prefix.data(), prefix.data() + prefix.size(), count);
   prefix.remove_prefix(static_cast<std::size_t>(stop - prefix.data()));
   if (error != std::errc{} || count < 1 || count > largest_conv_size || !prefix.starts_with(' '))
     return std::nullopt;
