@@ -61,6 +61,7 @@ class Kernels {
         library_{&device.convolution},
         shape_{shape.plain()},
         element_{element_bytes(shape.precision)},
+        operand_{element_bytes(device.arithmetic_for(shape.precision).value_or(shape.precision))},
         peak_{peak_for(device, shape.precision).value},
         pixels_{real(shape_.batch) * volume(shape_.output())},
         channels_{real(shape_.channels / shape_.groups)},
@@ -146,7 +147,7 @@ class Kernels {
   [[nodiscard]] Product product(bool loads_channels) const {
     const auto loaded = [&](double channels) {
       if (!loads_channels) return channels;
-      return std::max(round_up(channels * element_, load_bytes), library_->least_channel_bytes) / element_;
+      return std::max(round_up(channels * operand_, load_bytes), library_->least_channel_bytes) / operand_;
     };
     const double groups = real(shape_.groups);
     if (shape_.direction == ConvDirection::forward)
@@ -166,7 +167,7 @@ class Kernels {
       for (const double columns : tile_sides) {
         if (!has_tile(product, rows, columns)) continue;
         for (const double splits : depth_splits) {
-          if (splits > 1 && (!splits_depth || product.depth * element_ < splits * step_bytes)) break;
+          if (splits > 1 && (!splits_depth || product.depth * operand_ < splits * step_bytes)) break;
           quickest.offer(with_tiling(product, {rows, columns, splits}, operand_share));
         }
       }
@@ -184,8 +185,8 @@ class Kernels {
 
   [[nodiscard]] ConvEstimate with_tiling(const Product& product, const Tiling& tile,
                                          double operand_share) const {
-    const double steps = pieces(product.depth * element_ / tile.splits, step_bytes);
-    const double depth = steps * step_bytes / element_;
+    const double steps = pieces(product.depth * operand_ / tile.splits, step_bytes);
+    const double depth = steps * step_bytes / operand_;
     const double waves = pieces(product.copies * tile.splits * pieces(product.rows, tile.rows) *
                                     pieces(product.columns, tile.columns),
                                 device_->units);
@@ -229,7 +230,8 @@ class Kernels {
   const DeviceSpec* device_;
   const ConvLibrary* library_;
   ConvShape shape_;
-  double element_;
+  double element_;  ///< Bytes as stored.
+  double operand_;  ///< Bytes as multiplied, which set a tile's depth.
   double peak_;
   double pixels_;    ///< Of the output, over the batch.
   double channels_;  ///< In each group, as are the filters.

@@ -72,6 +72,13 @@ def test_the_example_log_runs_on_every_device(cli):
     assert "total if all nhwc" in cli(*conv("--log", EXAMPLE, devices=["mi300x", "h100"])).stdout
 
 
+def test_a_precision_that_is_computed_wide_costs_no_more_than_the_wide_one(cli):
+    stem = ["--input", "16,3,224,224", "--filter", "64,7,7", "--layout", "nhwc"]
+    fp4, bf16 = (cli.json(*conv(*stem, "--dtype", dtype, devices=["h100"])) for dtype in ("fp4", "bf16"))
+    assert fp4["time_s"] <= bf16["time_s"]
+    assert "computed in bf16" in fp4["warnings"][0]
+
+
 def test_three_dimensions_take_a_size_for_each_axis(cli):
     shape = ["--input", "2,32,16,64,64", "--filter", "64,3,3,3", "--stride", "1,2,2", "--dilation", "2,1,1"]
     answer = cli.json(*conv("--dtype", "bf16", *shape, devices=["mi300x", "h100"]))
