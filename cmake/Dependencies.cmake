@@ -1,4 +1,5 @@
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS graph program_options)
+find_package(Eigen3 3.3 CONFIG REQUIRED)
 find_package(fmt REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
 find_package(nlohmann_json 3.10 REQUIRED)

@@ -41,3 +41,6 @@ ualink-qa: UALink Consortium, https://ualinkconsortium.org/blog/a-deeper-dive-re
 ultra-ethernet: Ultra Ethernet's design principles, arXiv 2508.08906, abstract
 bailly: An interview with Broadcom, https://laserfocusworld.com/optics/article/14290374/broadcom-intros-bailly-a-co-packaged-optics-networking-switch
 teraphy: A press report on Ayar Labs' TeraPHY, https://gazettabyte.com/?p=146250
+aic-nccl: NVIDIA's NCCL times on 2-8 H100 and 4 GB200, ai-dynamo/aiconfigurator at 095f58a5
+quickreduce: RCCL on 2-8 MI300X, mk1-project/quickreduce:README.md at 910e8922
+mi355x-scale: RCCL on 2-8 MI355X, Ahalperin/amd-dev:results at 169577ce

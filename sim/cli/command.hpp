@@ -44,6 +44,7 @@ Command check_command();
 Command sweep_command();
 Command compare_command();
 Command probe_command();
+Command calibrate_command();
 Command import_command();
 Command export_command();
 Command topology_command();

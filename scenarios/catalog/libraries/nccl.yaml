@@ -12,6 +12,7 @@ simple:
   step: {value: 5.61 us, status: measured, source: aiconfigurator, note: *fit}
   network_step:
     value: 11.5 us
+    range: [5 us, 20 us]
     status: estimated
     source: &tuning "NCCL's cost model, NVIDIA/nccl:src/graph/tuning.cc"
     note: its 14 us less 2.5 us for the route
@@ -19,14 +20,14 @@ simple:
 ll128:
   setup: {value: 12.8 us, status: measured, source: aiconfigurator, note: *fit}
   step: {value: 291 ns, status: measured, source: aiconfigurator, note: *fit}
-  network_step: {value: 1.5 us, status: estimated, source: *tuning, note: its 4 us less 2.5 us for the route}
+  network_step: {value: 1.5 us, range: [0.75 us, 3 us], status: estimated, source: *tuning, note: its 4 us less 2.5 us for the route}
   efficiency: {value: 92.1%, status: measured, source: aiconfigurator, note: *fit}
 ll:
   step: {value: 47.2 ns, status: measured, source: aiconfigurator, note: *fit}
-  network_step: {value: 200 ns, status: estimated, source: *tuning, note: its 2.7 us less 2.5 us for the route}
+  network_step: {value: 200 ns, range: [100 ns, 1 us], status: estimated, source: *tuning, note: its 2.7 us less 2.5 us for the route}
   efficiency: {value: 36%, status: measured, source: aiconfigurator, note: *fit}
 tree:
-  efficiency: {value: 90%, status: estimated, source: *tuning, note: the factor that it plans with}
+  efficiency: {value: 90%, range: [70%, 100%], status: estimated, source: *tuning, note: the factor that it plans with}
 direct:
   enabled: false
   setup: {value: 1.02 us, status: measured, source: aiconfigurator, note: *fit}

@@ -1,0 +1,119 @@
+#include "sim/study/calibrate/calibrate.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "sim/cli/console.hpp"
+#include "sim/cli/shared_options.hpp"
+#include "sim/core/text.hpp"
+
+namespace racksim {
+namespace {
+
+/// Gives the option's value to the rows that lack its column.
+void fill_column(std::vector<Measurement>& rows, const Arguments& arguments, std::string_view column) {
+  const std::string flag = fmt::format("--{}", option_for(column));
+  const std::optional<std::string> value = arguments.value(option_for(column));
+  if (!value) return;
+  bool used = false;
+  for (Measurement& row : rows) {
+    if (!has_column(row.kind, column) || row.has(column)) continue;
+    used = true;
+    if (column == "tensor" || column == "expert") {
+      Node count = Node::scalar(*value, {flag});
+      row.numbers.emplace(column, Field{&count}.number(Dimension::count, one_to(1e6)));
+    } else {
+      row.words.emplace(column, *value);
+    }
+    if (column == "weights") row.words.emplace("kv", *value);
+  }
+  if (!used) throw InputError{{flag}, "only stands in for what a file does not say, and no row needs it"};
+}
+
+std::vector<Measurement> read_rows(const Arguments& arguments, std::vector<std::string>& warnings) {
+  std::vector<Measurement> rows;
+  std::set<std::filesystem::path> files;
+  for (const std::string& path : arguments.operands) {
+    MeasurementFile file = read_measurements(path);
+    std::error_code is_a_pipe;
+    if (!files.insert(std::filesystem::canonical(path, is_a_pipe)).second && !is_a_pipe)
+      throw InputError{{path}, "is given twice, which would test the fit on rows that it has seen"};
+    std::ranges::move(file.rows, std::back_inserter(rows));
+    std::ranges::move(file.warnings, std::back_inserter(warnings));
+  }
+  for (const char* column :
+       {"device", "system", "op", "model", "weights", "engine", "tensor", "expert", "source"})
+    fill_column(rows, arguments, column);
+  std::set<std::string> models;
+  for (const Measurement& row : rows) {
+    if (row.has("model_id")) models.insert(row.word("model_id"));
+  }
+  if (models.size() > 1 && (arguments.has("model") || arguments.has("scenario")))
+    warnings.push_back("results of several models are simulated as one: " +
+                       join({models.begin(), models.end()}));
+  return rows;
+}
+
+ExitStatus calibrate_files(const Arguments& arguments) {
+  const Catalog catalog = open_catalog(arguments);
+  const std::optional<std::string> output = arguments.value("output");
+  if (arguments.has("whole") && !output)
+    throw InputError{{"--whole"}, "says how to write the entries; add -o DIR"};
+  if (output &&
+      (output->empty() || (std::filesystem::exists(*output) && !std::filesystem::is_directory(*output))))
+    throw InputError{{"--output"}, fmt::format("'{}' is not a folder", *output)};
+  std::vector<std::string> warnings;
+  const std::vector<Measurement> rows = read_rows(arguments, warnings);
+  const FitSettings settings{arguments.has("fresh"), job_count(arguments),
+                             arguments.value("scenario").value_or("")};
+  const auto needs_scenario = [](const Measurement& row) {
+    return row.kind == MeasurementKind::serving ||
+           (row.kind == MeasurementKind::collective && !row.has("system"));
+  };
+  if (arguments.has("scenario") && std::ranges::none_of(rows, needs_scenario))
+    throw InputError{{"--scenario"}, "only stands in for what a file does not say, and no row needs it"};
+
+  Calibration calibration;
+  {
+    ProgressBar bar{arguments};
+    calibration = calibrate(rows, catalog, settings, std::ref(bar));
+  }
+  calibration.warnings.insert(calibration.warnings.begin(), warnings.begin(), warnings.end());
+  print_warnings(arguments, calibration.warnings);
+  if (output) write_entries(calibration, catalog, *output, arguments.has("whole"));
+  print(arguments.has("json") ? calibration_json(calibration) : calibration_report(calibration));
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+Command calibrate_command() {
+  return {"calibrate",
+          "FILE...",
+          1,
+          SIZE_MAX,
+          "Fit catalog entries to measured kernels, collectives or serving runs; show the error before and "
+          "after.",
+          {{"output,o", "DIR", "Write the fitted entries as DIR/KIND/NAME.yaml, for --catalog DIR."},
+           {"fresh", "", "Start from each key's default, not from the present entry."},
+           {"whole", "", "Write complete entries, not changes to the built-in ones."},
+           {"device", "NAME", "The device, for kernels whose file does not say."},
+           {"system", "NAME", "The system, for collectives and serving runs whose file does not say."},
+           {"op", "OP", "The collective, where the file does not say."},
+           {"model", "NAME", "The model, for serving runs whose file does not say."},
+           {"precision", "TYPE", "Likewise, the precision of the weights and the KV cache."},
+           {"engine", "NAME", "Likewise, the engine; by default vllm."},
+           {"tensor", "N", "Likewise, the tensor parallelism."},
+           {"expert", "N", "Likewise, the expert parallelism."},
+           {"scenario", "FILE.yaml", "Its system and its one deployment give what files and options do not."},
+           {"source", "TEXT", "The citation, for rows with no `source`; by default their file's name."},
+           option::jobs,
+           option::json,
+           option::catalog,
+           option::quiet},
+          calibrate_files};
+}
+
+}  // namespace racksim

@@ -1,0 +1,57 @@
+// Measured times for `calibrate`: a table of kernels, collectives or serving runs, the output of rccl-tests
+// or nccl-tests, or results of `vllm bench serve`. A file is recognised from its content, and every format
+// gives rows with the columns of the table of its kind.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/input/files/line_reader.hpp"
+
+namespace racksim {
+
+/// In the order in which they are fitted: each builds on those before it.
+enum class MeasurementKind : std::uint8_t { gemm, attention, conv, collective, serving };
+inline constexpr std::array<std::string_view, 5> measurement_kind_names{"gemm", "attention", "conv",
+                                                                        "collective", "serving"};
+
+/// What a serving run may have measured.
+inline constexpr std::array<std::string_view, 11> serving_metrics{
+    "latency_mean_ms", "latency_p50_ms", "latency_p99_ms",     "ttft_mean_ms",
+    "ttft_p50_ms",     "ttft_p99_ms",    "tpot_mean_ms",       "tpot_p50_ms",
+    "tpot_p99_ms",     "batch_ms",       "output_tokens_per_s"};
+
+/// One row. An empty cell is absent.
+struct Measurement {
+  MeasurementKind kind = MeasurementKind::gemm;
+  Origin origin;
+  std::map<std::string, std::string, std::less<>> words;
+  std::map<std::string, double, std::less<>> numbers;
+
+  [[nodiscard]] bool has(std::string_view column) const {
+    return words.contains(column) || numbers.contains(column);
+  }
+  /// These two are errors if the row lacks the column.
+  [[nodiscard]] const std::string& word(std::string_view column) const;
+  [[nodiscard]] double number(std::string_view column) const;
+  [[nodiscard]] double number_or(std::string_view column, double otherwise) const;
+  [[nodiscard]] Origin origin_of(std::string_view column) const;
+};
+
+struct MeasurementFile {
+  std::vector<Measurement> rows;
+  std::vector<std::string> warnings;
+};
+
+MeasurementFile read_measurements(const std::filesystem::path& file);
+
+bool has_column(MeasurementKind kind, std::string_view column);
+/// The option that stands in for a column, without its dashes; empty if there is none.
+std::string_view option_for(std::string_view column);
+
+}  // namespace racksim

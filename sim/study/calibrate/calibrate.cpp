@@ -1,0 +1,133 @@
+#include "sim/study/calibrate/calibrate.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "sim/core/text.hpp"
+#include "sim/input/quantity.hpp"
+#include "sim/study/calibrate/entry_file.hpp"
+#include "sim/study/calibrate/problems.hpp"
+
+namespace racksim {
+namespace {
+
+/// With one left out, a key still has its least.
+constexpr std::size_t least_rows = least_rows_for_a_key + 1;
+
+std::string_view name_of(MeasurementKind kind) {
+  return measurement_kind_names.at(static_cast<std::size_t>(kind));
+}
+
+[[noreturn]] void refuse(const TargetedRows& rows, std::size_t count, std::string_view problem) {
+  const TargetedRow& first = rows.front();
+  const std::string noun = fmt::format("{} row", name_of(first.measurement->kind));
+  throw InputError{{first.measurement->origin.file},
+                   fmt::format("cannot fit {}/{} to {}: {}", first.target.kind, first.target.name,
+                               counted(static_cast<std::int64_t>(count), noun), problem)};
+}
+
+void require_enough(const TargetedRows& rows, std::size_t count) {
+  if (count < least_rows) refuse(rows, count, fmt::format("it takes at least {}", least_rows));
+}
+
+/// The rows of each fit, in the order of the fits.
+std::vector<TargetedRows> plan_fits(const std::vector<Measurement>& rows, const Catalog& catalog,
+                                    const FitSettings& settings) {
+  std::map<MeasurementKind, Measurements> kinds;
+  for (const Measurement& row : rows) kinds[row.kind].push_back(&row);
+  std::vector<TargetedRows> fits;
+  for (const auto& [kind, measured] : kinds) {
+    TargetedRows targeted;
+    if (kind == MeasurementKind::serving) {
+      targeted = target_serving(measured, catalog, settings);
+    } else if (kind == MeasurementKind::collective) {
+      targeted = target_collectives(measured, catalog, settings);
+    } else {
+      targeted = target_kernels(measured, catalog);
+    }
+    std::map<std::pair<std::string, std::string>, TargetedRows> entries;
+    for (const TargetedRow& row : targeted) entries[{row.target.kind, row.target.name}].push_back(row);
+    std::multimap<std::pair<std::string, int>, TargetedRows> in_order;
+    for (const auto& [entry, own] : entries)
+      in_order.emplace(std::pair{entry.first, depth_of(catalog, entry.first, entry.second)}, own);
+    for (const auto& [place, own] : in_order) {
+      require_enough(own, own.size());
+      fits.push_back(own);
+    }
+  }
+  return fits;
+}
+
+Problem problem_of(const TargetedRows& rows, const Catalog& catalog, const FitSettings& settings,
+                   std::vector<std::string>& warnings) {
+  const MeasurementKind kind = rows.front().measurement->kind;
+  if (kind == MeasurementKind::serving) return serving_problem(rows, catalog, settings, warnings);
+  if (kind == MeasurementKind::collective) return collective_problem(rows, catalog, settings);
+  return kernel_problem(rows, catalog, settings);
+}
+
+EntryFit fit_entry(const TargetedRows& rows, const Problem& problem) {
+  require_enough(rows, problem.rows.size());
+  std::set<std::string> devices;
+  std::set<std::string> sources;
+  std::size_t values = 0;
+  for (const FitRow& row : problem.rows) {
+    const Measurement& measured = *row.row.measurement;
+    devices.insert(row.row.device);
+    sources.insert(measured.has("source") ? measured.word("source")
+                                          : std::filesystem::path{measured.origin.file}.filename().string());
+    values += row.observations.size();
+  }
+  const Fit fit{problem};
+  if (fit.fitted().empty()) {
+    refuse(rows, problem.rows.size(),
+           fmt::format("none of its constants moves {} of them", least_rows_for_a_key));
+  }
+  if (values <= fit.fitted().size()) {
+    refuse(rows, problem.rows.size(),
+           fmt::format("they bear on {} constants, so it takes more values than that", fit.fitted().size()));
+  }
+  EntryFit done{rows.front().target,
+                rows.front().measurement->kind,
+                problem.rows.size(),
+                {devices.begin(), devices.end()},
+                {sources.begin(), sources.end()}};
+  for (const FitKey& key : problem.keys)
+    done.keys.push_back({done.target.prefix + key.path, key.rounded_text(key.present)});
+  KeyValues written = fit.values();
+  for (const std::size_t key : fit.fitted()) {
+    done.keys[key].after = problem.keys[key].rounded_text(written[key]);
+    written[key] = parse_quantity(done.keys[key].after, problem.keys[key].dimension, {});
+  }
+  done.validation = validate(problem, fit, written);
+  return done;
+}
+
+}  // namespace
+
+Calibration calibrate(const std::vector<Measurement>& rows, const Catalog& catalog,
+                      const FitSettings& settings, const Progress& on_progress) {
+  Calibration calibration;
+  Catalog fitted = catalog;
+  std::size_t rows_done = 0;
+  for (const TargetedRows& own : plan_fits(rows, catalog, settings)) {
+    const EntryFit& fit = calibration.fits.emplace_back(
+        fit_entry(own, problem_of(own, fitted, settings, calibration.warnings)));
+    for (const KeyChange& key : fit.keys) {
+      if (!key.after.empty()) fitted = fitted.with(fit.target.kind, fit.target.name, key.path, key.after);
+    }
+    if (const ErrorLine& all = fit.validation.all; all.left_out.median >= all.before.median) {
+      calibration.warnings.push_back(fmt::format(
+          "{}/{}: on {} rows left out, the fit does not beat the old entry: {:.1f}% against {:.1f}%",
+          fit.target.kind, fit.target.name, name_of(fit.kind), 100 * all.left_out.median,
+          100 * all.before.median));
+    }
+    rows_done += own.size();
+    if (on_progress) on_progress(static_cast<double>(rows_done) / static_cast<double>(rows.size()));
+  }
+  return calibration;
+}
+
+}  // namespace racksim

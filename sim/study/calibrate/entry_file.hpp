@@ -1,0 +1,28 @@
+// Catalog entries as their files have them, with every figure's provenance.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/input/catalog.hpp"
+
+namespace racksim {
+
+/// It stands without the built-in entry of its name, though it may be based on another.
+Node whole_entry(const Catalog& catalog, std::string_view kind, const std::string& name);
+
+/// The least that changes can be added to and lose nothing: the user's file, or a name for the built-in
+/// entry.
+Node entry_to_amend(const Catalog& catalog, std::string_view kind, const std::string& name);
+
+/// How many entries lie below it, base upon base.
+int depth_of(const Catalog& catalog, std::string_view kind, const std::string& name);
+
+/// One source as it is, and several as one text, with the built-in citation of each that has one.
+std::string cite(const std::vector<std::string>& sources);
+
+/// The path of a value that `old` has and `replacement` lacks; empty if there is none.
+std::string first_lost(const Node& old, const Node& replacement);
+
+}  // namespace racksim

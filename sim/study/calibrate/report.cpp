@@ -1,0 +1,94 @@
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "sim/core/text.hpp"
+#include "sim/output/grid.hpp"
+#include "sim/output/json.hpp"
+#include "sim/study/calibrate/calibrate.hpp"
+
+namespace racksim {
+namespace {
+
+std::string_view kind_name(const EntryFit& fit) {
+  return measurement_kind_names.at(static_cast<std::size_t>(fit.kind));
+}
+
+GridRow error_row(const ErrorLine& line) {
+  const auto cell = [](const ErrorSpread& error) {
+    return fmt::format("{:.1f}% ({:.0f}%)", 100 * error.median, 100 * error.p90);
+  };
+  return {line.name, std::to_string(line.values), cell(line.before), cell(line.fitted), cell(line.left_out)};
+}
+
+std::string fit_report(const EntryFit& fit) {
+  constexpr std::size_t most_groups_shown = 12;
+  std::vector<GridRow> keys{{"", "before", "after"}};
+  for (const KeyChange& key : fit.keys)
+    keys.push_back({key.path, key.before, key.after.empty() ? "not fitted" : key.after});
+  const Validation& validation = fit.validation;
+  std::vector<GridRow> errors{{"median error (p90)", "values", "before", "fitted", "left out"},
+                              error_row(validation.all)};
+  if (fit.kind == MeasurementKind::serving) {
+    for (const ErrorLine& line : validation.metrics) errors.push_back(error_row(line));
+  }
+  if (validation.groups.size() <= most_groups_shown) {
+    for (const ErrorLine& line : validation.groups) errors.push_back(error_row(line));
+  }
+  return fmt::format("{}/{}: {} {} rows of {}; {} left out in turn\n\n{}\n{}\n", fit.target.kind,
+                     fit.target.name, fit.rows, kind_name(fit), join(fit.devices),
+                     validation.what_was_left_out(), render_grid(keys, 1), render_grid(errors, 1));
+}
+
+Json error_json(const ErrorLine& line) {
+  const auto spread = [](const ErrorSpread& error) {
+    return Json{{"median", error.median}, {"p90", error.p90}};
+  };
+  return {{"values", line.values},
+          {"before", spread(line.before)},
+          {"fitted", spread(line.fitted)},
+          {"left_out", spread(line.left_out)}};
+}
+
+Json errors_json(const std::vector<ErrorLine>& lines) {
+  Json json = Json::object();
+  for (const ErrorLine& line : lines) json[line.name] = error_json(line);
+  return json;
+}
+
+}  // namespace
+
+std::string calibration_report(const Calibration& calibration) {
+  std::string text;
+  for (const EntryFit& fit : calibration.fits) text += fit_report(fit);
+  for (const std::string& file : calibration.files) text += fmt::format("Wrote {}\n", file);
+  return calibration.files.empty()
+             ? text + "Nothing was written; -o DIR writes the entries for --catalog DIR.\n"
+             : text;
+}
+
+std::string calibration_json(const Calibration& calibration) {
+  Json json = json_document();
+  json["fits"] = Json::array();
+  for (const EntryFit& fit : calibration.fits) {
+    Json keys = Json::object();
+    for (const KeyChange& key : fit.keys)
+      keys[key.path] = {{"before", key.before}, {"after", key.after.empty() ? Json{} : Json(key.after)}};
+    const Validation& validation = fit.validation;
+    json["fits"].push_back({{"kind", fit.target.kind},
+                            {"name", fit.target.name},
+                            {"measurements", kind_name(fit)},
+                            {"rows", fit.rows},
+                            {"devices", fit.devices},
+                            {"keys", keys},
+                            {"left_out_by", validation.grouping.empty() ? "row" : validation.grouping},
+                            {"folds", validation.folds},
+                            {"error", error_json(validation.all)},
+                            {"error_by_metric", errors_json(validation.metrics)},
+                            {"error_by_group", errors_json(validation.groups)}});
+  }
+  json["files"] = calibration.files;
+  json["warnings"] = calibration.warnings;
+  return json_text(json);
+}
+
+}  // namespace racksim

@@ -1,0 +1,41 @@
+// A fit's error on rows that it has not seen. The rows are dealt into at most five folds, and each fold is
+// predicted by a fit to the others. Rows that are alike would flatter it, so whole groups stay together.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "sim/study/calibrate/fit.hpp"
+
+namespace racksim {
+
+/// Of |predicted / measured - 1|.
+struct ErrorSpread {
+  double median = 0;
+  double p90 = 0;
+};
+
+struct ErrorLine {
+  std::string name;
+  std::size_t values = 0;
+  ErrorSpread before;    ///< With the entry as it was.
+  ErrorSpread fitted;    ///< With the fit to every row.
+  ErrorSpread left_out;  ///< With the fit that lacked the row.
+};
+
+struct Validation {
+  std::string grouping;  ///< Empty if the rows were dealt one by one.
+  std::size_t folds = 0;
+  ErrorLine all;
+  std::vector<ErrorLine> metrics;
+  std::vector<ErrorLine> groups;
+
+  /// Such as `each model` or `every 5th row`.
+  [[nodiscard]] std::string what_was_left_out() const;
+};
+
+/// `written` holds the fit's values as they go into the catalog.
+Validation validate(const Problem& problem, const Fit& fit, const KeyValues& written);
+
+}  // namespace racksim

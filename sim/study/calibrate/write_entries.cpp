@@ -1,0 +1,81 @@
+#include <map>
+#include <set>
+#include <span>
+
+#include <fmt/core.h>
+
+#include "sim/output/atomic_file.hpp"
+#include "sim/study/calibrate/calibrate.hpp"
+#include "sim/study/calibrate/entry_file.hpp"
+
+namespace racksim {
+namespace {
+
+void put_figures(Node& entry, const EntryFit& fit) {
+  const Validation& validation = fit.validation;
+  const std::string note = fmt::format(
+      "fitted to {} {} rows, with a median error of {:.1f}%, and {:.1f}% with {} left out", fit.rows,
+      measurement_kind_names.at(static_cast<std::size_t>(fit.kind)), 100 * validation.all.fitted.median,
+      100 * validation.all.left_out.median, validation.what_was_left_out());
+  const std::string source = cite(fit.sources);
+  for (const KeyChange& key : fit.keys) {
+    if (key.after.empty()) continue;
+    Node figure = Node::map();
+    figure.set("value", Node::scalar(key.after));
+    figure.set("status", Node::scalar("measured"));
+    figure.set("source", Node::scalar(source));
+    figure.set("note", Node::scalar(note));
+    put_path(entry, key.path, std::move(figure));
+  }
+}
+
+struct Draft {
+  Node entry;
+  std::map<std::string, std::set<std::string>> devices;  ///< By the prefix of their `calibrated_on`.
+};
+
+void refuse_loss(const std::filesystem::path& file, const Node& entry, const std::filesystem::path& folder) {
+  if (!std::filesystem::exists(file)) return;
+  const std::string lost = first_lost(load_yaml(file, {"--output"}), entry);
+  if (lost.empty()) return;
+  throw InputError{{file.string()},
+                   fmt::format("has '{}', which the new entry would lose, so nothing was written; add "
+                               "--catalog {} to build on it, or write to another folder",
+                               lost, folder.string())};
+}
+
+}  // namespace
+
+void write_entries(Calibration& calibration, const Catalog& catalog, const std::filesystem::path& folder,
+                   bool whole) {
+  std::map<std::filesystem::path, Draft> drafts;
+  for (const EntryFit& fit : calibration.fits) {
+    const Target& target = fit.target;
+    Draft& draft = drafts[folder / target.kind / (target.name + ".yaml")];
+    if (draft.entry.is_null())
+      draft.entry = (whole ? whole_entry : entry_to_amend)(catalog, target.kind, target.name);
+    put_figures(draft.entry, fit);
+    // A library has no such key: its rows are of systems.
+    if (target.kind != "libraries")
+      draft.devices[target.prefix].insert(fit.devices.begin(), fit.devices.end());
+  }
+  for (auto& [file, draft] : drafts) {
+    for (const auto& [prefix, devices] : draft.devices) {
+      Node list = Node::list();
+      for (const std::string& device : devices) list.children.push_back(Node::scalar(device));
+      put_path(draft.entry, prefix + "calibrated_on", std::move(list));
+    }
+    refuse_loss(file, draft.entry, folder);
+  }
+  for (const auto& [file, draft] : drafts) {
+    std::filesystem::create_directories(file.parent_path());
+    check_output_path(file);
+  }
+  for (const auto& [file, draft] : drafts) {
+    const std::string text = to_yaml(draft.entry);
+    write_atomically(file, std::as_bytes(std::span{text}));
+    calibration.files.push_back(file.string());
+  }
+}
+
+}  // namespace racksim
