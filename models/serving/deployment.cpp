@@ -31,6 +31,7 @@ void require_hand_off(const DeploymentSpec& prefill, const DeploymentSpec& decod
 
 Deployment::Deployment(const DeploymentSpec& entry, const DeploymentSpec* decode, const Plant& plant)
     : llm_{entry.llm()},
+      pass_{entry.pass()},
       plant_{plant},
       gateway_{entry.admission, Scope::deployment},
       entry_{entry, plant, *this},
@@ -54,6 +55,8 @@ std::uint32_t Deployment::submit(const Ticket& ticket, const Ask& ask) {
   if (llm_ != nullptr && (too_long(entry_) || (decode_ && too_long(*decode_)))) {
     end(request, {Outcome::rejected, ask.input_tokens >= llm_->shard.shape.context ? "prompt_over_context"
                                                                                    : "prompt_over_kv_cache"});
+  } else if (over_context(ask)) {
+    end(request, {Outcome::rejected, "prompt_over_context"});
   } else if (const auto reason =
                  gateway_.empty()
                      ? std::nullopt
@@ -83,16 +86,27 @@ QueueView Deployment::with_decoding(QueueView queue, bool in_detail) const {
   return queue;
 }
 
+bool Deployment::over_context(const Ask& ask) const {
+  return pass_ != nullptr && pass_->model.context > 0 && ask.input_tokens > pass_->model.context;
+}
+
+std::optional<Duration> Deployment::host_work(const Ask& ask) const {
+  if (llm_ == nullptr && pass_ == nullptr) return std::nullopt;
+  const EngineSpec& engine = llm_ != nullptr ? llm_->engine : pass_->engine;
+  const std::int64_t tokens = llm_ != nullptr || pass_->model.context > 0 ? ask.input_tokens : 0;
+  const double work_s = engine.request_overhead_s + engine.token_overhead_s * static_cast<double>(tokens);
+  if (llm_ == nullptr && work_s == 0) return std::nullopt;
+  return Duration::from_seconds(work_s);
+}
+
 void Deployment::on_assigned(Request& request) {
   HostCpu* cpu = request.fleet->way_of(request).cpu;
   if (request.fleet != &entry_) {
     request.fleet->enqueue(request);
-  } else if (llm_ == nullptr || cpu == nullptr) {
-    send_in(request);
+  } else if (const std::optional<Duration> work = host_work(request.ask); work && cpu != nullptr) {
+    cpu->submit(*work, *this, request.slot);
   } else {
-    const double work_s = llm_->engine.request_overhead_s +
-                          llm_->engine.token_overhead_s * static_cast<double>(request.ask.input_tokens);
-    cpu->submit(Duration::from_seconds(work_s), *this, request.slot);
+    send_in(request);
   }
 }
 

@@ -31,6 +31,8 @@ class Deployment final : private FleetOwner, private HostListener, private Trans
 
  private:
   [[nodiscard]] QueueView with_decoding(QueueView queue, bool in_detail) const;
+  [[nodiscard]] bool over_context(const Ask& ask) const;
+  [[nodiscard]] std::optional<Duration> host_work(const Ask& ask) const;
   void send_in(Request& request);
   void send_out(Request& request);
   void send_tokens(Request& request, const FabricTime& time);
@@ -48,6 +50,7 @@ class Deployment final : private FleetOwner, private HostListener, private Trans
   [[nodiscard]] Instant now() const { return plant_.events->now(); }
 
   const LlmSpec* llm_;
+  const PassSpec* pass_;
   Plant plant_;
   Gate gateway_;
   Fleet entry_;

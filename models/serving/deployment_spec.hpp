@@ -14,6 +14,7 @@
 #include "models/hardware/engine_spec.hpp"
 #include "models/hardware/topology.hpp"
 #include "models/networks/llm.hpp"
+#include "models/networks/ops.hpp"
 #include "models/serving/admission/policy.hpp"
 #include "models/serving/kv/layout.hpp"
 #include "models/serving/routing/router.hpp"
@@ -33,6 +34,7 @@ struct PlacedSpec {
   Bytes local_shard;   ///< Of embedding tables.
   double lookups = 0;  ///< For each request.
   Bytes row;
+  bool of_ops = false;  ///< The tables are those of the model's operators, which say what is looked up.
 };
 
 struct Speculation {
@@ -81,8 +83,15 @@ inline std::vector<NodeId> devices_of_rank(const LlmShard& shard, std::span<cons
   return chosen;
 }
 
-/// A server whose times are given, not predicted.
+/// A model whose passes are predicted from its operators.
+struct PassSpec {
+  OpModel model;
+  EngineSpec engine;
+};
+
+/// A server that takes one pass for each batch. It has a `pass`, or else its times are given.
 struct ServerSpec {
+  std::optional<PassSpec> pass;
   std::optional<Distribution> service_time;
   std::map<std::int64_t, double> batch_times;  ///< Seconds by batch size, if there is no `service_time`.
   std::int64_t max_batch = 1;
@@ -125,6 +134,16 @@ struct DeploymentSpec {
   Role role = Role::whole;
 
   [[nodiscard]] const LlmSpec* llm() const { return std::get_if<LlmSpec>(&model); }
+  [[nodiscard]] const PassSpec* pass() const {
+    const auto* server = std::get_if<ServerSpec>(&model);
+    return server != nullptr && server->pass ? &*server->pass : nullptr;
+  }
+  /// Of a deployment that has a `pass`: the weights that each device holds.
+  [[nodiscard]] Bytes pass_weights() const {
+    const OpModel& ops = pass()->model;
+    if (!placed) return ops.weight_bytes();
+    return ops.weight_bytes() - (placed->of_ops ? ops.table_bytes() : Bytes{}) + placed->local_shard;
+  }
 };
 
 }  // namespace racksim

@@ -28,7 +28,7 @@ class PlacedData {
   Bandwidth rate_;
   double round_trip_s_ = 0;
   double load_latency_s_ = 0;
-  bool reads_hbm_;  ///< Whether the rest is counted here, as it is not for weights.
+  bool reads_hbm_;  ///< Whether the rest is counted here, as it is not where kernels read it.
 };
 
 }  // namespace racksim

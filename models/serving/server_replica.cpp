@@ -18,20 +18,34 @@ double batch_seconds(const std::map<std::int64_t, double>& batch_times, std::int
       static_cast<double>(size - below->first) / static_cast<double>(above->first - below->first));
 }
 
+PassBatch padded(const std::vector<Request*>& requests) {
+  PassBatch batch{{std::ssize(requests)}};
+  for (const Request* request : requests) {
+    batch.shape.tokens = std::max(batch.shape.tokens, request->ask.input_tokens);
+    batch.inputs += request->ask.input_bytes ? 0 : 1;
+    batch.outputs += request->ask.output_bytes ? 0 : 1;
+  }
+  return batch;
+}
+
 }  // namespace
 
 ServerStepModel::ServerStepModel(const DeploymentSpec& spec, const Site& site)
     : spec_{&std::get<ServerSpec>(spec.model)} {
-  if (!spec.placed) return;
+  if (spec_->pass) pass_.emplace(spec, site, channels_);
+  if (!spec.placed || spec.placed->of_ops) return;
   embeddings_.emplace(*spec.placed, *spec.device, site, channels_);
   looked_up_ = spec.placed->row * spec.placed->lookups / static_cast<double>(site.devices.size());
 }
 
-StepCost ServerStepModel::cost(std::int64_t batch, double service_s) const {
-  const double seconds = spec_->service_time ? service_s : batch_seconds(spec_->batch_times, batch);
-  StepCost cost;
-  cost.fixed.add(Cause::compute, std::max(Duration::from_ticks(1), Duration::from_seconds(seconds)));
-  if (embeddings_) embeddings_->add_reads(looked_up_ * static_cast<double>(batch), cost);
+StepCost ServerStepModel::cost(const PassBatch& batch, double service_s) {
+  const std::int64_t size = batch.shape.batch;
+  StepCost cost = pass_ ? pass_->cost(batch) : StepCost{};
+  if (!pass_) {
+    const double seconds = spec_->service_time ? service_s : batch_seconds(spec_->batch_times, size);
+    cost.fixed.add(Cause::compute, std::max(Duration::from_ticks(1), Duration::from_seconds(seconds)));
+  }
+  if (embeddings_) embeddings_->add_reads(looked_up_ * static_cast<double>(size), cost);
   return cost;
 }
 
@@ -85,7 +99,7 @@ void ServerReplica::on_dispatch() {
   if (batch_.empty()) {
     owner_->on_room();
   } else {
-    clock_.start(model_.cost(running(), batch_.front()->ask.service_s), {}, {}, 1);
+    clock_.start(model_.cost(padded(batch_), batch_.front()->ask.service_s), {}, {}, 1);
   }
 }
 

@@ -1,4 +1,4 @@
-// A server that takes one pass for each batch, in a time that the scenario gives.
+// A server that takes one pass for each batch, in a time that is predicted or that the scenario gives.
 #pragma once
 
 #include <utility>
@@ -6,25 +6,29 @@
 
 #include "models/serving/batching/window.hpp"
 #include "models/serving/deployment_spec.hpp"
+#include "models/serving/pass_step.hpp"
 #include "models/serving/placed_data.hpp"
 #include "models/serving/replica.hpp"
 #include "models/serving/waiting_queue.hpp"
 
 namespace racksim {
 
-/// A batch's given time, and its embedding lookups.
+/// A batch's predicted or given time, and the lookups in tables that stand beside the model.
 class ServerStepModel {
  public:
   /// `spec` must outlive the model.
   ServerStepModel(const DeploymentSpec& spec, const Site& site);
 
   /// `service_s` is the time drawn for the batch's oldest request, if times are drawn.
-  [[nodiscard]] StepCost cost(std::int64_t batch, double service_s) const;
+  [[nodiscard]] StepCost cost(const PassBatch& batch, double service_s);
+  /// Null if times are given.
+  [[nodiscard]] PassStepModel* pass() { return pass_ ? &*pass_ : nullptr; }
   [[nodiscard]] const Channels& channels() const { return channels_; }
 
  private:
   const ServerSpec* spec_;
   Channels channels_;
+  std::optional<PassStepModel> pass_;
   std::optional<PlacedData> embeddings_;
   Bytes looked_up_;  ///< By each device for each request.
 };

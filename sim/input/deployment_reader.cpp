@@ -4,10 +4,13 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/text.hpp"
+#include "sim/input/engine_reader.hpp"
 #include "sim/input/fleet_reader.hpp"
 #include "sim/input/hardware_reader.hpp"
 #include "sim/input/llm_serving_reader.hpp"
 #include "sim/input/memory_reader.hpp"
+#include "sim/input/ops_reader.hpp"
 #include "sim/input/references.hpp"
 #include "sim/input/yaml/merge.hpp"
 
@@ -32,7 +35,36 @@ std::map<std::int64_t, double> read_batch_times(const Field& field) {
   return times;
 }
 
-ServerSpec read_server(MapReader& deployment, Context& context) {
+Precision read_pass_precision(const Field& field) {
+  if (field.node->is_scalar()) return read_precision(field);
+  MapReader map{field, precision_section()};
+  map.refuse("kv", "is for LLMs only");
+  return static_cast<Precision>(map.choice("weights"));
+}
+
+ServerSpec read_op_server(MapReader& deployment, Context& context) {
+  for (const char* name : {"kv_cache", "speculation"}) deployment.refuse(name, "is for LLMs only");
+  const Field model = deployment.field("model");
+  PassSpec pass{read_op_model(model, context)};
+  const bool has_own_precisions = MapReader{model, op_model_section()}.has("miopen_log");
+  if (!has_own_precisions || deployment.has("precision"))
+    pass.model.set_precision(read_pass_precision(deployment.field("precision")));
+  deployment.fill("engine", "pytorch");
+  pass.engine = read_engine(deployment.field("engine"), *context.catalog);
+  // Only an engine that serves text has a tokeniser.
+  if (pass.engine.token_overhead_s > 0 && context.catalog->has("engines", pass.engine.name) &&
+      context.catalog->entry("engines", pass.engine.name, {}).body.find("token_overhead") != nullptr) {
+    context.warn(
+        deployment.field("engine").origin(),
+        fmt::format("{}'s host times are those of serving LLMs, and add {} to each request and {} to "
+                    "each batch; {{base: pytorch, fuses: true}} is a fusing engine without them",
+                    pass.engine.name, format_seconds(pass.engine.request_overhead_s),
+                    format_seconds(pass.engine.step_overhead_s)));
+  }
+  return {std::move(pass)};
+}
+
+ServerSpec read_timed_server(MapReader& deployment) {
   for (const char* name : {"precision", "engine", "kv_cache", "speculation"})
     deployment.refuse(name, "has no effect on a model whose times are given");
   MapReader model{deployment.field("model"), server_model_section()};
@@ -43,11 +75,17 @@ ServerSpec read_server(MapReader& deployment, Context& context) {
   } else {
     server.batch_times = read_batch_times(model.field("batch_times"));
   }
-  const std::int64_t largest = server.service_time ? 1 : server.batch_times.rbegin()->first;
+  return server;
+}
+
+ServerSpec read_server(MapReader& deployment, Context& context) {
+  ServerSpec server = is_server(*deployment.field("model").node) ? read_timed_server(deployment)
+                                                                 : read_op_server(deployment, context);
+  const std::int64_t largest = server.batch_times.empty() ? 1 : server.batch_times.rbegin()->first;
   MapReader batching = batching_reader(deployment, /*is_llm=*/false);
-  batching.fill("max_batch", std::to_string(largest));
+  batching.fill("max_batch", std::to_string(server.pass ? server.pass->engine.max_batch : largest));
   server.max_batch = batching.count("max_batch");
-  if (!server.service_time && server.max_batch > largest) {
+  if (!server.batch_times.empty() && server.max_batch > largest) {
     batching.field("max_batch")
         .fail(fmt::format("is above {}, the largest size in 'batch_times'; add a time for it", largest));
   }
@@ -77,26 +115,39 @@ void warn_of_policies(const DeploymentSpec& spec, const Field& admission, Contex
   }
 }
 
+void fill_weights(const Field& autoscale, Bytes weights) {
+  MapReader{autoscale, autoscale_section()}.fill("weights", fmt::format("{} B", weights.value));
+}
+
 DeploymentDraft read_fleet_draft(const Field& field, const std::string& name, const Topology& topology,
                                  const NodeNames& names, AdmissionSetting tenants, Context& context) {
   MapReader map{field, deployment_section()};
   DeploymentDraft draft{{name, field.origin()}};
-  tenants.has_tokens = !is_server(*map.field("model").node);
+  const Node& model = *map.field("model").node;
+  tenants.has_tokens = !is_server(model) && !is_op_model(model, *context.catalog);
   draft.replicas = static_cast<std::size_t>(map.count("replicas"));
   if (tenants.has_tokens) {
     draft.spec.model = read_llm(map, context, draft);
+    if (!draft.spec.llm()->engine.fuses) {
+      context.warn(map.field("engine").origin(),
+                   "an LLM's kernels are always timed as fused, so its steps are too short for an engine "
+                   "that does not fuse");
+    }
   } else {
     MapReader parallel{map.field("parallel"), parallel_section()};
     for (const char* axis : {"data", "pipeline", "expert", "redundant_experts", "expert_skew"})
       parallel.refuse(axis, "is for LLMs only");
     draft.devices_each = static_cast<std::size_t>(parallel.count("tensor"));
     draft.spec.model = read_server(map, context);
+    if (draft.spec.pass() != nullptr && draft.devices_each > 1)
+      map.field("parallel").fail("a list of operators runs on one device; add 'replicas' instead");
   }
   if (map.has("devices")) draft.devices = read_devices(map.field("devices"), topology, names);
   draft.spread = map.choice("placement") == 1;
-  draft.spec.placed =
-      read_placed_data(map.field("memory"), draft.devices_each, std::get_if<LlmSpec>(&draft.spec.model));
+  draft.spec.placed = read_placed_data(map.field("memory"), draft.devices_each, draft.spec);
   draft.spec.traffic_class = read_class(map, topology);
+  if (draft.spec.pass() != nullptr && map.has("autoscale"))
+    fill_weights(map.field("autoscale"), draft.spec.pass_weights());
   read_fleet(map, tenants, draft);
   draft.spec.admission = read_admission(map.field("admission"), tenants);
   warn_of_policies(draft.spec, map.field("admission"), context);
@@ -171,10 +222,10 @@ MapReader batching_reader(MapReader& deployment, bool is_llm) {
     field.node->set("policy", Node::scalar(usual, field.origin()));
   MapReader batching{field, batching_family()};
   if (is_llm != (batching.variant() == "continuous")) {
-    field.fail(fmt::format("{}, not '{}'",
-                           is_llm ? "an LLM takes the policy 'continuous'"
-                                  : "a model whose times are given takes 'window' or 'adaptive'",
-                           batching.variant()));
+    field.fail(fmt::format(
+        "{}, not '{}'",
+        is_llm ? "an LLM takes the policy 'continuous'" : "a one-pass model takes 'window' or 'adaptive'",
+        batching.variant()));
   }
   return batching;
 }
@@ -184,10 +235,12 @@ const Section& deployment_section() {
       "deployments.NAME",
       "One model, served by one or more replicas.",
       {key::nested("model", required,
-                   "An LLM, such as `llama-3.1-70b`, or a map with `service_time` or `batch_times`."),
+                   "An LLM, such as `llama-3.1-70b`; a one-pass model, such as `resnet50`; or a map with "
+                   "`service_time` or `batch_times`."),
        key::nested("precision", "bf16",
-                   "An LLM's precision: one word for its weights and KV cache, or a map."),
-       key::nested("engine", "vllm", "An LLM's serving software."),
+                   "One word for the weights and an LLM's KV cache, or a map. A `miopen_log` has its own by "
+                   "default."),
+       key::nested("engine", "vllm", "The serving software; for a one-pass model, `pytorch` by default."),
        key::quantity("replicas", count, one_to(100'000), "1", "Copies of the model."),
        key::nested("parallel", "{}", "How a replica is divided among devices."),
        key::nested(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -43,9 +44,10 @@ void place(DeploymentDraft& draft, const std::vector<NodeId>& available, std::ve
   }
   const NodeSpec& first = topology.nodes[spec.replicas.front().front()];
   spec.device = first.device;
+  const bool is_predicted = spec.llm() != nullptr || spec.pass() != nullptr;
   for (const std::vector<NodeId>& devices : spec.replicas) {
     for (const NodeId device : devices) {
-      if (spec.llm() == nullptr || *topology.nodes[device].device == *spec.device) continue;
+      if (!is_predicted || *topology.nodes[device].device == *spec.device) continue;
       throw LayoutError{spec.origin,
                         fmt::format("{} and {} are different devices; choose one kind with 'devices'",
                                     first.name, topology.nodes[device].name)};
@@ -68,16 +70,16 @@ std::string remedy(LlmSpec llm, Bytes usable) {
          "device";
 }
 
-void check_arithmetic(const DeploymentSpec& spec, const LlmShard& shard, Context& context) {
-  const std::optional<Precision> arithmetic = spec.device->arithmetic_for(shard.weights);
-  const std::string lacks = fmt::format("{} cannot multiply {}", spec.device->name, name_of(shard.weights));
+void check_arithmetic(const DeploymentSpec& spec, Precision weights, Context& context) {
+  const std::optional<Precision> arithmetic = spec.device->arithmetic_for(weights);
+  const std::string lacks = fmt::format("{} cannot multiply {}", spec.device->name, name_of(weights));
   if (!arithmetic) {
     std::vector<std::string> has;
     for (const auto& [precision, rate] : spec.device->peak) has.emplace_back(name_of(precision));
     throw LayoutError{spec.origin,
                       fmt::format("{} or anything wider; set 'precision' to one of: {}", lacks, join(has))};
   }
-  if (element_bytes(*arithmetic) > element_bytes(shard.weights)) {
+  if (element_bytes(*arithmetic) > element_bytes(weights)) {
     context.warn(spec.origin, fmt::format("{}, so the weights are stored in it and computed in {}", lacks,
                                           name_of(*arithmetic)));
   }
@@ -115,6 +117,35 @@ void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
         fmt::format("the longest request that fits the KV cache is {}, though the model allows {}{}",
                     counted(llm.kv_tokens + 1, "token"), format_count(shard.shape.context),
                     shard.pipeline > 1 ? "; each pipeline micro-batch has a fixed share of the cache" : ""));
+  }
+}
+
+void check_pass(const DeploymentSpec& spec, const PassSpec& pass, Context& context) {
+  const OpModel& model = pass.model;
+  std::set<Precision> precisions;
+  for (const Op& op : model.ops) precisions.insert(model.precision_of(op));
+  for (const Precision precision : precisions) check_arithmetic(spec, precision, context);
+
+  const Bytes usable = spec.device->memory * pass.engine.memory_share;
+  const Bytes weights = spec.pass_weights();
+  const Bytes each = model.activation_bytes({1, model.context});
+  if (weights + each > usable) {
+    const bool tables_matter =
+        spec.placed ? spec.placed->local_shard.value > 0 : model.table_bytes() > weights / 2;
+    throw LayoutError{
+        spec.origin,
+        fmt::format("the weights need {} and one request's activations {}, and {} is free; {}use a narrower "
+                    "precision or a larger device",
+                    format_bytes(weights), format_bytes(each), format_bytes(usable),
+                    tables_matter ? "keep less of the tables in HBM, with memory.embeddings, or " : "")};
+  }
+  const std::int64_t max_batch = std::get<ServerSpec>(spec.model).max_batch;
+  if (const Bytes all = each * static_cast<double>(max_batch); weights + all > usable) {
+    throw LayoutError{spec.origin,
+                      fmt::format("a batch of {} needs {} for activations and the weights leave {}; "
+                                  "batching.max_batch: {} would fit",
+                                  max_batch, format_bytes(all), format_bytes(usable - weights),
+                                  static_cast<std::int64_t>((usable - weights) / each))};
   }
 }
 
@@ -170,10 +201,11 @@ std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts,
   for (DeploymentDraft& draft : drafts) {
     place(draft, available_to(draft, reserved, taken, topology), taken, topology);
     if (auto* llm = std::get_if<LlmSpec>(&draft.spec.model)) {
-      check_arithmetic(draft.spec, llm->shard, context);
+      check_arithmetic(draft.spec, llm->shard.weights, context);
       size_cache(draft, *llm, context);
       warn_of_straddling(draft.spec, system, context);
     }
+    if (const PassSpec* pass = draft.spec.pass()) check_pass(draft.spec, *pass, context);
     check_embeddings(draft.spec);
     specs.push_back(std::move(draft.spec));
   }

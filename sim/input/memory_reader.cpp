@@ -1,5 +1,9 @@
 #include "sim/input/memory_reader.hpp"
 
+#include <fmt/core.h>
+
+#include "sim/core/text.hpp"
+
 namespace racksim {
 namespace {
 
@@ -20,15 +24,27 @@ std::optional<PlacedSpec> read_weights(const Field& field, LlmSpec& llm) {
   return placed;
 }
 
-PlacedSpec read_embeddings(const Field& field, double devices) {
+/// `own_tables` are those of the model's operators, if it has any.
+std::optional<PlacedSpec> read_embeddings(const Field& field, double devices, Bytes own_tables) {
   MapReader map{field, embeddings_section()};
   PlacedSpec placed{field.origin(), static_cast<MemoryTier>(map.choice("tier"))};
-  const Bytes whole{map.number("size")};
-  placed.lookups = map.number("lookups");
-  placed.row = Bytes{map.number("row")};
+  placed.of_ops = own_tables.value > 0;
+  const Bytes whole = placed.of_ops ? own_tables : Bytes{map.number("size")};
+  if (placed.of_ops) {
+    for (const char* name : {"size", "lookups", "row"})
+      map.refuse(name, "follows from the model's embedding operators");
+  } else {
+    placed.lookups = map.number("lookups");
+    placed.row = Bytes{map.number("row")};
+  }
+  if (placed.of_ops && placed.tier == MemoryTier::hbm) {
+    for (const char* name : {"hot_size", "hot_hits"}) map.refuse(name, "has no effect while all is in HBM");
+    return std::nullopt;
+  }
   const bool has_hot_set = map.has("hot_size") || map.has("hot_hits");
   const Bytes hot{has_hot_set ? map.number("hot_size") : 0};
-  if (hot > whole) map.field("hot_size").fail("is larger than the tables' 'size'");
+  if (hot > whole)
+    map.field("hot_size").fail(fmt::format("is larger than the tables' 'size', {}", format_bytes(whole)));
   placed.remote_reads = has_hot_set ? 1 - map.number("hot_hits") : 1;
   placed.local_shard = (placed.tier == MemoryTier::hbm ? whole : hot) / devices;
   placed.remote_shard = whole / devices;
@@ -37,15 +53,19 @@ PlacedSpec read_embeddings(const Field& field, double devices) {
 
 }  // namespace
 
-std::optional<PlacedSpec> read_placed_data(const Field& field, std::size_t devices_each, LlmSpec* llm) {
+std::optional<PlacedSpec> read_placed_data(const Field& field, std::size_t devices_each,
+                                           DeploymentSpec& spec) {
   MapReader map{field, memory_section()};
-  if (llm != nullptr) {
+  if (auto* llm = std::get_if<LlmSpec>(&spec.model)) {
     map.refuse("embeddings", "is for one-pass models; an LLM's embeddings are among its weights");
     return map.has("weights") ? read_weights(map.field("weights"), *llm) : std::nullopt;
   }
-  map.refuse("weights", "has no effect on a model whose times are given");
+  const PassSpec* pass = spec.pass();
+  map.refuse("weights", pass != nullptr ? "is for LLMs; a one-pass model can place only its 'embeddings'"
+                                        : "has no effect on a model whose times are given");
   if (!map.has("embeddings")) return std::nullopt;
-  return read_embeddings(map.field("embeddings"), static_cast<double>(devices_each));
+  return read_embeddings(map.field("embeddings"), static_cast<double>(devices_each),
+                         pass != nullptr ? pass->model.table_bytes() : Bytes{});
 }
 
 const Section& memory_section() {
@@ -69,8 +89,9 @@ const Section& weights_section() {
 const Section& embeddings_section() {
   static const Section section{
       "deployments.NAME.memory.embeddings",
-      "The lookups' time is added to the model's given time. Tables and lookups are divided among a "
-      "replica's devices.",
+      "The lookups' time is added to the model's. Tables and lookups are divided among a replica's devices. "
+      "A "
+      "model with embedding operators places those tables, and takes no `size`, `lookups` or `row`.",
       {tier_key(), key::quantity("size", size, positive, required, "Of all the tables."),
        key::quantity("lookups", number, {0, false, 1e9}, required, "Rows read for each request."),
        key::quantity("row", size, {0, false, 1e9}, required, "The size of a row."),

@@ -7,8 +7,10 @@
 
 namespace racksim {
 
-/// Reads a deployment's `memory`, and for an LLM notes in `llm` what share of its weights leaves the devices.
-std::optional<PlacedSpec> read_placed_data(const Field& field, std::size_t devices_each, LlmSpec* llm);
+/// Reads a deployment's `memory`, and for an LLM notes in `spec` what share of its weights leaves the
+/// devices.
+std::optional<PlacedSpec> read_placed_data(const Field& field, std::size_t devices_each,
+                                           DeploymentSpec& spec);
 
 const Section& memory_section();
 const Section& weights_section();

@@ -15,6 +15,7 @@
 #include "sim/input/library_reader.hpp"
 #include "sim/input/llm_serving_reader.hpp"
 #include "sim/input/memory_reader.hpp"
+#include "sim/input/ops_reader.hpp"
 #include "sim/input/prefix_reader.hpp"
 #include "sim/input/qos_reader.hpp"
 #include "sim/input/scale_out.hpp"
@@ -97,8 +98,8 @@ std::string key_reference() {
                traffic_section(), training_section(), fault_family(), run_section(), sweep_section(),
                distribution_family(), device_section(), architecture_section(), gemm_section(),
                attention_section(), conv_library_section(), host_section(), link_type_section(),
-               llm_section(), engine_section(), library_section(), library_protocol_section(),
-               library_algorithm_section(), figure_section());
+               llm_section(), op_model_section(), op_group_section(), op_family(), engine_section(),
+               library_section(), library_protocol_section(), library_algorithm_section(), figure_section());
 }
 
 }  // namespace racksim

@@ -48,11 +48,57 @@ Mix mix_of(const Scenario& scenario, std::size_t deployment) {
   return mix;
 }
 
-double server_capacity(const DeploymentSpec& spec, const Site& site) {
+/// A batch is padded to its longest request, so this is the mean of the longest of a batch's draws.
+double padded_length(const SourceSpec& source, std::int64_t batch, std::int64_t context) {
+  constexpr std::size_t draws = 4096;
+  const auto* replay = std::get_if<TraceArrivals>(&source.arrivals);
+  const bool traced = replay != nullptr && replay->trace->has_input_tokens;
+  RandomStream stream{1, "padding"};
+  std::vector<double> lengths;
+  for (std::size_t i = 0; i < draws; ++i) {
+    const double length =
+        traced ? replay->trace->rows[replay->first + i * (replay->last - replay->first) / draws].input_tokens
+               : std::round(source.input_tokens.draw(stream));
+    if (length <= static_cast<double>(context)) lengths.push_back(length);
+  }
+  if (lengths.empty()) return static_cast<double>(context);
+  std::ranges::sort(lengths);
+  const auto all_within = [&](std::size_t shortest) {
+    return std::pow(static_cast<double>(shortest) / static_cast<double>(lengths.size()), batch);
+  };
+  double mean = 0;
+  for (std::size_t i = 0; i < lengths.size(); ++i) mean += lengths[i] * (all_within(i + 1) - all_within(i));
+  return mean;
+}
+
+/// With the length of the workload that pads most, or else the longest that the model takes.
+PassShape full_batch(const Scenario& scenario, std::size_t deployment) {
+  const auto& server = std::get<ServerSpec>(scenario.deployments[deployment].model);
+  const std::int64_t context = server.pass ? server.pass->model.context : 0;
+  double tokens = 0;
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    if (workload.target == deployment && context > 0)
+      tokens = std::max(tokens, padded_length(workload.source, server.max_batch, context));
+  }
+  return {server.max_batch, tokens > 0 ? std::llround(tokens) : context};
+}
+
+void plan_server(const DeploymentSpec& spec, PassShape shape, const Site& site, DeploymentPlan& plan) {
   const auto& server = std::get<ServerSpec>(spec.model);
-  const StepCost cost = ServerStepModel{spec, site}.cost(
-      server.max_batch, server.service_time.value_or(Distribution{}).rough_mean());
-  return static_cast<double>(server.max_batch) / cost.fixed.total().seconds();
+  ServerStepModel step{spec, site};
+  const Causes time =
+      step.cost({shape, shape.batch, shape.batch}, server.service_time.value_or(Distribution{}).rough_mean())
+          .fixed;
+  plan.capacity_per_s = static_cast<double>(shape.batch * std::ssize(spec.replicas)) / time.total().seconds();
+  if (!server.pass) return;
+  const OpModel& model = server.pass->model;
+  const PassKernels kernels = step.pass()->kernels(shape);
+  plan.model = model.name;
+  plan.pass = {model.parameters(),  spec.device->memory,
+               spec.pass_weights(), model.activation_bytes({shape.batch, model.context}),
+               shape.batch,         model.context > 0 ? std::optional{shape.tokens} : std::nullopt,
+               kernels.launches,    kernels.flops,
+               kernels.moved,       time};
 }
 
 // In a steady state each step decodes a whole batch and prefills the prompts of as many requests as it
@@ -100,10 +146,12 @@ Plan make_plan(const Scenario& scenario) {
     for (const std::vector<NodeId>& devices : spec.replicas)
       each.replicas.push_back(node_list(scenario.topology, devices));
     each.offered_per_s = mix.rate;
-    const Site site{&scenario.topology, &events, &fabric, nullptr, spec.replicas.front()};
+    const std::vector<NodeId>& first = spec.replicas.front();
+    const Site site{
+        &scenario.topology, &events, &fabric, nullptr, first, fabric.nearest(NodeKind::host, first.front())};
     const LlmSpec* llm = spec.llm();
     if (llm == nullptr) {
-      each.capacity_per_s = replicas * server_capacity(spec, site);
+      plan_server(spec, full_batch(scenario, plan.deployments.size() - 1), site, each);
       continue;
     }
     each.model = llm->shard.shape.name;

@@ -17,6 +17,20 @@ struct MemoryFit {
   std::int64_t longest_request = 0;
 };
 
+/// A one-pass model, and a full batch, padded as its workloads' lengths would pad it.
+struct PassPlan {
+  double parameters = 0;
+  Bytes device;
+  Bytes weights;      ///< On the device.
+  Bytes activations;  ///< Of a full batch of the longest requests.
+  std::int64_t batch = 1;
+  std::optional<std::int64_t> tokens;
+  double launches = 0;
+  Flops flops;
+  Bytes moved;
+  Causes time;
+};
+
 struct DeploymentPlan {
   std::string name;
   std::string model;
@@ -26,6 +40,7 @@ struct DeploymentPlan {
   /// Requests a second with full batches of its workloads' mean lengths, on free links and with no SLO.
   std::optional<double> capacity_per_s;
   std::optional<double> offered_per_s;
+  std::optional<PassPlan> pass;
 };
 
 struct Plan {
