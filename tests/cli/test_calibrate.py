@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-UNITS = {"%": 1e-2, "ps": 1e-12, "ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1, "": 1}
+UNITS = {"%": 1e-2, "ps": 1e-12, "ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1, "B": 1, "kB": 1e3, "": 1}
 GEMM_HEADER = "device,dtype,m,n,k,time_us\n"
 GEMMS = [(m, n, k) for m in (1, 64, 512, 8192) for n, k in ((512, 512), (4096, 4096), (16384, 8192))]
 RUN_OPTIONS = ("--system", "mi300x-node", "--precision", "bf16", "--tensor", 1)
@@ -232,7 +232,7 @@ ROW = "h100,bf16,1,4096,4096,20\n"
             "in.csv:2: the file does not give 'device'; add --device",
         ),
         ("device,dtype,m,n,k,time_ms\n" + ROW, (), "time_us"),
-        ("a,b\n1,2\n", (), "a table of measurements"),
+        ("a,b\n1,2\n", (), "the columns of measurements"),
         ('{"a": 1}', (), "not a result of 'vllm bench serve'"),
         ("# Using devices\n8 2 float sum -1 9 1 1 0\n", (), "in.csv:2: no '# Rank' lines"),
         ("# Using devices\n# Rank 0\n# size count time #wrong\n8 2 9 1\n", (), "gave wrong values"),

@@ -122,11 +122,10 @@ double number_in(const CsvCell& cell, Cell kind, CsvNumbers& numbers) {
 
 MeasurementFile read_table(LineReader lines) {
   const std::string name = lines.name();
-  CsvReader table{
-      std::move(lines), [](const CsvHeader& header) { return kind_of(header).has_value(); },
-      "that of a table of measurements, such as 'device,dtype,m,n,k,time_us'. Tables of attention, "
-      "convolutions, collectives and serving runs, the output of rccl-tests and the results of "
-      "'vllm bench serve' are read too"};
+  CsvReader table{std::move(lines), [](const CsvHeader& header) { return kind_of(header).has_value(); },
+                  "the columns of measurements, such as 'device,dtype,m,n,k,time_us'. Tables of attention, "
+                  "convolutions, collectives and serving runs, the output of rccl-tests and the results of "
+                  "'vllm bench serve' are read too"};
   const MeasurementKind kind = kind_of(table.header()).value_or(MeasurementKind::gemm);
   std::vector<std::pair<Column, std::size_t>> places;
   std::vector<std::string> unread = table.header().names;
@@ -147,7 +146,7 @@ MeasurementFile read_table(LineReader lines) {
     for (const auto& [column, place] : places) {
       const CsvCell cell = table.cell(place);
       if (cell.text.empty()) {
-        if (column.needed) throw cell.error("is empty, and the row needs it");
+        if (column.needed) throw cell.error("will not do; every row needs this column");
       } else if (column.cell == Cell::word) {
         row.words.emplace(column.name, cell.text);
       } else {
