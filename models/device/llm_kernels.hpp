@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/device/kernel.hpp"
+#include "models/hardware/engine_spec.hpp"
 #include "models/networks/llm.hpp"
 
 namespace racksim {
@@ -23,15 +24,17 @@ ExpertLoad busiest_expert_load(const LlmShard& shard, std::int64_t tokens_of_all
 class LlmKernels {
  public:
   /// `device` must outlive this.
-  LlmKernels(const DeviceSpec& device, LlmShard shard);
+  LlmKernels(const DeviceSpec& device, LlmShard shard, const EngineSpec& engine);
 
   [[nodiscard]] const LlmShard& shard() const { return shard_; }
+  /// How many kernels a step runs in its layers.
+  [[nodiscard]] double launches() const;
 
   /// Every layer for one data rank's tokens, with attention's fixed cost but not its work, and without the
   /// routed experts.
   KernelTime layers(std::int64_t tokens);
   /// The routed experts of every layer, on the busiest device.
-  [[nodiscard]] KernelTime experts(std::int64_t tokens_of_all_data_ranks) const;
+  KernelTime experts(std::int64_t tokens_of_all_data_ranks);
   /// The output matrix, for the sequences that emit a token.
   KernelTime output(std::int64_t sequences);
   /// Attention of a prompt chunk over itself and the `cached` tokens before it.
@@ -43,6 +46,7 @@ class LlmKernels {
 
  private:
   [[nodiscard]] KernelTime work_out_layers(double tokens) const;
+  [[nodiscard]] KernelTime work_out_experts(double tokens) const;
   /// Attention's matrices, `block`, and what lies between them.
   [[nodiscard]] KernelTime one_layer(double tokens, const GatedBlock& block) const;
   [[nodiscard]] KernelTime unrouted_product(double rows, const Matrix& matrix) const;
@@ -51,13 +55,15 @@ class LlmKernels {
 
   const DeviceSpec* device_;
   LlmShard shard_;
-  FlopRate unrouted_peak_;
+  KernelSpeeds speeds_;
+  double launch_s_;
   double pair_s_;         ///< Arithmetic for one query and one earlier token.
   double decode_pair_s_;  ///< The same in decoding.
   double expansion_s_;    ///< Expanding one cached token's latents.
   double token_read_s_;   ///< Reading one token's keys and values.
   double window_share_;   ///< Of the layers.
   std::vector<KernelTime> layers_by_tokens_;
+  std::vector<KernelTime> experts_by_tokens_;
   std::vector<KernelTime> output_by_sequences_;
 };
 

@@ -167,8 +167,11 @@ Collective Collective::plan(Fabric& fabric, const Topology& topology, Collective
     const auto algorithm = static_cast<CollectiveAlgorithm>(index);
     if (is_candidate(algorithm, task, library)) planner.add(algorithm, library);
   }
-  if (options.own_kernel_s && task.domains.size() == 1)
-    planner.add(CollectiveAlgorithm::direct, {.launch_s = *options.own_kernel_s});
+  if (options.own_kernel_s && task.domains.size() == 1) {
+    planner.add(CollectiveAlgorithm::direct,
+                {.launch_s = *options.own_kernel_s,
+                 .protocols = {ProtocolCosts{.efficiency = options.own_efficiency}}});
+  }
   return std::move(planner).finish();
 }
 

@@ -27,6 +27,7 @@ struct CollectiveOptions {
   double skew = 1;  ///< All-to-all: what the busiest rank receives over the mean.
   /// The launch cost of an engine's own kernel, which is used within one scale-up domain where it is faster.
   std::optional<double> own_kernel_s;
+  double own_efficiency = 1;  ///< The share of the links' payload rate that such a kernel reaches.
   /// Used in place of the library's choice. It must meet no `obstacle`.
   std::optional<CollectiveAlgorithm> algorithm;
   /// The topology's index. Share one among many plans: without it, each plan reads every link.

@@ -7,6 +7,14 @@
 
 namespace racksim {
 
+/// The speed of an engine's kernels over that of the library kernels which the architecture describes.
+struct KernelSpeeds {
+  double gemm = 1;
+  double experts = 1;  ///< Of their arithmetic alone.
+  double prompt_attention = 1;
+  double decode_attention = 1;
+};
+
 struct EngineSpec {
   std::string name;
   std::vector<std::string> calibrated_on;  ///< The devices of the runs that it was fitted to.
@@ -15,8 +23,12 @@ struct EngineSpec {
   double step_overhead_s = 0;              ///< Host time between two steps, with the devices idle.
   double sequence_overhead_s = 0;          ///< The same, for each sequence in the step.
   double launch_overhead_s = 0;            ///< Between one kernel and the next.
-  bool fuses = true;                 ///< A one-pass model's element-wise work joins the kernel before it.
+  double eager_launch_s = 0;               ///< Host time to launch a kernel outside a replayed graph.
+  bool fuses = true;           ///< A one-pass model's element-wise work joins the kernel before it.
+  bool prompts_first = false;  ///< Decoding waits while there is a prompt to work on.
+  KernelSpeeds speeds;
   double collective_overhead_s = 0;  ///< To launch and synchronise one collective.
+  double collective_efficiency = 1;  ///< The share of the links' payload rate that its own collectives reach.
   double memory_share = 1;           ///< Of a device's memory, for weights and the KV cache.
   std::int64_t max_batch = 1;
   std::int64_t max_tokens = 1;

@@ -84,7 +84,8 @@ struct LlmShard {
   std::int64_t pipeline = 1;
   std::int64_t expert = 1;
   std::int64_t redundant_experts = 0;
-  double expert_skew = 1;  ///< The busiest device's expert load over the mean.
+  double expert_skew = 1;    ///< The busiest device's expert load over the mean.
+  double popularity_cv = 0;  ///< The standard deviation of the experts' popularity, over its mean.
 
   /// Activations are 16-bit, or as wide as the weights if those are wider.
   [[nodiscard]] double activation_bytes() const;

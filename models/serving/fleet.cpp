@@ -41,8 +41,9 @@ Fleet::Fleet(const DeploymentSpec& spec, const Plant& plant, FleetOwner& owner)
     : spec_{&spec},
       plant_{plant},
       owner_{&owner},
-      kernels_{spec.llm() != nullptr ? std::make_unique<LlmKernels>(*spec.device, spec.llm()->shard)
-                                     : nullptr},
+      kernels_{spec.llm() != nullptr
+                   ? std::make_unique<LlmKernels>(*spec.device, spec.llm()->shard, spec.llm()->engine)
+                   : nullptr},
       mover_{*plant.fabric, spec.traffic_class},
       acceptance_seeds_{plant.seed, "deployments." + spec.name + ".speculation"},
       roster_{spec, plant.seed,

@@ -98,30 +98,28 @@ void LlmReplica::on_dispatch() {
 void LlmReplica::start(std::int64_t steps) {
   if (stepping_.size() == 1) {
     const ContinuousBatcher& lane = *stepping_.front().lane;
-    const DecodeBatch& decoding = lane.decoding();
-    decode_tokens_[stepping_.front().micro_batch] = model_.tokens_of(decoding.size(), {});
-    clock_.start(model_.cost(decoding.size(), lane.chunks()), decoding.context(), decoding.growth(), steps);
+    decode_tokens_[stepping_.front().micro_batch] = model_.tokens_of(lane.decodes(), {});
+    clock_.start(model_.cost(lane.decodes(), lane.chunks()), lane.context(), lane.growth(), steps);
     return;
   }
   std::ranges::fill(tokens_, 0);
   std::ranges::fill(decode_tokens_, 0);
   for (const auto& [lane, micro_batch] : stepping_) {
-    tokens_[micro_batch] += model_.tokens_of(lane->decoding().size(), lane->chunks());
-    decode_tokens_[micro_batch] += model_.tokens_of(lane->decoding().size(), {});
+    tokens_[micro_batch] += model_.tokens_of(lane->decodes(), lane->chunks());
+    decode_tokens_[micro_batch] += model_.tokens_of(lane->decodes(), {});
   }
   StepCost slowest;
   ContextSize its_context;
   Duration longest;
   for (const auto& [lane, micro_batch] : stepping_) {
-    const DecodeBatch& decoding = lane->decoding();
     const StepCost cost =
-        model_.cost(decoding.size(), lane->chunks(),
-                    tokens_[micro_batch] - model_.tokens_of(decoding.size(), lane->chunks()));
-    const Duration length = cost.at(decoding.context()).total();
+        model_.cost(lane->decodes(), lane->chunks(),
+                    tokens_[micro_batch] - model_.tokens_of(lane->decodes(), lane->chunks()));
+    const Duration length = cost.at(lane->context()).total();
     if (length <= longest) continue;
     longest = length;
     slowest = cost;
-    its_context = decoding.context();
+    its_context = lane->context();
   }
   clock_.start(slowest, its_context, {}, 1);
 }
@@ -141,7 +139,7 @@ void LlmReplica::on_steps(const Stride& stride) {
                                                           : felt(stepping, stride.time, {&chunk, 1}));
       }
     }
-    const bool mixed = (!alone || !chunks.empty()) && stepping.lane->decoding().size() > 0;
+    const bool mixed = (!alone || !chunks.empty()) && stepping.lane->decodes() > 0;
     stepping.lane->advance(stride, mixed ? felt(stepping, stride.time, {}) : stride.time);
   }
   if (!stride.more) owner_->on_room();
@@ -171,9 +169,9 @@ std::size_t LlmReplica::choose_lane(const Request& request) {
 }
 
 Causes LlmReplica::felt(const Stepping& stepping, const Causes& step, std::span<const Chunk> own) const {
-  const DecodeBatch& decoding = stepping.lane->decoding();
-  const std::int64_t others = decode_tokens_[stepping.micro_batch] - model_.tokens_of(decoding.size(), {});
-  Causes alone = model_.cost(decoding.size(), own, others).at(decoding.context());
+  const ContinuousBatcher& lane = *stepping.lane;
+  const std::int64_t others = decode_tokens_[stepping.micro_batch] - model_.tokens_of(lane.decodes(), {});
+  Causes alone = model_.cost(lane.decodes(), own, others).at(lane.context());
   for (const Cause delay : {Cause::congestion, Cause::fault}) alone.add(delay, step[delay]);
   const Duration interference = step.total() - alone.total();
   if (interference < Duration{}) return step;  // By rounding alone.

@@ -26,6 +26,7 @@ LlmStepModel::LlmStepModel(const DeploymentSpec& spec, LlmKernels& kernels, cons
     : spec_{spec.llm()},
       kernels_{&kernels},
       step_weights_{kernels.shard().step_weight_bytes() * real(kernels.shard().pipeline)},
+      eager_launches_{Duration::from_seconds(kernels.launches() * spec_->engine.eager_launch_s)},
       per_token_{whole_ticks(kernels.decode_attention(spec_->speculation.queries()))},
       per_window_token_{whole_ticks(kernels.decode_window_attention(spec_->speculation.queries()))} {
   const LlmShard& shard = spec_->shard;
@@ -72,6 +73,7 @@ StepCost LlmStepModel::cost(std::int64_t decoding, std::span<const Chunk> chunks
                                         real(decoding + std::ssize(chunks)) * engine.sequence_overhead_s));
   add_communication(tokens, other_tokens, cost);
   if (weights_) weights_->add_reads(step_weights_, cost);
+  if (!chunks.empty()) wait_for_launches(cost);
   return cost;
 }
 
@@ -83,6 +85,7 @@ LlmStepModel::Exchange LlmStepModel::plan(const Site& site, CollectiveOp op, std
   };
   const CollectiveOptions options{.skew = op == CollectiveOp::all_to_all ? spec_->shard.expert_skew : 1,
                                   .own_kernel_s = spec_->engine.collective_overhead_s,
+                                  .own_efficiency = spec_->engine.collective_efficiency,
                                   .wiring = site.wiring};
   const bool new_channel = channel == channels_.size();
   if (new_channel) channels_.emplace_back();
@@ -131,6 +134,13 @@ void LlmStepModel::add_communication(std::int64_t tokens, std::int64_t other_tok
   cost.fixed.add(Cause::fabric,
                  Duration::from_seconds(
                      moving_s + hops * (stage_hop_.latency.seconds() + spec_->engine.collective_overhead_s)));
+}
+
+// Prompts vary in shape, so no recorded graph fits their steps: the host launches each kernel, and the
+// devices cannot run ahead of it.
+void LlmStepModel::wait_for_launches(StepCost& cost) const {
+  const Duration devices = cost.fixed.total() - cost.fixed[Cause::host];
+  if (eager_launches_ > devices) cost.fixed.add(Cause::host, eager_launches_ - devices);
 }
 
 Duration LlmStepModel::drafting(std::int64_t decoding) const {

@@ -40,6 +40,7 @@ class LlmStepModel {
   void plan_pipeline(const Site& site);
   static void add(const Exchange& exchange, double calls, Bytes bytes, StepCost& cost);
   void add_communication(std::int64_t tokens, std::int64_t other_tokens, StepCost& cost) const;
+  void wait_for_launches(StepCost& cost) const;
   [[nodiscard]] Duration drafting(std::int64_t decoding) const;
 
   const LlmSpec* spec_;
@@ -51,6 +52,7 @@ class LlmStepModel {
   PatternCost stage_hop_;
   std::optional<PlacedData> weights_;
   Bytes step_weights_;
+  Duration eager_launches_;
   Causes per_token_;
   Causes per_window_token_;
 };

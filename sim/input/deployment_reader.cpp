@@ -135,7 +135,8 @@ DeploymentDraft read_fleet_draft(const Field& field, const std::string& name, co
     }
   } else {
     MapReader parallel{map.field("parallel"), parallel_section()};
-    for (const char* axis : {"data", "pipeline", "expert", "redundant_experts", "expert_skew"})
+    for (const char* axis :
+         {"data", "pipeline", "expert", "redundant_experts", "expert_skew", "popularity_cv"})
       parallel.refuse(axis, "is for LLMs only");
     draft.devices_each = static_cast<std::size_t>(parallel.count("tensor"));
     draft.spec.model = read_server(map, context);
@@ -301,7 +302,10 @@ const Section& parallel_section() {
        key::quantity("redundant_experts", count, {0, true, 1e5}, "0",
                      "Extra copies, which pad the experts to a multiple of `expert`."),
        key::quantity("expert_skew", number, one_to(4096), "1",
-                     "The busiest device's share of the routed tokens, over the mean.")}};
+                     "The busiest device's share of the routed tokens, over the mean."),
+       key::quantity("popularity_cv", number, {0, true, 10}, "1",
+                     "How much the experts differ in popularity, which spares a small batch some of them; 0 "
+                     "if all are alike.")}};
   return section;
 }
 

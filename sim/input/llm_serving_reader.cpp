@@ -35,12 +35,13 @@ void read_parallel(const Field& field, LlmShard& shard) {
   shard.pipeline = map.count("pipeline");
   shard.expert = map.count("expert");
   if (shard.shape.experts == 0) {
-    for (const char* name : {"redundant_experts", "expert_skew"})
+    for (const char* name : {"redundant_experts", "expert_skew", "popularity_cv"})
       map.refuse(name, "has no effect on a model without experts");
     return;
   }
   shard.redundant_experts = map.count("redundant_experts");
   shard.expert_skew = map.number("expert_skew");
+  shard.popularity_cv = map.number("popularity_cv");
 }
 
 void read_kv_cache(const Field& field, LlmSpec& llm, DeploymentDraft& draft) {

@@ -122,7 +122,7 @@ double llm_capacity(const DeploymentSpec& spec, const Mix& mix, const Site& site
   const Chunk chunk{nullptr, std::llround(input * (1 - finishing / prompts) / 2),
                     std::max<std::int64_t>(1, std::llround(input * finishing / prompts))};
   const std::vector chunks(static_cast<std::size_t>(prompts), chunk);
-  LlmKernels kernels{*spec.device, llm.shard};
+  LlmKernels kernels{*spec.device, llm.shard, llm.engine};
   const LlmStepModel model{spec, kernels, site};
   const std::int64_t decoding = std::llround(batch - finishing);
   const StepCost cost =

@@ -13,7 +13,7 @@ DeviceSpec perfect_device() {
 
 TEST_CASE("a chunk and decodes in one step read the weights once") {
   const DeviceSpec device = perfect_device();
-  LlmKernels kernels{device, {{"", 32, 4096, 32, 8, 128, 14336, 128256}}};
+  LlmKernels kernels{device, {{"", 32, 4096, 32, 8, 128, 14336, 128256}}, {}};
   const double together = kernels.layers(512 + 8).total();
   CHECK(together > kernels.layers(512).total());
   CHECK(together < kernels.layers(512).total() + kernels.layers(8).total() / 2);
@@ -21,7 +21,7 @@ TEST_CASE("a chunk and decodes in one step read the weights once") {
 
 TEST_CASE("attention over a prompt costs the same in chunks as whole") {
   const DeviceSpec device = perfect_device();
-  const LlmKernels kernels{device, {{"", 32, 4096, 32, 8, 128, 14336, 128256}}};
+  const LlmKernels kernels{device, {{"", 32, 4096, 32, 8, 128, 14336, 128256}}, {}};
   const double whole = 32 * 4 * 4096.0 * (8192.0 * 8193 / 2) / 100e12;
   CHECK(kernels.chunk_attention(0, 8192).total() == near(whole, 1e-6));
   CHECK((kernels.chunk_attention(0, 2048) + kernels.chunk_attention(2048, 6144)).total() ==
@@ -41,17 +41,44 @@ constexpr double one_expert_in_every_layer = 32 * 3.0 * 4096 * 14336;
 
 TEST_CASE("a step reads only the experts that its tokens touch") {
   const DeviceSpec device = perfect_device();
-  const LlmKernels kernels{device, {top_2_of_64()}};
+  LlmKernels kernels{device, {top_2_of_64()}, {}};
   const double read_one_s = one_expert_in_every_layer * 2 / 2e12;
   CHECK(kernels.experts(1).total() == near(2 * read_one_s, 1e-3));
   CHECK(kernels.experts(32).total() == near(40.83 * read_one_s, 2e-3));  // 64 x (1 - (62/64)^32)
   CHECK(kernels.experts(0).total() == 0);
-  CHECK(LlmKernels{device, {small_llama()}}.experts(32).total() == 0);
+  CHECK(LlmKernels{device, {small_llama()}, {}}.experts(32).total() == 0);
+}
+
+TEST_CASE("experts that differ in popularity spare a batch some reads, but not a single token") {
+  const auto touched = [](std::int64_t tokens) {
+    return busiest_expert_load({.shape = top_2_of_64(), .popularity_cv = 1}, tokens).touched;
+  };
+  CHECK(touched(1) == near(2, 1e-12));
+  CHECK(touched(32) == near(32.75, 1e-3));  // 64 - 62 / (1 + 31 ln(64/62))
+  CHECK(touched(100'000) == near(64, 1e-3));
+}
+
+TEST_CASE("an engine's kernel speeds stretch only their own kernels") {
+  const DeviceSpec device = perfect_device();
+  LlmKernels plain{device, {top_2_of_64()}, {}};
+  LlmKernels slow{device, {top_2_of_64()}, {.speeds = {.experts = 0.25, .decode_attention = 0.5}}};
+  CHECK(slow.decode_attention().total() == near(2 * plain.decode_attention().total(), 1e-12));
+  CHECK(slow.experts(600'000).total() == near(4 * plain.experts(600'000).total(), 0.02));
+  CHECK(slow.layers(8).total() == plain.layers(8).total());
+  CHECK(slow.chunk_attention(0, 512).total() == plain.chunk_attention(0, 512).total());
+}
+
+TEST_CASE("each of a step's kernels pays the engine's launch overhead") {
+  const DeviceSpec device = perfect_device();
+  LlmKernels plain{device, {small_llama()}, {}};
+  LlmKernels slow{device, {small_llama()}, {.launch_overhead_s = 1e-6}};
+  CHECK(slow.launches() == 32 * (4 + 5));  // Four products; two norms, rotary embedding, attention and gate.
+  CHECK(slow.layers(1).total() - plain.layers(1).total() == near(288e-6, 1e-9));
 }
 
 TEST_CASE("a lone token still makes one device read a whole expert") {
   const DeviceSpec device = perfect_device();
-  const LlmKernels kernels{device, {.shape = top_2_of_64(), .data = 64, .expert = 64}};
+  LlmKernels kernels{device, {.shape = top_2_of_64(), .data = 64, .expert = 64}, {}};
   CHECK(kernels.experts(1).total() == near(one_expert_in_every_layer * 2 / 2e12, 1e-3));
 }
 
@@ -69,7 +96,7 @@ TEST_CASE("skew multiplies the busiest device's rows, until it has them all") {
 
 TEST_CASE("many tokens make the experts as slow as their arithmetic") {
   const DeviceSpec device = perfect_device();
-  const LlmKernels kernels{device, {.shape = top_2_of_64(), .data = 8, .expert = 8}};
+  LlmKernels kernels{device, {.shape = top_2_of_64(), .data = 8, .expert = 8}, {}};
   const double arithmetic_s = 600'000 * 2 / 8.0 * 2 * one_expert_in_every_layer / 100e12;
   CHECK(kernels.experts(600'000).total() > arithmetic_s);
   CHECK(kernels.experts(600'000).total() == near(arithmetic_s, 0.02));
@@ -80,13 +107,13 @@ TEST_CASE("the layers of a model with experts read attention, the router and the
   LlmShape shape = top_2_of_64();
   shape.shared_experts = 1;
   const double elements = 32 * 4096.0 * (6144 + 4096 + 64) + one_expert_in_every_layer;
-  CHECK(LlmKernels{device, {shape}}.layers(1).total() == near(elements * 2 / 2e12, 2e-3));
+  CHECK(LlmKernels{device, {shape}, {}}.layers(1).total() == near(elements * 2 / 2e12, 2e-3));
 }
 
 TEST_CASE("times cover every layer however many stages share them") {
   const DeviceSpec device = perfect_device();
-  LlmKernels whole{device, {top_2_of_64()}};
-  LlmKernels staged{device, {.shape = top_2_of_64(), .pipeline = 4}};
+  LlmKernels whole{device, {top_2_of_64()}, {}};
+  LlmKernels staged{device, {.shape = top_2_of_64(), .pipeline = 4}, {}};
   CHECK(staged.layers(8).total() == whole.layers(8).total());
   CHECK(staged.experts(8).total() == whole.experts(8).total());
   CHECK(staged.decode_attention().total() == whole.decode_attention().total());
@@ -97,7 +124,7 @@ TEST_CASE("window layers attend only to their window") {
   LlmShape shape = small_llama();
   shape.window = 1024;
   shape.window_layers = 24;
-  const LlmKernels kernels{device, {shape}};
+  const LlmKernels kernels{device, {shape}, {}};
   const double pairs = 8 * (8192.0 * 8193 / 2) + 24 * (1024.0 * 1025 / 2 + (8192 - 1024) * 1024);
   CHECK(kernels.chunk_attention(0, 8192).total() == near(pairs * 4 * 4096 / 100e12, 1e-6));
   CHECK((kernels.chunk_attention(0, 1000) + kernels.chunk_attention(1000, 3000) +
@@ -109,7 +136,7 @@ TEST_CASE("window layers attend only to their window") {
 
 TEST_CASE("speculated tokens share one read of the cache") {
   const DeviceSpec device = perfect_device();
-  const LlmKernels kernels{device, {small_llama()}};
+  const LlmKernels kernels{device, {small_llama()}, {}};
   CHECK(kernels.decode_attention(3).total() == near(131'072 / 2e12, 1e-3));
   CHECK(kernels.decode_attention(1000).total() == near(1000 * 32 * 4 * 4096 / 100e12, 1e-3));
 }
@@ -120,7 +147,7 @@ TEST_CASE("latent attention decodes on the latent, and expands it for a long chu
   shape.heads = shape.value_dim = 128;
   shape.kv_rank = 512;
   shape.rope_dim = 64;
-  const LlmKernels kernels{device, {shape}};
+  const LlmKernels kernels{device, {shape}, {}};
   const double head_s = 32 * 128 * 2 / 100e12;
   CHECK(kernels.decode_attention().total() == near(head_s * (576 + 512), 1e-3));
   CHECK(kernels.chunk_attention(9999, 1).total() == near(10'000 * head_s * (576 + 512), 1e-3));

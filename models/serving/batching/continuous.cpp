@@ -57,13 +57,14 @@ void ContinuousBatcher::cancel(Request& request, Instant now) {
 std::int64_t ContinuousBatcher::plan(Instant now) {
   past_stalls_ = cache_stall(now);
   stalled_since_ = Instant::never();
-  decoding_->stall_until(now);
+  decoding_->stall_until(now, Cause::kv_cache);
   if (std::exchange(has_cancelled_, false)) drop_cancelled(now);
   const std::int64_t preemptions = preemptions_;
   if (!make_room_to_decode(now)) return 0;
   const bool preempted = preemptions_ > preemptions;
 
-  std::int64_t budget = spec_->max_tokens - decoding_->size() * spec_->speculation.queries();
+  std::int64_t budget = spec_->max_tokens;
+  if (!spec_->engine.prompts_first) budget -= decoding_->size() * spec_->speculation.queries();
   for (std::size_t next = 0; budget > 0; ++next) {
     while (next == prefilling_.size() && !preempted && start_next(now)) {
     }
@@ -82,7 +83,8 @@ std::int64_t ContinuousBatcher::plan(Instant now) {
 }
 
 void ContinuousBatcher::advance(const Stride& stride, const Causes& felt_in_decoding) {
-  const std::int64_t filled = decoding_->advance(stride, felt_in_decoding);
+  if (decoding_waits()) decoding_->stall_until(stride.end, Cause::interference);
+  const std::int64_t filled = decoding_waits() ? 0 : decoding_->advance(stride, felt_in_decoding);
   const std::int64_t reserved = std::exchange(step_blocks_, stride.more ? decoding_->blocks_for(1) : 0);
   memory_.cache().take(filled + step_blocks_ - reserved);
   while (Request* finished = decoding_->take_finished()) retire(*finished);

@@ -1,5 +1,6 @@
 // Continuous batching with chunked prefill, for one lane: a data rank's micro-batch. Each step gives every
-// decoding sequence its token, then spends what is left of `max_tokens` on prompts in the queue's order. A
+// decoding sequence its token, then spends what is left of `max_tokens` on prompts in the queue's order;
+// with `prompts_first`, a step that has a prompt to work on does nothing else. A
 // request starts only when its whole prompt fits the free blocks. When decoding runs out of blocks the
 // youngest sequence is preempted, to be swapped or computed again. The step that ends a prompt emits the
 // first token.
@@ -43,7 +44,12 @@ class ContinuousBatcher {
   /// Chooses the next step, and returns how many like it may run back to back; 0 if it has none to run.
   std::int64_t plan(Instant now);
   [[nodiscard]] std::span<const Chunk> chunks() const { return chunks_; }
-  [[nodiscard]] const DecodeBatch& decoding() const { return *decoding_; }
+  /// The sequences that get a token from that step, their context, and what each step of a run adds to it.
+  [[nodiscard]] std::int64_t decodes() const { return decoding_waits() ? 0 : decoding_->size(); }
+  [[nodiscard]] ContextSize context() const {
+    return decoding_waits() ? ContextSize{} : decoding_->context();
+  }
+  [[nodiscard]] ContextSize growth() const { return decoding_->growth(); }
 
   /// Moves the decoding sequences on. The requests of the chunks must have been charged for the step.
   void advance(const Stride& stride, const Causes& felt_in_decoding);
@@ -63,6 +69,7 @@ class ContinuousBatcher {
   void audit() const;
 
  private:
+  [[nodiscard]] bool decoding_waits() const { return spec_->engine.prompts_first && !chunks_.empty(); }
   [[nodiscard]] std::int64_t own_blocks() const;
   [[nodiscard]] Duration cache_stall(Instant now) const;
   [[nodiscard]] std::int64_t steps_that_fit() const;

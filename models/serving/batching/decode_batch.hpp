@@ -32,8 +32,8 @@ class DecodeBatch {
   [[nodiscard]] virtual std::int64_t longest_run() const = 0;
 
   virtual void join(Request& request) = 0;
-  /// The members have sat out the time since their last step, for want of blocks.
-  virtual void stall_until(Instant now) = 0;
+  /// The members have sat out the time since their last step.
+  virtual void stall_until(Instant now, Cause cause) = 0;
   /// `felt` is the stride's time as a member sees its causes. Returns the new blocks that it filled.
   virtual std::int64_t advance(const Stride& stride, const Causes& felt) = 0;
   /// Each removes such a member, the most senior first; null if there is none.

@@ -44,8 +44,8 @@ class PlainBatch final : public DecodeBatch {
     members_.insert(std::ranges::upper_bound(members_, request.sequence.seniority, {}, seniority), &request);
   }
 
-  void stall_until(Instant now) override {
-    for (Request* member : members_) member->charge(Cause::kv_cache, now);
+  void stall_until(Instant now, Cause cause) override {
+    for (Request* member : members_) member->charge(cause, now);
   }
 
   std::int64_t advance(const Stride& stride, const Causes& felt) override {

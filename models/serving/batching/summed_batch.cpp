@@ -63,9 +63,9 @@ class SummedBatch final : public DecodeBatch {
     std::ranges::push_heap(members_, std::greater{});
   }
 
-  void stall_until(Instant now) override {
+  void stall_until(Instant now, Cause cause) override {
     if (members_.empty()) return;
-    felt_.add(Cause::kv_cache, now - step_end_ - stall_);
+    felt_.add(cause, now - step_end_ - stall_);
     stall_ = now - step_end_;
   }
 

@@ -1,0 +1,12 @@
+description: TensorRT-LLM with graph replay and in-flight batching
+token_overhead: {value: 1 us, status: estimated, range: [0.3 us, 3 us], source: A tokeniser at about a million tokens a second on one core}
+expert_speed:
+  value: 40%
+  status: estimated
+  range: [15%, 80%]
+  source: One figure for every engine, since few have been measured on more than one model with experts
+  note: fits to single engines give 14-60%
+memory_share: {value: 90%, status: estimated, range: [85%, 97%], source: TensorRT-LLM's free_gpu_memory_fraction, note: that is a share of what the weights leave}
+max_batch: {value: 2048, status: published, source: TensorRT-LLM's default max_batch_size}
+max_tokens: {value: 8192, status: published, source: TensorRT-LLM's default max_num_tokens}
+block_size: {value: 32, status: published, source: TensorRT-LLM's default tokens_per_block}
