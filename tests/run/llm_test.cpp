@@ -85,6 +85,25 @@ TEST_CASE("another's prompt is interference, and smaller chunks shorten the gap 
   CHECK(chunked.column("ttft_s")[1] > whole.column("ttft_s")[1]);
 }
 
+TEST_CASE("with prompts first, decoding waits through every chunk of another's prompt") {
+  const auto run = [](const std::string& rows) {
+    return replay(
+        one_chat,
+        {"deployments.d.engine={base: ideal, prompts_first: true}", "deployments.d.batching.max_tokens=512"},
+        "arrival_s,input_tokens,output_tokens\n" + rows);
+  };
+  const Run both = run("0,100,200\n0.3,8000,1\n");
+  const double prompt_s = run("0,8000,1\n").first("ttft_s");
+  CHECK(both.first("interference_s") == near(prompt_s, 1e-3));
+  CHECK(both.first("max_itl_s") > prompt_s);
+}
+
+TEST_CASE("a short prompt takes as long as the host needs to launch its kernels, and decoding does not") {
+  const Run run{one_chat, {"deployments.d.engine={base: ideal, eager_launch: 1 ms}"}};
+  CHECK(run.mean(Metric::ttft) == near(32 * 9 * 1e-3, 1e-4));  // Nine kernels in each of 32 layers.
+  CHECK(run.mean(Metric::tpot) == near(Run{one_chat, {"deployments.d.engine=ideal"}}.mean(Metric::tpot)));
+}
+
 TEST_CASE("a full batch makes the next request queue") {
   const Run run{
       one_chat,
@@ -94,8 +113,8 @@ TEST_CASE("a full batch makes the next request queue") {
 }
 
 TEST_CASE("requests queue for the host's cores, and count as waiting there") {
-  const Sets slow_host{"system.nodes.host.model={cores: 2}", "deployments.d.engine={request_overhead: 1 s}",
-                       "workloads.w.requests=5"};
+  const Sets slow_host{"system.nodes.host.model={cores: 2}",
+                       "deployments.d.engine={base: ideal, request_overhead: 1 s}", "workloads.w.requests=5"};
   check_all_near(Run{one_chat, slow_host}.column("host_s"), {1, 1, 2, 2, 3});
   Sets limited = slow_host;
   limited.emplace_back("deployments.d.admission={policy: queue_limit, max_queue: 3}");

@@ -27,7 +27,7 @@ class ScenarioMaker {
     if (yaml.find("copies") != std::string::npos)
       yaml += "\n    devices: [gpu0, gpu8, gpu1, gpu9, gpu2, gpu10, gpu3, gpu11]";
     yaml += "\n    memory: " + pick({"{}", "{}", "{weights: {tier: host, share: 1%}}"});
-    yaml += "\n    engine: " + pick({"vllm", "ideal"});
+    yaml += "\n    engine: " + pick({"vllm", "ideal", "atom"});
     yaml +=
         "\n    routing: " + pick({"least_loaded", "round_robin", "random", "power_of_two", "shared_queue"});
     yaml += "\n    admission: " + pick({"none", "{policy: queue_limit, max_queue: 5}"});
