@@ -1,4 +1,5 @@
 description: One-pass models as unfused library kernels in a replayed graph
+base: ideal
 calibrated_on: [h100]
 fuses: false
 step_overhead:
