@@ -86,7 +86,8 @@ std::string entry_text(const CatalogEntry& entry) {
   for (const Figure& figure : entry.figures) {
     auto source = std::ranges::find(sources, figure.source);
     if (source == sources.end()) source = sources.insert(source, figure.source);
-    rows.push_back({figure.path, figure.value, figure.status,
+    const bool is_long = figure.value.size() > 60;
+    rows.push_back({figure.path, is_long ? "as above" : figure.value, figure.status,
                     fmt::format("[{}]", source - sources.begin() + 1), figure.note});
   }
   std::string text = fmt::format("{}: {}\n", entry.name, entry.description);

@@ -68,15 +68,13 @@ Slo read_slo(const Field& field, bool has_tokens) {
   return slo;
 }
 
-void read_lengths(MapReader& map, SourceSpec& source, Context& context) {
+Distribution read_length(MapReader& map, std::string_view name, bool Trace::* has_column,
+                         const SourceSpec& source, Context& context) {
   const auto* replay = std::get_if<TraceArrivals>(&source.arrivals);
-  const auto length = [&](std::string_view name, bool traced) {
-    if (traced && map.has(name))
-      context.warn(map.field(name).origin(), "is not used, because the trace has this column");
-    return traced && !map.has(name) ? Distribution{} : map.distribution(name);
-  };
-  source.input_tokens = length("input_tokens", replay != nullptr && replay->trace->has_input_tokens);
-  source.output_tokens = length("output_tokens", replay != nullptr && replay->trace->has_output_tokens);
+  const bool traced = replay != nullptr && *replay->trace.*has_column;
+  if (traced && map.has(name))
+    context.warn(map.field(name).origin(), "is not used, because the trace has this column");
+  return traced && !map.has(name) ? Distribution{} : map.distribution(name);
 }
 
 /// The limit at the highest percentile of TTFT, else of latency; or the timeout, if that is sooner.
@@ -117,8 +115,16 @@ WorkloadSpec read_workload(const Field& field, const std::vector<DeploymentDraft
 
   const auto* server = std::get_if<ServerSpec>(&deployments[workload.target].spec.model);
   if (server == nullptr) {
-    read_lengths(map, source, context);
+    source.input_tokens = read_length(map, "input_tokens", &Trace::has_input_tokens, source, context);
+    source.output_tokens = read_length(map, "output_tokens", &Trace::has_output_tokens, source, context);
     read_sharing(map, source);
+  } else if (server->pass) {
+    for (const char* name : {"output_tokens", "prefix", "conversation"}) map.refuse(name, "is for LLMs only");
+    if (server->pass->model.context > 0) {
+      source.input_tokens = read_length(map, "input_tokens", &Trace::has_input_tokens, source, context);
+    } else {
+      map.refuse("input_tokens", "has no effect on a model with no size in tokens");
+    }
   } else {
     for (const char* name : {"input_tokens", "output_tokens", "prefix", "conversation"})
       map.refuse(name, "has no effect on a model whose times are given");
@@ -161,8 +167,9 @@ const Section& workload_section() {
                    "When its requests arrive, such as `{process: poisson, rate: 100/s}`."),
        key::quantity("requests", Dimension::count, one_to(1e12), no_default,
                      "How many arrive, those in the warm-up included."),
-       key::drawn("input_tokens", Dimension::count, tokens, no_default,
-                  "The length of a prompt; an LLM needs it unless its trace has it."),
+       key::drawn(
+           "input_tokens", Dimension::count, tokens, no_default,
+           "The length of a prompt; an LLM, or an encoder such as BERT, needs it unless its trace has it."),
        key::drawn("output_tokens", Dimension::count, tokens, no_default,
                   "The length of an answer; an LLM needs it unless its trace has it."),
        key::drawn("input_bytes", Dimension::size, payload, no_default,

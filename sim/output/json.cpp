@@ -95,10 +95,24 @@ Json plan_json(const DeploymentPlan& plan) {
               {"kv_cache_tokens", fit->kv_tokens},
               {"longest_request_tokens", fit->longest_request}};
   }
+  Json full_batch;
+  if (const std::optional<PassPlan>& pass = plan.pass) {
+    memory = {{"device_bytes", pass->device.value},
+              {"weight_bytes", pass->weights.value},
+              {"activation_bytes", pass->activations.value},
+              {"parameters", pass->parameters}};
+    full_batch = {
+        {"requests", pass->batch},           {"tokens", pass->tokens ? Json(*pass->tokens) : Json{}},
+        {"kernels", pass->launches},         {"flops", pass->flops.value},
+        {"memory_bytes", pass->moved.value}, {"time_s", pass->time.total().seconds()}};
+    for (std::size_t cause = 0; cause < cause_count; ++cause)
+      full_batch["causes_s"][cause_names.at(cause)] = pass->time.seconds().at(cause);
+  }
   return {{"model", plan.model},
           {"device", plan.device},
           {"replicas", plan.replicas},
           {"memory", memory},
+          {"full_batch", full_batch},
           {"capacity_per_s", or_null(plan.capacity_per_s)},
           {"offered_per_s", or_null(plan.offered_per_s)}};
 }

@@ -125,6 +125,25 @@ std::string busiest(std::string_view title, const std::vector<BusyPart>& parts) 
   return rows.empty() ? "" : fmt::format("\n{}\n{}", title, render_grid(rows, 1));
 }
 
+std::vector<GridRow> pass_rows(const PassPlan& pass) {
+  std::vector<std::string> parts;
+  const auto seconds = pass.time.seconds();
+  for (std::size_t cause = 0; cause < cause_count; ++cause) {
+    if (seconds.at(cause) > 0)
+      parts.push_back(fmt::format("{} {}", cause_names.at(cause), format_seconds(seconds.at(cause))));
+  }
+  return {
+      {"memory",
+       fmt::format("{} of weights and {} of activations in each device's {}", format_bytes(pass.weights),
+                   format_bytes(pass.activations), format_bytes(pass.device))},
+      {"model", fmt::format("{} parameters, in {} kernels", format_number(pass.parameters),
+                            format_number(pass.launches))},
+      {"full batch", fmt::format("{}{}: {} GFLOP and {} of memory traffic", counted(pass.batch, "request"),
+                                 pass.tokens ? " padded to " + counted(*pass.tokens, "token") : "",
+                                 format_number(pass.flops.value / 1e9), format_bytes(pass.moved))},
+      {"its time", fmt::format("{}: {}", format_seconds(pass.time.total().seconds()), join(parts))}};
+}
+
 std::string plan_of(const DeploymentPlan& plan) {
   constexpr std::size_t most_listed = 6;
   std::vector<std::string> replicas = plan.replicas;
@@ -142,6 +161,7 @@ std::string plan_of(const DeploymentPlan& plan) {
         {"KV cache", fmt::format("{} a data rank; the longest request is {}",
                                  counted(fit->kv_tokens, "token"), counted(fit->longest_request, "token"))});
   }
+  if (plan.pass) std::ranges::copy(pass_rows(*plan.pass), std::back_inserter(rows));
   if (plan.capacity_per_s)
     rows.push_back({"capacity", fmt::format("roughly {} with full batches, before any SLO",
                                             rate_cell(plan.capacity_per_s))});

@@ -57,7 +57,8 @@ class Simulation final : private RequestObserver {
     std::vector<std::string> warnings = scenario_->warnings;
     for (std::size_t index = 0; index < rack_.fleets.size(); ++index) {
       const DeploymentSpec& spec = scenario_->deployments[index];
-      if (spec.llm() == nullptr || rack_.fleets[index]->every_replica_has_host()) continue;
+      if ((spec.llm() == nullptr && spec.pass() == nullptr) || rack_.fleets[index]->every_replica_has_host())
+        continue;
       warnings.push_back(fmt::format(
           "deployments.{}: no host reaches a replica, so its requests spend no time on a host CPU or link",
           spec.name));
