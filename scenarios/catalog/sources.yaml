@@ -44,3 +44,6 @@ teraphy: A press report on Ayar Labs' TeraPHY, https://gazettabyte.com/?p=146250
 aic-nccl: NVIDIA's NCCL times on 2-8 H100 and 4 GB200, ai-dynamo/aiconfigurator at 095f58a5
 quickreduce: RCCL on 2-8 MI300X, mk1-project/quickreduce:README.md at 910e8922
 mi355x-scale: RCCL on 2-8 MI355X, Ahalperin/amd-dev:results at 169577ce
+bert: google-research/bert:README.md and modeling.py
+torchvision: pytorch/vision:torchvision/models/resnet.py, as quoted
+mlperf-dlrm: mlcommons/inference:recommendation/dlrm_v2/pytorch/python/main.py at 02822ca3
