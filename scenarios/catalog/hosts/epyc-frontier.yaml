@@ -1,4 +1,9 @@
 description: The EPYC of a Frontier node
 cores: {value: 64, status: published, source: frontier}
 memory: {value: 512 GB, status: published, source: frontier}
-load_latency: {value: 111 ns, status: estimated, source: melody, note: as local DDR5 on another server; second-hand}
+load_latency:
+  value: 111 ns
+  range: [90 ns, 193 ns]
+  status: estimated
+  source: melody
+  note: as local DDR5 on another server; second-hand

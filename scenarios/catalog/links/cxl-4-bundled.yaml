@@ -2,10 +2,12 @@ description: Three x16 ports of CXL 4.0 that act as one link
 base: cxl-4
 lanes:
   value: 48
+  range: [48, 48]
   status: estimated
   source: cxl-bundles
   note: the 1.5 TB/s of the press is three x16 ports in both directions
 buffer:
   value: 384 KiB
+  range: [192 KiB, 1536 KiB]
   status: estimated
   source: "At least two bandwidth-delay products over 3 m, so that a lone flow fills the link"

@@ -1,8 +1,13 @@
 description: NVLink 4 (H100, H200)
 lanes: {value: 2, status: published, source: ml-engineering, note: second-hand}
 lane_rate: {value: 100 Gb/s, status: published, source: ml-engineering, note: second-hand}
-header: {value: 16 B, status: estimated, source: Unpublished; as PCIe 6}
-max_payload: {value: 256 B, status: estimated, source: Unpublished; as PCIe 6}
+header: {value: 16 B, range: [12 B, 20 B], status: estimated, source: Unpublished; as PCIe 6}
+max_payload:
+  value: 256 B
+  range: [256 B, 256 B]
+  status: estimated
+  source: Unpublished; as PCIe 6
+  note: the efficiency is stated for this size
 efficiency:
   value: 93.5%
   status: measured
@@ -14,11 +19,16 @@ latency:
   source: nvlink-latency
   note: "half of 0.82 us from device to device, the switch included; second-hand"
 propagation: {value: 4.6 ns, status: published, source: scale-up-ethernet, note: twinax; second-hand}
-reach: {value: 4 m, status: estimated, source: "Passive copper within a rack, as UALink"}
+reach: {value: 4 m, range: [2 m, 5 m], status: estimated, source: "Passive copper within a rack, as UALink"}
 flow_control: credits
 buffer:
   value: 64 KiB
+  range: [32 KiB, 256 KiB]
   status: estimated
   source: "At least two bandwidth-delay products over 2 m, so that a lone flow fills the link"
-energy: {value: 5 pJ/bit, status: estimated, source: A round figure for an electrical transmitter and receiver}
+energy:
+  value: 5 pJ/bit
+  range: [3 pJ/bit, 10 pJ/bit]
+  status: estimated
+  source: A round figure for an electrical transmitter and receiver
 tier: scale_up

@@ -14,6 +14,7 @@ header:
 max_payload: {value: 256 B, status: published, source: ualink}
 latency:
   value: 275 ns
+  range: [200 ns, 400 ns]
   status: estimated
   source: scale-up-ethernet
   note: "as ualoe-200g, the accelerator's cache path included"
@@ -22,7 +23,12 @@ reach: {value: 4 m, status: published, source: ualink-paper, note: second-hand}
 flow_control: credits
 buffer:
   value: 128 KiB
+  range: [64 KiB, 512 KiB]
   status: estimated
   source: "At least two bandwidth-delay products over 3 m, so that a lone flow fills the link"
-energy: {value: 5 pJ/bit, status: estimated, source: A round figure for an electrical transmitter and receiver}
+energy:
+  value: 5 pJ/bit
+  range: [3 pJ/bit, 10 pJ/bit]
+  status: estimated
+  source: A round figure for an electrical transmitter and receiver
 tier: scale_up

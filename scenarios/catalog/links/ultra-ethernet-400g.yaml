@@ -2,6 +2,7 @@ description: 400 Gb/s Ethernet carrying the Ultra Ethernet transport, without pa
 base: ethernet-400g
 header:
   value: 110 B
+  range: [100 B, 120 B]
   status: estimated
   source: ultra-ethernet
   note: the size was not found; the middle of 100-120 B

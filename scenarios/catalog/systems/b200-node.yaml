@@ -8,11 +8,11 @@ nodes:
   host:
     kind: host
     model: dual-socket
-    count: {value: 1, status: estimated, source: Both sockets are taken as one host}
+    count: {value: 1, range: [1, 1], status: estimated, source: Both sockets are taken as one host}
   switch:
     kind: switch
     count: {value: 2, status: published, source: hgx, note: a press figure}
-    lanes: {value: 144, status: estimated, source: The 72 links of 2 lanes that each chip carries}
+    lanes: {value: 144, range: [144, 144], status: estimated, source: The 72 links of 2 lanes that each chip carries}
     reduces: true
 links:
   host: {from: host, to: gpu, type: pcie-5}
@@ -20,7 +20,7 @@ links:
     from: gpu
     to: switch
     type: nvlink-5
-    per_pair: {value: 9, status: estimated, source: The even split of the published 18 links}
+    per_pair: {value: 9, range: [9, 9], status: estimated, source: The even split of the published 18 links}
 scale_out:
   link: ethernet-800g
-  switch_latency: {value: 600 ns, status: estimated, source: tomahawk, note: Tomahawk 5}
+  switch_latency: {value: 600 ns, range: [250 ns, 800 ns], status: estimated, source: tomahawk, note: Tomahawk 5}

@@ -36,4 +36,4 @@ scale_out:
     status: estimated
     source: "Frontier's own network has this rate but another protocol, and is a dragonfly"
   from: [gpu1, gpu3, gpu5, gpu7]
-  switch_latency: {value: 600 ns, status: estimated, source: tomahawk, note: Tomahawk 5}
+  switch_latency: {value: 600 ns, range: [250 ns, 800 ns], status: estimated, source: tomahawk, note: Tomahawk 5}

@@ -12,11 +12,11 @@ nodes:
   switch:
     kind: switch
     count: {value: 18, status: published, source: nvl72, note: 9 trays of 2; second-hand}
-    lanes: {value: 144, status: estimated, source: The 72 links of 2 lanes that each chip carries}
+    lanes: {value: 144, range: [144, 144], status: estimated, source: The 72 links of 2 lanes that each chip carries}
     reduces: true
 links:
   host: {from: host, to: gpu, pattern: split, type: nvlink-c2c-x1}
   scale_up: {from: gpu, to: switch, type: nvlink-5}
 scale_out:
   link: ethernet-400g
-  switch_latency: {value: 600 ns, status: estimated, source: tomahawk, note: Tomahawk 5}
+  switch_latency: {value: 600 ns, range: [250 ns, 800 ns], status: estimated, source: tomahawk, note: Tomahawk 5}

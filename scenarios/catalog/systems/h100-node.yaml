@@ -8,7 +8,7 @@ nodes:
   host:
     kind: host
     model: dual-socket
-    count: {value: 1, status: estimated, source: Both sockets are taken as one host}
+    count: {value: 1, range: [1, 1], status: estimated, source: Both sockets are taken as one host}
   switch:
     kind: switch
     count: {value: 4, status: published, source: hgx, note: a press figure}
@@ -22,4 +22,4 @@ links:
     per_pair: {value: [4, 5, 5, 4], status: estimated, source: The most even split of the published 18 links}
 scale_out:
   link: ethernet-400g
-  switch_latency: {value: 600 ns, status: estimated, source: tomahawk, note: Tomahawk 5}
+  switch_latency: {value: 600 ns, range: [250 ns, 800 ns], status: estimated, source: tomahawk, note: Tomahawk 5}

@@ -7,14 +7,16 @@ nodes:
     kind: switch
     latency:
       value: 90 ns
+      range: [50 ns, 190 ns]
       status: estimated
       source: melody
       note: makes a load from a host 400 ns; switched loads are reported at 250-600 ns
   pool:
     kind: memory
-    capacity: {value: 32 TB, status: estimated, source: A choice of this design}
+    capacity: {value: 32 TB, range: [32 TB, 32 TB], status: estimated, source: A choice of this design}
     load_latency:
       value: 120 ns
+      range: [100 ns, 220 ns]
       status: estimated
       source: cxl-intro
       note: "170 ns for a direct load, less the round trip of its link"
@@ -26,4 +28,9 @@ links:
     from: cxl_switch
     to: pool
     type: cxl-4-x16
-    per_pair: {value: 18, status: estimated, source: A choice of this design, note: one port for each host}
+    per_pair:
+      value: 18
+      range: [18, 18]
+      status: estimated
+      source: A choice of this design
+      note: one port for each host

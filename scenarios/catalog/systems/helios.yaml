@@ -13,7 +13,12 @@ nodes:
     kind: switch
     count: {value: 12, status: published, source: cdna5}
     lanes: {value: 512, status: published, source: hot-chips, note: second-hand}
-    latency: {value: 700 ns, status: estimated, source: tomahawk, note: between Tomahawk 5 and 6}
+    latency:
+      value: 700 ns
+      range: [600 ns, 800 ns]
+      status: estimated
+      source: tomahawk
+      note: between Tomahawk 5 and 6
 links:
   host: {from: host, to: gpu, pattern: split, type: infinity-fabric-5}
   scale_up:
@@ -24,4 +29,4 @@ links:
 scale_out:
   link: ethernet-800g
   per_device: {value: 3, status: published, source: cdna5, note: the most that a tray takes}
-  switch_latency: {value: 800 ns, status: estimated, source: tomahawk, note: Tomahawk 6}
+  switch_latency: {value: 800 ns, range: [600 ns, 1 us], status: estimated, source: tomahawk, note: Tomahawk 6}

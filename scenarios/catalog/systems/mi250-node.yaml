@@ -13,7 +13,7 @@ nodes:
   host:
     kind: host
     model: dual-socket
-    count: {value: 1, status: estimated, source: Both sockets are taken as one host}
+    count: {value: 1, range: [1, 1], status: estimated, source: Both sockets are taken as one host}
 links:
   host: {from: host, to: gpu, type: pcie-4}
   package:
@@ -37,5 +37,5 @@ links:
 scale_out:
   link: ethernet-200g
   from: host
-  per_device: {value: 2, status: estimated, source: One adapter for each socket; such servers vary}
-  switch_latency: {value: 600 ns, status: estimated, source: tomahawk, note: Tomahawk 5}
+  per_device: {value: 2, range: [1, 4], status: estimated, source: One adapter for each socket; such servers vary}
+  switch_latency: {value: 600 ns, range: [250 ns, 800 ns], status: estimated, source: tomahawk, note: Tomahawk 5}

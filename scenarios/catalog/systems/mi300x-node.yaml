@@ -8,10 +8,10 @@ nodes:
   host:
     kind: host
     model: dual-socket
-    count: {value: 1, status: estimated, source: Both sockets are taken as one host}
+    count: {value: 1, range: [1, 1], status: estimated, source: Both sockets are taken as one host}
 links:
   host: {from: host, to: gpu, type: pcie-5}
   scale_up: {from: gpu, pattern: mesh, type: xgmi-3}
 scale_out:
   link: ethernet-400g
-  switch_latency: {value: 600 ns, status: estimated, source: tomahawk, note: Tomahawk 5}
+  switch_latency: {value: 600 ns, range: [250 ns, 800 ns], status: estimated, source: tomahawk, note: Tomahawk 5}

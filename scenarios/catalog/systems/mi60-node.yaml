@@ -9,7 +9,7 @@ nodes:
   host:
     kind: host
     model: dual-socket
-    count: {value: 1, status: estimated, source: Both sockets are taken as one host}
+    count: {value: 1, range: [1, 1], status: estimated, source: Both sockets are taken as one host}
 links:
   host: {from: host, to: gpu, type: pcie-4}
   scale_up:
@@ -24,4 +24,4 @@ links:
 scale_out:
   link: {value: ethernet-200g, status: estimated, source: One adapter on the host; such servers vary}
   from: host
-  switch_latency: {value: 600 ns, status: estimated, source: tomahawk, note: Tomahawk 5}
+  switch_latency: {value: 600 ns, range: [250 ns, 800 ns], status: estimated, source: tomahawk, note: Tomahawk 5}
