@@ -73,6 +73,7 @@ Json entry_json(const CatalogEntry& entry) {
   for (const Figure& figure : entry.figures) {
     figures[figure.path] = {
         {"value", figure.value}, {"status", figure.status}, {"source", figure.source}, {"note", figure.note}};
+    figures[figure.path]["range"] = figure.range.empty() ? Json() : Json(figure.range);
   }
   return {{"description", entry.description},
           {"built_in", entry.built_in},
@@ -87,8 +88,8 @@ std::string entry_text(const CatalogEntry& entry) {
     auto source = std::ranges::find(sources, figure.source);
     if (source == sources.end()) source = sources.insert(source, figure.source);
     const bool is_long = figure.value.size() > 60;
-    rows.push_back({figure.path, is_long ? "as above" : figure.value, figure.status,
-                    fmt::format("[{}]", source - sources.begin() + 1), figure.note});
+    rows.push_back({figure.path, is_long ? "as above" : figure.value, join(figure.range, " to "),
+                    figure.status, fmt::format("[{}]", source - sources.begin() + 1), figure.note});
   }
   std::string text = fmt::format("{}: {}\n", entry.name, entry.description);
   if (!entry.body.children.empty()) text += "\n" + to_yaml(entry.body);

@@ -1,14 +1,20 @@
 #include "sim/study/compare.hpp"
 
 #include <algorithm>
+#include <deque>
 
 #include <fmt/core.h>
 
 #include "sim/cli/console.hpp"
+#include "sim/cli/range_options.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/output/result_file.hpp"
+#include "sim/study/bands.hpp"
 #include "sim/study/points_table.hpp"
+#include "sim/study/ranges_data.hpp"
+#include "sim/study/ranges_report.hpp"
 #include "sim/study/study_report.hpp"
+#include "sim/study/winner.hpp"
 
 namespace racksim {
 namespace {
@@ -19,25 +25,35 @@ std::string candidate_name(const std::string& file, const std::vector<std::strin
   return std::ranges::count(files, stem(file), stem) == 1 ? stem(file) : file;
 }
 
-ResultFile result_file(const std::vector<Candidate>& candidates, const std::string& json) {
+ResultFile result_file(const std::vector<Candidate>& candidates, const std::string& json,
+                       const std::optional<RangeStudy>& study) {
   std::vector<PointResult> points;
   std::string scenarios;
   for (const Candidate& candidate : candidates) {
     points.push_back({{candidate.name}, candidate.result});
     scenarios += "---\n" + candidate.scenario.resolved;
   }
-  return {std::string{program_version()},
-          candidates.front().scenario.seed,
-          scenarios,
-          json,
-          {points_table(points)}};
+  std::vector<Table> tables{points_table(points)};
+  if (study) std::ranges::move(range_tables(*study), std::back_inserter(tables));
+  return {std::string{program_version()}, candidates.front().scenario.seed, scenarios, json,
+          std::move(tables)};
+}
+
+std::string report(const std::vector<Candidate>& candidates, const std::optional<RangeStudy>& study) {
+  const std::string text = comparison_report(candidates);
+  if (study) return text + survival_report(*study);
+  const bool extrapolated = std::ranges::any_of(candidates, &RunResult::is_extrapolated, &Candidate::result);
+  return text +
+         (extrapolated ? "\nA device is extrapolated; --ranges says whether the winner survives.\n" : "");
 }
 
 ExitStatus compare(const Arguments& arguments) {
   const Catalog catalog = open_catalog(arguments);
   std::vector<Candidate> candidates;
+  std::deque<ScenarioFile> files;
+  std::vector<RangedScenario> ranged;
   for (const std::string& path : arguments.operands) {
-    const ScenarioFile file = open_scenario(path, arguments, catalog);
+    const ScenarioFile& file = files.emplace_back(open_scenario(path, arguments, catalog));
     SweepPoint same_seed;
     if (!candidates.empty() && file.seed() != candidates.front().scenario.seed) {
       same_seed.changes.push_back({"seed", Node::scalar(std::to_string(candidates.front().scenario.seed))});
@@ -45,21 +61,32 @@ ExitStatus compare(const Arguments& arguments) {
     Scenario& scenario =
         candidates.emplace_back(Candidate{candidate_name(path, arguments.operands), file.read(same_seed)})
             .scenario;
+    ranged.push_back({candidates.back().name, &file, same_seed});
     if (scenario.seed != file.seed())
       scenario.warnings.push_back(
           fmt::format("seed: {} gives way to the first candidate's {}", file.seed(), scenario.seed));
   }
   const std::size_t jobs = job_count(arguments);
   const std::optional<std::string> output = checked_output(arguments);
+  std::optional<RangeOptions> ranges = range_options(arguments);
   {
     ProgressBar bar{arguments};
     run_comparison(candidates, jobs, std::ref(bar));
   }
   for (const Candidate& candidate : candidates)
     print_warnings(arguments, candidate.result.warnings, candidate.name);
-  const std::string json = comparison_json(candidates);
-  if (output) write_result_file(*output, result_file(candidates, json));
-  print(arguments.has("json") ? json : comparison_report(candidates));
+  std::optional<RangeStudy> study;
+  if (ranges) {
+    for (std::size_t index = 0; index < ranged.size(); ++index)
+      ranged[index].result = &candidates[index].result;
+    ProgressBar bar{arguments};
+    ranges->on_progress = std::ref(bar);
+    study = run_ranges(ranged, catalog, *ranges, against_the_winners);
+  }
+  const std::string json = study ? comparison_json(candidates, *study) : comparison_json(candidates);
+  if (output) write_result_file(*output, result_file(candidates, json, study));
+  print(arguments.has("json") ? json : report(candidates, study));
+  if (study) return slo_status(arguments, misses_an_slo_somewhere(*study));
   return slo_status(arguments, std::ranges::any_of(candidates, [](const Candidate& each) {
                       return each.result.missed_an_slo();
                     }));
@@ -73,8 +100,16 @@ Command compare_command() {
           2,
           SIZE_MAX,
           "Run candidates on the same requests, and show them side by side.",
-          {option::jobs, option::set, option::seed, option::json, option::output, option::catalog,
-           option::quiet, option::require_slo},
+          {option::jobs,
+           option::set,
+           option::seed,
+           option::json,
+           option::output,
+           option::catalog,
+           option::quiet,
+           option::require_slo,
+           {"ranges", "", "Also say whether the winner survives the ranges of the catalog's estimates."},
+           option::draws},
           compare};
 }
 

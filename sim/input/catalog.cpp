@@ -19,8 +19,18 @@ std::string address(std::string_view kind, std::string_view name) {
   return fmt::format("{}/{}", kind, lower_case(name));
 }
 
+std::string built_in_file(std::string_view name) { return fmt::format("{}{}.yaml", built_in_prefix, name); }
+
 Node parse_built_in(std::string_view name, std::string_view text) {
-  return parse_yaml(text, fmt::format("{}{}.yaml", built_in_prefix, name), {});
+  return parse_yaml(text, built_in_file(name), {});
+}
+
+/// Lines and columns, by file.
+using Places = std::map<std::string, std::set<std::pair<int, int>>>;
+
+void collect_places(const Node& node, Places& places) {
+  if (node.is_scalar()) places[node.origin.file].emplace(node.origin.line, node.origin.column);
+  for (const Node& child : node.children) collect_places(child, places);
 }
 
 /// Writes a null for each inherited key that an override replaced away, so that the resolved scenario,
@@ -136,9 +146,33 @@ std::string Catalog::known_name(std::string_view kind, std::string_view name, co
                                          name, hint, all)};
 }
 
-CatalogEntry Catalog::load(std::string_view kind, const std::string& name, bool built_in, int depth) const {
-  const std::string where = address(kind, name);
-  CatalogEntry entry{.name = name, .built_in = built_in};
+std::vector<Estimate> Catalog::estimates_in(const Node& resolved) const {
+  Places places;
+  collect_places(resolved, places);
+  std::vector<Estimate> estimates;
+  const auto collect = [&](const std::string& where, const std::string& file, bool built_in) {
+    const auto found = places.find(file);
+    if (found == places.end()) return;
+    const CatalogEntry entry = read_file(where, built_in);
+    for (const Figure& figure : entry.figures) {
+      if (figure.range.empty() || !found->second.contains({figure.origin.line, figure.origin.column}))
+        continue;
+      Estimate estimate{where.substr(0, where.find('/')),
+                        entry.name,
+                        figure.path,
+                        figure.value,
+                        figure.range.front(),
+                        figure.range.back()};
+      if (estimate.moves_at(-1) || estimate.moves_at(1)) estimates.push_back(std::move(estimate));
+    }
+  };
+  for (const auto& [where, path] : own_) collect(where, path.string(), false);
+  for (const auto& [where, text] : built_in_) collect(where, built_in_file(where), true);
+  return estimates;
+}
+
+CatalogEntry Catalog::read_file(const std::string& where, bool built_in) const {
+  CatalogEntry entry{.name = where.substr(where.find('/') + 1), .built_in = built_in};
   entry.body =
       built_in ? parse_built_in(where, built_in_.at(where)) : load_yaml(own_.at(where), {.key = "--catalog"});
   const Field root{&entry.body, ""};
@@ -146,6 +180,13 @@ CatalogEntry Catalog::load(std::string_view kind, const std::string& name, bool 
   if (Node* description = entry.body.find("description")) entry.description = root.child(*description).text();
   entry.body.erase("description");
   take_figures(root, entry.figures);
+  return entry;
+}
+
+CatalogEntry Catalog::load(std::string_view kind, const std::string& name, bool built_in, int depth) const {
+  const std::string where = address(kind, name);
+  CatalogEntry entry = read_file(where, built_in);
+  const Field root{&entry.body, ""};
   if (const auto changes = changes_.find(where); changes != changes_.end()) {
     for (const auto& [path, value] : changes->second) {
       Node change = Node::map(entry.body.origin);
@@ -194,7 +235,9 @@ void Catalog::take_figures(const Field& field, std::vector<Figure>& figures) con
   figures.push_back({field.path, to_inline_yaml(value), map.field("status").text(),
                      cited == citations_.end() ? source : cited->second,
                      map.has("note") ? map.field("note").text() : ""});
+  figures.back().origin = value.origin;
   if (map.has("range")) {
+    check_range(map.field("range"), value);
     for (const Field& end : map.field("range").items()) figures.back().range.push_back(end.text());
   }
   value.key = field.node->key;
@@ -211,7 +254,7 @@ const Section& figure_section() {
                    "Stated by its maker, found by measurement, or reasoned without either."),
        key::text("source", required,
                  "A citation, or the key of a built-in one; for an estimate, its reasoning."),
-       key::nested("range", no_default, "The low and the high end of what an estimate may really be."),
+       key::nested("range", no_default, "`[low, high]`: what it may really be, for [`--ranges`](ranges.md)."),
        key::text("note", no_default, "How the value follows from the source.")}};
   return section;
 }

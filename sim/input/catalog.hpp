@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/input/estimate.hpp"
 #include "sim/input/map_reader.hpp"
 
 namespace racksim {
@@ -26,6 +27,7 @@ struct Figure {
   std::string source;  ///< The full citation.
   std::string note;
   std::vector<std::string> range;  ///< The low and the high end, or nothing.
+  Origin origin;                   ///< Of the value.
 };
 
 struct CatalogEntry {
@@ -59,7 +61,12 @@ class Catalog {
   [[nodiscard]] Catalog with(std::string_view kind, std::string_view name, std::string path,
                              std::string value) const;
 
+  /// The figures with a range whose values a resolved scenario holds, as it inherited them.
+  [[nodiscard]] std::vector<Estimate> estimates_in(const Node& resolved) const;
+
  private:
+  /// The file alone, without its base.
+  [[nodiscard]] CatalogEntry read_file(const std::string& where, bool built_in) const;
   [[nodiscard]] CatalogEntry load(std::string_view kind, const std::string& name, bool built_in,
                                   int depth) const;
   [[nodiscard]] std::string known_name(std::string_view kind, std::string_view name,

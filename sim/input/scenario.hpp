@@ -13,6 +13,7 @@
 #include "models/serving/deployment_spec.hpp"
 #include "models/serving/request.hpp"
 #include "models/workload/request_source.hpp"
+#include "sim/input/device_basis.hpp"
 
 namespace racksim {
 
@@ -46,6 +47,7 @@ struct Scenario {
   std::size_t copies = 1;
   Topology topology;
   std::vector<DeploymentSpec> deployments;
+  std::vector<DeviceBasis> device_bases;  ///< One for each deployment.
   std::vector<WorkloadSpec> workloads;
   std::vector<TrafficSpec> traffic;
   std::vector<FaultSpec> faults;

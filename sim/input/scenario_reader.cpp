@@ -88,6 +88,8 @@ Scenario read_scenario(Node& root, std::uint64_t replication, Context& context) 
 
   if (system.misfit) throw LayoutError{*system.misfit};
   scenario.deployments = lay_out(std::move(drafts), scenario.traffic, system, context);
+  for (const DeploymentSpec& spec : scenario.deployments)
+    scenario.device_bases.push_back(device_basis(spec, *top.field("deployments").node, *context.catalog));
   scenario.system_name = system.name;
   scenario.copies = system.copies;
   scenario.topology = std::move(system.topology);
@@ -121,11 +123,24 @@ void ScenarioFile::add_axis(const Change& values) {
   written->set(values.path, values.value);
 }
 
-Scenario ScenarioFile::read(const SweepPoint& point) const {
+Scenario ScenarioFile::read(const SweepPoint& point) const { return read(point, *catalog_); }
+
+Scenario ScenarioFile::read(const SweepPoint& point, const Catalog& catalog) const {
+  Node root;
+  return read_into(root, point, catalog);
+}
+
+std::vector<Estimate> ScenarioFile::estimates(const SweepPoint& point) const {
+  Node root;
+  read_into(root, point, *catalog_);
+  return catalog_->estimates_in(root);
+}
+
+Scenario ScenarioFile::read_into(Node& root, const SweepPoint& point, const Catalog& catalog) const {
   check_changes(point.changes);
-  Node root = root_;
+  root = root_;
   apply_changes(root, point.changes);
-  Context context{catalog_, traces_.get(), folder_};
+  Context context{&catalog, traces_.get(), folder_};
   return read_scenario(root, point.replication, context);
 }
 

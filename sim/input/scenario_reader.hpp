@@ -23,6 +23,11 @@ class ScenarioFile {
 
   /// The scenario as it stands, or at one point of its sweep.
   [[nodiscard]] Scenario read(const SweepPoint& point = {}) const;
+  /// The same, with another catalog.
+  [[nodiscard]] Scenario read(const SweepPoint& point, const Catalog& catalog) const;
+
+  /// The catalog figures with a range that the scenario inherits and does not override.
+  [[nodiscard]] std::vector<Estimate> estimates(const SweepPoint& point = {}) const;
 
   /// Reads each case, and each value of each axis, once. A layout that does not fit passes.
   void check_sweep() const;
@@ -33,6 +38,9 @@ class ScenarioFile {
   [[nodiscard]] std::string resolved() const;
 
  private:
+  /// Leaves the resolved scenario in `root`.
+  Scenario read_into(Node& root, const SweepPoint& point, const Catalog& catalog) const;
+
   Node root_;
   std::filesystem::path folder_;
   const Catalog* catalog_;

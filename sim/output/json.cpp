@@ -76,7 +76,10 @@ Json deployment_json(const DeploymentSummary& deployment) {
           {"peak_kv_share", or_null(deployment.peak_kv_share)},
           {"preemptions", deployment.preemptions},
           {"mean_replicas", deployment.mean_replicas},
-          {"prefix_hit_share", or_null(deployment.prefix_hit_share)}};
+          {"prefix_hit_share", or_null(deployment.prefix_hit_share)},
+          {"device", deployment.basis.device},
+          {"calibration", deployment.basis.word()},
+          {"calibration_reason", deployment.basis.reason}};
 }
 
 Json traffic_json(const TrafficSummary& traffic) {

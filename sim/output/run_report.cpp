@@ -105,7 +105,10 @@ std::string deployments_of(const RunResult& result) {
                     each.mean_batch ? format_number(*each.mean_batch) : "n/a", share_cell(each.peak_kv_share),
                     format_count(each.preemptions), share_cell(each.prefix_hit_share)});
   }
-  return rows.size() == 1 ? "" : "\nDeployments\n" + render_grid(rows, 1);
+  if (rows.size() == 1) return "";
+  std::string text = "\nDeployments\n" + render_grid(rows, 1);
+  for (const DeploymentSummary& each : result.deployments) text += fmt::format("  {}\n", basis_line(each));
+  return text;
 }
 
 std::string traffic_of(const RunResult& result) {
@@ -187,6 +190,12 @@ std::string system_line(const Scenario& scenario) {
   }
   return fmt::format("{}{}: {}", scenario.system_name,
                      scenario.copies > 1 ? fmt::format(" x {}", scenario.copies) : "", join(parts));
+}
+
+std::string basis_line(const DeploymentSummary& deployment) {
+  const DeviceBasis& basis = deployment.basis;
+  if (basis.calibration == Footing::given_times) return fmt::format("{}: {}", deployment.name, basis.reason);
+  return fmt::format("{} on {}: {} ({})", deployment.name, basis.device, basis.word(), basis.reason);
 }
 
 std::string run_report(const Scenario& scenario, const RunResult& result) {

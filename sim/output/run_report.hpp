@@ -14,6 +14,9 @@ std::string plan_report(const Scenario& scenario, const Plan& plan);
 /// Such as `helios x 2: 144 accelerators, 36 hosts, 30 switches`.
 std::string system_line(const Scenario& scenario);
 
+/// Such as `chat on mi455x: extrapolated (...)`.
+std::string basis_line(const DeploymentSummary& deployment);
+
 inline constexpr std::array<std::string_view, metric_names.size()> metric_titles{"latency", "TTFT", "TPOT",
                                                                                  "ITL"};
 

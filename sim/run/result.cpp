@@ -9,6 +9,12 @@ bool RunResult::missed_an_slo() const {
       workloads, [](const WorkloadSummary& workload) { return !workload.slo_met.value_or(true); });
 }
 
+bool RunResult::is_extrapolated() const {
+  return std::ranges::any_of(deployments, [](const DeploymentSummary& deployment) {
+    return deployment.basis.calibration == Footing::extrapolated;
+  });
+}
+
 MetricSummary summarise(const Series& series, bool with_intervals) {
   MetricSummary summary{series.mean(), series.max()};
   for (std::size_t i = 0; i < reported_percentiles.size(); ++i) {

@@ -71,6 +71,7 @@ struct DeploymentSummary {
   std::int64_t preemptions = 0;
   double mean_replicas = 0;                ///< In service.
   std::optional<double> prefix_hit_share;  ///< Of the prompts' tokens.
+  DeviceBasis basis;
 };
 
 struct TrafficSummary {
@@ -100,6 +101,7 @@ struct RunResult {
   std::vector<Table> tables;
 
   [[nodiscard]] bool missed_an_slo() const;
+  [[nodiscard]] bool is_extrapolated() const;
 };
 
 MetricSummary summarise(const Series& series, bool with_intervals);

@@ -179,6 +179,8 @@ class Simulation final : private RequestObserver {
     result.traffic = traffic_tally_.summaries();
     report_usage(*scenario_, after_warmup_ && after_warmup_->at <= last.at ? *after_warmup_ : last, last,
                  result);
+    for (std::size_t index = 0; index < result.deployments.size(); ++index)
+      result.deployments[index].basis = scenario_->device_bases.at(index);
     for (const std::string& warning : rack_.fabric.warnings())
       result.warnings.push_back("run.fabric: " + warning);
     caveats.add_warnings(result);

@@ -75,6 +75,18 @@ void add_parameter(Table& table, const std::string& path, const std::vector<Poin
   }
 }
 
+/// A column for each deployment; it is empty where a point lacks that deployment.
+void add_calibrations(Table& table, const std::vector<PointResult>& points) {
+  std::map<std::string, std::vector<std::string>> columns;
+  for (std::size_t row = 0; row < points.size(); ++row) {
+    const std::optional<RunResult>& result = points[row].result;
+    if (!result) continue;
+    for (const DeploymentSummary& deployment : result->deployments)
+      columns.try_emplace(deployment.name, points.size()).first->second[row] = deployment.basis.word();
+  }
+  for (auto& [name, words] : columns) table.add(name + ".calibration", "text", std::move(words));
+}
+
 /// Every path that some point changes, in the order first met.
 std::vector<std::string> changed_paths(const std::vector<PointResult>& points) {
   std::vector<std::string> paths;
@@ -114,6 +126,7 @@ Table points_table(const std::vector<PointResult>& points) {
   for (const std::string& path : changed_paths(points)) add_parameter(table, path, points);
   table.add("error", "text", std::move(errors));
   figures.move_into(table);
+  add_calibrations(table, points);
   return table;
 }
 

@@ -126,6 +126,26 @@ std::string compare_workload(const std::vector<Candidate>& candidates, const Wor
   return fmt::format("\nWorkload {}\n{}", first.name, table.text());
 }
 
+/// Each deployment's basis once, with its points unless it has them all.
+std::string bases_of(const std::vector<PointResult>& points) {
+  std::map<std::string, std::vector<std::string>> holders;
+  std::size_t fitting = 0;
+  for (std::size_t index = 0; index < points.size(); ++index) {
+    const std::optional<RunResult>& result = points[index].result;
+    if (!result) continue;
+    ++fitting;
+    for (const DeploymentSummary& deployment : result->deployments)
+      holders[basis_line(deployment)].push_back(std::to_string(index));
+  }
+  std::string text;
+  for (const auto& [line, indices] : holders) {
+    const std::string which =
+        fmt::format(", at {} {}", indices.size() == 1 ? "point" : "points", join(indices));
+    text += fmt::format("  {}{}\n", line, indices.size() == fitting ? "" : which);
+  }
+  return text.empty() ? "" : "\n" + text;
+}
+
 }  // namespace
 
 std::string sweep_report(const Sweep& sweep, const std::vector<PointResult>& points) {
@@ -159,7 +179,7 @@ std::string sweep_report(const Sweep& sweep, const std::vector<PointResult>& poi
       if (traffic.training || each.result->workloads.empty()) add_row(figures_of(traffic));
     }
   }
-  return render_grid(rows, labels) + (errors.empty() ? "" : "\n" + errors);
+  return render_grid(rows, labels) + bases_of(points) + (errors.empty() ? "" : "\n" + errors);
 }
 
 std::string sweep_json(const std::vector<PointResult>& points) {
@@ -177,8 +197,11 @@ std::string sweep_json(const std::vector<PointResult>& points) {
 std::string comparison_report(const std::vector<Candidate>& candidates) {
   std::vector<GridRow> systems;
   systems.reserve(candidates.size());
-  for (const Candidate& candidate : candidates)
+  for (const Candidate& candidate : candidates) {
     systems.push_back({candidate.name, system_line(candidate.scenario)});
+    for (const DeploymentSummary& deployment : candidate.result.deployments)
+      systems.push_back({"", basis_line(deployment)});
+  }
   const RunResult& first = candidates.front().result;
   std::string text =
       fmt::format("Candidates on the same requests, from seed {}; changes are from the first\n{}", first.seed,
@@ -192,11 +215,15 @@ std::string comparison_report(const std::vector<Candidate>& candidates) {
   return text;
 }
 
-std::string comparison_json(const std::vector<Candidate>& candidates) {
+Json comparison_document(const std::vector<Candidate>& candidates) {
   Json json = json_document();
   for (const Candidate& candidate : candidates)
     json["candidates"].push_back({{"name", candidate.name}, {"result", to_json(candidate.result)}});
-  return json_text(json);
+  return json;
+}
+
+std::string comparison_json(const std::vector<Candidate>& candidates) {
+  return json_text(comparison_document(candidates));
 }
 
 }  // namespace racksim

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/output/json.hpp"
 #include "sim/study/compare.hpp"
 #include "sim/study/sweep.hpp"
 
@@ -13,6 +14,7 @@ std::string sweep_report(const Sweep& sweep, const std::vector<PointResult>& poi
 std::string sweep_json(const std::vector<PointResult>& points);
 
 std::string comparison_report(const std::vector<Candidate>& candidates);
+Json comparison_document(const std::vector<Candidate>& candidates);
 std::string comparison_json(const std::vector<Candidate>& candidates);
 
 }  // namespace racksim

@@ -1,0 +1,241 @@
+#include "sim/study/ranges.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "sim/core/random.hpp"
+
+namespace racksim {
+namespace {
+
+constexpr std::array<double, 2> end_positions{-1, 1};
+constexpr std::int64_t brief_requests = 2000;
+
+bool same(const Finding& one, const Finding& other) {
+  return one.headlines == other.headlines && one.error == other.error;
+}
+
+Finding finding_of(RunResult result) {
+  std::vector<Headline> headlines = headlines_of(result);
+  return {std::move(result), std::move(headlines)};
+}
+
+class Runner {
+ public:
+  Runner(const std::vector<RangedScenario>& scenarios, const Catalog& catalog, const RangeOptions& options)
+      : scenarios_{&scenarios}, catalog_{&catalog}, options_{&options}, used_(scenarios.size()) {
+    study_.given.name = "given";
+    for (std::size_t index = 0; index < scenarios.size(); ++index) {
+      const RangedScenario& scenario = scenarios[index];
+      study_.scenarios.push_back(scenario.name);
+      study_.given.findings.push_back(std::make_shared<Finding>(finding_of(*scenario.result)));
+      for (const Estimate& estimate : scenario.file->estimates(scenario.point)) {
+        auto known = std::ranges::find(study_.estimates, estimate.name(), &Estimate::name);
+        if (known == study_.estimates.end()) known = study_.estimates.insert(known, estimate);
+        used_[index].insert(static_cast<std::size_t>(known - study_.estimates.begin()));
+      }
+    }
+    for (std::size_t index = 0; index < study_.estimates.size(); ++index) {
+      study_.ends.push_back(ends_of({index}));
+      for (const std::size_t end : {0U, 1U})
+        study_.ends.back().at(end).name =
+            fmt::format("{} {}", study_.estimates[index].name(), end_names.at(end));
+    }
+  }
+
+  RangeStudy run(const std::function<std::vector<CornerAim>(const RangeStudy&)>& aims) && {
+    const double share = 0.7 / static_cast<double>(used_.size());
+    for (std::size_t scenario = 0; scenario < used_.size(); ++scenario) run_ends(scenario, share);
+    if (study_.estimates.empty()) return std::move(study_);
+    add_draws();
+    for (const CornerAim& aim : aims(study_)) study_.corners.push_back(corner(aim));
+    std::vector<Task> tasks;
+    for (std::vector<Trial>* trials : {&study_.corners, &study_.draws}) {
+      for (Trial& trial : *trials) {
+        for (std::size_t scenario = 0; scenario < used_.size(); ++scenario)
+          tasks.push_back({&trial, scenario});
+      }
+    }
+    run_tasks(tasks, 1 - done_);
+    return std::move(study_);
+  }
+
+ private:
+  struct Task {
+    Trial* trial = nullptr;
+    std::size_t scenario = 0;
+  };
+  using Group = std::vector<std::size_t>;
+
+  /// Until they have run, they hold the given findings.
+  [[nodiscard]] std::array<Trial, 2> ends_of(const Group& group) const {
+    std::array<Trial, 2> ends{study_.given, study_.given};
+    for (const std::size_t estimate : group) {
+      for (const std::size_t end : {0U, 1U}) ends.at(end).positions[estimate] = end_positions.at(end);
+    }
+    return ends;
+  }
+
+  /// Nothing if no figure of this scenario moves.
+  [[nodiscard]] std::optional<Catalog> catalog_for(const Trial& trial, std::size_t scenario) const {
+    std::optional<Catalog> moved;
+    for (const auto& [index, position] : trial.positions) {
+      const Estimate& estimate = study_.estimates[index];
+      if (!used_[scenario].contains(index) || !estimate.moves_at(position)) continue;
+      moved = (moved ? *moved : *catalog_)
+                  .with(estimate.kind, estimate.entry, estimate.path, estimate.at(position));
+    }
+    return moved;
+  }
+
+  [[nodiscard]] Finding find(std::size_t index, const Catalog& catalog, bool brief) const {
+    const RangedScenario& ranged = (*scenarios_)[index];
+    try {
+      Scenario scenario = ranged.file->read(ranged.point, catalog);
+      if (brief) {
+        scenario.warmup_end = {};
+        for (WorkloadSpec& workload : scenario.workloads)
+          workload.source.requests =
+              std::min(brief_requests, workload.source.requests.value_or(brief_requests));
+      }
+      return finding_of(simulate(scenario, {options_->audit, options_->shortcuts}));
+    } catch (const InputError& error) {
+      return {.error = error.without_file()};
+    }
+  }
+
+  void in_parallel(std::size_t count, double share, const std::function<void(std::size_t)>& task) {
+    for_each_in_parallel(
+        count, options_->jobs, [&](std::size_t index, const Progress& /*report*/) { task(index); },
+        [&](double part) {
+          if (options_->on_progress) options_->on_progress(done_ + share * part);
+        });
+    done_ += share;
+  }
+
+  void run_tasks(const std::vector<Task>& tasks, double share) {
+    in_parallel(tasks.size(), share, [&](std::size_t index) {
+      const Task& task = tasks[index];
+      if (const std::optional<Catalog> moved = catalog_for(*task.trial, task.scenario))
+        task.trial->findings[task.scenario] = std::make_shared<Finding>(find(task.scenario, *moved, false));
+    });
+  }
+
+  /// Most figures do nothing in a given scenario. Those that change nothing in a brief run form one group,
+  /// and each of the others is its own. This only saves time, since every group is then run in full.
+  std::vector<Group> first_groups(std::size_t scenario, double share) {
+    const Group used{used_[scenario].begin(), used_[scenario].end()};
+    const bool is_long = std::ranges::any_of((*scenarios_)[scenario].result->workloads, [](const auto& each) {
+      return each.offered > 4 * brief_requests;
+    });
+    const Finding given = is_long ? find(scenario, *catalog_, true) : Finding{};
+    std::deque<bool> shows(used.size());
+    in_parallel(used.size(), share, [&](std::size_t index) {
+      shows[index] = !is_long || std::ranges::any_of(study_.ends[used[index]], [&](const Trial& end) {
+        const std::optional<Catalog> moved = catalog_for(end, scenario);
+        return moved && !same(find(scenario, *moved, true), given);
+      });
+    });
+    std::vector<Group> groups(1);
+    for (std::size_t index = 0; index < used.size(); ++index)
+      (shows[index] ? groups.emplace_back() : groups.front()).push_back(used[index]);
+    std::erase(groups, Group{});
+    return groups;
+  }
+
+  /// A group that changes nothing at either end is done; another is halved, down to single figures.
+  void run_ends(std::size_t scenario, double share) {
+    std::vector<Group> groups = first_groups(scenario, 0.2 * share);
+    for (double part = 0.8 * share; !groups.empty(); part = 0) {
+      std::deque<std::array<Trial, 2>> joint;
+      std::vector<Task> tasks;
+      for (const Group& group : groups) {
+        joint.push_back(ends_of(group));
+        for (Trial& end : group.size() == 1 ? study_.ends[group.front()] : joint.back())
+          tasks.push_back({&end, scenario});
+      }
+      run_tasks(tasks, part);
+      std::vector<Group> halves;
+      for (std::size_t index = 0; index < groups.size(); ++index) {
+        const Group& group = groups[index];
+        const auto is_idle = [&](const Trial& end) {
+          return same(*end.findings[scenario], *study_.given.findings[scenario]);
+        };
+        if (group.size() == 1 || std::ranges::all_of(joint[index], is_idle)) continue;
+        const auto middle = group.begin() + std::ssize(group) / 2;
+        halves.emplace_back(group.begin(), middle);
+        halves.emplace_back(middle, group.end());
+      }
+      groups = std::move(halves);
+    }
+  }
+
+  /// A figure's draws follow from its name, so they are the same whatever else is in the study.
+  void add_draws() {
+    study_.draws.assign(options_->draws, study_.given);
+    for (std::size_t draw = 0; draw < options_->draws; ++draw)
+      study_.draws[draw].name = fmt::format("draw {}", draw);
+    for (std::size_t index = 0; index < study_.estimates.size(); ++index) {
+      RandomStream random{scenarios_->front().result->seed, "ranges/" + study_.estimates[index].name()};
+      for (Trial& draw : study_.draws) draw.positions[index] = 2 * random.uniform() - 1;
+    }
+  }
+
+  [[nodiscard]] Trial corner(const CornerAim& aim) const {
+    Trial trial{aim.name, {}, study_.given.findings};
+    for (std::size_t index = 0; index < study_.estimates.size(); ++index) {
+      std::optional<double> highest = aim.score(study_.given);
+      for (const std::size_t end : {0U, 1U}) {
+        const std::optional<double> score = aim.score(study_.ends[index].at(end));
+        if (score <= highest) continue;
+        highest = score;
+        trial.positions[index] = end_positions.at(end);
+      }
+    }
+    return trial;
+  }
+
+  const std::vector<RangedScenario>* scenarios_;
+  const Catalog* catalog_;
+  const RangeOptions* options_;
+  std::vector<std::set<std::size_t>> used_;  ///< The estimates of each scenario.
+  RangeStudy study_;
+  double done_ = 0;
+};
+
+}  // namespace
+
+const Headline* Finding::find(const Headline& like) const {
+  const auto found = std::ranges::find_if(headlines, [&](const Headline& each) {
+    return each.name == like.name && each.is_traffic == like.is_traffic;
+  });
+  return found == headlines.end() ? nullptr : &*found;
+}
+
+std::vector<const Trial*> RangeStudy::trials(bool with_corners) const {
+  std::vector<const Trial*> all{&given};
+  for (std::size_t index = 0; index < ends.size(); ++index) {
+    if (matters(index)) all.insert(all.end(), {&ends[index].front(), &ends[index].back()});
+  }
+  for (const Trial& draw : draws) all.push_back(&draw);
+  for (std::size_t index = 0; with_corners && index < corners.size(); ++index) all.push_back(&corners[index]);
+  return all;
+}
+
+bool RangeStudy::matters(std::size_t estimate) const {
+  return std::ranges::any_of(ends[estimate], [&](const Trial& end) {
+    return !std::ranges::equal(end.findings, given.findings,
+                               [](const auto& one, const auto& other) { return same(*one, *other); });
+  });
+}
+
+RangeStudy run_ranges(const std::vector<RangedScenario>& scenarios, const Catalog& catalog,
+                      const RangeOptions& options,
+                      const std::function<std::vector<CornerAim>(const RangeStudy&)>& aims) {
+  return Runner{scenarios, catalog, options}.run(aims);
+}
+
+}  // namespace racksim
