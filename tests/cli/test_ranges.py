@@ -85,7 +85,8 @@ def test_a_figure_that_only_matters_late_in_a_long_run_is_found(cli, chat):
     # A quiet start has batches of one, so the limit on their size shows only in the rush after it.
     cli.write("own/engines/few.yaml", f"base: ideal\nmax_batch: {estimate(64, 2, 64)}")
     steps = "[{at: 0 s, rate: 0.01/s}, {at: 300000 s, rate: 400/s}]"
-    workload = f"{{arrivals: {{process: schedule, steps: {steps}}}, requests: 9000, input_tokens: 10, output_tokens: 5}}"
+    sizes = "requests: 9000, input_tokens: 10, output_tokens: 5"
+    workload = f"{{arrivals: {{process: schedule, steps: {steps}}}, {sizes}}}"
     late = ("--set", "deployments.d={model: llama-3.1-8b, engine: few}", "--set", f"workloads.w={workload}")
     ranges = cli.json("run", chat, *RANGES, *late)["ranges"]
     assert ranges["figures"][0]["name"] == "engines.few.max_batch"
