@@ -47,3 +47,9 @@ mi355x-scale: RCCL on 2-8 MI355X, Ahalperin/amd-dev:results at 169577ce
 bert: google-research/bert:README.md and modeling.py
 torchvision: pytorch/vision:torchvision/models/resnet.py, as quoted
 mlperf-dlrm: mlcommons/inference:recommendation/dlrm_v2/pytorch/python/main.py at 02822ca3
+atom-nightly: AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a
+atom-recipe: AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5
+inferencex: SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a
+blis: The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26
+rocm-vllm: AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385
+aic-nvidia: NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5

@@ -67,7 +67,7 @@ ExitStatus calibrate_files(const Arguments& arguments) {
   std::vector<std::string> warnings;
   const std::vector<Measurement> rows = read_rows(arguments, warnings);
   const FitSettings settings{arguments.has("fresh"), job_count(arguments),
-                             arguments.value("scenario").value_or("")};
+                             arguments.value("scenario").value_or(""), arguments.all("hold")};
   const auto needs_scenario = [](const Measurement& row) {
     return row.kind == MeasurementKind::serving ||
            (row.kind == MeasurementKind::collective && !row.has("system"));
@@ -98,6 +98,7 @@ Command calibrate_command() {
           "after.",
           {{"output,o", "DIR", "Write the fitted entries as DIR/KIND/NAME.yaml, for --catalog DIR."},
            {"fresh", "", "Start from each key's default, not from the present entry."},
+           {"hold", "KEY", "Keep this key, such as gemm.efficiency, at its present value. Repeatable.", true},
            {"whole", "", "Write complete entries, not changes to the built-in ones."},
            {"device", "NAME", "The device, for kernels whose file does not say."},
            {"system", "NAME", "The system, for collectives and serving runs whose file does not say."},

@@ -240,3 +240,10 @@ ROW = "h100,bf16,1,4096,4096,20\n"
 )
 def test_bad_input_is_refused_where_it_is(cli, text, options, message):
     assert message in cli("calibrate", cli.write("in.csv", text), *options, status=2).stderr
+
+
+def test_a_held_key_is_not_fitted_and_an_unknown_one_is_refused(cli, planted):
+    (fit,) = cli.json("calibrate", planted, "--hold", "kernel_overhead")["fits"]
+    assert "kernel_overhead" not in fitted(fit)
+    assert "memory_efficiency" in fitted(fit)
+    assert "fit no key 'kernel_overheads'" in cli.refused("calibrate", planted, "--hold", "kernel_overheads")

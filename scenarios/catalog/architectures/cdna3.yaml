@@ -1,7 +1,15 @@
-description: AMD CDNA 3, with AITER's tuned kernels
+description: "AMD CDNA 3, with AITER's tuned kernels"
 calibrated_on: [mi300x]
-memory_efficiency: {value: 76%, status: measured, source: amd-acceptance, note: the mean of five stream kernels}
-kernel_overhead: {value: 4.08 us, status: measured, source: mi300x-gemm}
+memory_efficiency:
+  value: 76%
+  status: measured
+  source: amd-acceptance
+  note: the mean of five stream kernels
+kernel_overhead:
+  value: 4.15 us
+  status: measured
+  source: mi300x-gemm
+  note: "fitted to 21 gemm rows, with a median error of 4.7%, and 12.6% with every 5th shape family left out"
 matrix_rows: {value: 16, status: published, source: cdna3}
 query_tile:
   value: 256
@@ -15,15 +23,47 @@ gemm:
     status: measured
     source: ml-engineering
     note: gives the 668 TFLOP/s of the best BF16 shape on MI300X
-  efficiency_8bit: {value: 47%, status: measured, source: mi300x-gemm}
-  feed: {value: 102 B, status: measured, source: mi300x-gemm}
-  write_efficiency: {value: 79.9%, status: measured, source: mi300x-gemm}
-  exposed_share: {value: 28.9%, status: measured, source: mi300x-gemm}
-  tail_share: {value: 12.5%, status: measured, source: mi300x-gemm}
-  depth_latency: {value: 2.42 us, status: measured, source: mi300x-gemm}
-  split_latency: {value: 12.1 us, status: measured, source: mi300x-gemm}
+  efficiency_8bit:
+    value: 46.9%
+    status: measured
+    source: mi300x-gemm
+    note: "fitted to 21 gemm rows, with a median error of 4.7%, and 12.6% with every 5th shape family left out"
+  feed:
+    value: 97.6 B
+    status: measured
+    source: mi300x-gemm
+    note: "fitted to 21 gemm rows, with a median error of 4.7%, and 12.6% with every 5th shape family left out"
+  write_efficiency:
+    value: 100%
+    status: measured
+    source: mi300x-gemm
+    note: "fitted to 21 gemm rows, with a median error of 4.7%, and 12.6% with every 5th shape family left out"
+  exposed_share:
+    value: 42.9%
+    status: measured
+    source: mi300x-gemm
+    note: "fitted to 21 gemm rows, with a median error of 4.7%, and 12.6% with every 5th shape family left out"
+  tail_share:
+    value: 12.4%
+    status: measured
+    source: mi300x-gemm
+    note: "fitted to 21 gemm rows, with a median error of 4.7%, and 12.6% with every 5th shape family left out"
+  depth_latency:
+    value: 2.32 us
+    status: measured
+    source: mi300x-gemm
+    note: "fitted to 21 gemm rows, with a median error of 4.7%, and 12.6% with every 5th shape family left out"
+  split_latency:
+    value: 11.6 us
+    status: measured
+    source: mi300x-gemm
+    note: "fitted to 21 gemm rows, with a median error of 4.7%, and 12.6% with every 5th shape family left out"
 attention:
-  efficiency: {value: 45.8%, status: measured, source: aiter}
+  efficiency:
+    value: 45.7%
+    status: measured
+    source: aiter
+    note: "fitted to 24 attention rows, with a median error of 2.4%, and 2.0% with each shape family left out"
   softmax_share:
     value: 30%
     status: estimated
@@ -34,9 +74,30 @@ attention:
     status: estimated
     range: [55%, 85%]
     source: amd-acceptance
-    note: as stream kernels; decode is not measured
-  overhead: {value: 1.12 us, status: measured, source: aiter}
-  tile_overhead: {value: 7.48 us, status: measured, source: aiter}
-  split_overhead: {value: 3 us, status: estimated, range: [2 us, 6 us], source: own-h100, note: as Hopper}
-  tail_share: {value: 48.5%, status: measured, source: aiter}
-  causal_imbalance: {value: 100%, status: measured, source: aiter}
+    note: "as stream kernels; decode is not measured"
+  overhead:
+    value: 1.19 us
+    status: measured
+    source: aiter
+    note: "fitted to 24 attention rows, with a median error of 2.4%, and 2.0% with each shape family left out"
+  tile_overhead:
+    value: 7.41 us
+    status: measured
+    source: aiter
+    note: "fitted to 24 attention rows, with a median error of 2.4%, and 2.0% with each shape family left out"
+  split_overhead:
+    value: 3 us
+    status: estimated
+    range: [2 us, 6 us]
+    source: own-h100
+    note: as Hopper
+  tail_share:
+    value: 48.5%
+    status: measured
+    source: aiter
+    note: "fitted to 24 attention rows, with a median error of 2.4%, and 2.0% with each shape family left out"
+  causal_imbalance:
+    value: 100%
+    status: measured
+    source: aiter
+    note: "fitted to 24 attention rows, with a median error of 2.4%, and 2.0% with each shape family left out"

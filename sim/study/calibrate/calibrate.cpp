@@ -112,9 +112,11 @@ Calibration calibrate(const std::vector<Measurement>& rows, const Catalog& catal
   Calibration calibration;
   Catalog fitted = catalog;
   std::size_t rows_done = 0;
+  std::set<std::string> never_held{settings.held.begin(), settings.held.end()};
   for (const TargetedRows& own : plan_fits(rows, catalog, settings)) {
-    const EntryFit& fit = calibration.fits.emplace_back(
-        fit_entry(own, problem_of(own, fitted, settings, calibration.warnings)));
+    const Problem problem = problem_of(own, fitted, settings, calibration.warnings);
+    for (const std::string& path : problem.held) never_held.erase(path);
+    const EntryFit& fit = calibration.fits.emplace_back(fit_entry(own, problem));
     for (const KeyChange& key : fit.keys) {
       if (!key.after.empty()) fitted = fitted.with(fit.target.kind, fit.target.name, key.path, key.after);
     }
@@ -127,6 +129,8 @@ Calibration calibrate(const std::vector<Measurement>& rows, const Catalog& catal
     rows_done += own.size();
     if (on_progress) on_progress(static_cast<double>(rows_done) / static_cast<double>(rows.size()));
   }
+  if (!never_held.empty())
+    throw InputError{{"--hold"}, fmt::format("these rows fit no key '{}'", *never_held.begin())};
   return calibration;
 }
 
