@@ -246,4 +246,7 @@ def test_a_held_key_is_not_fitted_and_an_unknown_one_is_refused(cli, planted):
     (fit,) = cli.json("calibrate", planted, "--hold", "kernel_overhead")["fits"]
     assert "kernel_overhead" not in fitted(fit)
     assert "memory_efficiency" in fitted(fit)
-    assert "fit no key 'kernel_overheads'" in cli.refused("calibrate", planted, "--hold", "kernel_overheads")
+    assert (
+        "fit no key 'kernel_overheads'"
+        in cli("calibrate", planted, "--hold", "kernel_overheads", status=2).stderr
+    )

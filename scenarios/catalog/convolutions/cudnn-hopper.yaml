@@ -33,7 +33,12 @@ step_latency:
   status: measured
   source: own-h100
   note: "fitted to 57 conv rows, with a median error of 7.2%, and 18.7% with every 5th shape family left out"
-least_channel_bytes: {value: 96, status: measured, source: own-h100}
+least_channel_bytes:
+  value: 96
+  status: estimated
+  range: [32, 192]
+  source: own-h100
+  note: too few rows determine it
 transpose_overhead:
   value: 2.39 us
   status: measured

@@ -5,7 +5,12 @@ overhead:
   status: measured
   source: miopen
   note: "fitted to 39 conv rows, with a median error of 9.2%, and 11.5% with every 5th shape family left out"
-efficiency: {value: 65.8%, status: measured, source: miopen}
+efficiency:
+  value: 65.8%
+  status: estimated
+  range: [45%, 85%]
+  source: miopen
+  note: too few rows determine it
 operand_bytes_per_clock:
   value: 47.4
   status: measured
@@ -26,7 +31,12 @@ step_latency:
   status: measured
   source: miopen
   note: "fitted to 39 conv rows, with a median error of 9.2%, and 11.5% with every 5th shape family left out"
-least_channel_bytes: {value: 96, status: measured, source: miopen}
+least_channel_bytes:
+  value: 96
+  status: estimated
+  range: [32, 192]
+  source: miopen
+  note: too few rows determine it
 transpose_overhead:
   value: 6.6 us
   status: measured
@@ -49,4 +59,9 @@ direct_nhwc_efficiency:
   range: [2%, 25%]
   source: own-h100
   note: "a guess below H100; no grouped convolution was measured with MIOpen"
-winograd_efficiency: {value: 60.3%, status: measured, source: miopen}
+winograd_efficiency:
+  value: 60.3%
+  status: estimated
+  range: [35%, 95%]
+  source: miopen
+  note: too few rows determine it

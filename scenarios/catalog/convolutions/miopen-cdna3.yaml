@@ -15,7 +15,12 @@ operand_bytes_per_clock:
   status: measured
   source: miopen
   note: "fitted to 58 conv rows, with a median error of 13.3%, and 15.0% with every 5th shape family left out"
-nchw_share: {value: 12.8%, status: measured, source: miopen}
+nchw_share:
+  value: 12.8%
+  status: estimated
+  range: [5%, 40%]
+  source: miopen
+  note: too few rows determine it
 pointwise_share:
   value: 46.2%
   status: measured
@@ -42,11 +47,21 @@ transpose_efficiency:
   status: measured
   source: miopen
   note: "fitted to 58 conv rows, with a median error of 13.3%, and 15.0% with every 5th shape family left out"
-direct_nchw_efficiency: {value: 3.82%, status: measured, source: miopen}
+direct_nchw_efficiency:
+  value: 3.82%
+  status: estimated
+  range: [1%, 8%]
+  source: miopen
+  note: too few rows determine it
 direct_nhwc_efficiency:
   value: 12%
   status: estimated
   range: [2%, 25%]
   source: own-h100
   note: "a guess below H100; no grouped convolution was measured with MIOpen"
-winograd_efficiency: {value: 89.5%, status: measured, source: miopen}
+winograd_efficiency:
+  value: 89.5%
+  status: estimated
+  range: [35%, 95%]
+  source: miopen
+  note: too few rows determine it

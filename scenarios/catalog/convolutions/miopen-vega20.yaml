@@ -16,7 +16,12 @@ operand_bytes_per_clock:
   status: measured
   source: miopen
   note: "fitted to 46 conv rows, with a median error of 14.7%, and 18.1% with every 5th shape family left out"
-nchw_share: {value: 19.9%, status: measured, source: miopen}
+nchw_share:
+  value: 19.9%
+  status: estimated
+  range: [5%, 40%]
+  source: miopen
+  note: too few rows determine it
 pointwise_share:
   value: 25%
   status: measured

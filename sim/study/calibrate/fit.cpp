@@ -23,6 +23,13 @@ double softened(double error) {
   return error * std::sqrt(2 / (1 + std::sqrt(1 + scaled * scaled)));
 }
 
+/// Toward the start. The runs of one benchmark share their errors, so more of them must not overrule it.
+double pull_of(const Problem& problem) {
+  constexpr double runs_for_each_pull = 4;
+  const double runs = problem.simulated ? static_cast<double>(problem.rows.size()) : 0;
+  return loss_scale * std::sqrt(std::max(1.0, runs / runs_for_each_pull));
+}
+
 double within(double value, const Bounds& bounds) {
   return std::clamp(value, bounds.least * (bounds.least_allowed ? 1 : 1 + 1e-6), bounds.most);
 }
@@ -117,7 +124,7 @@ double Fit::cost(const Point& point, const Keys& keys, const Series& weights) co
   for (std::size_t index = 0; index < weights.size(); ++index)
     sum += weights[index] * std::pow(softened(point.errors[index]), 2);
   for (const std::size_t key : keys)
-    sum += std::pow(loss_scale * std::log(point.values[key] / starts_[key]), 2);
+    sum += std::pow(pull_of(*problem_) * std::log(point.values[key] / starts_[key]), 2);
   return sum;
 }
 
@@ -159,7 +166,8 @@ KeyValues Fit::propose(const Point& point, const Keys& keys, const Series& weigh
       const double falling = -std::expm1(-step[place]);
       for (std::size_t index = 0; const double slope : point.slopes[key])
         out[index++] += slope * (slope > 0 ? rising : falling);
-      out[weights.size() + place] = loss_scale * (std::log(point.values[key] / starts_[key]) + step[place]);
+      out[weights.size() + place] =
+          pull_of(*problem_) * (std::log(point.values[key] / starts_[key]) + step[place]);
     }
     for (std::size_t index = 0; index < weights.size(); ++index) {
       const double error = point.errors[index] + powers[index] * std::log1p(out[index] / powers[index]);
