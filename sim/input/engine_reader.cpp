@@ -72,9 +72,9 @@ EngineSpec read_engine(const Field& field, const Catalog& catalog) {
 }
 
 std::vector<std::string_view> engine_fitted_keys() {
-  return {"request_overhead",    "step_overhead",        "sequence_overhead",      "launch_overhead",
-          "eager_launch",        "gemm_speed",           "prompt_attention_speed", "decode_attention_speed",
-          "collective_overhead", "collective_efficiency"};
+  return {"request_overhead",       "step_overhead",       "sequence_overhead",    "launch_overhead",
+          "eager_launch",           "gemm_speed",          "expert_speed",         "prompt_attention_speed",
+          "decode_attention_speed", "collective_overhead", "collective_efficiency"};
 }
 
 }  // namespace racksim

@@ -1,13 +1,68 @@
-description: AMD's ATOM on AITER kernels, which runs prompts ahead of decoding
-token_overhead: {value: 1 us, status: estimated, range: [0.3 us, 3 us], source: A tokeniser at about a million tokens a second on one core}
+description: "AMD's ATOM on AITER kernels, which runs prompts ahead of decoding"
+token_overhead:
+  value: 1 us
+  status: estimated
+  range: [0.3 us, 3 us]
+  source: A tokeniser at about a million tokens a second on one core
 expert_speed:
   value: 40%
   status: estimated
   range: [15%, 80%]
-  source: One figure for every engine, since few have been measured on more than one model with experts
+  source: "One figure for every engine, since few have been measured on more than one model with experts"
   note: fits to single engines give 14-60%
-prompts_first: {value: true, status: published, source: ATOM's scheduling guide}
-memory_share: {value: 90%, status: published, source: ATOM's default gpu_memory_utilization}
-max_batch: {value: 512, status: published, source: ATOM's default max_num_seqs}
-max_tokens: {value: 16384, status: published, source: ATOM's default max_num_batched_tokens}
-block_size: {value: 16, status: published, source: ATOM's default kv_cache_block_size}
+prompts_first: {value: true, status: published, source: "ATOM's scheduling guide"}
+memory_share: {value: 90%, status: published, source: "ATOM's default gpu_memory_utilization"}
+max_batch: {value: 512, status: published, source: "ATOM's default max_num_seqs"}
+max_tokens: {value: 16384, status: published, source: "ATOM's default max_num_batched_tokens"}
+block_size: {value: 16, status: published, source: "ATOM's default kv_cache_block_size"}
+request_overhead:
+  value: 4.28 ms
+  status: measured
+  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
+  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
+step_overhead:
+  value: 255 us
+  status: measured
+  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
+  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
+sequence_overhead:
+  value: 5.05 us
+  status: measured
+  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
+  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
+launch_overhead:
+  value: 374 ns
+  status: measured
+  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
+  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
+eager_launch:
+  value: 45.5 us
+  status: measured
+  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
+  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
+gemm_speed:
+  value: 74.2%
+  status: measured
+  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
+  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
+prompt_attention_speed:
+  value: 49.3%
+  status: measured
+  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
+  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
+decode_attention_speed:
+  value: 100%
+  status: measured
+  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
+  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
+collective_overhead:
+  value: 8.29 us
+  status: measured
+  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
+  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
+collective_efficiency:
+  value: 78.1%
+  status: measured
+  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
+  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
+calibrated_on: [mi355x]

@@ -1,17 +1,77 @@
-description: vLLM with graph replay, chunked prefill and its own all-reduce
-token_overhead: {value: 1 us, status: estimated, range: [0.3 us, 3 us], source: A tokeniser at about a million tokens a second on one core}
+description: "vLLM with graph replay, chunked prefill and its own all-reduce"
+token_overhead:
+  value: 1 us
+  status: estimated
+  range: [0.3 us, 3 us]
+  source: A tokeniser at about a million tokens a second on one core
 expert_speed:
   value: 40%
   status: estimated
   range: [15%, 80%]
-  source: One figure for every engine, since few have been measured on more than one model with experts
+  source: "One figure for every engine, since few have been measured on more than one model with experts"
   note: fits to single engines give 14-60%
-memory_share: {value: 90%, status: published, source: vLLM's default gpu_memory_utilization}
-max_batch: {value: 256, status: estimated, range: [128, 1024], source: vLLM's max_num_seqs, note: its default varies with release and device}
+memory_share: {value: 90%, status: published, source: "vLLM's default gpu_memory_utilization"}
+max_batch:
+  value: 256
+  status: estimated
+  range: [128, 1024]
+  source: "vLLM's max_num_seqs"
+  note: its default varies with release and device
 max_tokens:
   value: 4096
   status: estimated
   range: [2048, 8192]
-  source: vLLM's max_num_batched_tokens
-  note: its default is 2048 or 8192 by release and device, and runs that do not state it fit a value between
-block_size: {value: 16, status: published, source: vLLM's default block_size}
+  source: "vLLM's max_num_batched_tokens"
+  note: "its default is 2048 or 8192 by release and device, and runs that do not state it fit a value between"
+block_size: {value: 16, status: published, source: "vLLM's default block_size"}
+request_overhead:
+  value: 3.32 ms
+  status: measured
+  source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
+  note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
+step_overhead:
+  value: 385 us
+  status: measured
+  source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
+  note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
+sequence_overhead:
+  value: 15.1 us
+  status: measured
+  source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
+  note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
+launch_overhead:
+  value: 336 ns
+  status: measured
+  source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
+  note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
+eager_launch:
+  value: 55.5 us
+  status: measured
+  source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
+  note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
+gemm_speed:
+  value: 84%
+  status: measured
+  source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
+  note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
+prompt_attention_speed:
+  value: 70.9%
+  status: measured
+  source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
+  note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
+decode_attention_speed:
+  value: 100%
+  status: measured
+  source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
+  note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
+collective_overhead:
+  value: 4.51 us
+  status: measured
+  source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
+  note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
+collective_efficiency:
+  value: 36.9%
+  status: measured
+  source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
+  note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
+calibrated_on: [h100, mi300x]
