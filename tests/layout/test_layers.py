@@ -16,6 +16,7 @@ LIBRARIES = {
     "H5": "HDF5::",
     "nlohmann/": "nlohmann_json::",
     "pugixml.hpp": "pugixml::",
+    "unsupported/Eigen/": "Eigen3::",
     "yaml-cpp/": "racksim::yaml",
 }
 STANDARD_OR_SYSTEM = re.compile(r"[a-z_]+|(sys/)?[a-z]+\.h")

@@ -8,8 +8,7 @@ expert_speed:
   value: 40%
   status: estimated
   range: [15%, 80%]
-  source: "One figure for every engine, since few have been measured on more than one model with experts"
-  note: fits to single engines give 14-60%
+  source: Fits to single engines give 14-60%
 prompts_first: {value: true, status: published, source: "ATOM's scheduling guide"}
 memory_share: {value: 90%, status: published, source: "ATOM's default gpu_memory_utilization"}
 max_batch: {value: 512, status: published, source: "ATOM's default max_num_seqs"}
@@ -18,51 +17,61 @@ block_size: {value: 16, status: published, source: "ATOM's default kv_cache_bloc
 request_overhead:
   value: 4.28 ms
   status: measured
+  range: [1 ms, 10 ms]
   source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
   note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
 step_overhead:
   value: 255 us
   status: measured
+  range: [100 us, 1.5 ms]
   source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
   note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
 sequence_overhead:
   value: 5.05 us
   status: measured
+  range: [2 us, 40 us]
   source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
   note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
 launch_overhead:
   value: 374 ns
   status: measured
+  range: [100 ns, 1 us]
   source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
   note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
 eager_launch:
   value: 45.5 us
   status: measured
+  range: [15 us, 70 us]
   source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
   note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
 gemm_speed:
   value: 74.2%
   status: measured
+  range: [70%, 100%]
   source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
   note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
 prompt_attention_speed:
   value: 49.3%
   status: measured
+  range: [40%, 100%]
   source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
   note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
 decode_attention_speed:
   value: 100%
   status: measured
+  range: [70%, 100%]
   source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
   note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
 collective_overhead:
   value: 8.29 us
   status: measured
+  range: [3 us, 12 us]
   source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
   note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
 collective_efficiency:
   value: 78.1%
   status: measured
+  range: [30%, 85%]
   source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
   note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
 calibrated_on: [mi355x]

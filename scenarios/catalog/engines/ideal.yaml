@@ -1,13 +1,13 @@
 description: No software cost at all, to see what the hardware alone allows
-request_overhead: 0 s
-token_overhead: 0 s
-step_overhead: 0 s
-sequence_overhead: 0 s
-launch_overhead: 0 s
-eager_launch: 0 s
-gemm_speed: 100%
-expert_speed: 100%
-prompt_attention_speed: 100%
-decode_attention_speed: 100%
-collective_overhead: 0 s
-collective_efficiency: 100%
+request_overhead: {value: 0 s, status: estimated, range: [0 s, 0 s], source: By definition}
+token_overhead: {value: 0 s, status: estimated, range: [0 s, 0 s], source: By definition}
+step_overhead: {value: 0 s, status: estimated, range: [0 s, 0 s], source: By definition}
+sequence_overhead: {value: 0 s, status: estimated, range: [0 s, 0 s], source: By definition}
+launch_overhead: {value: 0 s, status: estimated, range: [0 s, 0 s], source: By definition}
+eager_launch: {value: 0 s, status: estimated, range: [0 s, 0 s], source: By definition}
+gemm_speed: {value: 100%, status: estimated, range: [100%, 100%], source: By definition}
+expert_speed: {value: 100%, status: estimated, range: [100%, 100%], source: By definition}
+prompt_attention_speed: {value: 100%, status: estimated, range: [100%, 100%], source: By definition}
+decode_attention_speed: {value: 100%, status: estimated, range: [100%, 100%], source: By definition}
+collective_overhead: {value: 0 s, status: estimated, range: [0 s, 0 s], source: By definition}
+collective_efficiency: {value: 100%, status: estimated, range: [100%, 100%], source: By definition}

@@ -3,7 +3,7 @@ request_overhead: {value: 1 ms, status: estimated, range: [0.3 ms, 5 ms], source
 step_overhead: {value: 1 ms, status: estimated, range: [0.3 ms, 3 ms], source: Building the graph and sampling on the host for each token}
 sequence_overhead: {value: 300 us, status: estimated, range: [50 us, 1 ms], source: Sampling each sequence on the host}
 launch_overhead: {value: 8 us, status: estimated, range: [3 us, 20 us], source: "Plain launches of 3-5 us, and about two for each kernel of a fusing engine"}
-eager_launch: 0 s
+eager_launch: {value: 0 s, status: estimated, range: [0 s, 0 s], source: Every step already pays launch_overhead}
 gemm_speed: {value: 50%, status: estimated, range: [20%, 80%], source: Block-quantised weights are unpacked by the vector units that also multiply them}
 prompt_attention_speed: {value: 50%, status: estimated, range: [20%, 90%], source: Portable kernels against a vendor library}
 decode_attention_speed: {value: 50%, status: estimated, range: [20%, 90%], source: Portable kernels against a vendor library}

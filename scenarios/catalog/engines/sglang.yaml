@@ -7,6 +7,7 @@ token_overhead:
 expert_speed:
   value: 18.8%
   status: measured
+  range: [15%, 80%]
   source: aic-nvidia
   note: "fitted to 70 serving rows, with a median error of 15.5%, and 48.5% with each model left out"
 memory_share:
@@ -31,36 +32,46 @@ block_size:
 request_overhead:
   value: 3 ms
   status: measured
+  range: [1 ms, 10 ms]
   source: aic-nvidia
   note: "fitted to 70 serving rows, with a median error of 15.5%, and 48.5% with each model left out"
 sequence_overhead:
   value: 19.5 us
   status: measured
+  range: [2 us, 40 us]
   source: aic-nvidia
   note: "fitted to 70 serving rows, with a median error of 15.5%, and 48.5% with each model left out"
 eager_launch:
   value: 50.7 us
   status: measured
+  range: [15 us, 70 us]
   source: aic-nvidia
   note: "fitted to 70 serving rows, with a median error of 15.5%, and 48.5% with each model left out"
 prompt_attention_speed:
   value: 41.2%
   status: measured
+  range: [40%, 100%]
   source: aic-nvidia
   note: "fitted to 70 serving rows, with a median error of 15.5%, and 48.5% with each model left out"
 decode_attention_speed:
   value: 98.2%
   status: measured
+  range: [70%, 100%]
   source: aic-nvidia
   note: "fitted to 70 serving rows, with a median error of 15.5%, and 48.5% with each model left out"
 collective_overhead:
   value: 8.72 us
   status: measured
+  range: [3 us, 12 us]
   source: aic-nvidia
   note: "fitted to 70 serving rows, with a median error of 15.5%, and 48.5% with each model left out"
 collective_efficiency:
   value: 50.7%
   status: measured
+  range: [30%, 85%]
   source: aic-nvidia
   note: "fitted to 70 serving rows, with a median error of 15.5%, and 48.5% with each model left out"
 calibrated_on: [h200]
+step_overhead: {value: 400 us, status: estimated, range: [100 us, 3 ms], source: A typical engine's; its runs do not tell it from other costs}
+launch_overhead: {value: 400 ns, status: estimated, range: [100 ns, 2 us], source: A typical engine's; its runs do not tell it from other costs}
+gemm_speed: {value: 90%, status: estimated, range: [60%, 100%], source: A typical engine's; its runs do not tell it from other costs}

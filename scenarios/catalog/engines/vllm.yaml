@@ -8,8 +8,7 @@ expert_speed:
   value: 40%
   status: estimated
   range: [15%, 80%]
-  source: "One figure for every engine, since few have been measured on more than one model with experts"
-  note: fits to single engines give 14-60%
+  source: Fits to single engines give 14-60%
 memory_share: {value: 90%, status: published, source: "vLLM's default gpu_memory_utilization"}
 max_batch:
   value: 256
@@ -27,51 +26,61 @@ block_size: {value: 16, status: published, source: "vLLM's default block_size"}
 request_overhead:
   value: 3.32 ms
   status: measured
+  range: [1 ms, 10 ms]
   source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
   note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
 step_overhead:
   value: 385 us
   status: measured
+  range: [100 us, 1.5 ms]
   source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
   note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
 sequence_overhead:
   value: 15.1 us
   status: measured
+  range: [2 us, 40 us]
   source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
   note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
 launch_overhead:
   value: 336 ns
   status: measured
+  range: [100 ns, 1 us]
   source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
   note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
 eager_launch:
   value: 55.5 us
   status: measured
+  range: [15 us, 70 us]
   source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
   note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
 gemm_speed:
   value: 84%
   status: measured
+  range: [70%, 100%]
   source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
   note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
 prompt_attention_speed:
   value: 70.9%
   status: measured
+  range: [40%, 100%]
   source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
   note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
 decode_attention_speed:
   value: 100%
   status: measured
+  range: [70%, 100%]
   source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
   note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
 collective_overhead:
   value: 4.51 us
   status: measured
+  range: [3 us, 12 us]
   source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
   note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
 collective_efficiency:
   value: 36.9%
   status: measured
+  range: [30%, 85%]
   source: "NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5; The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26; AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385"
   note: "fitted to 135 serving rows, with a median error of 7.1%, and 8.1% with each model left out"
 calibrated_on: [h100, mi300x]

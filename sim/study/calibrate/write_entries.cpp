@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/input/engine_reader.hpp"
+#include "sim/input/quantity.hpp"
 #include "sim/output/atomic_file.hpp"
 #include "sim/study/calibrate/calibrate.hpp"
 #include "sim/study/calibrate/entry_file.hpp"
@@ -11,7 +13,20 @@
 namespace racksim {
 namespace {
 
-void put_figures(Node& entry, const EntryFit& fit) {
+/// An engine's range stands for other hosts and releases, so a fit that falls within it does not remove it.
+void keep_engine_range(Node& figure, const KeyChange& key, const std::vector<Figure>& before) {
+  const auto old = std::ranges::find(before, key.path, &Figure::path);
+  if (old == before.end() || old->range.empty()) return;
+  const auto number = [&](const std::string& text) {
+    return parse_quantity(text, engine_section().find(key.path)->dimension, {});
+  };
+  if (number(key.after) < number(old->range.front()) || number(key.after) > number(old->range.back())) return;
+  Node range = Node::list();
+  for (const std::string& end : old->range) range.children.push_back(Node::scalar(end));
+  figure.set("range", std::move(range));
+}
+
+void put_figures(Node& entry, const EntryFit& fit, const Catalog& catalog) {
   const Validation& validation = fit.validation;
   const std::string note = fmt::format(
       "fitted to {} {} rows, with a median error of {:.1f}%, and {:.1f}% with {} left out", fit.rows,
@@ -23,6 +38,8 @@ void put_figures(Node& entry, const EntryFit& fit) {
     Node figure = Node::map();
     figure.set("value", Node::scalar(key.after));
     figure.set("status", Node::scalar("measured"));
+    if (fit.kind == MeasurementKind::serving)
+      keep_engine_range(figure, key, catalog.entry(fit.target.kind, fit.target.name, {}).figures);
     figure.set("source", Node::scalar(source));
     figure.set("note", Node::scalar(note));
     put_path(entry, key.path, std::move(figure));
@@ -54,7 +71,7 @@ void write_entries(Calibration& calibration, const Catalog& catalog, const std::
     Draft& draft = drafts[folder / target.kind / (target.name + ".yaml")];
     if (draft.entry.is_null())
       draft.entry = (whole ? whole_entry : entry_to_amend)(catalog, target.kind, target.name);
-    put_figures(draft.entry, fit);
+    put_figures(draft.entry, fit, catalog);
     // A library has no such key: its rows are of systems.
     if (target.kind != "libraries")
       draft.devices[target.prefix].insert(fit.devices.begin(), fit.devices.end());
