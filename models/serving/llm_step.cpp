@@ -73,7 +73,8 @@ StepCost LlmStepModel::cost(std::int64_t decoding, std::span<const Chunk> chunks
                                         real(decoding + std::ssize(chunks)) * engine.sequence_overhead_s));
   add_communication(tokens, other_tokens, cost);
   if (weights_) weights_->add_reads(step_weights_, cost);
-  if (!chunks.empty()) wait_for_launches(cost);
+  // A chunk of one token, as after a hand-off, has the shape of decoding.
+  if (tokens > decoding * spec_->speculation.queries() + std::ssize(chunks)) wait_for_launches(cost);
   return cost;
 }
 

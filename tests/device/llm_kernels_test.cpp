@@ -99,7 +99,7 @@ TEST_CASE("many tokens make the experts as slow as their arithmetic") {
   LlmKernels kernels{device, {.shape = top_2_of_64(), .data = 8, .expert = 8}, {}};
   const double arithmetic_s = 600'000 * 2 / 8.0 * 2 * one_expert_in_every_layer / 100e12;
   CHECK(kernels.experts(600'000).total() > arithmetic_s);
-  CHECK(kernels.experts(600'000).total() == near(arithmetic_s, 0.02));
+  CHECK(kernels.experts(600'000).total() == near(arithmetic_s, 0.03));  // The rest is writing the results.
 }
 
 TEST_CASE("the layers of a model with experts read attention, the router and the shared experts") {

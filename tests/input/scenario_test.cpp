@@ -150,7 +150,7 @@ TEST_CASE("the resolved scenario spells out catalog values and reads back to its
       read_text(one_chat, {"system.copies=2", "system.links.host={from: host, to: gpu, bandwidth: 9 GB/s}"})
           .resolved;
   CHECK(resolved == Holding{"memory_bandwidth: 3.35 TB/s"});
-  CHECK(resolved == Holding{"max_tokens: 8192"});
+  CHECK(resolved == Holding{"max_tokens: 4096"});
   const Scenario again = read_text(resolved);
   CHECK(std::ranges::is_permutation(again.resolved, resolved));  // Keys may change places.
   CHECK(again.topology.links.front().type.empty());

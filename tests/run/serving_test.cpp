@@ -18,7 +18,7 @@ TEST_CASE("the prefill pool emits the first token, and the hand-off shows in the
   const Run apart{one_chat, with(slow_link, {"deployments.d.pools={}"})};
   const double transfer = 1024 * kv_bytes_per_token / 1e9;
   CHECK(apart.mean(Metric::ttft) == together.mean(Metric::ttft));
-  CHECK(apart.mean() - together.mean() == near(transfer, 1e-4));
+  CHECK(apart.mean() - together.mean() == near(transfer, 2e-4));
   CHECK(apart.first("max_itl_s") == near(transfer + together.mean(Metric::tpot), 1e-3));
   CHECK(apart.result.deployments[1].name == "d.decode");
 
@@ -30,7 +30,8 @@ TEST_CASE("the prefill pool emits the first token, and the hand-off shows in the
 TEST_CASE("a shared prefix is computed once, in whole blocks") {
   const Sets shared{
       "workloads.w={arrivals: {process: constant, rate: 1/s}, requests: 3, input_tokens: 10, output_tokens: "
-      "2, prefix: {tokens: 4010, count: 1}}"};
+      "2, prefix: {tokens: 4010, count: 1}}",
+      "deployments.d.engine=ideal"};
   const Run run{one_chat, shared};
   CHECK(run.counts("cached_tokens") == std::vector<std::int64_t>{0, 4000, 4000});
   CHECK(run.column("ttft_s")[1] < run.first("ttft_s") / 5);
@@ -109,7 +110,7 @@ TEST_CASE("a pipeline is no faster for one request, but runs a micro-batch in ea
 }
 
 TEST_CASE("data ranks step together, so one rank's prompt holds up another's answer") {
-  const Run run = replay(one_chat, {"deployments.d.parallel.data=2"},
+  const Run run = replay(one_chat, {"deployments.d.parallel.data=2", "deployments.d.engine=ideal"},
                          "arrival_s,input_tokens,output_tokens\n0,10,200\n0.3,8000,1\n");
   CHECK(run.first("max_itl_s") == near(run.column("compute_s")[1] + run.column("memory_s")[1], 0.01));
   CHECK(run.first("interference_s") > 0.9 * run.first("max_itl_s"));

@@ -26,6 +26,7 @@ ContinuousBatcher::ContinuousBatcher(const DeploymentSpec& spec, LaneSite site,
                                      RequestObserver& observer)
     : spec_{spec.llm()},
       hands_off_{spec.role == Role::prefill},
+      prompts_first_{spec_->engine.prompts_first && spec.role != Role::decode},
       max_running_{spec_->lane_batch()},
       owner_{&owner},
       observer_{&observer},
@@ -64,7 +65,7 @@ std::int64_t ContinuousBatcher::plan(Instant now) {
   const bool preempted = preemptions_ > preemptions;
 
   std::int64_t budget = spec_->max_tokens;
-  if (!spec_->engine.prompts_first) budget -= decoding_->size() * spec_->speculation.queries();
+  if (!prompts_first_) budget -= decoding_->size() * spec_->speculation.queries();
   for (std::size_t next = 0; budget > 0; ++next) {
     while (next == prefilling_.size() && !preempted && start_next(now)) {
     }

@@ -69,7 +69,7 @@ class ContinuousBatcher {
   void audit() const;
 
  private:
-  [[nodiscard]] bool decoding_waits() const { return spec_->engine.prompts_first && !chunks_.empty(); }
+  [[nodiscard]] bool decoding_waits() const { return prompts_first_ && !chunks_.empty(); }
   [[nodiscard]] std::int64_t own_blocks() const;
   [[nodiscard]] Duration cache_stall(Instant now) const;
   [[nodiscard]] std::int64_t steps_that_fit() const;
@@ -83,6 +83,7 @@ class ContinuousBatcher {
 
   const LlmSpec* spec_;
   bool hands_off_;
+  bool prompts_first_;
   std::int64_t max_running_;
   ReplicaOwner* owner_;
   RequestObserver* observer_;

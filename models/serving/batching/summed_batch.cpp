@@ -55,8 +55,12 @@ class SummedBatch final : public DecodeBatch {
     Sequence& sequence = request.sequence;
     sequence.joined_step = step_;
     if (sequence.gaps_kept) keepers_joined_.insert(step_);
-    step_end_ = sequence.last_token;
-    stall_ = {};
+    if (members_.empty() || stall_ == Duration{}) {
+      step_end_ = sequence.last_token;
+      stall_ = {};
+    } else {
+      latecomers_.push_back(&request);
+    }
     request.causes -= felt_;
     tally(request, 1);
     members_.push_back({step_ + sequence.last - sequence.generated, sequence.seniority, &request});
@@ -72,6 +76,7 @@ class SummedBatch final : public DecodeBatch {
   std::int64_t advance(const Stride& stride, const Causes& felt) override {
     if (members_.empty()) return 0;
     const Duration first = stride.first + std::exchange(stall_, {});
+    for (const Request* latecomer : latecomers_) count_gaps(*latecomer, -1);
     for (std::uint32_t workload = 0; workload < counted_.size(); ++workload) {
       if (counted_[workload] > 0)
         observer_->on_gaps(workload, {first, stride.growth, stride.steps, counted_[workload]});
@@ -90,6 +95,7 @@ class SummedBatch final : public DecodeBatch {
     const Duration longest = first + stride.growth * (stride.steps - 1);
     while (!long_gaps_.empty() && long_gaps_.back().length <= longest) long_gaps_.pop_back();
     long_gaps_.push_back({step_, longest});
+    if (!latecomers_.empty()) settle_latecomers();
     return filled;
   }
 
@@ -145,9 +151,30 @@ class SummedBatch final : public DecodeBatch {
         blocks_holding(tokens, layout_.block_size) * layout_.block_size - tokens;
     opening_blocks_[static_cast<std::size_t>((step_ + steps_to_full_block) % layout_.block_size)] +=
         sign * (filling_window ? layout_.groups() : layout_.full_groups);
+    count_gaps(request, sign);
+  }
+
+  void count_gaps(const Request& request, std::int64_t sign) {
     if (!request.sequence.gaps_counted) return;
     if (request.ticket.workload >= counted_.size()) counted_.resize(request.ticket.workload + 1);
     counted_[request.ticket.workload] += sign;
+  }
+
+  /// Their first gap was shorter than the others', so they count as having joined after it.
+  void settle_latecomers() {
+    for (Request* request : latecomers_) {
+      Sequence& sequence = request->sequence;
+      observer_->note_gap(*request, step_end_ - sequence.last_token);
+      count_gaps(*request, 1);
+      if (sequence.gaps_kept) {
+        keepers_joined_.erase(keepers_joined_.find(sequence.joined_step));
+        keepers_joined_.insert(step_);
+      }
+      ++sequence.generated;
+      sequence.joined_step = step_;
+      sequence.last_token = step_end_;
+    }
+    latecomers_.clear();
   }
 
   void hand_over_gaps(Sequence& sequence) {
@@ -171,6 +198,7 @@ class SummedBatch final : public DecodeBatch {
   Request& take_last() {
     Request& request = *members_.back().request;
     members_.pop_back();
+    if (!latecomers_.empty()) std::erase(latecomers_, &request);
     Sequence& sequence = request.sequence;
     request.causes += felt_;
     request.accounted = step_end_ + stall_;
@@ -195,6 +223,7 @@ class SummedBatch final : public DecodeBatch {
   Causes felt_;
   Instant step_end_;
   Duration stall_;                              ///< Since `step_end_`.
+  std::vector<Request*> latecomers_;            ///< Joined during that stall.
   std::vector<std::int64_t> opening_blocks_;    ///< New blocks, by step modulo the block size.
   std::multiset<std::int64_t> window_full_at_;  ///< The step, for each member whose window is still filling.
   std::vector<std::int64_t> counted_;           ///< Members whose gaps count, by workload.
