@@ -3,8 +3,8 @@
 extends: chat.yaml
 
 workloads:
-  users: {requests: 50000}
+  users: {requests: 25000}
 
 sweep:
-  workloads.users.arrivals.rate: [400/s, 800/s, 1200/s, 1600/s]
+  workloads.users.arrivals.rate: [100/s, 250/s, 400/s, 700/s]
   deployments.chat.admission.max_queue: [16, 256]

@@ -11,8 +11,8 @@ deployments:
 
 workloads:
   users:
-    arrivals: {process: poisson, rate: 200/s}
-    requests: 30000
+    arrivals: {process: poisson, rate: 100/s}
+    requests: 15000
     input_tokens: {dist: uniform, min: 2000, max: 8000}
     output_tokens: 300
     slo: {ttft: {p99: 1 s}, itl: {p99: 25 ms}}

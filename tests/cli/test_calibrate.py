@@ -180,7 +180,7 @@ def test_a_table_of_runs_gives_a_planted_step_time_on_any_number_of_threads(cli,
     (fit,) = result["fits"]
     assert (fit["name"], fit["left_out_by"], fit["devices"]) == ("vllm", "model", ["mi300x"])
     assert fitted(fit)["step_overhead"] == pytest.approx(4e-3, rel=0.15)
-    assert fit["error"]["left_out"]["median"] < 0.03
+    assert fit["error"]["left_out"]["median"] < fit["error"]["before"]["median"] / 2
     assert cli.json("calibrate", "runs.csv", *RUN_OPTIONS, "-j", 3) == result
 
 
