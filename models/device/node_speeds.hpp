@@ -1,33 +1,88 @@
-// How fast each accelerator and host runs now, as a share of its healthy speed.
+// Where faults and heat meet the work on each accelerator and host: how fast it runs now, as a share of its
+// healthy speed, and what it has done so far.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "models/hardware/topology.hpp"
 
 namespace racksim {
 
+/// The shares of a device's clock and of its memory bandwidth that heat and power caps leave.
+struct Throttle {
+  double compute = 1;
+  double memory = 1;
+
+  friend bool operator==(const Throttle&, const Throttle&) = default;
+};
+
+/// Totals since the start. Kernel times are those of a healthy device, so they measure work done.
+struct Activity {
+  double busy_s = 0;
+  double compute_s = 0;
+  double memory_s = 0;
+};
+
 class SpeedListener {
  public:
   virtual ~SpeedListener() = default;
   virtual void on_speed_changed() = 0;
+  /// What it has run on each of its devices, up to now.
+  [[nodiscard]] virtual Activity activity() const { return {}; }
 };
+
+class StepLog;
 
 class NodeSpeeds {
  public:
-  explicit NodeSpeeds(std::size_t nodes) : speeds_(nodes, 1.0), listeners_(nodes) {}
+  explicit NodeSpeeds(std::size_t nodes) : nodes_(nodes) {}
 
-  [[nodiscard]] double of(NodeId node) const { return speeds_[node]; }
-  void watch(NodeId node, SpeedListener& listener) { listeners_[node].push_back(&listener); }
+  [[nodiscard]] double of(NodeId node) const { return nodes_[node].speed; }
+  [[nodiscard]] Throttle throttle(NodeId node) const { return nodes_[node].throttle; }
+  [[nodiscard]] std::int64_t ecc_events(NodeId node) const { return nodes_[node].ecc_events; }
+  /// Those that run on the node. Devices with the same ones have the same activity.
+  [[nodiscard]] const std::vector<SpeedListener*>& users(NodeId node) const { return nodes_[node].listeners; }
 
-  void set(NodeId node, double speed) {
-    speeds_[node] = speed;
-    for (SpeedListener* listener : listeners_[node]) listener->on_speed_changed();
+  /// Of an accelerator. Reading it changes nothing.
+  [[nodiscard]] Activity activity(NodeId node) const {
+    Activity sum;
+    for (const SpeedListener* listener : users(node)) {
+      const Activity own = listener->activity();
+      sum = {sum.busy_s + own.busy_s, sum.compute_s + own.compute_s, sum.memory_s + own.memory_s};
+    }
+    return sum;
   }
 
+  void watch(NodeId node, SpeedListener& listener) { nodes_[node].listeners.push_back(&listener); }
+
+  /// A speed of zero pauses what runs there.
+  void set(NodeId node, double speed) {
+    nodes_[node].speed = speed;
+    announce(node);
+  }
+  void set_throttle(NodeId node, Throttle throttle) {
+    if (throttle == nodes_[node].throttle) return;
+    nodes_[node].throttle = throttle;
+    announce(node);
+  }
+  void add_ecc_event(NodeId node) { ++nodes_[node].ecc_events; }
+
+  StepLog* step_log = nullptr;  ///< Told of every step, if there is one.
+
  private:
-  std::vector<double> speeds_;
-  std::vector<std::vector<SpeedListener*>> listeners_;
+  struct State {
+    double speed = 1;
+    Throttle throttle;
+    std::int64_t ecc_events = 0;
+    std::vector<SpeedListener*> listeners;
+  };
+
+  void announce(NodeId node) const {
+    for (SpeedListener* listener : users(node)) listener->on_speed_changed();
+  }
+
+  std::vector<State> nodes_;
 };
 
 }  // namespace racksim

@@ -63,6 +63,7 @@ struct Slowdown {
   double congestion = 0;
   double queueing_s = 0;   ///< What other traffic's queues add to each crossing of its slowest leg.
   double others_load = 0;  ///< The share of its busiest link that other traffic uses.
+  bool blocked = false;    ///< Some leg has no path, so the burst waits.
   friend bool operator==(const Slowdown&, const Slowdown&) = default;
 };
 

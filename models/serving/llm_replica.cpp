@@ -172,7 +172,7 @@ Causes LlmReplica::felt(const Stepping& stepping, const Causes& step, std::span<
   const ContinuousBatcher& lane = *stepping.lane;
   const std::int64_t others = decode_tokens_[stepping.micro_batch] - model_.tokens_of(lane.decodes(), {});
   Causes alone = model_.cost(lane.decodes(), own, others).at(lane.context());
-  for (const Cause delay : {Cause::congestion, Cause::fault}) alone.add(delay, step[delay]);
+  for (const Cause delay : {Cause::congestion, Cause::fault, Cause::throttle}) alone.add(delay, step[delay]);
   const Duration interference = step.total() - alone.total();
   if (interference < Duration{}) return step;  // By rounding alone.
   alone.add(Cause::interference, interference);

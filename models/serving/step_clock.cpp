@@ -36,6 +36,7 @@ void StepClock::start(const StepCost& cost, const ContextSize& context, const Co
   step_start_ = site_.events->now();
   publish_load();
   set_pace();
+  if (stopped_ || blocked_) steps_left_ = 1;
   step_time_ = paced_.at(context_);
   step_length_ = step_time_.total();
   step_growth_ = steps > 1 ? paced_.reading(growth).total() : Duration{};
@@ -53,6 +54,28 @@ void StepClock::cut_short() {
   catch_up();
   steps_left_ = 1;
   arm_for_end();
+}
+
+void StepClock::abandon() {
+  cut_short();
+  if (running()) busy_ += site_.events->now() - step_start_;
+  steps_left_ = 0;
+  paused_since_.reset();
+  site_.events->cancel(timer_);
+  withdraw_load();
+}
+
+Activity StepClock::activity() const {
+  if (!running()) return {busy_.seconds(), compute_.seconds(), memory_.seconds()};
+  const std::int64_t ended = steps_ended_by(elapsed());
+  const Causes done =
+      healthy_.at(context_) * ended + healthy_.reading(context_growth_) * (ended * (ended - 1) / 2);
+  const Causes current = healthy_.at(context_.after(context_growth_, ended));
+  const double share =
+      (elapsed() - length_of(ended)).seconds() / (step_length_ + step_growth_ * ended).seconds();
+  return {busy_time().seconds(),
+          (compute_ + done[Cause::compute]).seconds() + share * current[Cause::compute].seconds(),
+          (memory_ + done[Cause::memory]).seconds() + share * current[Cause::memory].seconds()};
 }
 
 Duration StepClock::busy_time() const {
@@ -76,7 +99,11 @@ void StepClock::on_timer() {
 
 void StepClock::dispatch() {
   listener_->on_dispatch();
-  if (running() || !published_) return;
+  if (!running()) withdraw_load();
+}
+
+void StepClock::withdraw_load() {
+  if (!published_) return;
   published_.reset();
   for (const DemandId demand : demands_) site_.fabric->set_load(demand, 0, 0);
 }
@@ -91,6 +118,10 @@ void StepClock::report(std::int64_t steps) {
                                 healthy_.bursts[channel].moving_s * static_cast<double>(steps));
   }
   busy_ += stride.end - step_start_;
+  compute_ += stride.time[Cause::compute];
+  memory_ += stride.time[Cause::memory];
+  if (site_.speeds->step_log != nullptr) [[unlikely]]
+    site_.speeds->step_log->add(site_.devices, stride);
   step_start_ = stride.end;
   steps_left_ -= steps;
   if (stride.more) {
@@ -121,10 +152,22 @@ void StepClock::set_pace() {
     for (Causes* each : {&paced_.per_token, &paced_.per_window_token})
       each->add(Cause::fault, device_time(*each).scaled(device_stretch_));
   }
+  if (throttle_ != Throttle{}) {
+    for (Causes* each : {&paced_.fixed, &paced_.per_token, &paced_.per_window_token}) {
+      const Duration added = (*each)[Cause::compute].scaled(1 / throttle_.compute - 1) +
+                             (*each)[Cause::memory].scaled(1 / throttle_.memory - 1);
+      each->add(Cause::throttle, added.scaled(1 + device_stretch_));
+    }
+  }
+  blocked_ = false;
   for (std::size_t channel = 0; channel < demands_.size(); ++channel) {
     const Slowdown slowdown = site_.fabric->slowdown(demands_[channel]);
     if (slowdown == Slowdown{}) continue;
     const Burst& burst = healthy_.bursts[channel];
+    if (slowdown.blocked) {
+      blocked_ = blocked_ || burst.moving_s > 0;
+      continue;
+    }
     paced_.fixed.add(Cause::fault, Duration::from_seconds(burst.moving_s * slowdown.fault));
     paced_.fixed.add(
         Cause::congestion,
@@ -135,9 +178,8 @@ void StepClock::set_pace() {
 
 double StepClock::unrecorded_burst_s(DemandId demand) const {
   if (!running()) return 0;
-  const Duration elapsed = site_.events->now() - step_start_;
-  const std::int64_t ended = steps_ended_by(elapsed);
-  const double steps = static_cast<double>(ended) + (elapsed - length_of(ended)).seconds() /
+  const std::int64_t ended = steps_ended_by(elapsed());
+  const double steps = static_cast<double>(ended) + (elapsed() - length_of(ended)).seconds() /
                                                         (step_length_ + step_growth_ * ended).seconds();
   const auto channel = static_cast<std::size_t>(std::ranges::find(demands_, demand) - demands_.begin());
   return healthy_.bursts.at(channel).moving_s * steps;
@@ -146,12 +188,17 @@ double StepClock::unrecorded_burst_s(DemandId demand) const {
 void StepClock::repace() {
   if (!running()) return;
   cut_short();
+  if (paused_since_) {
+    const Duration pause = site_.events->now() - *std::exchange(paused_since_, std::nullopt);
+    step_time_.add(Cause::fault, pause);
+    step_length_ += pause;
+  }
   const Causes before = paced_.at(context_);
   set_pace();
   const Causes change = paced_.at(context_) - before;
   const Duration left = step_start_ + step_length_ - site_.events->now();
   const double share_left = static_cast<double>(left.ticks()) / static_cast<double>(before.total().ticks());
-  for (const Cause cause : {Cause::fault, Cause::congestion}) {
+  for (const Cause cause : {Cause::fault, Cause::congestion, Cause::throttle}) {
     const Duration added =
         Duration::from_ticks(std::llround(static_cast<double>(change[cause].ticks()) * share_left));
     // Rounding must neither make a cause negative nor end the step in the past.
@@ -164,6 +211,11 @@ void StepClock::repace() {
 }
 
 void StepClock::arm_for_end() {
+  if (stopped_ || blocked_) [[unlikely]] {
+    paused_since_ = site_.events->now();
+    site_.events->cancel(timer_);
+    return;
+  }
   site_.events->schedule_ranked(timer_, step_start_ + length_of(steps_left_), Phase::step_end,
                                 site_.devices.front());
 }
@@ -173,21 +225,29 @@ Duration StepClock::length_of(std::int64_t steps) const {
 }
 
 // A step that ends exactly now is left to its own event, which keeps the order of the tick's phases.
-std::int64_t StepClock::steps_ended_by(Duration elapsed) const {
-  const auto time = static_cast<double>(elapsed.ticks());
+std::int64_t StepClock::steps_ended_by(Duration span) const {
+  const auto time = static_cast<double>(span.ticks());
   const auto growth = static_cast<double>(step_growth_.ticks());
   const double linear = static_cast<double>(step_length_.ticks()) - growth / 2;
   const double root = 2 * time / (linear + std::sqrt(linear * linear + 2 * growth * time));
   std::int64_t steps = std::min(static_cast<std::int64_t>(root) + 1, steps_left_ - 1);
-  while (steps > 0 && length_of(steps) >= elapsed) --steps;
+  while (steps > 0 && length_of(steps) >= span) --steps;
   return steps;
 }
 
 void StepClock::on_speed_changed() {
+  cut_short();
   double slowest = 1;
-  for (const NodeId device : site_.devices) slowest = std::min(slowest, site_.speeds->of(device));
-  device_stretch_ = 1 / slowest - 1;
-  host_stretch_ = site_.host ? 1 / site_.speeds->of(*site_.host) - 1 : 0;
+  throttle_ = {};
+  for (const NodeId device : site_.devices) {
+    slowest = std::min(slowest, site_.speeds->of(device));
+    const Throttle own = site_.speeds->throttle(device);
+    throttle_ = {std::min(throttle_.compute, own.compute), std::min(throttle_.memory, own.memory)};
+  }
+  const double host = site_.host ? site_.speeds->of(*site_.host) : 1;
+  stopped_ = slowest == 0 || host == 0;
+  if (slowest > 0) device_stretch_ = 1 / slowest - 1;
+  if (host > 0) host_stretch_ = 1 / host - 1;
   repace();
 }
 

@@ -1,6 +1,7 @@
 // Times a replica's steps. A step's cost is a line in the tokens of context that it reads, in whole ticks, so
 // a run of decode steps has an exact sum and needs one event. The slowest device sets the pace; when the pace
-// changes, what remains of the current step is rescaled.
+// changes, what remains of the current step is rescaled. A step pauses while a node stands still or the
+// fabric has no path for it.
 #pragma once
 
 #include <array>
@@ -39,14 +40,14 @@ struct ContextSize {
 /// On healthy devices and free links.
 struct StepCost {
   Causes fixed;
-  Causes per_token;  ///< For each token of context; only kernel time and what faults add to it.
+  Causes per_token;  ///< For each token of context; only kernel time and what faults and heat add to it.
   Causes per_window_token;
   std::array<Burst, most_channels> bursts{};  ///< By channel.
 
   [[nodiscard]] Causes reading(const ContextSize& context) const {
     Causes time;
-#pragma GCC unroll 3
-    for (const Cause cause : {Cause::compute, Cause::memory, Cause::fault}) {
+#pragma GCC unroll 4
+    for (const Cause cause : {Cause::compute, Cause::memory, Cause::fault, Cause::throttle}) {
       time.add(cause, per_token[cause] * context.full + per_window_token[cause] * context.windowed);
     }
     return time;
@@ -70,6 +71,12 @@ class StepListener {
   /// The devices are free: start a run, or leave them idle.
   virtual void on_dispatch() = 0;
   virtual void on_steps(const Stride& stride) = 0;
+};
+
+class StepLog {
+ public:
+  virtual ~StepLog() = default;
+  virtual void add(std::span<const NodeId> devices, const Stride& stride) = 0;
 };
 
 class ScaleUpWiring;
@@ -100,22 +107,28 @@ class StepClock final : private SpeedListener, private DemandListener {
   void catch_up();
   /// Makes the current step the last of the run.
   void cut_short();
+  /// Reports the steps that have ended and drops the one under way. The clock is then idle.
+  void abandon();
 
   [[nodiscard]] bool running() const { return steps_left_ > 0; }
-  [[nodiscard]] bool awake() const { return timer_.pending(); }
+  [[nodiscard]] bool awake() const { return timer_.pending() || paused_since_.has_value(); }
   [[nodiscard]] Duration busy_time() const;
 
  private:
   void on_timer();
   void dispatch();
+  void withdraw_load();
   void report(std::int64_t steps);
   void publish_load();
   void set_pace();
   void repace();
   void arm_for_end();
 
+  /// Of the current run of steps, without the pause that it may be in.
+  [[nodiscard]] Duration elapsed() const { return paused_since_.value_or(site_.events->now()) - step_start_; }
+  [[nodiscard]] Activity activity() const override;
   [[nodiscard]] Duration length_of(std::int64_t steps) const;
-  [[nodiscard]] std::int64_t steps_ended_by(Duration elapsed) const;
+  [[nodiscard]] std::int64_t steps_ended_by(Duration span) const;
   void on_speed_changed() override;
   void on_slowdown_changed() override { repace(); }
   [[nodiscard]] double unrecorded_burst_s(DemandId demand) const override;
@@ -127,6 +140,10 @@ class StepClock final : private SpeedListener, private DemandListener {
   std::optional<Causes> published_;  ///< The fixed cost of the step that the fabric was last told of.
   double device_stretch_ = 0;        ///< Added time over healthy time.
   double host_stretch_ = 0;
+  Throttle throttle_;
+  bool stopped_ = false;  ///< Whether a node stands still.
+  bool blocked_ = false;  ///< Whether the step needs a path that the fabric lacks.
+  std::optional<Instant> paused_since_;
 
   StepCost healthy_;
   StepCost paced_;
@@ -138,6 +155,8 @@ class StepClock final : private SpeedListener, private DemandListener {
   Duration step_length_;
   Duration step_growth_;
   Duration busy_;
+  Duration compute_;
+  Duration memory_;
 };
 
 }  // namespace racksim
