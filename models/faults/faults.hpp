@@ -1,57 +1,53 @@
-// Faults that slow links and nodes for a span of time. Where several overlap their factors multiply, and the
-// lowest of their bandwidths stands in for the healthy one.
+// Begins and ends the occurrences of a scenario's faults, at set times or at random, and logs them.
 #pragma once
 
-#include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "models/device/node_speeds.hpp"
-#include "models/fabric/fabric.hpp"
+#include "models/faults/damage.hpp"
+#include "models/faults/fault_log.hpp"
+#include "sim/core/event_queue.hpp"
 
 namespace racksim {
 
-/// What a fault does to the first `count` parallel links of one entry of `Topology::links`.
-struct LinkChange {
-  std::size_t link = 0;
-  int count = 1;
-  double factor = 1;
-  std::optional<Bandwidth> bandwidth;
-};
-
-struct NodeChange {
-  NodeId node = 0;
-  double factor = 1;
-};
-
-struct FaultSpec {
-  std::string name;
-  Instant start;
-  Instant end = Instant::never();
-  std::vector<LinkChange> links;
-  std::vector<NodeChange> nodes;
-};
-
 class Faults {
  public:
-  /// All the arguments must outlive this.
-  Faults(const std::vector<FaultSpec>& specs, const Topology& topology, EventQueue& events, Fabric& fabric,
-         NodeSpeeds& speeds);
+  /// Fills in the damage and the log of `parts`. `specs` must outlive this.
+  Faults(const std::vector<FaultSpec>& specs, const FaultParts& parts);
+  Faults(const Faults&) = delete;
+  Faults& operator=(const Faults&) = delete;
+  ~Faults() = default;
+
+  [[nodiscard]] const FaultLog& log() const { return log_; }
 
  private:
-  void toggle(std::size_t fault);
-  void update_link(std::size_t link);
-  [[nodiscard]] double speed_of(NodeId node) const;
+  /// The nodes and links that fail and recover together.
+  struct Site {
+    Site(Faults& faults, const FaultSpec& fault, FaultEffect& its_effect, Occurrence its_occurrence);
 
-  const std::vector<FaultSpec>* specs_;
-  const Topology* topology_;
-  EventQueue* events_;
-  Fabric* fabric_;
-  NodeSpeeds* speeds_;
-  std::deque<Timer> timers_;
-  std::vector<const FaultSpec*> active_;
+    const FaultSpec* spec;
+    FaultEffect* effect;
+    Occurrence occurrence;
+    std::vector<std::string> places;
+    RandomStream stream;
+    Timer timer;
+    bool faulty = false;
+    std::vector<std::size_t> rows;
+  };
+
+  void add_site(const FaultSpec& spec, std::vector<NodeId> nodes, std::vector<LinkSpan> links);
+  void plan_failure(Site& site, const RandomTiming& timing, Instant healthy_from) const;
+  void begin(Site& site);
+  void end(Site& site);
+
+  FaultParts parts_;
+  Damage damage_{parts_};
+  FaultLog log_;
+  std::vector<std::unique_ptr<FaultEffect>> effects_;
+  std::deque<Site> sites_;
 };
 
 }  // namespace racksim

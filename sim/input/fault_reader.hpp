@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/faults/faults.hpp"
+#include "models/faults/fault_spec.hpp"
 #include "sim/input/context.hpp"
 #include "sim/input/node_names.hpp"
 

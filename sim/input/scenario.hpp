@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "models/faults/faults.hpp"
+#include "models/faults/fault_spec.hpp"
 #include "models/faults/traffic_spec.hpp"
 #include "models/serving/client_spec.hpp"
 #include "models/serving/deployment_spec.hpp"

@@ -13,8 +13,16 @@ FabricOptions fabric_options(const Scenario& scenario) {
     for (const auto& [from, to] : traffic.pairs) distinct.insert({from, to});
   }
   for (const FaultSpec& fault : scenario.faults) {
-    for (const LinkChange& change : fault.links) {
-      distinct.insert({scenario.topology.links[change.link].a, scenario.topology.links[change.link].b});
+    for (const LinkSpan& span : fault.links)
+      distinct.insert({scenario.topology.links[span.link].a, scenario.topology.links[span.link].b});
+    // What happens to an accelerator or a host happens alike to its links to all of a set of twins.
+    std::vector<NodeId> passive = fault.nodes;
+    std::erase_if(passive, [&](NodeId node) {
+      return scenario.topology.nodes[node].device || scenario.topology.nodes[node].host;
+    });
+    for (const LinkChange& change : changes_around(scenario.topology, passive, 1)) {
+      const LinkSpec& link = scenario.topology.links[change.span.link];
+      distinct.insert({link.a, link.b});
     }
   }
   return {{distinct.begin(), distinct.end()}, scenario.packets, scenario.seed};
@@ -25,8 +33,7 @@ FabricOptions fabric_options(const Scenario& scenario) {
 Rack::Rack(const Scenario& scenario, RequestObserver& observer, bool shortcuts)
     : wiring{scenario.topology},
       fabric{scenario.topology, events, fabric_options(scenario)},
-      speeds{scenario.topology.nodes.size()},
-      faults{scenario.faults, scenario.topology, events, fabric, speeds} {
+      speeds{scenario.topology.nodes.size()} {
   for (NodeId node = 0; node < scenario.topology.nodes.size(); ++node) {
     if (const auto& host = scenario.topology.nodes[node].host)
       hosts.try_emplace(node, node, host->cores, events, speeds);
@@ -52,6 +59,14 @@ Rack::Rack(const Scenario& scenario, RequestObserver& observer, bool shortcuts)
           "its bytes cross a host link, but no host reaches one of its replicas; add a host and links to it"};
     }
   }
+  const FaultParts parts{.topology = &scenario.topology,
+                         .seed = scenario.seed,
+                         .events = &events,
+                         .fabric = &fabric,
+                         .speeds = &speeds,
+                         .hosts = &hosts,
+                         .fleets = &fleets};
+  faults = std::make_unique<Faults>(scenario.faults, parts);
 }
 
 void Rack::audit() const {

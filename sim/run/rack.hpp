@@ -2,9 +2,11 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <vector>
 
 #include "models/fabric/collectives/domains.hpp"
+#include "models/faults/faults.hpp"
 #include "models/serving/deployment.hpp"
 #include "sim/input/scenario.hpp"
 
@@ -25,7 +27,7 @@ struct Rack {
   std::map<NodeId, HostCpu> hosts;
   std::map<std::size_t, Deployment> deployments;  ///< By the index of the spec that requests enter by.
   std::vector<Fleet*> fleets;                     ///< For each spec.
-  Faults faults;
+  std::unique_ptr<Faults> faults;                 ///< Made last, since its effects act on all the rest.
 };
 
 }  // namespace racksim

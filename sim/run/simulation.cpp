@@ -7,6 +7,7 @@
 
 #include "models/serving/client.hpp"
 #include "sim/run/caveats.hpp"
+#include "sim/run/fault_table.hpp"
 #include "sim/run/link_series.hpp"
 #include "sim/run/request_log.hpp"
 #include "sim/run/traffic_tally.hpp"
@@ -190,6 +191,7 @@ class Simulation final : private RequestObserver {
       result.tables.push_back(
           window_table(result.tables.front(), link_series_->window(), rack_.events.now()));
       result.tables.push_back(std::move(*link_series_).table(rack_.events.now()));
+      result.tables.push_back(fault_table(rack_.faults->log(), rack_.events.now()));
     }
     return result;
   }

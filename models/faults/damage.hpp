@@ -1,0 +1,46 @@
+// What the faults under way have done to links and nodes. Where several overlap their factors multiply, and
+// the lowest of their bandwidths stands in for the healthy one.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "models/faults/fault_effect.hpp"
+
+namespace racksim {
+
+struct LinkChange {
+  LinkSpan span;
+  double factor = 1;  ///< Zero for links that are down.
+  std::optional<Bandwidth> bandwidth;
+};
+
+/// All the links of these nodes, each once, with the factor.
+std::vector<LinkChange> changes_around(const Topology& topology, std::span<const NodeId> nodes,
+                                       double factor);
+
+class Damage {
+ public:
+  /// `parts` must outlive this.
+  explicit Damage(const FaultParts& parts) : parts_{&parts} {}
+
+  void change_links(const Occurrence& by, std::span<const LinkChange> changes);
+  /// Of an accelerator or a host.
+  void slow_node(const Occurrence& by, NodeId node, double factor);
+  /// Takes back all that the occurrence has done.
+  void undo(const Occurrence& by);
+
+ private:
+  void update_link(std::size_t link);
+  void update_node(NodeId node);
+
+  const FaultParts* parts_;
+  /// By link or node, then by occurrence.
+  std::map<std::size_t, std::multimap<std::uint32_t, LinkChange>> links_;
+  std::map<NodeId, std::multimap<std::uint32_t, double>> nodes_;
+};
+
+}  // namespace racksim

@@ -1,0 +1,14 @@
+#include "sim/input/faults/kinds.hpp"
+
+namespace racksim {
+
+const std::vector<FaultKind>& fault_kinds() {
+  static const std::vector<FaultKind> kinds{
+      link_degrade_fault(),
+      node_down_fault(),
+      straggler_fault(),
+  };
+  return kinds;
+}
+
+}  // namespace racksim

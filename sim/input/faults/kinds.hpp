@@ -1,0 +1,44 @@
+// The kinds of fault. Each is one file here, with its keys, its reading and its effect, declared below and
+// listed in kinds.cpp. `at`, `for`, `mtbf` and `repair` are read for it.
+#pragma once
+
+#include <initializer_list>
+#include <vector>
+
+#include "models/faults/fault_effect.hpp"
+#include "sim/input/context.hpp"
+#include "sim/input/node_names.hpp"
+
+namespace racksim {
+
+/// One fault's map, and what it may name.
+struct FaultReader {
+  MapReader map;
+  const Topology* topology = nullptr;
+  const NodeNames* names = nullptr;
+  Context* context = nullptr;
+
+  /// The nodes of the key `node`, each once, in the order written. An error if one is not of `kinds`, where
+  /// any are given.
+  std::vector<NodeId> nodes(std::initializer_list<NodeKind> kinds = {});
+  /// The links of the keys `between` and `links`.
+  std::vector<LinkSpan> links();
+};
+
+Parameter fault_node_key();
+Parameter fault_between_key();
+Parameter fault_links_key();
+
+struct FaultKind {
+  Section section;
+  /// Sets the fault's `nodes` or `links`, and `make_effect`. Its name and times are already set.
+  void (*read)(FaultReader& reader, FaultSpec& fault) = nullptr;
+};
+
+const std::vector<FaultKind>& fault_kinds();
+
+FaultKind link_degrade_fault();
+FaultKind node_down_fault();
+FaultKind straggler_fault();
+
+}  // namespace racksim

@@ -1,0 +1,12 @@
+// The `faults` table: a row for each occurrence of a fault on each node or link.
+#pragma once
+
+#include "models/faults/fault_log.hpp"
+#include "sim/run/table.hpp"
+
+namespace racksim {
+
+/// An occurrence that was not over by `run_end` ends there.
+Table fault_table(const FaultLog& log, Instant run_end);
+
+}  // namespace racksim
