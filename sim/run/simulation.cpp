@@ -146,6 +146,7 @@ class Simulation final : private RequestObserver {
     if (request.ticket.measured && completed) tally.add_completion(request, metrics);
     if (request.ticket.measured && !completed) tally.add_loss(request, ending);
     if (log_) log_->add(request, ending, metrics, completed && tally.is_good(metrics));
+    if (completed && options_->on_completed) options_->on_completed(request);
     --in_flight_;
     --histories_[request.ticket.workload].unanswered;
     sources_[request.ticket.workload].on_request_ended();

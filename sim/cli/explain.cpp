@@ -1,0 +1,58 @@
+#include "sim/study/explain/explain.hpp"
+
+#include "sim/cli/console.hpp"
+#include "sim/cli/shared_options.hpp"
+#include "sim/output/result_file.hpp"
+#include "sim/study/explain/data.hpp"
+#include "sim/study/explain/report.hpp"
+
+namespace racksim {
+namespace {
+
+ExitStatus explain_scenario(const Arguments& arguments) {
+  const Catalog catalog = open_catalog(arguments);
+  const ScenarioFile file = open_scenario(arguments.operands.front(), arguments, catalog);
+  const Scenario scenario = file.read();
+  const QuestionChoice choice =
+      read_question(scenario, arguments.value("workload"), arguments.value("metric"));
+  const std::size_t jobs = job_count(arguments);
+  const std::optional<std::string> output = checked_output(arguments);
+  Explanation found = [&] {
+    ProgressBar bar{arguments};
+    return explain(file, scenario, choice, jobs, std::ref(bar));
+  }();
+  print_warnings(arguments, found.result.warnings);
+  const std::string json = explanation_json(scenario, found);
+  if (output) {
+    std::vector<Table> tables = std::move(found.result.tables);
+    tables.push_back(remedies_table(found));
+    write_result_file(
+        *output, {std::string{program_version()}, scenario.seed, scenario.resolved, json, std::move(tables)});
+  }
+  print(arguments.has("json") ? json : explanation_report(scenario, found));
+  return slo_status(arguments, found.result.missed_an_slo());
+}
+
+}  // namespace
+
+Command explain_command() {
+  return {
+      "explain",
+      "SCENARIO",
+      1,
+      1,
+      "Say why the p99 is high: re-run with each suspect removed, and rank the remedies.",
+      {{"workload", "NAME", "By default the one that misses an SLO by most, or else the first."},
+       {"metric", "NAME", "latency, ttft, tpot or itl; by default the SLO missed by most, or else latency."},
+       option::jobs,
+       option::set,
+       option::seed,
+       option::json,
+       option::output,
+       option::catalog,
+       option::quiet,
+       option::require_slo},
+      explain_scenario};
+}
+
+}  // namespace racksim

@@ -1,0 +1,40 @@
+// Explains a workload's p99 by experiment: the same requests again, with one suspect removed at a time.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/study/explain/ranking.hpp"
+#include "sim/study/parallel.hpp"
+
+namespace racksim {
+
+struct Untried {
+  Suspect suspect;
+  std::string reason;
+};
+
+struct Explanation {
+  Question question;
+  RunResult result;  ///< Of the scenario as it stands, with its tables.
+  Score baseline;
+  TailAnatomy anatomy;
+  std::vector<LinkSign> links;  ///< The busiest, and the busiest at the tail's replica if that is another.
+  std::vector<FaultSign> faults_in_tail;
+  std::vector<FaultSign> faults_in_losses;
+  Noise noise;
+  std::vector<Remedy> remedies;  ///< Best first.
+  std::vector<Untried> untried;
+
+  [[nodiscard]] const WorkloadSummary& workload() const { return result.workloads.at(question.workload); }
+  /// Null if none helps.
+  [[nodiscard]] const Remedy* best() const {
+    return !remedies.empty() && remedies.front().change.helps() ? &remedies.front() : nullptr;
+  }
+};
+
+/// `scenario` is the file's own, and must outlive the explanation, which does not depend on `jobs`.
+Explanation explain(const ScenarioFile& file, const Scenario& scenario, const QuestionChoice& choice,
+                    std::size_t jobs, const Progress& on_progress);
+
+}  // namespace racksim

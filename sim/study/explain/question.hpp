@@ -1,0 +1,33 @@
+// Which workload and which metric an explanation is about.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "sim/run/result.hpp"
+
+namespace racksim {
+
+/// What the user chose, checked against the scenario.
+struct QuestionChoice {
+  std::optional<std::size_t> workload;
+  std::optional<Metric> metric;
+};
+
+struct Question {
+  std::size_t workload = 0;
+  Metric metric = Metric::latency;
+  std::optional<ObjectiveVerdict>
+      missed;  ///< Of the objectives that the choice leaves, the one missed by most.
+};
+
+/// Refuses a scenario without workloads, an unknown name, and a metric that the workload lacks.
+QuestionChoice read_question(const Scenario& scenario, const std::optional<std::string>& workload,
+                             const std::optional<std::string>& metric);
+
+/// What was left open goes to the objective missed by most, or else to the first workload and its latency.
+Question settle_question(const QuestionChoice& choice, const RunResult& result);
+
+std::optional<double> p99_of(const MetricSummary& metric);
+
+}  // namespace racksim

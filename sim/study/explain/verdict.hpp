@@ -1,0 +1,11 @@
+// An explanation in plain words.
+#pragma once
+
+#include "sim/study/explain/explain.hpp"
+
+namespace racksim {
+
+/// A few short paragraphs, not yet wrapped.
+std::vector<std::string> verdict_of(const Scenario& scenario, const Explanation& found);
+
+}  // namespace racksim
