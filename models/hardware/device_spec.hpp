@@ -7,6 +7,7 @@
 
 #include "models/hardware/architecture.hpp"
 #include "models/hardware/conv_library.hpp"
+#include "models/hardware/power_spec.hpp"
 #include "models/hardware/precision.hpp"
 #include "sim/core/units.hpp"
 
@@ -27,6 +28,8 @@ struct DeviceSpec {
   double load_latency_s = 0;   ///< Of an idle load from its own memory.
   double loads_in_flight = 1;  ///< How many loads it can wait for at once.
   std::string library;         ///< Its maker's collective library.
+  std::optional<PowerSpec> power;
+  ThermalSpec thermal;  ///< Only with `power`.
 
   /// The precision in which values stored as `stored` are multiplied: that one, or the next wider one that
   /// the device has.
@@ -40,6 +43,8 @@ struct HostSpec {
   int cores = 1;
   Bytes memory;
   double load_latency_s = 0;
+  std::optional<double> idle_w;
+  double busy_w = 0;  ///< With every core busy.
 };
 
 }  // namespace racksim

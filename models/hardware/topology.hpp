@@ -30,6 +30,12 @@ struct MemorySpec {
   Duration load_latency;  ///< Of an idle load, within the node.
 };
 
+/// What a node other than an accelerator draws: `idle_w`, rising to `busy_w` with the share of busy cores.
+struct NodePower {
+  double idle_w = 0;
+  double busy_w = 0;
+};
+
 struct NodeSpec {
   std::string name;
   NodeKind kind = NodeKind::network_switch;
@@ -40,6 +46,10 @@ struct NodeSpec {
   std::optional<MemorySpec> memory;
   bool reduces = false;       ///< A switch that can add up and multicast for collectives.
   bool shared_input = false;  ///< One queue at each input, which can block, not one for each destination.
+  std::optional<NodePower> power;
+  std::optional<double> usd_per_hour;
+  std::optional<std::uint32_t>
+      copy;  ///< Which copy of the system it is in; none for the network between them.
 };
 
 /// `count` parallel full-duplex links between two nodes.
@@ -73,6 +83,8 @@ struct Topology {
   std::vector<LinkSpec> links;
   std::vector<TrafficClass> classes{TrafficClass{}};  ///< The first is for traffic that names none.
   std::shared_ptr<const CollectiveLibrary> library;
+  std::optional<double> power_budget_w;  ///< Of each copy.
+  std::optional<double> usd_per_kwh;
 };
 
 }  // namespace racksim

@@ -53,3 +53,13 @@ inferencex: SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured
 blis: The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26
 rocm-vllm: AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385
 aic-nvidia: NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5
+own-h100-heat: Fitted to this project's step response of one H100 SXM, measurements/h100/heat/thermal.csv
+scaled-h100: The measured H100, scaled by the power limit
+heat-sink: An air-cooled heat sink of about 0.05 C/W and 700-1000 J/C at 700 W, scaled by the power limit; not measured
+cold-plate: A cold plate of 0.02-0.03 C/W and 200-400 J/C at 700 W, scaled by the power limit; not measured
+smi: Output of rocm-smi, amd-smi and nvidia-smi pasted in public repositories; not traced
+amdsmi: ROCm/amdsmi:amdsmi_cli/README.md
+idle-reports: Users' readings, ROCm/legacy-rocm-build issues 5219 and 5231
+mi60-power: https://llmperf.net/categories/gpu/AMD-Radeon-Instinct-MI60-GPUs
+mi455x-power: Press figures, https://huggingface.co/hardware/mi455x
+hbm-refresh: Intel on HBM2 refresh, https://www.intel.com/content/www/us/en/support/programmable/articles/000076386.html

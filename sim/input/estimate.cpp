@@ -32,7 +32,8 @@ std::optional<double> in_unit(std::string_view text, const std::string& unit) {
   if (!amount) return std::nullopt;
   if (amount->unit == unit) return amount->number;
   using enum Dimension;
-  for (const Dimension dimension : {share, time, size, bandwidth, flop_rate, rate, length, energy_per_bit}) {
+  for (const Dimension dimension : {share, time, size, bandwidth, flop_rate, rate, length, energy_per_bit,
+                                    power, temperature, thermal_resistance, price, energy_price}) {
     try {
       return parse_quantity(text, dimension, {}) / parse_quantity("1 " + unit, dimension, {});
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the next dimension may have them.

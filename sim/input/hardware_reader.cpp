@@ -10,6 +10,7 @@
 #include "sim/input/architecture_reader.hpp"
 #include "sim/input/conv_library_reader.hpp"
 #include "sim/input/entry_keys.hpp"
+#include "sim/input/power_reader.hpp"
 
 namespace racksim {
 namespace {
@@ -84,6 +85,8 @@ const Section& device_section() {
        key::quantity(
            "loads_in_flight", number, {1}, no_default,
            "How many loads it can wait for at once; by default `memory_bandwidth` x `load_latency` / 128 B."),
+       key::nested("power", no_default, "What it draws; without it, a run reports no power and no heat."),
+       key::nested("thermal", "{}", "How it sheds heat, and its limits; it needs `power`."),
        key::text("library", "rccl", "Its maker's collective library, from `racksim catalog libraries`.")}};
   return section;
 }
@@ -111,6 +114,12 @@ DeviceSpec read_device(const Field& field, const Catalog& catalog) {
   device.loads_in_flight = map.number("loads_in_flight");
   const Field library = map.field("library");
   device.library = catalog.entry("libraries", library.text(), library.origin()).name;
+  if (map.has("power")) {
+    device.power = read_power(map.field("power"));
+    device.thermal = read_thermal(map.field("thermal"), *device.power);
+  } else if (map.has("thermal") && !map.field("thermal").entries().empty()) {
+    map.field("thermal").fail("has no effect without 'power'");
+  }
   return device;
 }
 
@@ -122,7 +131,11 @@ const Section& host_section() {
        key::quantity("cores", count, one_to(100'000), required, "How many requests it can prepare at once."),
        key::quantity("memory", size, positive, no_default,
                      "Its DRAM; it is required only if something is placed there."),
-       key::quantity("load_latency", time, {0, true, 1}, "111 ns", "Of an idle load from its DRAM.")}};
+       key::quantity("load_latency", time, {0, true, 1}, "111 ns", "Of an idle load from its DRAM."),
+       key::quantity("idle_power", power, {0, true, 1e6}, no_default,
+                     "With its DRAM, network cards and fans; by default its power is not counted."),
+       key::quantity("busy_power", power, {0, true, 1e6}, no_default,
+                     "The same with every core busy; `idle_power` requires it.")}};
   return section;
 }
 
@@ -132,6 +145,11 @@ HostSpec read_host(const Field& field, const Catalog& catalog) {
   host.cores = static_cast<int>(map.count("cores"));
   host.memory = Bytes{map.number_if_given("memory").value_or(0)};
   host.load_latency_s = map.number("load_latency");
+  if (map.has("idle_power") || map.has("busy_power")) {
+    host.idle_w = map.number("idle_power");
+    host.busy_w = map.number("busy_power");
+    if (host.busy_w < host.idle_w) map.field("busy_power").fail("must be at least 'idle_power'");
+  }
   return host;
 }
 

@@ -96,6 +96,16 @@ Notation notation_of(Dimension dimension) {
               "5 pJ/bit",
               "pJ/bit",
               {{"fJ/bit", -15}, {"pJ/bit", -12}, {"nJ/bit", -9}, {"J/bit"}}};
+    case Dimension::power:
+      return {"a power", "700 W", "W or kW", {{"W"}, {"kW", 3}, {"MW", 6}}};
+    case Dimension::temperature:
+      return {"a temperature", "85 C", "C", {{"C"}, {"\u00b0C"}}};
+    case Dimension::thermal_resistance:
+      return {"a thermal resistance", "0.02 C/W", "C/W or K/W", {{"C/W"}, {"\u00b0C/W"}, {"K/W"}}};
+    case Dimension::price:
+      return {"a price", "2.5 USD/h", "USD/h", {{"USD/h"}, {"USD/d", 0, 1, 24}}};
+    case Dimension::energy_price:
+      return {"a price of energy", "0.1 USD/kWh", "USD/kWh or USD/MWh", {{"USD/kWh"}, {"USD/MWh", -3}}};
   }
   report_bug("every dimension has a notation");
 }

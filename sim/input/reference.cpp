@@ -16,6 +16,7 @@
 #include "sim/input/llm_serving_reader.hpp"
 #include "sim/input/memory_reader.hpp"
 #include "sim/input/ops_reader.hpp"
+#include "sim/input/power_reader.hpp"
 #include "sim/input/prefix_reader.hpp"
 #include "sim/input/qos_reader.hpp"
 #include "sim/input/scale_out.hpp"
@@ -29,9 +30,10 @@ namespace racksim {
 namespace {
 
 std::string type_of(const Parameter& parameter) {
-  constexpr std::array<std::string_view, 10> dimensions{"whole number", "number",      "share",     "time",
-                                                        "size",         "bandwidth",   "FLOP rate", "rate",
-                                                        "length",       "energy a bit"};
+  constexpr std::array<std::string_view, 15> dimensions{
+      "whole number",       "number", "share",       "time",         "size",  "bandwidth",
+      "FLOP rate",          "rate",   "length",      "energy a bit", "power", "temperature",
+      "thermal resistance", "price",  "energy price"};
   const std::string_view dimension = dimensions.at(static_cast<std::size_t>(parameter.dimension));
   switch (parameter.form) {
     case Parameter::Form::quantity:
@@ -96,10 +98,11 @@ std::string key_reference() {
                workload_section(), arrivals_family(), schedule_step_section(), trace_columns_section(),
                prefix_section(), conversation_section(), slo_section(), retry_section(), hedge_section(),
                traffic_section(), training_section(), fault_family(), run_section(), sweep_section(),
-               distribution_family(), device_section(), architecture_section(), gemm_section(),
-               attention_section(), conv_library_section(), host_section(), link_type_section(),
-               llm_section(), op_model_section(), op_group_section(), op_family(), engine_section(),
-               library_section(), library_protocol_section(), library_algorithm_section(), figure_section());
+               distribution_family(), device_section(), power_section(), thermal_section(),
+               architecture_section(), gemm_section(), attention_section(), conv_library_section(),
+               host_section(), link_type_section(), llm_section(), op_model_section(), op_group_section(),
+               op_family(), engine_section(), library_section(), library_protocol_section(),
+               library_algorithm_section(), figure_section());
 }
 
 }  // namespace racksim

@@ -41,6 +41,8 @@ struct WorkloadSpec {
   ClientSpec client;
 };
 
+enum class HeatMode : std::uint8_t { settled, cold, off };
+
 struct Scenario {
   std::uint64_t seed = 1;
   std::string system_name;
@@ -53,6 +55,7 @@ struct Scenario {
   std::vector<FaultSpec> faults;
   Instant warmup_end;
   bool packets = false;
+  HeatMode heat = HeatMode::settled;
   std::optional<Duration> window;  ///< Of the time series.
   std::vector<std::string> warnings;
   std::string resolved;  ///< YAML with every default and catalog value spelt out.

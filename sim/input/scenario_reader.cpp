@@ -40,6 +40,7 @@ Instant read_run(const Field& field, Scenario& scenario) {
   if (stop <= scenario.warmup_end)
     run.field("duration").fail("includes the warm-up, so it must be longer than run.warmup");
   scenario.packets = run.choice("fabric") == 1;
+  scenario.heat = static_cast<HeatMode>(run.choice("heat"));
   if (run.has("window")) scenario.window = run.duration("window");
   return stop;
 }
@@ -199,6 +200,9 @@ const Section& run_section() {
                      "When arrivals stop, counted from zero; the run then drains."),
        key::choice("fabric", {"flow", "packet"}, "flow",
                    "Transfers as fluid flows, or [packet by packet](packets.md), which is far slower."),
+       key::choice("heat", {"settled", "cold", "off"}, "settled",
+                   "Devices start as warm as their load would leave them, or as cool as idle ones. With "
+                   "`off`, neither [heat nor a power cap](power.md) slows anything."),
        key::quantity(
            "window", Dimension::time, {1e-9, true}, no_default,
            "The width of a row of the time series; by default a round time that gives 40 to 200 rows.")}};

@@ -32,6 +32,11 @@ NodeGroup read_node_group(const Field& field, const Catalog& catalog) {
   map.fill("forwards",
            node.kind == NodeKind::host || node.kind == NodeKind::network_switch ? "true" : "false");
   node.forwards = map.flag("forwards");
+  node.usd_per_hour = map.number_if_given("price");
+  if (node.kind == NodeKind::network_switch || node.kind == NodeKind::memory) {
+    if (const std::optional<double> watts = map.number_if_given("power"))
+      node.power = NodePower{*watts, *watts};
+  }
   switch (node.kind) {
     case NodeKind::accelerator:
       node.device = std::make_shared<DeviceSpec>(read_device(map.field("model"), catalog));
@@ -39,6 +44,8 @@ NodeGroup read_node_group(const Field& field, const Catalog& catalog) {
     case NodeKind::host:
       node.host = std::make_shared<HostSpec>(read_host(map.field("model"), catalog));
       node.memory = MemorySpec{node.host->memory, Duration::from_seconds(node.host->load_latency_s)};
+      if (const std::optional<double> idle_w = node.host->idle_w)
+        node.power = NodePower{*idle_w, node.host->busy_w};
       break;
     case NodeKind::network_switch:
       node.reduces = map.flag("reduces");
@@ -67,6 +74,7 @@ void add_nodes(const std::vector<NodeGroup>& groups, std::size_t copy, bool numb
     for (std::size_t i = 0; i < count; ++i) {
       NodeSpec& node = topology.nodes.emplace_back(group.node);
       node.name = group.count || number_all ? stem + std::to_string(copy * count + i) : stem;
+      node.copy = static_cast<std::uint32_t>(copy);
       names.add(node.name, stem, static_cast<NodeId>(topology.nodes.size() - 1), origin);
     }
   }
@@ -140,6 +148,8 @@ System read_system(const Field& field, Context& context) {
       system.topology.links.push_back(std::move(link));
     }
   }
+  system.topology.power_budget_w = map.number_if_given("power_budget");
+  system.topology.usd_per_kwh = map.number_if_given("energy_price");
   system.topology.classes = read_classes(map.field("qos"));
   map.fill("collectives", usual_library(copy));
   system.topology.library = read_library(map.field("collectives"), catalog);
@@ -163,12 +173,19 @@ const Section& system_section() {
                      "`count` gets a number."),
        key::nested("collectives", no_default,
                    "The collective library; by default that of the first accelerator's maker."),
+       key::quantity("power_budget", Dimension::power, {1, true, 1e12}, no_default,
+                     "What one copy may draw. Headroom is reported against it; it slows nothing."),
+       key::quantity("energy_price", Dimension::energy_price, {0, true, 1e6}, no_default,
+                     "Such as 0.1 USD/kWh."),
        key::nested("qos", "{}", "The named traffic classes."),
        key::nested("scale_out", no_default, "The network between the copies; a preset has its own.")}};
   return section;
 }
 
 const Family& node_family() {
+  static const Parameter power =
+      key::quantity("power", Dimension::power, {0, true, 1e6}, no_default,
+                    "What it draws, apart from its links' `energy`; by default it is not counted.");
   static const Family family{
       "kind",
       {"system.nodes.NAME",
@@ -176,6 +193,8 @@ const Family& node_family() {
        {key::quantity("count", Dimension::count, one_to(most_nodes), no_default, "How many."),
         key::quantity("latency", Dimension::time, zero_or_more, "0 s",
                       "Paid by traffic that passes through."),
+        key::quantity("price", Dimension::price, {0, true, 1e9}, no_default,
+                      "Of each one, such as 2.5 USD/h."),
         key::flag("forwards", no_default,
                   "Whether traffic may pass through; by default only for switches and hosts."),
         key::quantity("lanes", Dimension::count, one_to(1e9), no_default,
@@ -188,13 +207,15 @@ const Family& node_family() {
                    "Whether it can add up and multicast for collectives, as NVSwitch and UALink 2.0 can."),
          key::choice(
              "queues", {"per_destination", "shared"}, "per_destination",
-             "Whether each input has a queue for each destination, or one, whose head can block the rest.")}},
+             "Whether each input has a queue for each destination, or one, whose head can block the rest."),
+         power}},
        {"memory",
         "A memory pool.",
         {key::quantity("capacity", Dimension::size, positive, no_default,
                        "Its size; it is required only if something is placed there."),
          key::quantity("load_latency", Dimension::time, {0, true, 1}, "120 ns",
-                       "Of an idle load within the node; links and switches add theirs.")}}}};
+                       "Of an idle load within the node; links and switches add theirs."),
+         power}}}};
   return family;
 }
 

@@ -21,3 +21,16 @@ load_latency:
   range: [300 ns, 900 ns]
   source: A round figure for a dependent load that misses every cache
 library: nccl-blackwell
+power:
+  limit: {value: 1000 W, status: published, source: aiconfigurator}
+  idle: {value: 137 W, status: measured, source: idle-reports}
+  memory_bound: {value: 690 W, range: [570 W, 830 W], status: estimated, source: scaled-h100}
+thermal:
+  coolant: {value: 30 C, range: [20 C, 32 C], status: estimated, source: A usual inlet temperature}
+  cooler_resistance: {value: 0.0315 C/W, range: [0.014 C/W, 0.035 C/W], status: estimated, source: heat-sink}
+  cooler_time: {value: 40 s, range: [35 s, 50 s], status: estimated, source: heat-sink}
+  die_resistance: {value: 0.0193 C/W, range: [0.014 C/W, 0.0245 C/W], status: estimated, source: scaled-h100}
+  hbm_resistance: {value: 0.0597 C/W, range: [0.042 C/W, 0.077 C/W], status: estimated, source: scaled-h100}
+  die_limit: {value: 87 C, range: [85 C, 95 C], status: estimated, source: As H100}
+  hbm_limit: {value: 95 C, range: [90 C, 105 C], status: estimated, source: As H100}
+  refresh_above: {value: 85 C, range: [85 C, 95 C], status: estimated, source: hbm-refresh, note: as HBM2}

@@ -22,3 +22,16 @@ load_latency:
   range: [300 ns, 900 ns]
   source: A round figure for a dependent load that misses every cache
 library: nccl-blackwell
+power:
+  limit: {value: 1200 W, status: published, source: aiconfigurator}
+  idle: {value: 160 W, range: [137 W, 220 W], status: estimated, source: B200 scaled by the limit}
+  memory_bound: {value: 830 W, range: [680 W, 990 W], status: estimated, source: scaled-h100}
+thermal:
+  coolant: {value: 30 C, range: [20 C, 45 C], status: estimated, source: A usual inlet temperature}
+  cooler_resistance: {value: 0.0146 C/W, range: [0.0117 C/W, 0.0175 C/W], status: estimated, source: cold-plate}
+  cooler_time: {value: 8 s, range: [4 s, 12 s], status: estimated, source: cold-plate}
+  die_resistance: {value: 0.0161 C/W, range: [0.0117 C/W, 0.0204 C/W], status: estimated, source: scaled-h100}
+  hbm_resistance: {value: 0.0498 C/W, range: [0.035 C/W, 0.0642 C/W], status: estimated, source: scaled-h100}
+  die_limit: {value: 87 C, range: [85 C, 95 C], status: estimated, source: As H100}
+  hbm_limit: {value: 95 C, range: [90 C, 105 C], status: estimated, source: As H100}
+  refresh_above: {value: 85 C, range: [85 C, 95 C], status: estimated, source: hbm-refresh, note: as HBM2}

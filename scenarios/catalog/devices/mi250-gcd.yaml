@@ -19,3 +19,16 @@ load_latency:
   range: [300 ns, 900 ns]
   source: A round figure for a dependent load that misses every cache
 library: rccl
+power:
+  limit: {value: 280 W, status: published, source: cdna2, note: half of the package at 560 W}
+  idle: {value: 47 W, status: measured, source: smi, note: half of 85-102 W}
+  memory_bound: {value: 200 W, range: [160 W, 230 W], status: estimated, source: scaled-h100}
+thermal:
+  coolant: {value: 30 C, range: [20 C, 32 C], status: estimated, source: A usual inlet temperature}
+  cooler_resistance: {value: 0.112 C/W, range: [0.05 C/W, 0.125 C/W], status: estimated, source: heat-sink}
+  cooler_time: {value: 40 s, range: [35 s, 50 s], status: estimated, source: heat-sink}
+  die_resistance: {value: 0.069 C/W, range: [0.05 C/W, 0.0875 C/W], status: estimated, source: scaled-h100}
+  hbm_resistance: {value: 0.213 C/W, range: [0.15 C/W, 0.275 C/W], status: estimated, source: scaled-h100}
+  die_limit: {value: 100 C, range: [90 C, 105 C], status: estimated, source: amdsmi, note: as MI300A}
+  hbm_limit: {value: 105 C, range: [95 C, 105 C], status: estimated, source: amdsmi, note: as MI300A}
+  refresh_above: {value: 85 C, range: [85 C, 95 C], status: estimated, source: hbm-refresh, note: as HBM2}

@@ -18,3 +18,16 @@ load_latency:
   range: [300 ns, 900 ns]
   source: A round figure for a dependent load that misses every cache
 library: rccl
+power:
+  limit: {value: 300 W, status: published, source: mi60-power, note: a press figure}
+  idle: {value: 20 W, range: [15 W, 50 W], status: estimated, source: mi60-power, note: anecdotal}
+  memory_bound: {value: 200 W, range: [160 W, 240 W], status: estimated, source: scaled-h100}
+thermal:
+  coolant: {value: 30 C, range: [20 C, 32 C], status: estimated, source: A usual inlet temperature}
+  cooler_resistance: {value: 0.105 C/W, range: [0.0467 C/W, 0.117 C/W], status: estimated, source: heat-sink}
+  cooler_time: {value: 40 s, range: [35 s, 50 s], status: estimated, source: heat-sink}
+  die_resistance: {value: 0.0644 C/W, range: [0.0467 C/W, 0.0817 C/W], status: estimated, source: scaled-h100}
+  hbm_resistance: {value: 0.199 C/W, range: [0.14 C/W, 0.257 C/W], status: estimated, source: scaled-h100}
+  die_limit: {value: 100 C, range: [90 C, 105 C], status: estimated, source: amdsmi, note: as MI300A}
+  hbm_limit: {value: 105 C, range: [95 C, 105 C], status: estimated, source: amdsmi, note: as MI300A}
+  refresh_above: {value: 85 C, status: published, source: hbm-refresh}

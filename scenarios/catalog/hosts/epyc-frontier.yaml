@@ -7,3 +7,13 @@ load_latency:
   status: estimated
   source: melody
   note: as local DDR5 on another server; second-hand
+idle_power:
+  value: 250 W
+  range: [150 W, 400 W]
+  status: estimated
+  source: One socket with DRAM and four network cards; not measured
+busy_power:
+  value: 450 W
+  range: [350 W, 600 W]
+  status: estimated
+  source: One socket with DRAM and four network cards; not measured

@@ -11,6 +11,11 @@ nodes:
     count: {value: 1, range: [1, 1], status: estimated, source: Both sockets are taken as one host}
   switch:
     kind: switch
+    power:
+      value: 250 W
+      range: [100 W, 500 W]
+      status: estimated
+      source: A round figure for a switch chip; not measured
     count: {value: 2, status: published, source: hgx, note: a press figure}
     lanes: {value: 144, range: [144, 144], status: estimated, source: The 72 links of 2 lanes that each chip carries}
     reduces: true

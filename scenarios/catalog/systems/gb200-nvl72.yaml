@@ -11,6 +11,11 @@ nodes:
     count: {value: 36, status: published, source: aiconfigurator}
   switch:
     kind: switch
+    power:
+      value: 500 W
+      range: [250 W, 900 W]
+      status: estimated
+      source: A round figure for a switch chip with its share of a tray; not measured
     count: {value: 18, status: published, source: nvl72, note: 9 trays of 2; second-hand}
     lanes: {value: 144, range: [144, 144], status: estimated, source: The 72 links of 2 lanes that each chip carries}
     reduces: true

@@ -11,6 +11,11 @@ nodes:
     count: {value: 1, range: [1, 1], status: estimated, source: Both sockets are taken as one host}
   switch:
     kind: switch
+    power:
+      value: 100 W
+      range: [50 W, 200 W]
+      status: estimated
+      source: A round figure for a switch chip; not measured
     count: {value: 4, status: published, source: hgx, note: a press figure}
     reduces: true
 links:

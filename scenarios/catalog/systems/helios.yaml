@@ -11,6 +11,12 @@ nodes:
     count: {value: 18, status: published, source: cdna5}
   switch:
     kind: switch
+    power:
+      value: 3500 W
+      range: [1200 W, 3500 W]
+      status: estimated
+      source: hot-chips
+      note: half of a tray at about 7 kW; the notes are unclear about what that covers
     count: {value: 12, status: published, source: cdna5}
     lanes: {value: 512, status: published, source: hot-chips, note: second-hand}
     latency:
