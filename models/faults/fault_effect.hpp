@@ -16,6 +16,7 @@ class FaultLog;
 class Fleet;
 class HostCpu;
 class NodeSpeeds;
+class PowerManager;
 
 /// The parts of the rack that an effect may act on. They outlive it.
 struct FaultParts {
@@ -24,6 +25,7 @@ struct FaultParts {
   EventQueue* events = nullptr;
   Fabric* fabric = nullptr;
   NodeSpeeds* speeds = nullptr;
+  PowerManager* power = nullptr;
   std::map<NodeId, HostCpu>* hosts = nullptr;
   const std::vector<Fleet*>* fleets = nullptr;  ///< One for each of the scenario's deployments.
   Damage* damage = nullptr;  ///< Slows links and nodes, so that overlapping faults compose.

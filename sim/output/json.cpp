@@ -89,6 +89,38 @@ Json traffic_json(const TrafficSummary& traffic) {
           {"duration_s", metric_json(traffic.duration)}};
 }
 
+Json power_json(const PowerSummary& power) {
+  Json parts;
+  for (std::size_t part = 0; part < power_part_names.size(); ++part)
+    parts[std::string{power_part_names.at(part)}] = power.mean_w_by_part.at(part);
+  return {{"energy_j", power.energy_j},
+          {"joules_per_token", or_null(power.joules_per_token)},
+          {"joules_per_request", or_null(power.joules_per_request)},
+          {"mean_w", power.mean_w},
+          {"mean_w_by_part", parts},
+          {"peak_w", power.peak_w},
+          {"peak_rack_w", power.peak_rack_w},
+          {"budget_w", or_null(power.budget_w)},
+          {"headroom", or_null(power.headroom)},
+          {"nodes_not_counted", power.nodes_not_counted}};
+}
+
+Json heat_json(const HeatSummary& heat) {
+  return {{"hottest_device", heat.hottest_device},
+          {"die_c", heat.die_c},
+          {"hbm_c", heat.hbm_c},
+          {"throttled_devices", heat.throttled_devices}};
+}
+
+Json cost_json(const CostSummary& cost) {
+  return {{"usd", cost.usd},
+          {"usd_per_hour", cost.usd_per_hour},
+          {"hardware_usd_per_hour", or_null(cost.hardware_usd_per_hour)},
+          {"energy_usd_per_hour", or_null(cost.energy_usd_per_hour)},
+          {"usd_per_million_tokens", or_null(cost.usd_per_million_tokens)},
+          {"usd_per_million_requests", or_null(cost.usd_per_million_requests)}};
+}
+
 Json plan_json(const DeploymentPlan& plan) {
   Json memory;
   if (const std::optional<MemoryFit>& fit = plan.memory) {
@@ -148,6 +180,9 @@ Json to_json(const RunResult& result) {
   json["traffic"] = by_name(result.traffic, traffic_json);
   json["busiest_links"] = parts_json(result.busiest_links);
   json["busiest_devices"] = parts_json(result.busiest_devices);
+  json["power"] = result.power ? power_json(*result.power) : Json();
+  json["heat"] = result.heat ? heat_json(*result.heat) : Json();
+  json["cost"] = result.cost ? cost_json(*result.cost) : Json();
   return json;
 }
 

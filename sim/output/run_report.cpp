@@ -8,6 +8,7 @@
 
 #include "sim/core/text.hpp"
 #include "sim/output/grid.hpp"
+#include "sim/output/power_report.hpp"
 
 namespace racksim {
 namespace {
@@ -206,7 +207,7 @@ std::string run_report(const Scenario& scenario, const RunResult& result) {
                         percentiles_of(workload), verdicts_of(workload), tail_of(workload));
   }
   return text + deployments_of(result) + traffic_of(result) + busiest("Busiest links", result.busiest_links) +
-         busiest("Busiest devices", result.busiest_devices);
+         busiest("Busiest devices", result.busiest_devices) + power_report(result);
 }
 
 std::string plan_report(const Scenario& scenario, const Plan& plan) {

@@ -33,7 +33,11 @@ FabricOptions fabric_options(const Scenario& scenario) {
 Rack::Rack(const Scenario& scenario, RequestObserver& observer, bool shortcuts)
     : wiring{scenario.topology},
       fabric{scenario.topology, events, fabric_options(scenario)},
-      speeds{scenario.topology.nodes.size()} {
+      speeds{scenario.topology.nodes.size()},
+      power{scenario.topology,
+            events,
+            speeds,
+            {.settled = scenario.heat != HeatMode::cold, .throttles = scenario.heat != HeatMode::off}} {
   for (NodeId node = 0; node < scenario.topology.nodes.size(); ++node) {
     if (const auto& host = scenario.topology.nodes[node].host)
       hosts.try_emplace(node, node, host->cores, events, speeds);
@@ -64,6 +68,7 @@ Rack::Rack(const Scenario& scenario, RequestObserver& observer, bool shortcuts)
                          .events = &events,
                          .fabric = &fabric,
                          .speeds = &speeds,
+                         .power = &power,
                          .hosts = &hosts,
                          .fleets = &fleets};
   faults = std::make_unique<Faults>(scenario.faults, parts);

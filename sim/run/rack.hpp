@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "models/device/power_manager.hpp"
 #include "models/fabric/collectives/domains.hpp"
 #include "models/faults/faults.hpp"
 #include "models/serving/deployment.hpp"
@@ -24,6 +25,7 @@ struct Rack {
   ScaleUpWiring wiring;
   Fabric fabric;
   NodeSpeeds speeds;
+  PowerManager power;
   std::map<NodeId, HostCpu> hosts;
   std::map<std::size_t, Deployment> deployments;  ///< By the index of the spec that requests enter by.
   std::vector<Fleet*> fleets;                     ///< For each spec.

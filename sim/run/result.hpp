@@ -88,6 +88,40 @@ struct BusyPart {
   double utilisation = 0;
 };
 
+/// The kinds of node, in their order, and then the links.
+inline constexpr std::array<std::string_view, node_kind_names.size() + 1> power_part_names{
+    "accelerators", "hosts", "switches", "pools", "links"};
+using PowerParts = std::array<double, power_part_names.size()>;
+
+struct PowerSummary {
+  double energy_j = 0;
+  double mean_w = 0;
+  double peak_w = 0;
+  double peak_rack_w = 0;  ///< Of the copy that drew most.
+  PowerParts mean_w_by_part{};
+  std::optional<double> joules_per_token;  ///< For each output token of a completed request.
+  std::optional<double> joules_per_request;
+  std::optional<double> budget_w;
+  std::optional<double> headroom;  ///< The share of the budget that `peak_rack_w` leaves.
+  std::int64_t nodes_not_counted = 0;
+};
+
+struct HeatSummary {
+  std::string hottest_device;
+  double die_c = 0;  ///< That device's highest.
+  double hbm_c = 0;
+  std::int64_t throttled_devices = 0;
+};
+
+struct CostSummary {
+  double usd = 0;
+  double usd_per_hour = 0;
+  std::optional<double> hardware_usd_per_hour;
+  std::optional<double> energy_usd_per_hour;
+  std::optional<double> usd_per_million_tokens;
+  std::optional<double> usd_per_million_requests;
+};
+
 struct RunResult {
   std::uint64_t seed = 0;
   double simulated_s = 0;
@@ -99,6 +133,9 @@ struct RunResult {
   std::vector<BusyPart> busiest_links;
   std::vector<BusyPart> busiest_devices;
   std::vector<Table> tables;
+  std::optional<PowerSummary> power;  ///< Absent unless the power of every accelerator is known.
+  std::optional<HeatSummary> heat;
+  std::optional<CostSummary> cost;  ///< Absent without prices.
 
   [[nodiscard]] bool missed_an_slo() const;
   [[nodiscard]] bool is_extrapolated() const;

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <deque>
+#include <numeric>
 
 #include <fmt/core.h>
 
 #include "models/serving/client.hpp"
 #include "sim/run/caveats.hpp"
+#include "sim/run/device_series.hpp"
+#include "sim/run/energy.hpp"
 #include "sim/run/fault_table.hpp"
 #include "sim/run/link_series.hpp"
 #include "sim/run/request_log.hpp"
@@ -52,6 +55,11 @@ class Simulation final : private RequestObserver {
       traffic_.push_back(make_background_load(
           spec, {&scenario.topology, &rack_.events, &rack_.fabric, &rack_.speeds, scenario.seed, record}));
     }
+    rack_.power.start([this] {
+      const PowerParts joules = other_joules(scenario_->topology, rack_);
+      return std::reduce(joules.begin(), joules.end());
+    });
+    if (options.keep_rows) device_series_.emplace(scenario, rack_, kv_gauge_);
   }
 
   [[nodiscard]] std::vector<std::string> warnings() const {
@@ -97,11 +105,21 @@ class Simulation final : private RequestObserver {
     EventQueue& events = rack_.events;
     while (events.next_time() >= next_reading_ && events.next_time() != Instant::never()) {
       events.advance_to(next_reading_);
-      if (!after_warmup_ && events.now() == scenario_->warmup_end)
+      if (events.now() == rack_.power.next_look()) {
+        rack_.power.look();
+        kv_gauge_.read_if_due();
+      }
+      if (!after_warmup_ && events.now() == scenario_->warmup_end) {
         after_warmup_ = read_usage(*scenario_, rack_);
-      if (link_series_ && events.now() == link_series_->next_time()) link_series_->sample();
-      next_reading_ = std::min(after_warmup_ ? Instant::never() : scenario_->warmup_end,
-                               link_series_ ? link_series_->next_time() : Instant::never());
+        rack_.power.reset_peaks();
+      }
+      if (link_series_ && device_series_ && events.now() == link_series_->next_time()) {
+        link_series_->sample();
+        device_series_->sample(link_series_->window());
+      }
+      next_reading_ =
+          std::min({rack_.power.next_look(), after_warmup_ ? Instant::never() : scenario_->warmup_end,
+                    link_series_ ? link_series_->next_time() : Instant::never()});
     }
   }
 
@@ -185,6 +203,7 @@ class Simulation final : private RequestObserver {
       result.deployments[index].basis = scenario_->device_bases.at(index);
     for (const std::string& warning : rack_.fabric.warnings())
       result.warnings.push_back("run.fabric: " + warning);
+    if (after_warmup_) report_energy(*scenario_, rack_.power, after_warmup_->energy, last.energy, result);
     caveats.add_warnings(result);
     if (log_) {
       result.tables.push_back(std::move(*log_).table());
@@ -192,6 +211,7 @@ class Simulation final : private RequestObserver {
       result.tables.push_back(
           window_table(result.tables.front(), link_series_->window(), rack_.events.now()));
       result.tables.push_back(std::move(*link_series_).table(rack_.events.now()));
+      result.tables.push_back(std::move(*device_series_).table());
       result.tables.push_back(fault_table(rack_.faults->log(), rack_.events.now()));
     }
     return result;
@@ -208,6 +228,8 @@ class Simulation final : private RequestObserver {
   std::vector<std::unique_ptr<Client>> clients_;  ///< Null for a workload whose clients only wait.
   std::vector<std::unique_ptr<BackgroundLoad>> traffic_;
   std::optional<LinkSeries> link_series_;
+  KvGauge kv_gauge_{*scenario_, rack_};
+  std::optional<DeviceSeries> device_series_;
   Instant next_reading_;
   std::optional<UsageReading> after_warmup_;
   std::int64_t arrivals_ = 0;

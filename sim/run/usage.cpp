@@ -42,6 +42,7 @@ UsageReading read_usage(const Scenario& scenario, Rack& rack) {
   }
   reading.links = rack.fabric.usage();
   for (const auto& [node, cpu] : rack.hosts) reading.host_busy_s.push_back(cpu.busy_seconds());
+  reading.energy = read_energy(scenario.topology, rack);
   return reading;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/run/energy.hpp"
 #include "sim/run/rack.hpp"
 #include "sim/run/result.hpp"
 
@@ -14,6 +15,7 @@ struct UsageReading {
   Instant at;
   std::vector<LinkUsage> links;
   std::vector<double> host_busy_s;
+  EnergyReading energy;
   std::vector<std::vector<ReplicaUsage>> replicas;  ///< By deployment.
 };
 

@@ -58,6 +58,25 @@ void add_workload(Figures& figures, std::size_t row, const WorkloadSummary& work
     add_metric(figures, row, name(metric_names.at(i)), workload.metrics.at(i));
 }
 
+void add_power(Figures& figures, std::size_t row, const RunResult& result) {
+  if (const std::optional<PowerSummary>& power = result.power) {
+    figures.set(row, "energy_j", "J", power->energy_j);
+    figures.set(row, "joules_per_token", "J/token", power->joules_per_token);
+    figures.set(row, "mean_power_w", "W", power->mean_w);
+    figures.set(row, "peak_power_w", "W", power->peak_w);
+    if (power->headroom) figures.set(row, "power_headroom", "1", power->headroom);
+  }
+  if (const std::optional<HeatSummary>& heat = result.heat) {
+    figures.set(row, "hottest_die_c", "C", heat->die_c);
+    figures.set(row, "hottest_hbm_c", "C", heat->hbm_c);
+    figures.set(row, "throttled_devices", "devices", heat->throttled_devices);
+  }
+  if (const std::optional<CostSummary>& cost = result.cost) {
+    figures.set(row, "usd_per_hour", "USD/h", cost->usd_per_hour);
+    figures.set(row, "usd_per_million_tokens", "USD", cost->usd_per_million_tokens);
+  }
+}
+
 /// Numbers if every value is a plain number, else the text as written.
 void add_parameter(Table& table, const std::string& path, const std::vector<PointResult>& points) {
   std::vector<std::string> texts;
@@ -118,6 +137,7 @@ Table points_table(const std::vector<PointResult>& points) {
     for (const TrafficSummary& traffic : each.result->traffic)
       add_metric(figures, row, traffic.name + (traffic.training ? ".step_time" : ".duration"),
                  traffic.duration);
+    add_power(figures, row, *each.result);
   }
   Table table{"points"};
   table.add("point", "1", std::move(numbers));

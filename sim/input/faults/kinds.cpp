@@ -4,9 +4,7 @@ namespace racksim {
 
 const std::vector<FaultKind>& fault_kinds() {
   static const std::vector<FaultKind> kinds{
-      link_degrade_fault(),
-      node_down_fault(),
-      straggler_fault(),
+      link_degrade_fault(), node_down_fault(), straggler_fault(), cooling_loss_fault(), power_cap_fault(),
   };
   return kinds;
 }

@@ -40,5 +40,7 @@ const std::vector<FaultKind>& fault_kinds();
 FaultKind link_degrade_fault();
 FaultKind node_down_fault();
 FaultKind straggler_fault();
+FaultKind cooling_loss_fault();
+FaultKind power_cap_fault();
 
 }  // namespace racksim

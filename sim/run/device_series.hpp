@@ -1,0 +1,75 @@
+// The `devices` table: each accelerator that has work, in the windows of the `links` table.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/run/rack.hpp"
+#include "sim/run/table.hpp"
+
+namespace racksim {
+
+/// Each replica's use of its KV cache. Reading that splits a run of steps, which changes how sums round, so
+/// it is read at the same times whether or not there are tables: ever more rarely, as their windows widen.
+class KvGauge {
+ public:
+  /// The arguments must outlive the gauge.
+  KvGauge(const Scenario& scenario, const Rack& rack);
+
+  void read_if_due();
+  [[nodiscard]] double share(std::size_t deployment, std::size_t replica) const {
+    return shares_[deployment][replica];
+  }
+
+ private:
+  const Scenario* scenario_;
+  const Rack* rack_;
+  std::vector<std::vector<double>> shares_;
+  Instant due_;
+};
+
+class DeviceSeries {
+ public:
+  /// The arguments must outlive the series, and the rack's power manager must have started.
+  DeviceSeries(const Scenario& scenario, const Rack& rack, const KvGauge& kv);
+
+  /// At each multiple of the window, which may widen by a whole factor after a sample.
+  void sample(Duration window_from_now);
+  /// The last window ends now.
+  Table table() &&;
+
+ private:
+  static constexpr std::size_t none = SIZE_MAX;
+
+  struct Device {
+    NodeId node = 0;
+    std::size_t group = none;
+    std::size_t deployment = none;
+    std::size_t replica = 0;
+  };
+
+  /// Totals since the start, and the state at that moment.
+  struct Reading {
+    double busy_s = 0;
+    double memory_s = 0;
+    double joules = 0;
+    double clock_s = 0;
+    double throttled_s = 0;
+    double ecc_events = 0;
+    double die_c = 0;
+    double hbm_c = 0;
+    double kv_share = 0;
+    double queue_depth = 0;
+  };
+
+  [[nodiscard]] std::vector<Reading> read() const;
+
+  const Scenario* scenario_;
+  const Rack* rack_;
+  const KvGauge* kv_;
+  std::vector<Device> devices_;
+  Duration window_;
+  std::vector<std::vector<Reading>> samples_;  ///< At 0, 1, 2, ... windows.
+};
+
+}  // namespace racksim
