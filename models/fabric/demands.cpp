@@ -37,7 +37,8 @@ bool queues_differ(const Slowdown& now, const Slowdown& known) {
 }
 
 bool worth_announcing(const Slowdown& now, const Slowdown& known) {
-  return now.fault != known.fault || (now.congestion == 0) != (known.congestion == 0) ||
+  return now.fault != known.fault || now.blocked != known.blocked || now.detour_s != known.detour_s ||
+         (now.congestion == 0) != (known.congestion == 0) ||
          differs(1 + now.fault + now.congestion, 1 + known.fault + known.congestion, settled_tolerance) ||
          queues_differ(now, known);
 }
@@ -64,7 +65,9 @@ DemandId Demands::add(std::span<const Leg> legs, DemandListener& listener, Class
     demand.legs.push_back({leg.from, leg.to, leg.share / largest, leg.crowd});
   }
   if (!demand.legs.empty()) {
-    demand.healthy_rate = links_.router.healthy_cost(legs).rate * largest;
+    const PatternCost healthy = links_.router.healthy_cost(legs);
+    demand.healthy_rate = healthy.rate * largest;
+    demand.healthy_latency = healthy.latency;
     sum_legs(demand);
   }
   const auto index = static_cast<Index>(demands_.size());
@@ -74,8 +77,12 @@ DemandId Demands::add(std::span<const Leg> legs, DemandListener& listener, Class
 }
 
 void Demands::sum_legs(Demand& demand) {
-  const std::span<const Term> terms = links_.router.spread(demand.legs);
-  demand.terms.assign(terms.begin(), terms.end());
+  const Spread spread = links_.router.spread(demand.legs);
+  demand.terms.assign(spread.terms.begin(), spread.cut ? spread.terms.begin() : spread.terms.end());
+  demand.cut = spread.cut;
+  demand.detoured = spread.detoured;
+  demand.detour_s = spread.cut ? 0 : std::max(0.0, (spread.latency - demand.healthy_latency).seconds());
+  demand.routes.clear();
   demand.summed_at = links_.graph.changes();
   demand.alone_rate = std::min(links_.router.alone_rate(demand.terms), demand.healthy_rate);
   const double fault = demand.healthy_rate / demand.alone_rate - 1;
@@ -94,6 +101,7 @@ void Demands::join_links(Index index) {
       rival.rivals.push_back(index);
       demand.rivals.push_back(user.demand);
       if (rival.active()) ++demand.company;
+      if (demand.active()) ++rival.company;
     }
     on_link.users.push_back({index, weight});
   }
@@ -301,13 +309,64 @@ void Demands::add_lone_users(LinkId link, ClassId traffic_class, Contention& con
   }
 }
 
-Bytes Demands::unbooked(const Demand& demand) { return Bytes{demand.unbooked_s * demand.healthy_rate.value}; }
+Bytes Demands::unbooked(const Demand& demand, double more_s) {
+  return Bytes{std::max(0.0, demand.unbooked_s + more_s) * demand.healthy_rate.value};
+}
 
 void Demands::book(LinkId link) {
   for (const User& user : on_link_[link].users) {
     Demand& demand = demands_[user.demand];
     links_.meter.book(demand.terms, unbooked(demand));
-    demand.unbooked_s = 0;
+    demand.unbooked_s = std::min(0.0, demand.unbooked_s);
+  }
+}
+
+// Bursts that have run belong to the links that they ran on, however late their owners record them.
+void Demands::book_all() {
+  for (Index index = 0; index < demands_.size(); ++index) {
+    Demand& demand = demands_[index];
+    const double unrecorded_s = demand.listener->unrecorded_burst_s(DemandId{index});
+    links_.meter.book(demand.terms, unbooked(demand, unrecorded_s));
+    demand.unbooked_s = std::min(demand.unbooked_s, -unrecorded_s);
+  }
+}
+
+void Demands::reroute(std::span<const LinkId> changed) {
+  std::vector<bool> affected(demands_.size());
+  for (const LinkId link : changed) {
+    for (const User& user : on_link_[link].users) affected[user.demand] = true;
+  }
+  // Who meets whom is worked out afresh, as it was at the start.
+  for (Index index = 0; index < demands_.size(); ++index) {
+    Demand& demand = demands_[index];
+    for (const Term& term : demand.terms) on_link_[term.constraint] = {};
+    if (demand.published) links_.solver.remove(demand.published->variable);
+    demand.published.reset();
+    demand.rivals.clear();
+    demand.company = 0;
+    if (affected[index] || demand.detoured) sum_legs(demand);
+  }
+  for (Index index = 0; index < demands_.size(); ++index) {
+    join_links(index);
+    mark_stale(index);
+  }
+}
+
+Bytes Demands::in_flight(LinkId link) const {
+  Bytes bytes;
+  for (const User& user : on_link_[link].users) {
+    const Demand& demand = demands_[user.demand];
+    if (demand.active())
+      bytes += Bytes{user.weight * demand.average_rate() * 2 * demand.healthy_latency.seconds()};
+  }
+  return bytes;
+}
+
+void Demands::add_holdups(Holdups& holdups) const {
+  for (const Demand& demand : demands_) {
+    if (!demand.active() || !demand.cut) continue;
+    holdups.cut.emplace(demand.cut->from, demand.cut->to);
+    holdups.paused.insert({demand.cut->from, demand.cut->to});
   }
 }
 
@@ -333,7 +392,7 @@ void Demands::add_unrecorded(LinkMeter& meter) const {
   for (Index index = 0; index < demands_.size(); ++index) {
     const Demand& demand = demands_[index];
     meter.book(demand.terms,
-               Bytes{demand.listener->unrecorded_burst_s(DemandId{index}) * demand.healthy_rate.value});
+               unbooked(demand, demand.listener->unrecorded_burst_s(DemandId{index})) - unbooked(demand));
   }
 }
 

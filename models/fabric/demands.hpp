@@ -58,6 +58,12 @@ class Demands {
   /// Called before the link's capacity changes, and after its routes have been striped anew.
   void book(LinkId link);
   void restripe(LinkId link);
+  /// Called before links go down or come up, and after; `changed` holds those whose capacity did.
+  void book_all();
+  void reroute(std::span<const LinkId> changed);
+  /// What the demands have sent over the link and not yet had acknowledged, on average.
+  [[nodiscard]] Bytes in_flight(LinkId link) const;
+  void add_holdups(Holdups& holdups) const;
 
   void add_unbooked(LinkMeter& meter) const;
   /// The bursts that have run, but that their owners have yet to record.
@@ -77,7 +83,7 @@ class Demands {
   struct Demand {
     double burst_s = 0;
     double other_s = 0;
-    double unbooked_s = 0;
+    double unbooked_s = 0;  ///< Negative while bursts that were booked early are yet to be recorded.
     Slowdown announced;
     std::uint32_t company = 0;  ///< Its active rivals, plus its links that carry transfers.
     bool stale = false;
@@ -85,7 +91,11 @@ class Demands {
     std::vector<Index> rivals;  ///< Demands with a link in common.
 
     double fault = 0;
-    Delay delay;  ///< On its worst link, over its time alone on the links as they are.
+    Duration healthy_latency;
+    double detour_s = 0;
+    bool detoured = false;
+    std::optional<Leg> cut;  ///< A leg with no path. The demand is then on no link.
+    Delay delay;             ///< On its worst link, over its time alone on the links as they are.
     std::optional<Published> published;
     Bandwidth healthy_rate;
     Bandwidth alone_rate;
@@ -111,7 +121,12 @@ class Demands {
       return duty(extra) * alone_rate.value / (1 + extra);
     }
     [[nodiscard]] double average_rate() const { return average_rate(delay.met); }
-    [[nodiscard]] Slowdown slowdown(double extra) const { return {fault, (1 + fault) * extra}; }
+    [[nodiscard]] Slowdown slowdown(double extra) const {
+      return {.fault = fault,
+              .congestion = (1 + fault) * extra,
+              .blocked = cut.has_value(),
+              .detour_s = detour_s};
+    }
   };
 
   struct User {
@@ -144,7 +159,8 @@ class Demands {
   [[nodiscard]] Crowd crowd_on(LinkId link, Index index) const;
   /// `turns_s_` holds the wait for a turn on each of its links.
   [[nodiscard]] double slowest_wait_s(const Demand& demand) const;
-  [[nodiscard]] static Bytes unbooked(const Demand& demand);
+  /// With `more_s` that is not yet recorded.
+  [[nodiscard]] static Bytes unbooked(const Demand& demand, double more_s = 0);
 
   SharedLinks& links_;
   const Queueing& queueing_;

@@ -45,7 +45,8 @@ void Ecmp::unbundle(std::vector<Hop>& paths) const {
   }
 }
 
-void Ecmp::choose(std::span<const Hop> paths, FlowKey key, std::vector<Hop>& taken) {
+void Ecmp::choose(std::span<const Hop> paths, FlowKey key, std::vector<Hop>& taken, bool only_up) {
+  only_up_ = only_up;
   const VertexId source = graph_.links()[paths.front().link].from;
   const VertexId target = graph_.links()[paths.back().link].to;
   // By nodes, whose numbers do not depend on which switches are merged.
@@ -60,10 +61,26 @@ void Ecmp::choose(std::span<const Hop> paths, FlowKey key, std::vector<Hop>& tak
   }
 }
 
+std::uint32_t Ecmp::choices_of(LinkId first) const {
+  const std::uint32_t all = graph_.links()[first].choices;
+  if (!only_up_) return all;
+  std::uint32_t up = 0;
+  for (std::uint32_t choice = 0; choice < all; ++choice)
+    up += graph_.links()[sibling(first, choice)].down() ? 0U : 1U;
+  return up;
+}
+
+LinkId Ecmp::chosen(LinkId first, std::uint32_t choice) const {
+  if (!only_up_) return sibling(first, choice);
+  for (LinkId link = first;; link = sibling(link, 1)) {
+    if (!graph_.links()[link].down() && choice-- == 0) return link;
+  }
+}
+
 void Ecmp::take_step(std::span<const Hop> step, std::uint64_t flow, std::optional<std::uint32_t> adapter,
                      std::vector<Hop>& taken) {
   const std::vector<Link>& links = graph_.links();
-  for (const Hop& hop : step) junctions_[links[hop.link].from].choices += links[hop.link].choices;
+  for (const Hop& hop : step) junctions_[links[hop.link].from].choices += choices_of(hop.link);
   for (Hop hop : step) {
     const Link& link = links[hop.link];
     Junction& junction = junctions_[link.from];
@@ -72,9 +89,9 @@ void Ecmp::take_step(std::span<const Hop> step, std::uint64_t flow, std::optiona
       const std::uint64_t draw = adapter ? *adapter : mix(flow, graph_.vertices()[link.from].node);
       const auto choice = static_cast<std::uint32_t>(draw % junction.choices);
       const std::uint32_t first = junction.passed;
-      junction.passed += link.choices;
+      junction.passed += choices_of(hop.link);
       if (choice < first || choice >= junction.passed) continue;
-      hop.link = sibling(hop.link, choice - first);
+      hop.link = chosen(hop.link, choice - first);
     }
     taken.push_back(hop);
     junctions_[link.to] = {flows_};

@@ -33,8 +33,8 @@ class Ecmp {
   [[nodiscard]] std::uint32_t adapters(std::span<const Hop> paths) const;
   /// Puts every physical link in the place of the one that stands for a hashed bundle.
   void unbundle(std::vector<Hop>& paths) const;
-  /// Fills `taken` with the hops that the flow uses.
-  void choose(std::span<const Hop> paths, FlowKey key, std::vector<Hop>& taken);
+  /// Fills `taken` with the hops that the flow uses. With `only_up`, it chooses among the links that are up.
+  void choose(std::span<const Hop> paths, FlowKey key, std::vector<Hop>& taken, bool only_up = false);
 
  private:
   struct Junction {
@@ -45,11 +45,15 @@ class Ecmp {
 
   void take_step(std::span<const Hop> step, std::uint64_t flow, std::optional<std::uint32_t> adapter,
                  std::vector<Hop>& taken);
+  /// How many of the parallel hashed links a flow may take, and the one of that number among them.
+  [[nodiscard]] std::uint32_t choices_of(LinkId first) const;
+  [[nodiscard]] LinkId chosen(LinkId first, std::uint32_t choice) const;
 
   const Graph& graph_;
   std::uint64_t seed_;
   std::vector<Junction> junctions_;
   std::uint64_t flows_ = 0;
+  bool only_up_ = false;  ///< For the flow in hand.
 };
 
 }  // namespace racksim

@@ -1,5 +1,9 @@
 #include "models/fabric/fabric.hpp"
 
+#include <algorithm>
+#include <array>
+#include <map>
+
 #include "models/fabric/demands.hpp"
 #include "models/fabric/messages.hpp"
 #include "models/fabric/packet/packet_transfers.hpp"
@@ -34,7 +38,9 @@ void add_fluid(LinkCounters& counters, const LinkMeter::Reading& fluid, const Wi
 
 struct Fabric::Parts {
   Parts(const Topology& topology, EventQueue& events, const FabricOptions& options)
-      : links{topology, events, options, [this] { settle(); }} {
+      : links{topology, events, options, [this] { settle(); }},
+        specs_down(topology.links.size()),
+        resent(links.graph.links().size()) {
     if (options.packets) packets.emplace(links, queueing, options);
   }
 
@@ -63,6 +69,71 @@ struct Fabric::Parts {
     with_transfers([](auto& moving) { moving.follow_rates(); });
   }
 
+  /// Called before the link's capacity changes.
+  void book(LinkId link) {
+    with_transfers([&](auto& moving) { moving.book(link); });
+    queueing.book(link);
+    demands.book(link);
+    messages.book(link);
+  }
+
+  void set_bandwidths(std::span<const LinkRate> rates) {
+    std::map<LinkId, Bandwidth> before;
+    std::set<LinkId> failing;
+    bool paths_change = links.graph.any_down();
+    for (const LinkRate& rate : rates) {
+      const std::ptrdiff_t down = rate.total.value > 0 ? std::ranges::count(rate.shares, 0.0) : PTRDIFF_MAX;
+      const bool fails = down > std::exchange(specs_down[rate.link], down);
+      paths_change = paths_change || fails;
+      links.outlook.set_back_at(rate.link, rate.total.value > 0 ? Instant{} : rate.back_at);
+      for (const LinkId link : links.graph.links_of(rate.link)) {
+        before.emplace(link, links.graph.links()[link].capacity);
+        if (fails) failing.insert(link);
+      }
+    }
+    if (paths_change) demands.book_all();
+    for (const auto& [link, capacity] : before) book(link);
+    for (const LinkRate& rate : rates)
+      links.wires.set_bandwidth(links.graph, rate.link, rate.total, rate.shares);
+    for (const LinkId link : failing) lose_in_flight(link, before.at(link));
+
+    std::vector<LinkId> changed;
+    changed.reserve(before.size());
+    for (const auto& [link, capacity] : before) changed.push_back(link);
+    follow(changed, paths_change);
+  }
+
+  void lose_in_flight(LinkId link, Bandwidth before) {
+    const Bandwidth left = links.graph.links()[link].capacity;
+    if (left >= before) return;
+    const double share = 1 - left / before;
+    Bytes lost = demands.in_flight(link) * share;
+    with_transfers([&](auto& moving) { lost += moving.lose_in_flight(link, share); });
+    resent[link] += lost.value * links.wires[link].packets_per_byte;
+  }
+
+  /// Called after the links' capacities have changed.
+  void follow(std::span<const LinkId> changed, bool paths_change) {
+    for (const LinkId link : changed) {
+      // A link that is down keeps its last capacity in the solver, where nothing is left on it.
+      if (!links.graph.links()[link].down())
+        links.solver.set_capacity(link, links.graph.links()[link].capacity.value);
+      links.router.restripe(link);
+    }
+    if (paths_change) {
+      links.router.forget_detours();
+      with_transfers([](auto& moving) { moving.reroute(); });
+      if (packets) transfers.reroute();
+      messages.reroute();
+      demands.reroute(changed);
+    }
+    for (const LinkId link : changed) {
+      with_transfers([&](auto& moving) { moving.restripe(link); });
+      demands.restripe(link);
+    }
+    links.request_settle();
+  }
+
   [[nodiscard]] TransferBacklog backlog(LinkId link) const {
     return packets ? packets->backlog(link) : transfers.backlog(link);
   }
@@ -86,12 +157,15 @@ struct Fabric::Parts {
                                               .stalled_s = met.stalled_s,
                                               .marks = met.marks,
                                               .retransmits = met.drops};
+      counters[link].retransmits += resent[link];
       add_fluid(counters[link], meter[link], links.wires[link]);
     }
     return counters;
   }
 
   SharedLinks links;
+  std::vector<std::ptrdiff_t> specs_down;  ///< Of each entry's parallel links; the largest number for all.
+  std::vector<double> resent;              ///< Packets that were in flight on a link as it went down.
   Queueing queueing{links};
   Demands demands{links, queueing};
   Transfers transfers{links, queueing, demands};  ///< Beside `packets`, only those that cross no link.
@@ -128,6 +202,13 @@ Bytes Fabric::stop(TransferId transfer) {
   return parts_->transfers.stop(transfer);
 }
 
+bool Fabric::waits_for_path(TransferId transfer) const {
+  const auto id = static_cast<std::uint32_t>(transfer);
+  if (parts_->packets && (id & packet_id_flag) != 0)
+    return parts_->packets->waits_for_path(id & ~packet_id_flag);
+  return parts_->transfers.waits_for_path(id);
+}
+
 PathId Fabric::path(NodeId from, NodeId to, ClassId traffic_class) {
   return parts_->messages.path(from, to, traffic_class);
 }
@@ -148,25 +229,23 @@ void Fabric::record_bursts(DemandId demand, double burst_s) {
   parts_->demands.record_bursts(demand, burst_s);
 }
 
+void Fabric::set_bandwidths(std::span<const LinkRate> rates) { parts_->set_bandwidths(rates); }
+
 void Fabric::set_bandwidth(std::size_t link, Bandwidth total, std::span<const double> shares) {
-  SharedLinks& links = parts_->links;
-  const std::vector<LinkId> directions = links.graph.links_of(link);
-  for (const LinkId direction : directions) {
-    parts_->with_transfers([&](auto& moving) { moving.book(direction); });
-    parts_->queueing.book(direction);
-    parts_->demands.book(direction);
-    parts_->messages.book(direction);
-  }
-  links.wires.set_bandwidth(links.graph, link, total, shares);
-  for (const LinkId direction : directions) {
-    links.solver.set_capacity(direction, links.graph.links()[direction].capacity.value);
-    links.router.restripe(direction);
-  }
-  for (const LinkId direction : directions) {
-    parts_->with_transfers([&](auto& moving) { moving.restripe(direction); });
-    parts_->demands.restripe(direction);
-  }
-  links.request_settle();
+  set_bandwidths(std::array{LinkRate{link, total, {shares.begin(), shares.end()}, Instant::never()}});
+}
+
+Holdups Fabric::holdups(bool with_background) const {
+  Holdups holdups;
+  parts_->transfers.add_holdups(holdups, with_background);
+  if (parts_->packets) parts_->packets->add_holdups(holdups, with_background);
+  parts_->demands.add_holdups(holdups);
+  parts_->messages.add_holdups(holdups);
+  const auto will_return = [&](const std::pair<NodeId, NodeId>& ends) {
+    return parts_->links.outlook.joined_at(ends.first, ends.second) != Instant::never();
+  };
+  if (std::erase_if(holdups.cut, will_return) > 0) holdups.moving = true;
+  return holdups;
 }
 
 std::vector<LinkUsage> Fabric::usage() const {

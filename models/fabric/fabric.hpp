@@ -8,8 +8,10 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "models/hardware/topology.hpp"
@@ -20,7 +22,7 @@ namespace racksim {
 /// The time that something spent on the fabric, by cause.
 struct FabricTime {
   Duration unloaded;    ///< What it would take alone on healthy links.
-  Duration fault;       ///< Added by degraded links.
+  Duration fault;       ///< Added by degraded links, by detours, and by waiting for a path.
   Duration congestion;  ///< Added by other traffic.
 
   [[nodiscard]] Duration total() const { return unloaded + fault + congestion; }
@@ -34,6 +36,7 @@ struct Transfer {
   ClassId traffic_class = 0;
   std::optional<std::uint32_t> adapter;  ///< As a collective's flow, it keeps to this one, and to one hash.
   bool crowd = false;                    ///< See `Leg::crowd`.
+  bool background = false;               ///< No request waits for it.
 };
 
 class TransferListener {
@@ -64,6 +67,7 @@ struct Slowdown {
   double queueing_s = 0;   ///< What other traffic's queues add to each crossing of its slowest leg.
   double others_load = 0;  ///< The share of its busiest link that other traffic uses.
   bool blocked = false;    ///< Some leg has no path, so the burst waits.
+  double detour_s = 0;     ///< The latency that longer paths add to each crossing.
   friend bool operator==(const Slowdown&, const Slowdown&) = default;
 };
 
@@ -106,6 +110,22 @@ struct LinkCounters {
   double joules = 0;
 };
 
+/// The payload rate, in each direction, of all the parallel links of `Topology::links[link]` together.
+struct LinkRate {
+  std::size_t link = 0;
+  Bandwidth total;
+  std::vector<double> shares;  ///< Of each of them; zero for one that is down. They are equal without it.
+  Instant back_at;             ///< If all are down, when the first is expected back; that may be never.
+};
+
+/// The traffic that is under way.
+struct Holdups {
+  std::set<std::pair<NodeId, NodeId>> cut;  ///< The ends of what waits for a path that will not come back.
+  std::set<NodeId> paused;                  ///< Those of them that are a demand's.
+  bool moving =
+      false;  ///< Whether a transfer that will end has a path, or anything waits for one that will return.
+};
+
 enum class TransferId : std::uint32_t {};
 enum class PathId : std::uint32_t {};
 
@@ -117,6 +137,7 @@ class Fabric {
   Fabric& operator=(const Fabric&) = delete;
   ~Fabric();
 
+  /// These four are of the healthy system, whatever is down.
   [[nodiscard]] bool connected(NodeId from, NodeId to);
   /// The host or pool fewest hops from the node, if any can reach it; the lowest-numbered of equals.
   [[nodiscard]] std::optional<NodeId> nearest(NodeKind kind, NodeId node);
@@ -125,13 +146,16 @@ class Fabric {
   /// The ends of every leg must be connected.
   [[nodiscard]] PatternCost healthy_cost(std::span<const Leg> legs);
 
-  /// The ends must be connected.
+  /// The ends must be connected. While faults leave it no path, it waits.
   TransferId send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag);
   /// Ends an undelivered transfer without calling its listener, and returns the bytes that it moved.
   Bytes stop(TransferId transfer);
+  /// Of an undelivered transfer.
+  [[nodiscard]] bool waits_for_path(TransferId transfer) const;
 
   [[nodiscard]] PathId path(NodeId from, NodeId to, ClassId traffic_class = 0);
   /// The time of a message sent now: latency plus bytes over the share that a new flow would get.
+  /// On a path that is cut it also waits until the links are expected back, or else to the horizon.
   FabricTime message(PathId path, Bytes bytes);
 
   /// A demand starts idle.
@@ -144,9 +168,10 @@ class Fabric {
   /// Counts finished bursts, by their unloaded time, toward the links' usage.
   void record_bursts(DemandId demand, double burst_s);
 
-  /// Sets the payload rate, in each direction, of all the parallel links of `Topology::links[link]` together.
-  /// `shares` divides it among them, which matters where they are hashed; they are equal without it.
+  /// Traffic leaves links that go down, and sends again what it had in flight there; it returns with them.
+  void set_bandwidths(std::span<const LinkRate> rates);
   void set_bandwidth(std::size_t link, Bandwidth total, std::span<const double> shares = {});
+  [[nodiscard]] Holdups holdups(bool with_background) const;
 
   /// In a fixed order. Reading it changes nothing.
   [[nodiscard]] std::vector<LinkUsage> usage() const;

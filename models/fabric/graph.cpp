@@ -123,23 +123,37 @@ VertexId Graph::own_vertex_of(NodeId node) const {
 
 void Graph::set_bandwidth(std::size_t spec, Bandwidth total, std::span<const double> shares) {
   const LinkId link = specs_.at(spec).link;
-  ensure(total.value > 0, "a degraded link keeps some bandwidth");
-  ensure(vertices_[links_[link].from].twins == 1 && vertices_[links_[link].to].twins == 1,
+  // A lost accelerator or host takes its links to all of a set of twins with it.
+  const bool all_or_none =
+      total.value == 0 || total == topology_.links[spec].bandwidth * topology_.links[spec].count;
+  ensure(all_or_none || (vertices_[links_[link].from].twins == 1 && vertices_[links_[link].to].twins == 1),
          "a switch at an end of a fault is a distinct node");
   ++changes_;
   specs_[spec].total = total;
   if (links_[link].hashed) {
     const double share = total / (links_[link].healthy * links_[link].choices);
     for (const LinkId each : links_of(spec)) {
-      links_[each].capacity =
-          shares.empty() ? links_[each].healthy * share : total * shares[(each - link) / 2];
+      set_capacity(each, shares.empty() ? links_[each].healthy * share : total * shares[(each - link) / 2]);
     }
     return;
   }
   // Summed afresh, so that a repaired link has exactly its healthy capacity.
   Bandwidth capacity;
   for (const std::size_t part : cables_[link / 2].specs) capacity += specs_[part].total;
-  links_[link].capacity = links_[opposite(link)].capacity = capacity;
+  for (const LinkId each : {link, opposite(link)}) set_capacity(each, capacity);
+}
+
+void Graph::set_capacity(LinkId link, Bandwidth capacity) {
+  if (links_[link].down()) --down_;
+  links_[link].capacity = capacity;
+  if (links_[link].down()) ++down_;
+}
+
+bool Graph::passable(LinkId link) const {
+  for (std::uint32_t choice = 0; choice < std::max(links_[link].choices, 1U); ++choice) {
+    if (!links_[sibling(link, choice)].down()) return true;
+  }
+  return false;
 }
 
 std::string Graph::name(LinkId link) const {

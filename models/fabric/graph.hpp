@@ -37,6 +37,8 @@ struct Link {
   /// For the first of a spec's hashed links, how many there are: see `sibling`. Otherwise zero.
   std::uint32_t choices = 0;
   bool hashed = false;
+
+  [[nodiscard]] bool down() const { return capacity.value == 0; }
 };
 
 constexpr LinkId opposite(LinkId link) { return link ^ 1U; }
@@ -54,6 +56,9 @@ class Graph {
 
   [[nodiscard]] std::vector<double> capacities() const;
   [[nodiscard]] bool any_hashed() const { return any_hashed_; }
+  [[nodiscard]] bool any_down() const { return down_ > 0; }
+  /// Whether the link is up or, if it stands for parallel hashed links, any of those is.
+  [[nodiscard]] bool passable(LinkId link) const;
   /// Counts the calls of `set_bandwidth`.
   [[nodiscard]] std::uint64_t changes() const { return changes_; }
 
@@ -83,6 +88,7 @@ class Graph {
   void add_striped(const LinkSpec& spec, std::span<const LinkId> beside);
   void add_hashed(const LinkSpec& spec, std::span<const LinkId> beside);
   void add_links();
+  void set_capacity(LinkId link, Bandwidth capacity);
 
   const Topology& topology_;
   std::vector<Vertex> vertices_;
@@ -93,6 +99,7 @@ class Graph {
   std::vector<Spec> specs_;
   bool any_hashed_ = false;
   std::uint64_t changes_ = 0;
+  std::int64_t down_ = 0;
 };
 
 }  // namespace racksim

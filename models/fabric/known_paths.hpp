@@ -16,7 +16,7 @@ namespace racksim {
 
 class KnownPaths {
  public:
-  explicit KnownPaths(const Graph& graph) : graph_{graph}, search_{graph} {}
+  explicit KnownPaths(const Graph& graph, bool only_up = false) : graph_{graph}, search_{graph, only_up} {}
 
   /// As in `PathSearch`.
   bool shortest_paths(VertexId from, VertexId to, TierSet tiers, std::vector<Hop>& hops);

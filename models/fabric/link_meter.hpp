@@ -25,6 +25,7 @@ class LinkMeter {
 
   /// `unfilled` adds up the empty shares of last packets, whose headers take time too.
   void book(std::span<const Term> stripes, Bytes bytes, double unfilled = 0) {
+    if (bytes.value == 0 && unfilled == 0) return;  // Its links may be down.
     for (const auto& [link, fraction] : stripes) {
       const Wire& wire = (*wires_)[link];
       Reading& reading = readings_[link];

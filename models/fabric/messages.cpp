@@ -9,23 +9,53 @@ namespace racksim {
 
 PathId Messages::path(NodeId from, NodeId to, ClassId traffic_class) {
   const RouteId route = links_.router.find(from, to, FlowKey::of_path(traffic_class));
-  if (route >= tallies_.size()) tallies_.resize(std::size_t{route} + 1);
-  tallies_[route].framing = links_.wires.framing(links_.router[route]);
   const auto [entry, added] =
       id_of_path_.try_emplace({route, traffic_class}, static_cast<PathId>(paths_.size()));
-  if (added) paths_.push_back(entry->first);
+  if (added) reroute(paths_.emplace_back(Path{route, traffic_class, route}));
   return entry->second;
 }
 
+void Messages::reroute() {
+  for (Path& path : paths_) reroute(path);
+}
+
+void Messages::reroute(Path& path) {
+  const std::optional<RouteId> route = links_.router.usable(path.home, FlowKey::of_path(path.traffic_class));
+  path.route = route;
+  if (!route) return;
+  if (*route >= tallies_.size()) tallies_.resize(std::size_t{*route} + 1);
+  tallies_[*route].framing = links_.wires.framing(links_.router[*route]);
+}
+
+void Messages::add_holdups(Holdups& holdups) const {
+  for (const Path& path : paths_) {
+    const Route& home = links_.router[path.home];
+    if (path.held_until == Instant::never()) {
+      holdups.cut.emplace(home.from, home.to);
+    } else if (path.held_until > links_.events.now()) {
+      holdups.moving = true;
+    }
+  }
+}
+
 FabricTime Messages::send(PathId path, Bytes payload) {
-  const auto [route_id, traffic_class] = paths_[static_cast<std::size_t>(path)];
+  Path& way = paths_[static_cast<std::size_t>(path)];
+  const Route& home = links_.router[way.home];
+  if (!way.route) {
+    const Instant now = links_.events.now();
+    way.held_until = links_.outlook.joined_at(home.from, home.to);
+    const Instant leaves = std::clamp(way.held_until, now, Instant::from_seconds(horizon_seconds));
+    return {time_to_move(payload, home.healthy_rate) + home.latency, leaves - now};
+  }
+  const RouteId route_id = *way.route;
+  const ClassId traffic_class = way.traffic_class;
   const Route& route = links_.router[route_id];
   Tally& tally = tallies_[route_id];
   const double unfilled = tally.framing.unfilled(payload);
   const Bytes bytes = tally.framing.padded(payload, unfilled);
   tally.unbooked += payload;
   tally.unfilled += unfilled;
-  const Bandwidth alone_rate = std::min(route.alone_rate, route.healthy_rate);
+  const Bandwidth alone_rate = std::min(route.alone_rate, home.healthy_rate);
   Bandwidth rate = alone_rate;
   bool has_company = false;
   for (const Term& stripe : route.stripes) {
@@ -33,13 +63,14 @@ FabricTime Messages::send(PathId path, Bytes payload) {
     has_company = true;
     rate = std::min(rate, share_of(stripe, traffic_class, bytes));
   }
-  const Duration healthy = time_to_move(bytes, route.healthy_rate);
+  const Duration healthy = time_to_move(bytes, home.healthy_rate);
   const Duration queued = has_company && tally.framing.wire != nullptr
                               ? newcomer_wait(links_, queueing_, load_, route, traffic_class, bytes)
                               : Duration{};
-  if (rate == route.healthy_rate) return {healthy + route.latency, {}, queued};
+  const Duration longer = std::max(Duration{}, route.latency - home.latency);
+  if (rate == home.healthy_rate) return {healthy + home.latency, longer, queued};
   const Duration alone = time_to_move(bytes, alone_rate);
-  return {healthy + route.latency, alone - healthy, time_to_move(bytes, rate) - alone + queued};
+  return {healthy + home.latency, alone - healthy + longer, time_to_move(bytes, rate) - alone + queued};
 }
 
 Bandwidth Messages::share_of(const Term& stripe, ClassId traffic_class, Bytes bytes) {

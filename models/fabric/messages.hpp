@@ -1,7 +1,7 @@
 // Messages: latency plus bytes over the share that a new flow of their class would get now, plus queues.
 // They slow nothing
 // else, and what starts or ends while one is on its way does not change its time. One that higher classes
-// starve waits for the transfers that are on the link.
+// starve waits for the transfers that are on the link, and one with no path for the repairs that are planned.
 #pragma once
 
 #include <functional>
@@ -26,12 +26,20 @@ class Messages {
   PathId path(NodeId from, NodeId to, ClassId traffic_class);
   FabricTime send(PathId path, Bytes payload);
 
+  void add_holdups(Holdups& holdups) const;
+  void reroute();
+
   /// Called before the link's capacity changes.
   void book(LinkId link);
   void add_unbooked(LinkMeter& meter) const;
 
  private:
-  using Path = std::pair<RouteId, ClassId>;
+  struct Path {
+    RouteId home = 0;
+    ClassId traffic_class = 0;
+    std::optional<RouteId> route;  ///< None while it is cut.
+    Instant held_until;            ///< Of the last message that found it cut.
+  };
 
   struct Tally {
     Framing framing;
@@ -39,6 +47,7 @@ class Messages {
     double unfilled = 0;
   };
 
+  void reroute(Path& path);
   Bandwidth share_of(const Term& stripe, ClassId traffic_class, Bytes bytes);
 
   SharedLinks& links_;
@@ -46,7 +55,7 @@ class Messages {
   BacklogOf backlog_of_;
   LinkLoad load_;
   std::vector<Path> paths_;
-  std::map<Path, PathId> id_of_path_;
+  std::map<std::pair<RouteId, ClassId>, PathId> id_of_path_;
   std::vector<Tally> tallies_;  ///< By route.
 };
 

@@ -22,12 +22,12 @@ using Adjacency = boost::compressed_sparse_row_graph<boost::directedS, boost::no
                                                      boost::no_property, VertexId, LinkId>;
 using Edge = Adjacency::edge_descriptor;
 
-Adjacency adjacency_of(const Graph& graph) {
+Adjacency adjacency_of(const Graph& graph, bool only_up) {
   std::vector<std::pair<VertexId, VertexId>> ends;
   std::vector<Arc> arcs;
   for (LinkId id = 0; id < graph.links().size(); ++id) {
     const Link& link = graph.links()[id];
-    if (link.hashed && link.choices == 0) continue;
+    if ((link.hashed && link.choices == 0) || (only_up && !graph.passable(id))) continue;
     ends.emplace_back(link.from, link.to);
     arcs.push_back({id, link.tier});
   }
@@ -143,15 +143,16 @@ class Sweep {
 }  // namespace
 
 struct PathSearch::Sweeps {
-  explicit Sweeps(const Graph& graph)
-      : adjacency{adjacency_of(graph)}, forward{graph, adjacency}, backward{graph, adjacency} {}
+  Sweeps(const Graph& graph, bool only_up)
+      : adjacency{adjacency_of(graph, only_up)}, forward{graph, adjacency}, backward{graph, adjacency} {}
 
   Adjacency adjacency;
   Sweep forward;
   Sweep backward;  ///< Links are full duplex, so it follows their opposites.
 };
 
-PathSearch::PathSearch(const Graph& graph) : graph_{graph}, sweeps_{std::make_unique<Sweeps>(graph)} {}
+PathSearch::PathSearch(const Graph& graph, bool only_up)
+    : graph_{graph}, sweeps_{std::make_unique<Sweeps>(graph, only_up)} {}
 PathSearch::~PathSearch() = default;
 
 bool PathSearch::shortest_paths(VertexId from, VertexId to, TierSet tiers, std::vector<Hop>& hops) {

@@ -35,7 +35,8 @@ struct Hop {
 
 class PathSearch {
  public:
-  explicit PathSearch(const Graph& graph);
+  /// With `only_up`, it leaves out the links that are down as it is made.
+  explicit PathSearch(const Graph& graph, bool only_up = false);
   PathSearch(const PathSearch&) = delete;
   PathSearch& operator=(const PathSearch&) = delete;
   ~PathSearch();

@@ -52,7 +52,9 @@ double Demands::slowest_wait_s(const Demand& demand) const {
     demand.routes.reserve(followed);
     for (std::size_t each = 0; each < followed; ++each) {
       const Leg& leg = demand.legs[each * demand.legs.size() / followed];
-      demand.routes.push_back(links_.router.find(leg.from, leg.to, FlowKey::of_leg(0)));
+      const FlowKey key = FlowKey::of_leg(0);
+      if (const auto route = links_.router.usable(links_.router.find(leg.from, leg.to, key), key))
+        demand.routes.push_back(*route);
     }
   }
   double slowest_s = 0;

@@ -18,6 +18,11 @@ void StripeSum::add(std::span<const Term> stripes, double share) {
   }
 }
 
+Hashing hashing_of(const Transfer& transfer, std::uint64_t sequence) {
+  if (transfer.crowd) return std::nullopt;
+  return transfer.adapter ? FlowKey::of_leg(*transfer.adapter) : FlowKey::of_transfer(sequence);
+}
+
 Router::Router(const Graph& graph, std::uint64_t seed)
     : graph_{graph},
       search_{graph},
@@ -42,9 +47,8 @@ RouteId Router::find(NodeId from, NodeId to, FlowKey key) {
 }
 
 RouteId Router::find(const Transfer& transfer, std::uint64_t sequence) {
-  if (transfer.crowd) return find_spread(transfer.from, transfer.to);
-  return find(transfer.from, transfer.to,
-              transfer.adapter ? FlowKey::of_leg(*transfer.adapter) : FlowKey::of_transfer(sequence));
+  const Hashing key = hashing_of(transfer, sequence);
+  return key ? find(transfer.from, transfer.to, *key) : find_spread(transfer.from, transfer.to);
 }
 
 std::uint32_t Router::adapters(NodeId from, NodeId to) {
@@ -65,9 +69,13 @@ RouteId Router::find_spread(NodeId from, NodeId to) {
 RouteId Router::find_hashed(NodeId from, NodeId to, FlowKey key) {
   all_paths_.swap(hops_);
   ecmp_.choose(all_paths_, key, hops_);
+  return route_of_hops(from, to);
+}
+
+RouteId Router::route_of_hops(NodeId from, NodeId to) {
   std::vector<LinkId> links(hops_.size());
   std::ranges::transform(hops_, links.begin(), &Hop::link);
-  const auto [entry, added] = hashed_route_of_links_.try_emplace(std::move(links));
+  const auto [entry, added] = route_of_links_.try_emplace(std::move(links));
   if (added) entry->second = add_route(from, to);
   return entry->second;
 }
@@ -76,8 +84,8 @@ RouteId Router::add_route(NodeId from, NodeId to) {
   Route route{.from = from, .to = to, .latency = latency_of_hops()};
   stripe_hops(&Link::healthy, route.stripes);
   route.healthy_rate = full_rate(route.stripes, &Link::healthy);
-  stripe_hops(&Link::capacity, route.stripes);
-  route.alone_rate = alone_rate(route.stripes);
+  route.alone_rate = route.healthy_rate;
+  stripe_route(route);
 
   const auto id = static_cast<RouteId>(routes_.size());
   for (const Hop& hop : hops_) routes_over_[hop.link].push_back(id);
@@ -88,27 +96,67 @@ RouteId Router::add_route(NodeId from, NodeId to) {
 
 void Router::restripe(LinkId link) {
   for (const RouteId id : routes_over_[link]) {
-    Route& route = routes_[id];
     hops_ = hops_of_route_[id];
-    stripe_hops(&Link::capacity, route.stripes);
-    route.alone_rate = alone_rate(route.stripes);
+    stripe_route(routes_[id]);
   }
 }
 
+void Router::stripe_route(Route& route) {
+  route.broken = any_hop_down();
+  if (route.broken) return;
+  stripe_hops(&Link::capacity, route.stripes);
+  route.alone_rate = alone_rate(route.stripes);
+}
+
+bool Router::any_hop_down() const {
+  return graph_.any_down() &&
+         std::ranges::any_of(hops_, [this](const Hop& hop) { return graph_.links()[hop.link].down(); });
+}
+
+void Router::forget_detours() {
+  search_up_.reset();
+  detour_of_home_.clear();
+}
+
+std::optional<RouteId> Router::find_detour(RouteId home, Hashing hashing) {
+  if (const auto known = detour_of_home_.find(home); known != detour_of_home_.end()) return known->second;
+  const NodeId from = routes_[home].from;
+  const NodeId to = routes_[home].to;
+  if (!search_detour(from, to, hashing)) return detour_of_home_[home] = std::nullopt;
+  const RouteId detour = route_of_hops(from, to);
+  if (!graph_.any_hashed()) detour_of_home_[home] = detour;
+  return detour;
+}
+
+bool Router::search_detour(NodeId from, NodeId to, Hashing hashing) {
+  if (!search(from, to, search_up_ ? *search_up_ : search_up_.emplace(graph_, true))) return false;
+  if (!hashing) {
+    ecmp_.unbundle(hops_);
+    std::erase_if(hops_, [this](const Hop& hop) { return graph_.links()[hop.link].down(); });
+  } else if (ecmp_.applies_to(hops_)) {
+    std::vector<Hop> paths;
+    paths.swap(hops_);
+    ecmp_.choose(paths, *hashing, hops_, true);
+  }
+  return true;
+}
+
 PatternCost Router::healthy_cost(std::span<const Leg> legs) {
-  const Duration latency = sum_legs(legs, &Link::healthy);
-  return {latency, full_rate(pattern_.terms(), &Link::healthy)};
+  const Spread healthy = sum_legs(legs, &Link::healthy);
+  return {healthy.latency, full_rate(healthy.terms, &Link::healthy)};
 }
 
-std::span<const Term> Router::spread(std::span<const Leg> legs) {
-  sum_legs(legs, &Link::capacity);
-  return pattern_.terms();
-}
+Spread Router::spread(std::span<const Leg> legs) { return sum_legs(legs, &Link::capacity); }
 
-Duration Router::sum_legs(std::span<const Leg> legs, Capacity capacity) {
-  Duration latency;
-  const auto add_flow = [&](double share) {
-    latency = std::max(latency, latency_of_hops());
+Spread Router::sum_legs(std::span<const Leg> legs, Capacity capacity) {
+  Spread sum;
+  const auto add_flow = [&](const Leg& leg, double share, Hashing hashing) {
+    if (capacity == &Link::capacity && any_hop_down()) {
+      sum.detoured = true;
+      if (!search_detour(leg.from, leg.to, hashing)) sum.cut = leg;
+    }
+    if (sum.cut) return;
+    sum.latency = std::max(sum.latency, latency_of_hops());
     stripe_hops(capacity, stripes_);
     pattern_.add(stripes_, share);
   };
@@ -117,25 +165,26 @@ Duration Router::sum_legs(std::span<const Leg> legs, Capacity capacity) {
     search_connected(leg.from, leg.to);
     if (leg.crowd) ecmp_.unbundle(hops_);
     if (leg.crowd || !ecmp_.applies_to(hops_)) {
-      add_flow(leg.share);
+      add_flow(leg, leg.share, leg.crowd ? std::nullopt : Hashing{FlowKey::of_leg(0)});
       continue;
     }
     all_paths_.swap(hops_);
     const std::uint32_t adapters = ecmp_.adapters(all_paths_);
     for (std::uint32_t adapter = 0; adapter < adapters; ++adapter) {
       ecmp_.choose(all_paths_, FlowKey::of_leg(adapter), hops_);
-      add_flow(leg.share / adapters);
+      add_flow(leg, leg.share / adapters, FlowKey::of_leg(adapter));
     }
   }
-  return latency;
+  sum.terms = pattern_.terms();
+  return sum;
 }
 
-bool Router::search(NodeId from, NodeId to) {
+bool Router::search(NodeId from, NodeId to, KnownPaths& paths) {
   const VertexId source = graph_.own_vertex_of(from);
   const VertexId target = graph_.own_vertex_of(to);
   hops_.clear();
   if (source == target) return true;
-  const auto by = [&](TierSet tiers) { return search_.shortest_paths(source, target, tiers, hops_); };
+  const auto by = [&](TierSet tiers) { return paths.shortest_paths(source, target, tiers, hops_); };
   const bool accelerators = graph_.vertices()[source].kind == NodeKind::accelerator &&
                             graph_.vertices()[target].kind == NodeKind::accelerator;
   return (accelerators && (by({Tier::scale_up}) || by({Tier::scale_up, Tier::scale_out}))) ||
@@ -143,7 +192,7 @@ bool Router::search(NodeId from, NodeId to) {
 }
 
 void Router::search_connected(NodeId from, NodeId to) {
-  ensure(search(from, to), "the ends of traffic are connected");
+  ensure(search(from, to, search_), "the ends of traffic are connected");
 }
 
 Duration Router::latency_of_hops() {

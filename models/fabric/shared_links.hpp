@@ -12,6 +12,7 @@
 #include "models/fabric/fabric.hpp"
 #include "models/fabric/graph.hpp"
 #include "models/fabric/link_meter.hpp"
+#include "models/fabric/outlook.hpp"
 #include "models/fabric/routes.hpp"
 #include "models/fabric/wires.hpp"
 
@@ -35,6 +36,7 @@ struct SharedLinks {
         graph{usable ? *usable : topology, options.distinct_nodes},
         wires{topology, graph},
         router{graph, options.seed},
+        outlook{topology},
         solver{topology.classes, graph.capacities()},
         meter{graph, wires},
         settle{std::move(on_settle)} {}
@@ -54,6 +56,7 @@ struct SharedLinks {
   Graph graph;
   Wires wires;
   Router router;
+  Outlook outlook;
   ClassShare solver;
   LinkMeter meter;
   Timer settle;

@@ -22,9 +22,9 @@ bool is_stream(Bytes bytes) { return bytes.value == unlimited; }
 TransferId Transfers::send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) {
   Bandwidth max_rate = transfer.max_rate.value_or(Bandwidth{unlimited});
   ensure(transfer.bytes.value >= 0 && max_rate.value > 0, "a transfer has a size and a positive rate");
-  const RouteId route_id = links_.router.find(transfer, sent_);
-  const Route& route = links_.router[route_id];
   const Instant now = links_.events.now();
+  const Itinerary way{links_.router, transfer, sent_, now};
+  const Route& route = links_.router[way.home];
   const Framing framing = links_.wires.framing(route);
   const double unfilled = framing.unfilled(transfer.bytes);
   const Bytes padded = framing.padded(transfer.bytes, unfilled);
@@ -41,7 +41,7 @@ TransferId Transfers::send(const Transfer& transfer, TransferListener& listener,
                 .since = now,
                 .stage = Stage::moving,
                 .sequence = sent_++,
-                .route = route_id,
+                .way = way,
                 .max_rate = max_rate,
                 .payload_share = payload_share,
                 .unfilled = unfilled,
@@ -49,16 +49,15 @@ TransferId Transfers::send(const Transfer& transfer, TransferListener& listener,
                 .unloaded = moving + route.latency,
                 .listener = &listener,
                 .tag = tag};
+  if (way.cut_since) return TransferId{id};
   if (!is_stream(transfer.bytes) && moving == Duration{}) {
     start_arriving(id);
     arm();
   } else if (!route.stripes.empty()) {
     if (framing.wire != nullptr && !is_stream(padded))
-      flows_[id].queued = newcomer_wait(links_, queueing_, load_, route, transfer.traffic_class, padded);
-    const VariableId variable = links_.solver.add(route.stripes, transfer.traffic_class, max_rate.value, id);
-    flows_[id].variable = variable;
-    queueing_.add(variable, route_id, transfer.traffic_class, padded, max_rate);
-    links_.request_settle();
+      flows_[id].queued =
+          newcomer_wait(links_, queueing_, load_, links_.router[way.route], transfer.traffic_class, padded);
+    join_links(id);
   } else if (transfer.max_rate) {
     set_rate(id, max_rate);
     arm();
@@ -97,7 +96,48 @@ void Transfers::restripe(LinkId link) {
   for (const FairShare::Member& member : solver.all_members(link)) {
     const std::uint32_t owner = solver.owner(member.variable);
     if (owner != standing_owner)
-      solver.set_terms(member.variable, links_.router[flows_[owner].route].stripes);
+      solver.set_terms(member.variable, links_.router[flows_[owner].way.route].stripes);
+  }
+}
+
+Bytes Transfers::lose_in_flight(LinkId link, double share) {
+  Bytes total;
+  for (const FairShare::Member& member : links_.solver.all_members(link)) {
+    const std::uint32_t owner = links_.solver.owner(member.variable);
+    if (owner == standing_owner) continue;
+    Flow& flow = flows_[owner];
+    const Bytes moved = moved_by_now(flow);
+    const Bytes lost =
+        std::min(moved, flow.way.in_flight(links_.router, flow.rate)) * (member.weight * share);
+    flow.booked = flow.moved = moved - lost;
+    flow.since = links_.events.now();
+    flow.due_exactly = false;
+    flow.way.add_lost(links_.router, lost, flow.max_rate);
+    total += lost;
+  }
+  return total;
+}
+
+void Transfers::reroute() {
+  for (std::uint32_t id = 0; id < flows_.size(); ++id) {
+    Flow& flow = flows_[id];
+    if (flow.stage != Stage::moving) continue;
+    const std::optional<RouteId> next = links_.router.usable(flow.way.home, flow.way.hashing);
+    if (next == flow.way.current()) continue;
+    set_rate(id, Bandwidth{});
+    plan(id, Bandwidth{});
+    leave_links(flow, flow.moved);
+    flow.way.take(next, links_.events.now());
+    if (next && flow.bytes.value == 0) start_arriving(id);
+    if (next && flow.bytes.value > 0) join_links(id);
+  }
+  arm();
+}
+
+void Transfers::add_holdups(Holdups& holdups, bool with_background) const {
+  for (const Flow& flow : flows_) {
+    if (flow.stage != Stage::unused && !is_stream(flow.bytes))
+      flow.way.add_to(holdups, links_.router, with_background);
   }
 }
 
@@ -143,13 +183,6 @@ Bytes Transfers::moved_by_now(const Flow& flow) const {
                   flow.moved + Bytes{flow.rate.value * (links_.events.now() - flow.since).seconds()});
 }
 
-FabricTime Transfers::time_by_cause(const Flow& flow) const {
-  const Duration total = links_.events.now() - flow.sent;
-  const Duration unloaded = std::min(flow.unloaded, total);
-  const Duration fault = std::min(Duration::from_seconds(flow.fault_s), total - unloaded);
-  return {unloaded, fault, total - unloaded - fault};
-}
-
 std::uint32_t Transfers::take_unused() {
   if (unused_.empty()) {
     flows_.emplace_back();
@@ -192,19 +225,25 @@ Instant Transfers::first_due() {
 }
 
 void Transfers::meter_flow(LinkMeter& meter, const Flow& flow, Bytes fresh) const {
-  meter.book(links_.router[flow.route].stripes, fresh * flow.payload_share,
+  meter.book(links_.router[flow.way.route].stripes, fresh * flow.payload_share,
              flow.unfilled * (fresh / flow.bytes));
 }
 
 void Transfers::book(Flow& flow, Bytes moved) {
-  const Route& route = links_.router[flow.route];
-  const Bytes fresh = moved - flow.booked;
-  flow.booked = moved;
+  const Bytes fresh = moved - std::exchange(flow.booked, moved);
   meter_flow(links_.meter, flow, fresh);
-  if (route.alone_rate < route.healthy_rate) {
-    flow.fault_s += fresh / std::min(route.alone_rate, flow.max_rate) -
-                    fresh / std::min(route.healthy_rate, flow.max_rate);
-  }
+  flow.way.add_moved(links_.router, fresh, flow.max_rate);
+}
+
+void Transfers::join_links(std::uint32_t id) {
+  Flow& flow = flows_[id];
+  const Itinerary& way = flow.way;
+  const Bandwidth cap = way.cap(links_.router, flow.max_rate);
+  const VariableId variable =
+      links_.solver.add(links_.router[way.route].stripes, way.traffic_class, cap.value, id);
+  flow.variable = variable;
+  queueing_.add(variable, way.route, way.traffic_class, flow.bytes - flow.moved, cap);
+  links_.request_settle();
 }
 
 void Transfers::leave_links(Flow& flow, Bytes moved) {
@@ -222,7 +261,8 @@ void Transfers::start_arriving(std::uint32_t id) {
   flow.moved = flow.bytes;
   flow.stage = Stage::arriving;
   flow.due_exactly = true;
-  deadlines_.set(id, links_.events.now() + links_.router[flow.route].latency + flow.queued, flow.sequence);
+  deadlines_.set(id, links_.events.now() + links_.router[flow.way.route].latency + flow.queued,
+                 flow.sequence);
 }
 
 void Transfers::retire(std::uint32_t id) {
@@ -243,7 +283,8 @@ void Transfers::on_due() {
     }
     retire(id);
     // The listener may send or stop, so `flow` is not used after this.
-    flow.listener->on_delivered(flow.tag, time_by_cause(flow));
+    flow.listener->on_delivered(flow.tag,
+                                flow.way.time_by_cause(links_.router, now - flow.sent, flow.unloaded));
   }
   arm();
 }

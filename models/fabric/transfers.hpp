@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "models/fabric/deadlines.hpp"
+#include "models/fabric/itinerary.hpp"
 #include "models/fabric/link_load.hpp"
 #include "models/fabric/queueing.hpp"
 #include "models/fabric/shared_links.hpp"
@@ -22,6 +23,7 @@ class Transfers {
 
   TransferId send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag);
   Bytes stop(TransferId transfer);
+  [[nodiscard]] bool waits_for_path(std::uint32_t id) const { return flows_[id].way.cut_since.has_value(); }
 
   /// Takes up the rates that the last solve changed.
   void follow_rates();
@@ -29,6 +31,11 @@ class Transfers {
   /// Called before the link's capacity changes, and after its routes have been striped anew.
   void book(LinkId link);
   void restripe(LinkId link);
+  /// A share of the link has gone down. Returns the bytes that must be sent again.
+  Bytes lose_in_flight(LinkId link, double share);
+  /// Moves each transfer to the route that it has now, or makes it wait for one.
+  void reroute();
+  void add_holdups(Holdups& holdups, bool with_background) const;
 
   [[nodiscard]] TransferBacklog backlog(LinkId link) const;
 
@@ -47,11 +54,10 @@ class Transfers {
     bool due_exactly = false;
     Stage stage = Stage::unused;
     std::uint64_t sequence = 0;  ///< Transfers that end on one tick are delivered in the order sent.
-    RouteId route = 0;
+    Itinerary way;
     std::optional<VariableId> variable;  ///< While it moves over links.
     Bandwidth max_rate;
-    Bytes booked;        ///< How much of what has moved is in the meter and in `fault_s`.
-    double fault_s = 0;  ///< What degraded links would have added to those bytes, had they been alone.
+    Bytes booked;  ///< How much of what has moved is in the meter and in the way's time.
     double payload_share = 1;
     double unfilled = 0;  ///< The empty share of its last packet.
     Instant sent;
@@ -62,13 +68,13 @@ class Transfers {
   };
 
   [[nodiscard]] Bytes moved_by_now(const Flow& flow) const;
-  [[nodiscard]] FabricTime time_by_cause(const Flow& flow) const;
   std::uint32_t take_unused();
   void set_rate(std::uint32_t id, Bandwidth rate);
   void plan(std::uint32_t id, Bandwidth rate);
   Instant first_due();
   void meter_flow(LinkMeter& meter, const Flow& flow, Bytes fresh) const;
   void book(Flow& flow, Bytes moved);
+  void join_links(std::uint32_t id);
   void leave_links(Flow& flow, Bytes moved);
   void start_arriving(std::uint32_t id);
   void retire(std::uint32_t id);

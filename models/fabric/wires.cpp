@@ -61,7 +61,8 @@ Framing Wires::framing(const Route& route) const {
 
 void Wires::set_bandwidth(Graph& graph, std::size_t spec, Bandwidth total, std::span<const double> shares) {
   const LinkSpec& link = topology_.links.at(spec);
-  const Bandwidth usable = std::min(total, credit_limit(link) * link.count);
+  const auto up = static_cast<double>(link.count - std::ranges::count(shares, 0.0));
+  const Bandwidth usable = std::min(total, credit_limit(link) * std::max(1.0, up));
   graph.set_bandwidth(spec, usable, shares);
   set_excess(graph, spec, total - usable);
 }
@@ -71,7 +72,7 @@ void Wires::set_excess(const Graph& graph, std::size_t spec, Bandwidth excess) {
   const Bandwidth change = excess - std::exchange(spec_excess_[spec], excess);
   for (const LinkId link : links) {
     link_excess_[link] += change * 2 / static_cast<double>(links.size());
-    wires_[link].rate = graph.links()[link].capacity + link_excess_[link];
+    if (!graph.links()[link].down()) wires_[link].rate = graph.links()[link].capacity + link_excess_[link];
   }
 }
 

@@ -19,7 +19,7 @@ namespace racksim {
 struct Wire {
   LinkProtocol protocol;
   Bandwidth healthy;  ///< Line rates, of payload in full packets.
-  Bandwidth rate;
+  Bandwidth rate;     ///< While it is down, the last that it had.
   Duration latency;
   Duration node_latency;  ///< This and `shared_input` are of the node that it leads to.
   bool shared_input = false;

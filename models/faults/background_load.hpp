@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include "models/device/node_speeds.hpp"
 #include "models/fabric/fabric.hpp"
@@ -27,6 +28,10 @@ class BackgroundLoad {
   /// Starts no more of what repeats, and ends the streams. Transfers under way finish.
   virtual void stop_repeating() = 0;
   [[nodiscard]] virtual bool done() const = 0;
+  /// Whether it has an event of its own to come, and does not only wait for the fabric.
+  [[nodiscard]] virtual bool has_plans() const = 0;
+  /// The transfers or the step under way, in the order of their starts. They finish never.
+  [[nodiscard]] virtual std::vector<FlowRecord> undelivered() const = 0;
   /// From 0 to 1, if it has an end of its own.
   [[nodiscard]] virtual double progress() const = 0;
   /// Whether repeated transfers were piling up when the last one started.

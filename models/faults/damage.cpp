@@ -19,10 +19,19 @@ std::vector<LinkChange> changes_around(const Topology& topology, std::span<const
 }
 
 void Damage::change_links(const Occurrence& by, std::span<const LinkChange> changes) {
+  std::set<std::size_t> changed;
   for (const LinkChange& change : changes) {
-    links_[change.span.link].emplace(by.id, change);
-    update_link(change.span.link);
+    links_[change.span.link].emplace(by.id, Applied{change, by.until});
+    changed.insert(change.span.link);
   }
+  update_links(changed);
+}
+
+void Damage::take_down_links(const Occurrence& by) {
+  std::vector<LinkChange> changes = changes_around(*parts_->topology, by.nodes, 0);
+  changes.reserve(changes.size() + by.links.size());
+  for (const LinkSpan& span : by.links) changes.push_back({span, 0});
+  change_links(by, changes);
 }
 
 void Damage::slow_node(const Occurrence& by, NodeId node, double factor) {
@@ -31,36 +40,52 @@ void Damage::slow_node(const Occurrence& by, NodeId node, double factor) {
 }
 
 void Damage::undo(const Occurrence& by) {
+  std::set<std::size_t> changed;
   for (auto& [link, changes] : links_) {
-    if (changes.erase(by.id) > 0) update_link(link);
+    if (changes.erase(by.id) > 0) changed.insert(link);
   }
+  update_links(changed);
   for (auto& [node, factors] : nodes_) {
     if (factors.erase(by.id) > 0) update_node(node);
   }
 }
 
-void Damage::update_link(std::size_t link) {
+bool Damage::cuts_for_good(const Occurrence& by) const {
+  return std::ranges::any_of(links_, [&](const auto& entry) {
+    const auto applied = entry.second.find(by.id);
+    return applied != entry.second.end() && applied->second.change.factor == 0 &&
+           applied->second.until == Instant::never();
+  });
+}
+
+void Damage::update_links(const std::set<std::size_t>& links) const {
+  std::vector<LinkRate> rates(links.size());
+  std::ranges::transform(links, rates.begin(), [this](std::size_t link) { return rate_of(link); });
+  if (!rates.empty()) parts_->fabric->set_bandwidths(rates);
+}
+
+LinkRate Damage::rate_of(std::size_t link) const {
   const LinkSpec& healthy = parts_->topology->links[link];
-  const auto& changes = links_[link];
-  if (changes.empty()) {
-    parts_->fabric->set_bandwidth(link, healthy.bandwidth * healthy.count);
-    return;
-  }
-  Bandwidth total;
-  std::vector<double> shares;
-  shares.reserve(static_cast<std::size_t>(healthy.count));
+  const auto& changes = links_.at(link);
+  if (changes.empty()) return {link, healthy.bandwidth * healthy.count};
+  LinkRate all{.link = link, .back_at = Instant::never()};
+  all.shares.reserve(static_cast<std::size_t>(healthy.count));
   for (int parallel = 0; parallel < healthy.count; ++parallel) {
     std::optional<Bandwidth> rate;
     double factor = 1;
-    for (const auto& [occurrence, change] : changes) {
+    Instant back_at;
+    for (const auto& [occurrence, applied] : changes) {
+      const LinkChange& change = applied.change;
       if (parallel < change.span.first || parallel >= change.span.first + change.span.count) continue;
       factor *= change.factor;
+      if (change.factor == 0) back_at = std::max(back_at, applied.until);
       if (change.bandwidth) rate = std::min(rate.value_or(*change.bandwidth), *change.bandwidth);
     }
-    total += Bandwidth{shares.emplace_back(rate.value_or(healthy.bandwidth).value * factor)};
+    all.total += Bandwidth{all.shares.emplace_back(rate.value_or(healthy.bandwidth).value * factor)};
+    all.back_at = std::min(all.back_at, back_at);
   }
-  for (double& share : shares) share = total.value > 0 ? share / total.value : 0;
-  parts_->fabric->set_bandwidth(link, total, shares);
+  for (double& share : all.shares) share = all.total.value > 0 ? share / all.total.value : 0;
+  return all;
 }
 
 void Damage::update_node(NodeId node) {

@@ -5,12 +5,15 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
 #include "models/faults/fault_effect.hpp"
 
 namespace racksim {
+
+struct LinkRate;
 
 struct LinkChange {
   LinkSpan span;
@@ -28,18 +31,29 @@ class Damage {
   explicit Damage(const FaultParts& parts) : parts_{&parts} {}
 
   void change_links(const Occurrence& by, std::span<const LinkChange> changes);
+  /// Those that the occurrence names, and all the links of its nodes.
+  void take_down_links(const Occurrence& by);
   /// Of an accelerator or a host.
   void slow_node(const Occurrence& by, NodeId node, double factor);
   /// Takes back all that the occurrence has done.
   void undo(const Occurrence& by);
 
+  /// Whether the occurrence holds any link down to the end.
+  [[nodiscard]] bool cuts_for_good(const Occurrence& by) const;
+
  private:
-  void update_link(std::size_t link);
+  struct Applied {
+    LinkChange change;
+    Instant until;
+  };
+
+  void update_links(const std::set<std::size_t>& links) const;
+  [[nodiscard]] LinkRate rate_of(std::size_t link) const;
   void update_node(NodeId node);
 
   const FaultParts* parts_;
   /// By link or node, then by occurrence.
-  std::map<std::size_t, std::multimap<std::uint32_t, LinkChange>> links_;
+  std::map<std::size_t, std::multimap<std::uint32_t, Applied>> links_;
   std::map<NodeId, std::multimap<std::uint32_t, double>> nodes_;
 };
 

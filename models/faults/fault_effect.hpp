@@ -38,6 +38,7 @@ struct Occurrence {
   std::uint32_t id = 0;  ///< No other that is under way has it, whatever its fault.
   std::vector<NodeId> nodes;
   std::vector<LinkSpan> links;
+  Instant until = Instant::never();  ///< When it will end.
 };
 
 class FaultEffect {

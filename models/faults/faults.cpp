@@ -1,5 +1,6 @@
 #include "models/faults/faults.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/core.h>
@@ -58,6 +59,29 @@ Faults::Faults(const std::vector<FaultSpec>& specs, const FaultParts& parts) : p
   }
 }
 
+bool Faults::has_occurred(const FaultSpec& fault) const {
+  return std::ranges::any_of(sites_, [&](const Site& site) { return site.spec == &fault && site.occurred; });
+}
+
+std::vector<const FaultSpec*> Faults::lasting(bool only_cuts) const {
+  std::vector<const FaultSpec*> faults;
+  for (const Site& site : sites_) {
+    if (!site.faulty || site.occurrence.until != Instant::never()) continue;
+    if (!faults.empty() && faults.back() == site.spec) continue;
+    if (!only_cuts || damage_.cuts_for_good(site.occurrence)) faults.push_back(site.spec);
+  }
+  return faults;
+}
+
+Instant Faults::last_node_repair() const {
+  Instant last;
+  for (const Site& site : sites_) {
+    if (site.faulty && !site.occurrence.nodes.empty() && site.occurrence.until != Instant::never())
+      last = std::max(last, site.occurrence.until);
+  }
+  return last;
+}
+
 void Faults::add_site(const FaultSpec& spec, std::vector<NodeId> nodes, std::vector<LinkSpan> links) {
   Occurrence occurrence{static_cast<std::uint32_t>(sites_.size()), std::move(nodes), std::move(links)};
   Site& site = sites_.emplace_back(*this, spec, *effects_.back(), std::move(occurrence));
@@ -80,7 +104,8 @@ void Faults::begin(Site& site) {
   if (const auto& timing = site.spec->random)
     until = timing->repair_s ? now.after_seconds(timing->repair_s->draw(site.stream)) : Instant::never();
   parts_.events->schedule(site.timer, until, Phase::fault);
-  site.faulty = true;
+  site.faulty = site.occurred = true;
+  site.occurrence.until = until;
   if (!site.effect->keeps_own_log()) {
     for (const std::string& place : site.places) site.rows.push_back(log_.open(*site.spec, place, now));
   }

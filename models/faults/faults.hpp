@@ -22,6 +22,11 @@ class Faults {
   ~Faults() = default;
 
   [[nodiscard]] const FaultLog& log() const { return log_; }
+  [[nodiscard]] bool has_occurred(const FaultSpec& fault) const;
+  /// The faults that are under way and will never end; with `only_cuts`, those of them that hold links down.
+  [[nodiscard]] std::vector<const FaultSpec*> lasting(bool only_cuts = false) const;
+  /// Of the occurrences on nodes that are under way and will end, the last end.
+  [[nodiscard]] Instant last_node_repair() const;
 
  private:
   /// The nodes and links that fail and recover together.
@@ -35,6 +40,7 @@ class Faults {
     RandomStream stream;
     Timer timer;
     bool faulty = false;
+    bool occurred = false;
     std::vector<std::size_t> rows;
   };
 

@@ -43,6 +43,14 @@ void TrafficSource::stop_repeating() {
   }
 }
 
+std::vector<FlowRecord> TrafficSource::undelivered() const {
+  std::vector<FlowRecord> records;
+  records.reserve(under_way_.size());
+  for (const auto& [number, flow] : under_way_) records.push_back(flow.record);
+  std::ranges::sort(records, {}, &FlowRecord::number);
+  return records;
+}
+
 double TrafficSource::progress() const {
   if (const auto* list = std::get_if<ListedFlows>(&spec_->pattern)) {
     return static_cast<double>(started_ - std::ssize(under_way_)) / static_cast<double>(list->size());
@@ -85,14 +93,23 @@ void TrafficSource::on_timer(std::size_t sender) {
 
 void TrafficSource::send(NodePair ends, Bytes bytes, std::optional<Bandwidth> rate) {
   const std::int64_t number = started_++;
-  const TransferId transfer = fabric_->send({ends.first, ends.second, bytes, rate, spec_->traffic_class},
+  const TransferId transfer = fabric_->send({.from = ends.first,
+                                             .to = ends.second,
+                                             .bytes = bytes,
+                                             .max_rate = rate,
+                                             .traffic_class = spec_->traffic_class,
+                                             .background = true},
                                             *this, static_cast<std::uint64_t>(number));
-  under_way_.emplace(number, Flow{{number, ends, bytes, events_->now()}, transfer});
-  backlog_ = static_cast<double>(under_way_.size()) / static_cast<double>(spec_->pairs.size());
+  const bool waits = fabric_->waits_for_path(transfer);
+  under_way_.emplace(number, Flow{{number, ends, bytes, events_->now(), Instant::never()}, transfer, waits});
+  if (waits) ++held_;
+  backlog_ = static_cast<double>(under_way_.size() - held_) / static_cast<double>(spec_->pairs.size());
 }
 
 void TrafficSource::on_delivered(std::uint64_t tag, const FabricTime& /*time*/) {
-  FlowRecord record = under_way_.extract(static_cast<std::int64_t>(tag)).mapped().record;
+  const Flow flow = under_way_.extract(static_cast<std::int64_t>(tag)).mapped();
+  if (flow.found_no_path) --held_;
+  FlowRecord record = flow.record;
   record.finish = events_->now();
   on_finished_(record);
 }

@@ -18,6 +18,8 @@ class TrafficSource final : public BackgroundLoad, private TransferListener {
 
   void stop_repeating() override;
   [[nodiscard]] bool done() const override { return planned_ == 0 && under_way_.empty(); }
+  [[nodiscard]] bool has_plans() const override { return planned_ > 0 || (end_.pending() && !done()); }
+  [[nodiscard]] std::vector<FlowRecord> undelivered() const override;
   [[nodiscard]] double progress() const override;
   [[nodiscard]] bool fell_behind() const override;
 
@@ -25,6 +27,7 @@ class TrafficSource final : public BackgroundLoad, private TransferListener {
   struct Flow {
     FlowRecord record;
     TransferId transfer;
+    bool found_no_path = false;
   };
 
   void plan(std::size_t sender, Instant at);
@@ -43,7 +46,8 @@ class TrafficSource final : public BackgroundLoad, private TransferListener {
   std::size_t planned_ = 0;
   std::unordered_map<std::int64_t, Flow> under_way_;
   std::int64_t started_ = 0;
-  double backlog_ = 0;  ///< Transfers under way for each pair, at the latest start.
+  std::size_t held_ = 0;  ///< Those under way that found no path, and so are no sign of overload.
+  double backlog_ = 0;    ///< Transfers under way for each pair, at the latest start.
 };
 
 }  // namespace racksim

@@ -19,6 +19,18 @@ TrainingJob::TrainingJob(const TrafficSpec& spec, LoadSetting setting)
   clock_.dispatch_at(spec.start);
 }
 
+bool TrainingJob::has_plans() const {
+  const bool paused = std::ranges::any_of(training_->devices,
+                                          [&](NodeId device) { return setting_.speeds->of(device) == 0; });
+  return !done() && (between_stages_.pending() || (clock_.awake() && !paused));
+}
+
+std::vector<FlowRecord> TrainingJob::undelivered() const {
+  if (!in_step_) return {};
+  const NodePair ends{training_->devices.front(), training_->devices.back()};
+  return {{steps_, ends, training_->bytes, step_start_, Instant::never()}};
+}
+
 double TrainingJob::progress() const {
   const double by_steps =
       training_->steps ? static_cast<double>(steps_) / static_cast<double>(*training_->steps) : 0;
@@ -62,7 +74,7 @@ void TrainingJob::start_stage() {
     legs_under_way_ += flows;
     for (std::uint32_t adapter = 0; adapter < flows; ++adapter) {
       setting_.fabric->send({leg.from, leg.to, Bytes{leg.share / flows}, std::nullopt, spec_->traffic_class,
-                             adapter, leg.crowd},
+                             adapter, leg.crowd, true},
                             *this, 0);
     }
   }

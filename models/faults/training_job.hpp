@@ -16,6 +16,8 @@ class TrainingJob final : public BackgroundLoad, private StepListener, private T
   /// The step under way finishes, but is not reported: the load that it met has gone.
   void stop_repeating() override { stopped_ = true; }
   [[nodiscard]] bool done() const override { return !in_step_ && (stopped_ || !clock_.awake()); }
+  [[nodiscard]] bool has_plans() const override;
+  [[nodiscard]] std::vector<FlowRecord> undelivered() const override;
   [[nodiscard]] double progress() const override;
 
  private:

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "models/faults/faults.hpp"
 #include "sim/core/text.hpp"
 
 namespace racksim {
@@ -53,7 +54,7 @@ std::string Caveats::why_unsteady(std::size_t workload) const {
   return std::ranges::all_of(scenario_->traffic, lasts) ? "" : "its traffic starts or stops during the run";
 }
 
-void Caveats::add_warnings(RunResult& result) const {
+void Caveats::add_warnings(RunResult& result, const Faults& faults) const {
   const auto warn = [&](std::string_view section, const std::string& name, std::string_view problem) {
     result.warnings.push_back(fmt::format("{}.{}: {}", section, name, problem));
   };
@@ -66,7 +67,7 @@ void Caveats::add_warnings(RunResult& result) const {
     if (traffic.transfers == 0)
       warn("traffic", traffic.name,
            traffic.training ? "no whole step ran between the warm-up and the end of the run"
-                            : "none of it started between the warm-up and the end of the run");
+                            : "none of it started and ended between the warm-up and the end of the run");
     if (piling_up_[index]) {
       warn("traffic", traffic.name,
            "it sends faster than its links carry, so its transfers pile up and the results depend on the "
@@ -74,7 +75,12 @@ void Caveats::add_warnings(RunResult& result) const {
     }
   }
   for (const FaultSpec& fault : scenario_->faults) {
-    if (fault.start.seconds() < result.simulated_s) continue;
+    if (fault.start.seconds() < result.simulated_s) {
+      if (!faults.has_occurred(fault))
+        warn("faults", fault.name,
+             "it happened not to occur in this run; lengthen the run or shorten its mtbf");
+      continue;
+    }
     warn("faults", fault.name,
          fmt::format("it had no effect, because the run ended at {}", format_seconds(result.simulated_s)));
   }

@@ -10,6 +10,8 @@
 
 namespace racksim {
 
+class Faults;
+
 /// How one workload's arrivals found its deployment.
 struct ArrivalHistory {
   std::int64_t arrivals = 0;
@@ -32,7 +34,7 @@ class Caveats {
   /// Why this run cannot give the workload's confidence intervals; empty if it can.
   [[nodiscard]] std::string why_unsteady(std::size_t workload) const;
 
-  void add_warnings(RunResult& result) const;
+  void add_warnings(RunResult& result, const Faults& faults) const;
 
  private:
   [[nodiscard]] bool grows(std::size_t workload, BacklogTrend ArrivalHistory::* trend) const;

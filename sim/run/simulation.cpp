@@ -3,16 +3,19 @@
 #include <algorithm>
 #include <deque>
 #include <numeric>
+#include <map>
 
 #include <fmt/core.h>
 
 #include "models/serving/client.hpp"
+#include "sim/core/text.hpp"
 #include "sim/run/caveats.hpp"
 #include "sim/run/device_series.hpp"
 #include "sim/run/energy.hpp"
 #include "sim/run/fault_table.hpp"
 #include "sim/run/link_series.hpp"
 #include "sim/run/request_log.hpp"
+#include "sim/run/stall_watch.hpp"
 #include "sim/run/traffic_tally.hpp"
 #include "sim/run/usage.hpp"
 #include "sim/run/window_table.hpp"
@@ -23,12 +26,19 @@ namespace {
 
 constexpr std::uint64_t events_between_progress = 1U << 14U;
 
+struct Unanswered {
+  Ticket ticket;
+  Ask ask;
+  Instant arrival;
+};
+
 class Simulation final : private RequestObserver {
  public:
   Simulation(const Scenario& scenario, const RunOptions& options)
       : scenario_{&scenario},
         options_{&options},
         rack_{scenario, *this, options.shortcuts},
+        watch_{scenario, rack_, [this] { return expects_more(); }},
         traffic_tally_{scenario, options.keep_rows},
         histories_(scenario.workloads.size()) {
     if (options.keep_rows) {
@@ -76,13 +86,17 @@ class Simulation final : private RequestObserver {
   }
 
   RunResult run() {
-    while (in_flight_ > 0 || std::ranges::any_of(sources_, &RequestSource::has_more)) fire_next();
+    while ((in_flight_ > 0 || std::ranges::any_of(sources_, &RequestSource::has_more)) && !watch_.stalled())
+      fire_next();
+    give_up_requests();
     std::optional<UsageReading> last;
     if (!sources_.empty()) {
       last = read_usage(*scenario_, rack_);
       for (const auto& source : traffic_) source->stop_repeating();
     }
-    while (!std::ranges::all_of(traffic_, &BackgroundLoad::done)) fire_next();
+    watch_.watch_traffic();
+    while (!std::ranges::all_of(traffic_, &BackgroundLoad::done) && !watch_.stalled()) fire_next();
+    give_up_traffic();
     rack_.audit();
     return summarise(last ? *last : read_usage(*scenario_, rack_));
   }
@@ -98,6 +112,44 @@ class Simulation final : private RequestObserver {
     if (options_->audit) rack_.audit();
     if (events.fired() % events_between_progress == 0 && options_->on_progress)
       options_->on_progress(progress());
+  }
+
+  [[nodiscard]] bool expects_more() const {
+    if (requests_over_) return std::ranges::any_of(traffic_, &BackgroundLoad::has_plans);
+    for (std::size_t index = 0; index < sources_.size(); ++index) {
+      const bool will_time_out =
+          scenario_->workloads[index].client.timeout && histories_[index].unanswered > 0;
+      if (will_time_out || sources_[index].has_more()) return true;
+    }
+    return false;
+  }
+
+  /// The models keep them, so all that is known of their time is that faults took it.
+  void give_up_requests() {
+    requests_over_ = true;
+    if (unanswered_.empty()) return;
+    stall_warnings_.push_back(fmt::format("faults: {}, so the run ended with {} unfinished", watch_.reason(),
+                                          counted(std::ssize(unanswered_), "request")));
+    for (const auto& [id, left] : unanswered_) {
+      Request request{
+          .ticket = left.ticket, .ask = left.ask, .arrival = left.arrival, .accounted = left.arrival};
+      request.charge(Cause::fault, rack_.events.now());
+      record(request, {Outcome::unfinished, "stalled"});
+    }
+  }
+
+  void give_up_traffic() {
+    for (std::size_t index = 0; index < traffic_.size(); ++index) {
+      const std::vector<FlowRecord> left = traffic_[index]->undelivered();
+      if (left.empty()) continue;
+      for (const FlowRecord& flow : left) traffic_tally_.add(index, flow);
+      const TrafficSpec& spec = scenario_->traffic[index];
+      const std::string lost = std::holds_alternative<Training>(spec.pattern)
+                                   ? "a step unfinished"
+                                   : counted(std::ssize(left), "transfer") + " undelivered";
+      stall_warnings_.push_back(
+          fmt::format("traffic.{}: {}, so the run ended with {}", spec.name, watch_.reason(), lost));
+    }
   }
 
   /// Takes, outside the event queue, the readings that are due before the next event.
@@ -137,6 +189,9 @@ class Simulation final : private RequestObserver {
     const WorkloadSpec& spec = scenario_->workloads[workload];
     const Ticket ticket{arrivals_++, workload, rack_.events.now() >= scenario_->warmup_end, &spec.tenant};
     ++in_flight_;
+    if (!scenario_->faults.empty())
+      unanswered_.emplace_hint(unanswered_.end(), ticket.id, Unanswered{ticket, ask, rack_.events.now()});
+    watch_.note_progress();
     if (ticket.measured) tallies_[workload].add_arrival(rack_.events.now());
     Deployment& deployment = rack_.deployments.at(spec.target);
     note_arrival(histories_[workload], deployment);
@@ -149,6 +204,7 @@ class Simulation final : private RequestObserver {
   }
 
   void on_ended(const Request& request, const Ending& ending) override {
+    watch_.note_progress();
     if (const auto& client = clients_[request.ticket.workload]) {
       client->on_attempt_ended(request, ending);
     } else {
@@ -157,6 +213,15 @@ class Simulation final : private RequestObserver {
   }
 
   void conclude(const Request& request, const Ending& ending) {
+    if (requests_over_) return;  // It has been counted as unfinished.
+    record(request, ending);
+    if (!unanswered_.empty()) unanswered_.erase(request.ticket.id);
+    --in_flight_;
+    --histories_[request.ticket.workload].unanswered;
+    sources_[request.ticket.workload].on_request_ended();
+  }
+
+  void record(const Request& request, const Ending& ending) {
     WorkloadTally& tally = tallies_[request.ticket.workload];
     const bool completed = ending.outcome == Outcome::completed;
     const RequestMetrics metrics =
@@ -165,9 +230,6 @@ class Simulation final : private RequestObserver {
     if (request.ticket.measured && !completed) tally.add_loss(request, ending);
     if (log_) log_->add(request, ending, metrics, completed && tally.is_good(metrics));
     if (completed && options_->on_completed) options_->on_completed(request);
-    --in_flight_;
-    --histories_[request.ticket.workload].unanswered;
-    sources_[request.ticket.workload].on_request_ended();
   }
 
   void on_gaps(std::uint32_t workload, const TokenGaps& gaps) override { tallies_[workload].add_gaps(gaps); }
@@ -204,7 +266,8 @@ class Simulation final : private RequestObserver {
     for (const std::string& warning : rack_.fabric.warnings())
       result.warnings.push_back("run.fabric: " + warning);
     if (after_warmup_) report_energy(*scenario_, rack_.power, after_warmup_->energy, last.energy, result);
-    caveats.add_warnings(result);
+    std::ranges::copy(stall_warnings_, std::back_inserter(result.warnings));
+    caveats.add_warnings(result, *rack_.faults);
     if (log_) {
       result.tables.push_back(std::move(*log_).table());
       result.tables.push_back(std::move(traffic_tally_).table());
@@ -220,6 +283,7 @@ class Simulation final : private RequestObserver {
   const Scenario* scenario_;
   const RunOptions* options_;
   Rack rack_;
+  StallWatch watch_;
   std::vector<WorkloadTally> tallies_;
   TrafficTally traffic_tally_;
   std::vector<ArrivalHistory> histories_;
@@ -234,6 +298,9 @@ class Simulation final : private RequestObserver {
   std::optional<UsageReading> after_warmup_;
   std::int64_t arrivals_ = 0;
   std::int64_t in_flight_ = 0;
+  std::map<std::int64_t, Unanswered> unanswered_;  ///< Kept only where faults could leave some unfinished.
+  bool requests_over_ = false;
+  std::vector<std::string> stall_warnings_;
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "sim/run/traffic_tally.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace racksim {
 
@@ -12,6 +13,7 @@ TrafficTally::TrafficTally(const Scenario& scenario, bool keep_rows)
 
 void TrafficTally::add(std::size_t source, const FlowRecord& flow) {
   if (keep_rows_) rows_.emplace_back(source, flow);
+  if (flow.finish == Instant::never()) return;
   // A stream is one flow for the whole run, so it cannot be left out with the warm-up.
   const bool stream = std::holds_alternative<RateStreams>(scenario_->traffic[source].pattern);
   if (flow.start < scenario_->warmup_end && !stream) return;
@@ -53,7 +55,7 @@ Table TrafficTally::table() && {
     to.rows.push_back(flow.ends.second);
     bytes.push_back(flow.bytes.value);
     starts.push_back(flow.start.seconds());
-    finishes.push_back(flow.finish.seconds());
+    finishes.push_back(flow.finish == Instant::never() ? NAN : flow.finish.seconds());
   }
   Table table{"flows"};
   table.add("id", "text", std::move(ids));

@@ -14,6 +14,7 @@ class TrafficTally {
   /// `scenario` must outlive the tally.
   TrafficTally(const Scenario& scenario, bool keep_rows);
 
+  /// A flow that finishes never has a row, but is in no figure.
   void add(std::size_t source, const FlowRecord& flow);
 
   [[nodiscard]] std::vector<TrafficSummary> summaries() const;

@@ -89,7 +89,8 @@ struct PacketFlow {
   std::int64_t unsent = 0;     ///< Never yet sent.
   std::int64_t unarrived = 0;  ///< Not yet on their last link.
   std::int64_t in_network = 0;
-  Bytes sent;  ///< Less what was lost.
+  Bytes sent;     ///< Less what was lost.
+  Bytes arrived;  ///< Or on their last link.
   Instant last_arrival;
   bool stopped = false;
 

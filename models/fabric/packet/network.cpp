@@ -142,7 +142,11 @@ void PacketNetwork::transmit(Port& port, ClassId traffic_class) {
   ClassQueue& queue = port.queues[traffic_class];
   const Packet packet = queue.packet;
   const Feed feed = queue.feeds[queue.chosen];
-  const Duration on_wire = occupy(port, packet, feed.lane != nullptr ? now - packet.ready : Duration{});
+  // Only flows that have been stopped still have packets for a link that is down, and those are dropped.
+  const bool down = links_.graph.links()[port.link].down();
+  const Duration waited = feed.lane != nullptr ? now - packet.ready : Duration{};
+  if (down) port.busy_until = now;
+  const Duration on_wire = down ? Duration{} : occupy(port, packet, waited);
   if (feed.lane != nullptr) {
     const bool stays = leave_lane(port, *feed.lane);
     end_turn(port, queue, stays);
@@ -151,6 +155,10 @@ void PacketNetwork::transmit(Port& port, ClassId traffic_class) {
     feed.sender->take(packet, now);
     feed.sender->listed = feed.sender->has_packets();
     end_turn(port, queue, feed.sender->listed);
+  }
+  if (down) {
+    leave_network(packet, std::nullopt);
+    return;
   }
   if (port.wire->has_credits()) {
     queue.in_flight.spend(packet.bytes);
@@ -262,6 +270,7 @@ void PacketNetwork::leave_network(const Packet& packet, std::optional<Instant> a
     sender.lose(packet, links_.events.now() + flow.latency * 2);
     enlist(sender);
   } else {
+    flow.arrived += Bytes{packet.bytes};
     flow.last_arrival = std::max(flow.last_arrival, *arrival);
     const Instant heard = *arrival + flow.latency;
     if (sender.acknowledge(packet, heard)) wake(port(flow.steps[sender.step].link), heard);

@@ -13,6 +13,9 @@ constexpr double ideal_packet_bytes = 4096;
 /// More than any run may send, and exact as a double.
 constexpr std::int64_t endless = std::int64_t{1} << 50;
 
+/// The id of a flow that no longer belongs to a transfer.
+constexpr std::uint32_t replaced_id = UINT32_MAX;
+
 bool is_stream(Bytes bytes) { return bytes.value == unlimited; }
 
 }  // namespace
@@ -26,8 +29,8 @@ PacketTransfers::PacketTransfers(SharedLinks& links, Queueing& queueing, const F
 std::uint32_t PacketTransfers::send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) {
   const Bandwidth max_rate = transfer.max_rate.value_or(Bandwidth{unlimited});
   ensure(max_rate.value > 0, "a transfer has a positive rate");
-  const RouteId route_id = links_.router.find(transfer, sent_);
-  const Route& route = links_.router[route_id];
+  const Itinerary way{links_.router, transfer, sent_, links_.events.now()};
+  const Route& route = links_.router[way.home];
   Duration unloaded;
   if (!is_stream(transfer.bytes)) {
     double hops = 0;
@@ -44,20 +47,75 @@ std::uint32_t PacketTransfers::send(const Transfer& transfer, TransferListener& 
   const std::uint32_t id = entry.flow.id;
   entry = {.flow = {id, transfer.traffic_class, transfer.bytes},
            .undelivered = true,
-           .route = route_id,
-           .shadow = links_.solver.add(route.stripes, transfer.traffic_class, max_rate.value, id),
+           .way = way,
            .max_rate = max_rate,
            .sequence = sent_++,
            .sent_at = links_.events.now(),
            .unloaded = unloaded,
            .listener = &listener,
            .tag = tag};
-  queueing_.add(*entry.shadow, route_id, transfer.traffic_class, transfer.bytes, max_rate);
-  links_.request_settle();
-  cut(entry.flow, route);
-  lay_steps(entry.flow, route);
-  deal(entry);
+  if (!way.cut_since) start_flow(entry);
   return id;
+}
+
+void PacketTransfers::start_flow(Entry& entry) {
+  PacketFlow& flow = entry.flow;
+  const Route& route = links_.router[entry.way.route];
+  const Bandwidth cap = entry.way.cap(links_.router, entry.max_rate);
+  const VariableId shadow = links_.solver.add(route.stripes, flow.traffic_class, cap.value, flow.id);
+  entry.shadow = shadow;
+  queueing_.add(shadow, entry.way.route, flow.traffic_class, flow.bytes, cap);
+  links_.request_settle();
+  cut(flow, route);
+  lay_steps(flow, route);
+  deal(entry);
+}
+
+void PacketTransfers::replace_flow(Entry& entry) {
+  for (Sender& sender : entry.flow.senders) network_.withdraw(sender);
+  leave_links(entry);
+  PacketFlow& old = replaced_.emplace_back(std::move(entry.flow));
+  for (Sender& sender : old.senders) sender.flow = &old;
+  const Bytes kept = std::clamp(old.sent - std::exchange(entry.lost, Bytes{}), Bytes{}, old.arrived);
+  entry.way.add_lost(links_.router, old.sent - kept, entry.max_rate);
+  entry.earlier += kept;
+  entry.booked = {};
+  entry.flow = {std::exchange(old.id, replaced_id), old.traffic_class, old.bytes - kept};
+  old.stopped = true;
+}
+
+Bytes PacketTransfers::lose_in_flight(LinkId link, double share) {
+  Bytes total;
+  for (const FairShare::Member& member : links_.solver.all_members(link)) {
+    const std::uint32_t owner = links_.solver.owner(member.variable);
+    if (owner == standing_owner) continue;
+    Entry& entry = entries_[owner];
+    const Bytes in_flight =
+        entry.way.in_flight(links_.router, Bandwidth{links_.solver.rate(member.variable)});
+    const Bytes lost = std::min(entry.flow.sent, in_flight) * (member.weight * share);
+    entry.lost += lost;
+    total += lost;
+  }
+  return total;
+}
+
+void PacketTransfers::reroute() {
+  std::erase_if(replaced_, [](const PacketFlow& flow) { return flow.in_network == 0; });
+  for (Entry& entry : entries_) {
+    if (!entry.undelivered || !(entry.shadow || entry.way.cut_since)) continue;
+    const std::optional<RouteId> next = links_.router.usable(entry.way.home, entry.way.hashing);
+    if (next == entry.way.current() && entry.lost.value == 0) continue;
+    if (entry.shadow) replace_flow(entry);
+    entry.way.take(next, links_.events.now());
+    if (next) start_flow(entry);
+  }
+}
+
+void PacketTransfers::add_holdups(Holdups& holdups, bool with_background) const {
+  for (const Entry& entry : entries_) {
+    if (entry.undelivered && !is_stream(entry.flow.bytes))
+      entry.way.add_to(holdups, links_.router, with_background);
+  }
 }
 
 PacketTransfers::Entry& PacketTransfers::take_unused() {
@@ -121,7 +179,8 @@ double PacketTransfers::first_window(const PacketFlow& flow, const Route& route)
 // Shares the unsent packets among the senders, by the stripes as they are now.
 void PacketTransfers::deal(Entry& entry) {
   PacketFlow& flow = entry.flow;
-  const Route& route = links_.router[entry.route];
+  const Route& route = links_.router[entry.way.route];
+  const Bandwidth cap = entry.way.cap(links_.router, entry.max_rate);
   for (std::size_t index = 0; index < flow.steps.size(); ++index) {
     flow.steps[index].fraction = route.stripes[index].coefficient;
   }
@@ -133,8 +192,8 @@ void PacketTransfers::deal(Entry& entry) {
     const bool last = &sender == &flow.senders.back();
     sender.unsent = (last ? flow.unsent : std::min(flow.unsent, static_cast<std::int64_t>(due))) - dealt;
     dealt += sender.unsent;
-    if (entry.max_rate.value != unlimited)
-      sender.pace(entry.max_rate * step.fraction, links_.wires[step.link].rate, links_.events.now());
+    if (cap.value != unlimited)
+      sender.pace(cap * step.fraction, links_.wires[step.link].rate, links_.events.now());
     if (sender.has_packets()) {
       network_.enlist(sender);
     } else {
@@ -153,7 +212,7 @@ Bytes PacketTransfers::stop(std::uint32_t id) {
   arrivals_.clear(id);
   arm();
   if (entry.flow.in_network == 0) unused_.push_back(id);
-  return entry.flow.sent;
+  return entry.earlier + entry.flow.sent;
 }
 
 void PacketTransfers::book(LinkId link) {
@@ -168,7 +227,7 @@ void PacketTransfers::restripe(LinkId link) {
   for (const FairShare::Member& member : links_.solver.all_members(link)) {
     const std::uint32_t owner = links_.solver.owner(member.variable);
     if (owner == standing_owner) continue;
-    links_.solver.set_terms(member.variable, links_.router[entries_[owner].route].stripes);
+    links_.solver.set_terms(member.variable, links_.router[entries_[owner].way.route].stripes);
     deal(entries_[owner]);
   }
 }
@@ -186,12 +245,8 @@ TransferBacklog PacketTransfers::backlog(LinkId link) const {
 }
 
 void PacketTransfers::book(Entry& entry) const {
-  const Route& route = links_.router[entry.route];
-  const Bytes fresh = entry.flow.sent - std::exchange(entry.booked, entry.flow.sent);
-  if (route.alone_rate < route.healthy_rate) {
-    entry.fault_s += fresh / std::min(route.alone_rate, entry.max_rate) -
-                     fresh / std::min(route.healthy_rate, entry.max_rate);
-  }
+  entry.way.add_moved(links_.router, entry.flow.sent - std::exchange(entry.booked, entry.flow.sent),
+                      entry.max_rate);
 }
 
 void PacketTransfers::leave_links(Entry& entry) {
@@ -205,7 +260,7 @@ void PacketTransfers::leave_links(Entry& entry) {
 
 void PacketTransfers::on_drained(PacketFlow& flow) {
   if (flow.stopped) {
-    unused_.push_back(flow.id);
+    if (flow.id != replaced_id) unused_.push_back(flow.id);
     return;
   }
   ensure(std::abs(flow.sent / flow.bytes - 1) < 1e-9, "a transfer ends with its last byte");
@@ -223,11 +278,9 @@ void PacketTransfers::on_due() {
     arrivals_.clear(id);
     entry.undelivered = false;
     unused_.push_back(id);
-    const Duration total = now - entry.sent_at;
-    const Duration unloaded = std::min(entry.unloaded, total);
-    const Duration fault = std::min(Duration::from_seconds(std::max(0.0, entry.fault_s)), total - unloaded);
     // The listener may send or stop, so `entry` is not used after this.
-    entry.listener->on_delivered(entry.tag, {unloaded, fault, total - unloaded - fault});
+    entry.listener->on_delivered(entry.tag,
+                                 entry.way.time_by_cause(links_.router, now - entry.sent_at, entry.unloaded));
   }
   arm();
 }
@@ -237,6 +290,7 @@ void PacketTransfers::arm() { links_.events.schedule(timer_, arrivals_.first_due
 void PacketTransfers::audit() const {
   std::int64_t in_network = 0;
   for (const Entry& entry : entries_) in_network += entry.flow.in_network;
+  for (const PacketFlow& flow : replaced_) in_network += flow.in_network;
   ensure(in_network == network_.audit(), "no packet is lost or made up");
 }
 

@@ -4,10 +4,12 @@
 
 #include <cstdint>
 #include <deque>
+#include <list>
 #include <optional>
 #include <vector>
 
 #include "models/fabric/deadlines.hpp"
+#include "models/fabric/itinerary.hpp"
 #include "models/fabric/packet/network.hpp"
 #include "models/fabric/queueing.hpp"
 
@@ -21,11 +23,17 @@ class PacketTransfers {
   std::uint32_t send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag);
   /// Packets that are on their way still cross their links, and count as moved.
   Bytes stop(std::uint32_t id);
+  [[nodiscard]] bool waits_for_path(std::uint32_t id) const { return entries_[id].way.cut_since.has_value(); }
 
   void follow_rates() { network_.follow_rates(); }
   /// Called before the link's capacity changes, and after its routes have been striped anew.
   void book(LinkId link);
   void restripe(LinkId link);
+  /// A share of the link has gone down. Returns the bytes that must be sent again.
+  Bytes lose_in_flight(LinkId link, double share);
+  /// Moves each transfer to the route that it has now, or makes it wait for one.
+  void reroute();
+  void add_holdups(Holdups& holdups, bool with_background) const;
 
   /// Of the transfers that will end: what they have left to send on the link, and their shadows' rate there.
   [[nodiscard]] TransferBacklog backlog(LinkId link) const;
@@ -36,19 +44,23 @@ class PacketTransfers {
   struct Entry {
     PacketFlow flow;
     bool undelivered = false;
-    RouteId route = 0;
+    Itinerary way;
     std::optional<VariableId> shadow;
     Bandwidth max_rate;
     std::uint64_t sequence = 0;
     Instant sent_at;
     Duration unloaded;
-    Bytes booked;  ///< How much of what was sent is in `fault_s`.
-    double fault_s = 0;
+    Bytes booked;   ///< How much of what was sent is in the way's time.
+    Bytes earlier;  ///< Delivered by the flows that `flow` has replaced.
+    Bytes lost;     ///< By a link that has just gone down.
     TransferListener* listener = nullptr;
     std::uint64_t tag = 0;
   };
 
   Entry& take_unused();
+  void start_flow(Entry& entry);
+  /// Leaves the entry a flow, not yet started, of all that has not arrived.
+  void replace_flow(Entry& entry);
   [[nodiscard]] double packet_bytes(const Route& route) const;
   void cut(PacketFlow& flow, const Route& route) const;
   void lay_steps(PacketFlow& flow, const Route& route);
@@ -64,7 +76,8 @@ class PacketTransfers {
   Queueing& queueing_;
   PacketNetwork network_;
   RandomStream phases_;
-  std::deque<Entry> entries_;  ///< Packets point into them.
+  std::deque<Entry> entries_;       ///< Packets point into them.
+  std::list<PacketFlow> replaced_;  ///< Kept while they have packets in the network.
   std::vector<std::uint32_t> unused_;
   std::uint64_t sent_ = 0;
   Deadlines arrivals_;

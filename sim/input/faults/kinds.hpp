@@ -38,6 +38,8 @@ struct FaultKind {
 const std::vector<FaultKind>& fault_kinds();
 
 FaultKind link_degrade_fault();
+FaultKind link_down_fault();
+FaultKind link_flap_fault();
 FaultKind node_down_fault();
 FaultKind straggler_fault();
 FaultKind cooling_loss_fault();

@@ -18,11 +18,10 @@ class LinkDegrade final : public FaultEffect {
   LinkDegrade(Damage& damage, ChangeByLink changes) : damage_{&damage}, changes_{std::move(changes)} {}
 
   void begin(const Occurrence& occurrence) override {
-    for (const LinkSpan& span : occurrence.links) {
-      LinkChange change = changes_.at(span.link);
-      change.span = span;
-      damage_->change_links(occurrence, {&change, 1});
-    }
+    std::vector<LinkChange> changes;
+    changes.reserve(occurrence.links.size());
+    for (const LinkSpan& span : occurrence.links) changes.emplace_back(changes_.at(span.link)).span = span;
+    damage_->change_links(occurrence, changes);
   }
 
   void end(const Occurrence& occurrence) override { damage_->undo(occurrence); }

@@ -12,6 +12,7 @@ class NodeDown final : public FaultEffect {
 
   void begin(const Occurrence& occurrence) override {
     for (const NodeId node : occurrence.nodes) lose_replicas_on(node, *fault_, *parts_);
+    parts_->damage->take_down_links(occurrence);
   }
 
   void end(const Occurrence& occurrence) override {
