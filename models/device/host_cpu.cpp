@@ -1,6 +1,7 @@
 #include "models/device/host_cpu.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace racksim {
 
@@ -14,7 +15,7 @@ HostCpu::HostCpu(NodeId node, int cores, EventQueue& events, NodeSpeeds& speeds)
 }
 
 void HostCpu::submit(Duration work, HostListener& listener, std::uint32_t tag) {
-  const Job job{work, &listener, tag};
+  const Job job{work, &listener, tag, time_paused()};
   if (cores_.in_use() < core_count_) {
     start(job);
   } else {
@@ -22,35 +23,64 @@ void HostCpu::submit(Duration work, HostListener& listener, std::uint32_t tag) {
   }
 }
 
+void HostCpu::cancel(const HostListener& listener, std::uint32_t tag) {
+  const auto is_it = [&](const Job& job) { return job.listener == &listener && job.tag == tag; };
+  if (const auto found = std::ranges::find_if(waiting_, is_it); found != waiting_.end()) {
+    waiting_.erase(found);
+    return;
+  }
+  for (std::uint32_t slot = 0; slot < cores_.size(); ++slot) {
+    if (!cores_[slot].busy || !is_it(cores_[slot].job)) continue;
+    events_->cancel(cores_.timer(slot));
+    free_core(slot);
+    return;
+  }
+}
+
 void HostCpu::start(const Job& job) {
   const std::uint32_t slot = cores_.take();
   Core& core = cores_[slot];
   core.job = job;
+  core.job.pause_mark = time_paused() - job.pause_mark;
   core.start = events_->now();
-  core.end = core.start + (speed_ == 1 ? job.work : job.work.scaled(1 / speed_));
+  core.busy = true;
+  run(slot, job.work);
+}
+
+void HostCpu::run(std::uint32_t slot, Duration work) {
+  Core& core = cores_[slot];
+  core.work_left = work;
+  core.end = speed_ == 0 ? Instant::never() : events_->now() + (speed_ == 1 ? work : work.scaled(1 / speed_));
   events_->schedule(cores_.timer(slot), core.end, Phase::completion);
 }
 
 void HostCpu::finish(std::uint32_t slot) {
   const Job job = cores_[slot].job;
   const Duration taken = events_->now() - cores_[slot].start;
-  core_seconds_ += taken.seconds();
+  free_core(slot);
+  job.listener->on_host_done(job.tag, std::max(Duration{}, taken - job.work) + job.pause_mark);
+}
+
+void HostCpu::free_core(std::uint32_t slot) {
+  core_seconds_ += (events_->now() - cores_[slot].start).seconds();
+  cores_[slot].busy = false;
   cores_.give_back(slot);
-  if (!waiting_.empty()) {
-    start(waiting_.front());
-    waiting_.pop_front();
-  }
-  job.listener->on_host_done(job.tag, std::max(Duration{}, taken - job.work));
+  if (waiting_.empty()) return;
+  start(waiting_.front());
+  waiting_.pop_front();
+}
+
+Duration HostCpu::time_paused() const {
+  return speed_ == 0 ? past_pauses_ + (events_->now() - speed_since_) : past_pauses_;
 }
 
 void HostCpu::on_speed_changed() {
-  const double stretch = speed_ / speeds_->of(node_);
-  speed_ = speeds_->of(node_);
-  for (std::size_t slot = 0; slot < cores_.size(); ++slot) {
-    Core& core = cores_[slot];
-    if (!cores_.timer(slot).pending()) continue;
-    core.end = events_->now() + (core.end - events_->now()).scaled(stretch);
-    events_->schedule(cores_.timer(slot), core.end, Phase::completion);
+  past_pauses_ = time_paused();
+  speed_since_ = events_->now();
+  const double before = std::exchange(speed_, speeds_->of(node_));
+  for (std::uint32_t slot = 0; slot < cores_.size(); ++slot) {
+    const Core& core = cores_[slot];
+    if (core.busy) run(slot, before == 0 ? core.work_left : (core.end - events_->now()).scaled(before));
   }
 }
 

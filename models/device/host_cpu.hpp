@@ -13,7 +13,7 @@ namespace racksim {
 class HostListener {
  public:
   virtual ~HostListener() = default;
-  /// `slowed` is the part of the job's time that a slow host added.
+  /// `slowed` is the part of the job's time that a slow or paused host added.
   virtual void on_host_done(std::uint32_t tag, Duration slowed) = 0;
 };
 
@@ -22,6 +22,8 @@ class HostCpu final : private SpeedListener {
   HostCpu(NodeId node, int cores, EventQueue& events, NodeSpeeds& speeds);
 
   void submit(Duration work, HostListener& listener, std::uint32_t tag);
+  /// Drops a job that has not ended, without telling its listener.
+  void cancel(const HostListener& listener, std::uint32_t tag);
 
   /// Core-seconds of finished jobs, over the number of cores.
   [[nodiscard]] double busy_seconds() const { return core_seconds_ / static_cast<double>(core_count_); }
@@ -31,15 +33,22 @@ class HostCpu final : private SpeedListener {
     Duration work;
     HostListener* listener = nullptr;
     std::uint32_t tag = 0;
+    Duration
+        pause_mark;  ///< `time_paused` when it was submitted, and once it runs, how much of that it waited.
   };
   struct Core {
     Job job;
     Instant start;
-    Instant end;
+    Instant end;         ///< Never, while the host is paused.
+    Duration work_left;  ///< While the host is paused.
+    bool busy = false;
   };
 
   void start(const Job& job);
+  void run(std::uint32_t slot, Duration work);
   void finish(std::uint32_t slot);
+  void free_core(std::uint32_t slot);
+  [[nodiscard]] Duration time_paused() const;
   void on_speed_changed() override;
 
   NodeId node_;
@@ -47,6 +56,8 @@ class HostCpu final : private SpeedListener {
   EventQueue* events_;
   const NodeSpeeds* speeds_;
   double speed_ = 1;
+  Instant speed_since_;
+  Duration past_pauses_;
   TimedPool<Core> cores_;
   std::deque<Job> waiting_;
   double core_seconds_ = 0;

@@ -37,6 +37,8 @@ class Damage {
   void slow_node(const Occurrence& by, NodeId node, double factor);
   /// Takes back all that the occurrence has done.
   void undo(const Occurrence& by);
+  /// An id that no occurrence has, for a part of one that is undone by itself.
+  std::uint32_t new_part() { return --last_part_; }
 
   /// Whether the occurrence holds any link down to the end.
   [[nodiscard]] bool cuts_for_good(const Occurrence& by) const;
@@ -52,6 +54,7 @@ class Damage {
   void update_node(NodeId node);
 
   const FaultParts* parts_;
+  std::uint32_t last_part_ = UINT32_MAX;
   /// By link or node, then by occurrence.
   std::map<std::size_t, std::multimap<std::uint32_t, Applied>> links_;
   std::map<NodeId, std::multimap<std::uint32_t, double>> nodes_;

@@ -1,9 +1,52 @@
 #include "models/faults/replica_loss.hpp"
 
+#include <algorithm>
+
+#include "models/serving/fleet.hpp"
+
 namespace racksim {
 
-void lose_replicas_on(NodeId /*node*/, const FaultSpec& /*fault*/, const FaultParts& /*parts*/) {}
+std::vector<ReplicaRef> replicas_on(std::span<const NodeId> nodes, const FaultParts& parts) {
+  std::vector<ReplicaRef> found;
+  for (const NodeId node : nodes) {
+    for (Fleet* fleet : *parts.fleets) {
+      for (const std::size_t replica : fleet->replicas_on(node)) {
+        if (std::ranges::count(found, ReplicaRef{fleet, replica}) == 0) found.push_back({fleet, replica});
+      }
+    }
+  }
+  return found;
+}
 
-void restore_replicas_on(NodeId /*node*/, const FaultSpec& /*fault*/, const FaultParts& /*parts*/) {}
+bool lasts_for_good(const FaultSpec& fault) {
+  return fault.random ? !fault.random->repair_s : fault.end == Instant::never();
+}
+
+// Asking now also settles each replica's hosts while all the links are whole.
+void expect_losses(const FaultSpec& fault, const FaultParts& parts) {
+  for (const NodeId node : fault.nodes) {
+    for (Fleet* fleet : *parts.fleets) {
+      if (!fleet->replicas_on(node).empty() || fleet->offloads_to(node)) fleet->expect_losses();
+    }
+  }
+}
+
+void expect_migrations(const FaultSpec& fault, const FaultParts& parts) {
+  for (const auto& [fleet, replica] : replicas_on(fault.nodes, parts))
+    fleet->require_migration(replica, fault.origin);
+}
+
+void lose_replicas_on(NodeId node, const FaultSpec& fault, const FaultParts& parts) {
+  constexpr Ending ending{Outcome::failed, "node_down"};
+  const std::vector<ReplicaRef> lost = replicas_on({&node, 1}, parts);
+  for (const auto& [fleet, replica] : lost) fleet->begin_outage(replica, {lasts_for_good(fault)});
+  for (const auto& [fleet, replica] : lost) fleet->lose(replica, ending);
+  for (Fleet* fleet : *parts.fleets) fleet->lose_store(node, ending);
+}
+
+void restore_replicas_on(NodeId node, const FaultSpec& fault, const FaultParts& parts) {
+  for (const auto& [fleet, replica] : replicas_on({&node, 1}, parts))
+    fleet->end_outage(replica, {lasts_for_good(fault)});
+}
 
 }  // namespace racksim

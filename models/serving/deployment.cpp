@@ -1,6 +1,7 @@
 #include "models/serving/deployment.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -48,7 +49,8 @@ std::uint32_t Deployment::submit(const Ticket& ticket, const Ask& ask) {
   }
   const std::uint32_t slot = requests_.take();
   Request& request = requests_[slot];
-  request = {.ticket = ticket, .ask = ask, .arrival = now(), .slot = slot, .accounted = now()};
+  request = {
+      .ticket = ticket, .ask = ask, .arrival = now(), .slot = slot, .in_flight = true, .accounted = now()};
   const auto too_long = [&](const Fleet& fleet) {
     return longest_answer(*fleet.spec().llm(), ask.input_tokens) < 1;
   };
@@ -76,6 +78,38 @@ void Deployment::cancel(std::uint32_t slot) {
   request.fleet->cancel(request);
 }
 
+std::vector<Request*> Deployment::requests_in_flight() {
+  std::vector<Request*> found;
+  found.reserve(in_flight());
+  for (std::size_t slot = 0; slot < requests_.size(); ++slot) {
+    if (requests_[slot].in_flight) found.push_back(&requests_[slot]);
+  }
+  std::ranges::sort(found, {},
+                    [](const Request* each) { return std::pair{each->ticket.id, each->ticket.attempt}; });
+  return found;
+}
+
+void Deployment::stop_crossing(Request& request) {
+  switch (std::exchange(request.crossing, Request::Crossing::none)) {
+    case Request::Crossing::none:
+      break;
+    case Request::Crossing::host:
+      entry_.way_of(request).cpu->cancel(*this, request.slot);
+      break;
+    case Request::Crossing::transfer:
+      plant_.fabric->stop(request.transfer);
+      break;
+    case Request::Crossing::message:
+      plant_.events->cancel(requests_.timer(request.slot));
+      // A message is charged as it is sent.
+      for (const Cause cause : {Cause::congestion, Cause::fabric, Cause::fault}) {
+        const Duration unspent = std::clamp(request.accounted - now(), Duration{}, request.causes[cause]);
+        request.charge(cause, request.accounted + (Duration{} - unspent));
+      }
+      break;
+  }
+}
+
 // Time in steps is the entry's alone, since a pool's utilisation means nothing summed with another's.
 QueueView Deployment::with_decoding(QueueView queue, bool in_detail) const {
   if (!decode_) return queue;
@@ -101,9 +135,10 @@ std::optional<Duration> Deployment::host_work(const Ask& ask) const {
 
 void Deployment::on_assigned(Request& request) {
   HostCpu* cpu = request.fleet->way_of(request).cpu;
-  if (request.fleet != &entry_) {
+  if (request.fleet != &entry_ || request.started) {
     request.fleet->enqueue(request);
   } else if (const std::optional<Duration> work = host_work(request.ask); work && cpu != nullptr) {
+    request.crossing = Request::Crossing::host;
     cpu->submit(*work, *this, request.slot);
   } else {
     send_in(request);
@@ -120,9 +155,8 @@ void Deployment::on_host_done(std::uint32_t tag, Duration slowed) {
 void Deployment::send_in(Request& request) {
   const HostWay& way = entry_.way_of(request);
   if (request.ask.input_bytes) {
-    plant_.fabric->send(
-        {way.host, way.device, *request.ask.input_bytes, std::nullopt, entry_.spec().traffic_class}, *this,
-        request.slot);
+    send_bytes(request,
+               {way.host, way.device, *request.ask.input_bytes, std::nullopt, entry_.spec().traffic_class});
   } else if (llm_ != nullptr && way.cpu != nullptr) {
     send_tokens(request, plant_.fabric->message(
                              way.inbound, token_id_size * static_cast<double>(request.ask.input_tokens)));
@@ -168,9 +202,8 @@ void Deployment::hand_off(Request& request) {
 void Deployment::send_out(Request& request) {
   const HostWay& way = request.fleet->way_of(request);
   if (request.ask.output_bytes) {
-    plant_.fabric->send(
-        {way.device, way.host, *request.ask.output_bytes, std::nullopt, request.fleet->spec().traffic_class},
-        *this, request.slot);
+    send_bytes(request, {way.device, way.host, *request.ask.output_bytes, std::nullopt,
+                         request.fleet->spec().traffic_class});
   } else if (llm_ != nullptr && way.cpu != nullptr) {
     send_tokens(request, plant_.fabric->message(way.outbound, token_id_size));
   } else {
@@ -178,7 +211,13 @@ void Deployment::send_out(Request& request) {
   }
 }
 
+void Deployment::send_bytes(Request& request, const Transfer& transfer) {
+  request.crossing = Request::Crossing::transfer;
+  request.transfer = plant_.fabric->send(transfer, *this, request.slot);
+}
+
 void Deployment::send_tokens(Request& request, const FabricTime& time) {
+  request.crossing = Request::Crossing::message;
   request.charge(causes_of(time));
   plant_.events->schedule(requests_.timer(request.slot), request.accounted, Phase::completion);
 }
@@ -189,6 +228,7 @@ void Deployment::on_delivered(std::uint64_t tag, const FabricTime& time) {
 }
 
 void Deployment::on_crossed(Request& request) {
+  request.crossing = Request::Crossing::none;
   if (request.stage != Request::Stage::outbound) {
     entry_.enqueue(request);
     return;
@@ -207,6 +247,7 @@ void Deployment::leave(Request& request, const Ending& ending) {
 
 void Deployment::end(Request& request, const Ending& ending) {
   ensure(request.causes.total() == now() - request.arrival, "a request's times by cause sum to its latency");
+  request.in_flight = false;
   plant_.observer->on_ended(request, ending);
   requests_.give_back(request.slot);
 }

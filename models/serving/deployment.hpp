@@ -35,6 +35,7 @@ class Deployment final : private FleetOwner, private HostListener, private Trans
   [[nodiscard]] std::optional<Duration> host_work(const Ask& ask) const;
   void send_in(Request& request);
   void send_out(Request& request);
+  void send_bytes(Request& request, const Transfer& transfer);
   void send_tokens(Request& request, const FabricTime& time);
   void on_crossed(Request& request);
   void hand_off(Request& request);
@@ -45,6 +46,8 @@ class Deployment final : private FleetOwner, private HostListener, private Trans
   std::optional<std::string_view> refusal_at_start(const Request& request) override;
   void on_first_token(Request& request) override;
   void on_left_fleet(Request& request, const Ending& ending) override;
+  void stop_crossing(Request& request) override;
+  std::vector<Request*> requests_in_flight() override;
   void on_host_done(std::uint32_t tag, Duration slowed) override;
   void on_delivered(std::uint64_t tag, const FabricTime& time) override;
   [[nodiscard]] Instant now() const { return plant_.events->now(); }

@@ -110,9 +110,13 @@ struct AutoscaleSpec {
   std::size_t least = 1;
   double target = 1;  ///< Outstanding requests for each replica.
   Duration every;
-  Duration start_delay;
   Duration cooldown;
-  Bytes weights;  ///< Of a model whose times are given.
+};
+
+/// What it takes to bring a replica into service.
+struct LoadingSpec {
+  Duration start_delay;
+  Bytes weights;  ///< Of a model that is not an LLM.
 };
 
 /// A disaggregated deployment is two specs, the prefill pool's and then the decode pool's.
@@ -132,7 +136,15 @@ struct DeploymentSpec {
   std::optional<AutoscaleSpec> autoscale;
   std::vector<std::uint32_t> reserved_for;  ///< The workload that has each of the first replicas to itself.
   Role role = Role::whole;
+  std::size_t spares = 0;  ///< The last so many of `replicas`.
+  LoadingSpec loading;
 
+  [[nodiscard]] std::size_t working_replicas() const { return replicas.size() - spares; }
+  /// By all of a replica's devices.
+  [[nodiscard]] Bytes weights_to_load() const {
+    return llm() != nullptr ? llm()->resident_weights() * static_cast<double>(replicas.front().size())
+                            : loading.weights;
+  }
   [[nodiscard]] const LlmSpec* llm() const { return std::get_if<LlmSpec>(&model); }
   [[nodiscard]] const PassSpec* pass() const {
     const auto* server = std::get_if<ServerSpec>(&model);

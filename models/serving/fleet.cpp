@@ -50,20 +50,18 @@ Fleet::Fleet(const DeploymentSpec& spec, const Plant& plant, FleetOwner& owner)
               [this](std::size_t replica) {
                 return stations_[replica].replica->vacancy(roster_.outstanding(replica));
               }},
-      held_{spec.queue} {
+      held_{spec.queue},
+      availability_{spec,
+                    *plant.events,
+                    *plant.fabric,
+                    mover_,
+                    {[this](std::size_t replica) { return roster_.outstanding(replica) > 0; },
+                     [this] { follow_availability(); }}} {
   for (const std::vector<NodeId>& devices : spec.replicas) stations_.push_back(make_station(devices));
+  follow_availability();
   if (!spec.autoscale) return;
-  for (std::size_t replica = spec.autoscale->least; replica < stations_.size(); ++replica)
-    set_in_service(replica, false);
-  const auto outstanding = [this] {
-    const QueueView all = load(false);
-    return all.waiting + all.running;
-  };
-  autoscaler_.emplace(
-      spec, *plant.events, *plant.fabric, mover_,
-      Autoscaler::Hooks{
-          outstanding, [this](std::size_t replica) { return roster_.outstanding(replica) > 0; },
-          [this](std::size_t replica, bool in_service) { set_in_service(replica, in_service); }});
+  autoscaler_.emplace(*spec.autoscale, spec.working_replicas(), *plant.events, availability_,
+                      [this] { return load(false).in_flight(); });
 }
 
 Fleet::Station Fleet::make_station(const std::vector<NodeId>& devices) {
@@ -119,33 +117,63 @@ QueueView Fleet::load_met_by(const Request& request, bool in_detail,
 }
 
 void Fleet::route(Request& request) {
-  const bool holds = spec_->routing.kind->holds_requests;
   request.fleet = this;
   request.routed = now();
-  request.replica =
-      holds ? Request::no_replica : static_cast<std::uint32_t>(roster_.pick(request, now()).value());
-  if (Gate& gate = gate_of(request); !gate.empty()) {
-    if (const auto reason =
-            gate.refusal(own_view_of(request), load_met_by(request, gate.watches(), scope_of(request)))) {
-      request.replica = Request::no_replica;
-      owner_->on_left_fleet(request, {Outcome::rejected, *reason});
+  request.gate = Request::no_replica;
+  request.started = false;
+  request.at_risk = at_risk_;
+  place(request);
+}
+
+void Fleet::place(Request& request) {
+  if (!spec_->routing.kind->holds_requests) {
+    const std::optional<std::size_t> replica = roster_.pick(request, now());
+    if (!replica) {
+      strand(request);
       return;
     }
-  }
-  request.started = false;
-  if (!holds) {
-    assign(request, request.replica);
+    request.replica = static_cast<std::uint32_t>(*replica);
+    if (admit(request)) assign(request, *replica);
     return;
   }
+  if (!roster_.any_in_service() && !can_ever_serve(request)) {
+    strand(request);
+    return;
+  }
+  request.replica = Request::no_replica;
+  if (!admit(request)) return;
   request.stage = Request::Stage::held;
-  held_.add(request);
-  held_tokens_ += request.ask.input_tokens;
+  if (request.started) {
+    held_.resume(request);
+  } else {
+    held_.add(request);
+  }
+  count_waiting(request, 1);
   on_room();
+}
+
+// A request that moves to another replica is not judged again, and stays with the gate that admitted it.
+bool Fleet::admit(Request& request) {
+  if (request.gate != Request::no_replica) return true;
+  request.gate = request.replica == Request::no_replica ? 0 : request.replica;
+  Gate& gate = gate_of(request);
+  if (gate.empty()) return true;
+  const auto reason =
+      gate.refusal(own_view_of(request), load_met_by(request, gate.watches(), scope_of(request)));
+  if (!reason) return true;
+  request.replica = Request::no_replica;
+  owner_->on_left_fleet(request, {Outcome::rejected, *reason});
+  return false;
 }
 
 void Fleet::enqueue(Request& request) {
   if (request.cancelled) {
     on_served(request, cancelled_ending);
+    on_room();
+    return;
+  }
+  if (stations_[request.replica].evacuating) {
+    on_displaced(request);
     on_room();
     return;
   }
@@ -158,10 +186,8 @@ void Fleet::enqueue(Request& request) {
 void Fleet::cancel(Request& request) {
   if (request.stage == Request::Stage::replica) {
     stations_[request.replica].replica->cancel(request);
-  } else if (request.stage == Request::Stage::held) {
-    held_.remove(request);
-    request.charge(Cause::queue, now());
-    on_served(request, cancelled_ending);
+  } else if (request.stage == Request::Stage::held || request.stage == Request::Stage::stranded) {
+    fail(request, cancelled_ending);
   }
   on_room();
 }
@@ -169,6 +195,8 @@ void Fleet::cancel(Request& request) {
 QueueView Fleet::load(bool in_detail, std::optional<std::size_t> replica) const {
   QueueView queue{
       .waiting = static_cast<std::int64_t>(held_.size()), .waiting_tokens = held_tokens_, .replicas = 0};
+  if (!replica) queue.waiting += std::ssize(stranded_);
+  if (replica) queue.waiting_tokens = 0;
   for (std::size_t i = replica.value_or(0); i < (replica ? *replica + 1 : stations_.size()); ++i) {
     Replica& each = *stations_[i].replica;
     const std::int64_t running = each.running();
@@ -207,29 +235,27 @@ void Fleet::audit() const {
   }
 }
 
-void Fleet::set_in_service(std::size_t replica, bool in_service) {
-  Station& station = stations_[replica];
-  if (roster_.in_service(replica)) station.service += now() - station.since;
-  station.since = now();
-  roster_.set_in_service(replica, in_service);
-  on_room();
-}
-
 void Fleet::assign(Request& request, std::size_t replica) {
   request.replica = static_cast<std::uint32_t>(replica);
   request.stage = Request::Stage::inbound;
   roster_.add_outstanding(replica, 1, now());
-  stations_[replica].waiting_tokens += request.ask.input_tokens;
+  count_waiting(request, 1);
   owner_->on_assigned(request);
 }
 
+void Fleet::count_waiting(const Request& request, std::int64_t sign) {
+  if (request.started) return;
+  (request.replica == Request::no_replica ? held_tokens_ : stations_[request.replica].waiting_tokens) +=
+      sign * request.ask.input_tokens;
+}
+
 void Fleet::stop_waiting(Request& request) {
-  if (std::exchange(request.started, true)) return;
-  (request.replica == Request::no_replica ? held_tokens_ : stations_[request.replica].waiting_tokens) -=
-      request.ask.input_tokens;
+  count_waiting(request, -1);
+  request.started = true;
 }
 
 bool Fleet::may_start(Request& request) {
+  if (request.started) return true;
   stop_waiting(request);
   std::optional<std::string_view> reason = owner_->refusal_at_start(request);
   if (Gate& gate = gate_of(request); !reason && gate.watches())
@@ -249,22 +275,24 @@ void Fleet::on_first_token(Request& request) {
 void Fleet::on_served(Request& request, const Ending& ending) {
   stop_waiting(request);
   if (request.replica != Request::no_replica) roster_.add_outstanding(request.replica, -1, now());
-  if (Gate& gate = gate_of(request); gate.watches()) {
-    gate.on_left(own_view_of(request, /*left=*/true), ending.outcome == Outcome::completed,
-                 load(true, scope_of(request)));
+  if (request.gate != Request::no_replica && gate_of(request).watches()) {
+    gate_of(request).on_left(own_view_of(request, /*left=*/true), ending.outcome == Outcome::completed,
+                             load(true, scope_of(request)));
   }
   request.stage = Request::Stage::outbound;
   owner_->on_left_fleet(request, ending);
 }
 
 void Fleet::on_room() {
+  if (!watches_.empty()) [[unlikely]]
+    check_watches();
   while (!held_.empty()) {
     Request& request = held_.next(now());
     const std::optional<std::size_t> replica = roster_.pick(request, now());
     if (!replica) return;
     held_.remove(request);
-    held_tokens_ -= request.ask.input_tokens;
-    request.charge(Cause::queue, now());
+    count_waiting(request, -1);
+    request.charge(request.sequence.migrating ? Cause::fault : Cause::queue, now());
     assign(request, *replica);
   }
 }

@@ -37,6 +37,23 @@ void LlmReplica::cancel(Request& request) {
   lanes_[request.sequence.lane].cancel(request, events_->now());
 }
 
+void LlmReplica::wipe() {
+  clock_.abandon();
+  for (ContinuousBatcher& lane : lanes_) lane.wipe(events_->now());
+}
+
+void LlmReplica::evict(Request& request) {
+  interrupt();
+  lanes_[request.sequence.lane].evict(request, events_->now());
+}
+
+void LlmReplica::set_evacuating(bool evacuating) {
+  interrupt();
+  evacuating_ = evacuating;
+}
+
+bool LlmReplica::lends_cache() const { return std::ranges::any_of(lanes_, &ContinuousBatcher::lends_cache); }
+
 std::int64_t LlmReplica::running() const {
   std::int64_t requests = 0;
   for (const ContinuousBatcher& lane : lanes_) requests += lane.running();
@@ -81,6 +98,9 @@ void LlmReplica::audit() const {
 
 void LlmReplica::on_dispatch() {
   stepping_.clear();
+  if (evacuating_) [[unlikely]] {
+    for (ContinuousBatcher& lane : lanes_) lane.evacuate(events_->now());
+  }
   std::int64_t steps = 0;
   std::size_t index = 0;
   for (ContinuousBatcher& lane : lanes_) {

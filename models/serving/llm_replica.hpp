@@ -28,6 +28,10 @@ class LlmReplica final : public Replica, private StepListener {
 
   void enqueue(Request& request) override;
   void cancel(Request& request) override;
+  void wipe() override;
+  void evict(Request& request) override;
+  void set_evacuating(bool evacuating) override;
+  [[nodiscard]] bool lends_cache() const override;
   [[nodiscard]] std::int64_t overtaken_by(const Request& request) const override;
   [[nodiscard]] std::int64_t running() const override;
   [[nodiscard]] std::int64_t vacancy(std::int64_t outstanding) const override;
@@ -60,6 +64,7 @@ class LlmReplica final : public Replica, private StepListener {
   std::vector<std::int64_t> tokens_;         ///< Of all the data ranks, by micro-batch.
   std::vector<std::int64_t> decode_tokens_;  ///< Those of them that are not of prompts.
   ReplicaUsage usage_;
+  bool evacuating_ = false;
 };
 
 }  // namespace racksim

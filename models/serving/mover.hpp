@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <span>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "models/fabric/fabric.hpp"
 
@@ -18,24 +20,45 @@ class Mover final : private TransferListener {
 
   Mover(Fabric& fabric, ClassId traffic_class) : fabric_{&fabric}, traffic_class_{traffic_class} {}
 
-  void move(std::span<const NodeId> from, std::span<const NodeId> to, Bytes total, Done done) {
+  /// `owner` only names the move, for `stop_all`.
+  void move(std::span<const NodeId> from, std::span<const NodeId> to, Bytes total, Done done,
+            const void* owner) {
     const std::size_t flows = std::max(from.size(), to.size());
-    moves_.emplace(++started_, Move{flows, std::move(done)});
+    Move& move = moves_.emplace(++started_, Move{flows, std::move(done), owner}).first->second;
+    move.flows.reserve(flows);
     for (std::size_t i = 0; i < flows; ++i) {
-      fabric_->send({from[i * from.size() / flows], to[i * to.size() / flows],
-                     total / static_cast<double>(flows), std::nullopt, traffic_class_},
-                    *this, started_);
+      move.flows.emplace_back(
+          fabric_->send({from[i * from.size() / flows], to[i * to.size() / flows],
+                         total / static_cast<double>(flows), std::nullopt, traffic_class_},
+                        *this, started_ * most_flows + i));
     }
   }
 
+  /// Ends the owner's moves, which then tell nobody.
+  void stop_all(const void* owner) {
+    std::erase_if(moves_, [&](const auto& entry) {
+      if (entry.second.owner != owner) return false;
+      for (const std::optional<TransferId>& flow : entry.second.flows) {
+        if (flow) fabric_->stop(*flow);
+      }
+      return true;
+    });
+  }
+
  private:
+  static constexpr std::uint64_t most_flows = 1U << 24U;
+
   struct Move {
-    std::size_t flows_left;
+    std::size_t flows_left = 0;
     Done done;
+    const void* owner = nullptr;
+    std::vector<std::optional<TransferId>> flows;  ///< Each until it is delivered.
   };
 
   void on_delivered(std::uint64_t tag, const FabricTime& time) override {
-    if (--moves_.at(tag).flows_left == 0) moves_.extract(tag).mapped().done(time);
+    Move& move = moves_.at(tag / most_flows);
+    move.flows[tag % most_flows].reset();
+    if (--move.flows_left == 0) moves_.extract(tag / most_flows).mapped().done(time);
   }
 
   Fabric* fabric_;

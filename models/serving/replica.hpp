@@ -16,6 +16,8 @@ class ReplicaOwner {
   virtual void on_first_token(Request& request) = 0;
   /// The request has left the replica.
   virtual void on_served(Request& request, const Ending& ending) = 0;
+  /// The request has left a replica that is being evacuated, and needs another.
+  virtual void on_displaced(Request& request) = 0;
   /// A replica's `vacancy` may have risen.
   virtual void on_room() = 0;
 };
@@ -39,6 +41,14 @@ class Replica {
   virtual void enqueue(Request& request) = 0;
   /// For a request that was enqueued and is marked as cancelled. A pass that has begun is not stopped.
   virtual void cancel(Request& request) = 0;
+  /// Drops the step under way, its caches and all its requests, without reporting them.
+  virtual void wipe() = 0;
+  /// Likewise drops one request, which waits or whose cache is on the move.
+  virtual void evict(Request& request) = 0;
+  /// While this is set it gives up its requests as soon as it can. A pass that has begun is not stopped.
+  virtual void set_evacuating(bool evacuating) = 0;
+  /// Whether it keeps the cache of a request that has left.
+  [[nodiscard]] virtual bool lends_cache() const { return false; }
   [[nodiscard]] virtual std::int64_t running() const = 0;
   /// See `FleetView::vacancy`. `outstanding` includes the requests still on their way here.
   [[nodiscard]] virtual std::int64_t vacancy(std::int64_t outstanding) const = 0;

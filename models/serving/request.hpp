@@ -55,6 +55,7 @@ struct KvSource {
   std::optional<std::int64_t> blocks;  ///< To fetch, if not all of those tokens'.
   std::vector<NodeId> nodes;
   std::function<void()> release;
+  bool being_fetched = false;
 };
 
 /// Gaps between tokens: `count` of them, from `first` and each `growth` longer, felt by `sequences` requests.
@@ -77,6 +78,7 @@ struct Sequence {
   bool gaps_counted = false;
   /// Its gaps count only if its answer is used, so they are kept here until that is known.
   bool gaps_kept = false;
+  bool migrating = false;  ///< From leaving a drained replica until its next token.
   std::vector<TokenGaps> gaps;
   std::size_t lane = 0;
   SharedPart shared;
@@ -86,7 +88,9 @@ struct Sequence {
 class Fleet;
 
 struct Request {
-  enum class Stage : std::uint8_t { held, inbound, replica, outbound };
+  enum class Stage : std::uint8_t { stranded, held, inbound, replica, outbound };
+  /// What it is doing between the router and its replica, or on its way back.
+  enum class Crossing : std::uint8_t { none, host, transfer, message };
   static constexpr std::uint32_t no_replica = UINT32_MAX;
 
   Ticket ticket;
@@ -94,7 +98,12 @@ struct Request {
   Instant arrival;
   std::uint32_t slot = 0;
   std::uint32_t replica = no_replica;
+  std::uint32_t gate = no_replica;  ///< The replica whose policies admitted it to its fleet.
+  TransferId transfer{};
   Stage stage = Stage::inbound;
+  Crossing crossing = Crossing::none;
+  bool in_flight = false;
+  bool at_risk = false;  ///< Whether a fault may end it.
   Fleet* fleet = nullptr;
   Instant routed;        ///< When it reached that fleet.
   bool started = false;  ///< In that fleet.

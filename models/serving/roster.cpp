@@ -21,18 +21,17 @@ std::optional<std::size_t> Roster::pick(const Request& request, Instant now) {
   request_ = &request;
   shown_ = spec_->routing.signal_delay > Duration{} ? seen_ : outstanding_;
   const std::size_t avoided = spec_->role == Role::decode ? Request::no_replica : request.ticket.avoid;
-  restricted_ = spec_->autoscale || !spec_->reserved_for.empty() || avoided != Request::no_replica;
+  restricted_ = out_of_service_ > 0 || !spec_->reserved_for.empty() || avoided != Request::no_replica;
   if (restricted_) {
     choices_.clear();
     loads_of_choices_.clear();
     for (std::size_t replica = 0; replica < shown_.size(); ++replica) {
-      const bool anothers =
-          replica < spec_->reserved_for.size() && spec_->reserved_for[replica] != request.ticket.workload;
-      if (anothers || !in_service_[replica] || replica == avoided) continue;
+      if (!open_to(replica, request) || !in_service_[replica] || replica == avoided) continue;
       choices_.push_back(replica);
       loads_of_choices_.push_back(shown_[replica]);
     }
     if (choices_.empty()) {
+      if (avoided == Request::no_replica || !in_service_[avoided]) return std::nullopt;
       choices_.push_back(avoided);
       loads_of_choices_.push_back(shown_[avoided]);
     }
@@ -40,6 +39,12 @@ std::optional<std::size_t> Roster::pick(const Request& request, Instant now) {
   }
   const std::optional<std::size_t> choice = router_->pick(*this);
   return choice ? std::optional{replica_at(*choice)} : std::nullopt;
+}
+
+void Roster::set_in_service(std::size_t replica, bool in_service) {
+  if (in_service_[replica] == in_service) return;
+  in_service_[replica] = in_service;
+  out_of_service_ = in_service ? out_of_service_ - 1 : out_of_service_ + 1;
 }
 
 void Roster::add_outstanding(std::size_t replica, std::int32_t change, Instant now) {

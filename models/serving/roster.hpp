@@ -17,13 +17,18 @@ class Roster final : private FleetView {
  public:
   Roster(const DeploymentSpec& spec, std::uint64_t seed, std::function<std::int64_t(std::size_t)> vacancy);
 
+  /// Nothing if no replica in service is open to the request, or if the router holds it.
   std::optional<std::size_t> pick(const Request& request, Instant now);
 
   [[nodiscard]] std::int32_t outstanding(std::size_t replica) const { return outstanding_[replica]; }
   void add_outstanding(std::size_t replica, std::int32_t change, Instant now);
 
   [[nodiscard]] bool in_service(std::size_t replica) const { return in_service_[replica]; }
-  void set_in_service(std::size_t replica, bool in_service) { in_service_[replica] = in_service; }
+  [[nodiscard]] bool any_in_service() const { return out_of_service_ < in_service_.size(); }
+  void set_in_service(std::size_t replica, bool in_service);
+  [[nodiscard]] bool open_to(std::size_t replica, const Request& request) const {
+    return replica >= spec_->reserved_for.size() || spec_->reserved_for[replica] == request.ticket.workload;
+  }
 
  private:
   struct Change {
@@ -48,6 +53,7 @@ class Roster final : private FleetView {
   bool restricted_ = false;  ///< Whether some replicas may be closed to the request.
   std::vector<std::int32_t> outstanding_;
   std::vector<bool> in_service_;
+  std::size_t out_of_service_ = 0;
   std::vector<std::int32_t> seen_;
   std::deque<Change> unseen_;
 

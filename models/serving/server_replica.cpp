@@ -89,6 +89,25 @@ void ServerReplica::cancel(Request& request) {
   owner_->on_served(request, cancelled_ending);
 }
 
+void ServerReplica::wipe() {
+  clock_.abandon();
+  batch_.clear();
+  for (Request* request : waiting_.take_all()) request->charge(Cause::queue, events_->now());
+}
+
+void ServerReplica::evict(Request& request) {
+  waiting_.remove(request);
+  request.charge(Cause::queue, events_->now());
+}
+
+void ServerReplica::set_evacuating(bool evacuating) {
+  if (!evacuating) return;
+  for (Request* request : waiting_.take_all()) {
+    request->charge(Cause::queue, events_->now());
+    owner_->on_displaced(*request);
+  }
+}
+
 void ServerReplica::on_dispatch() {
   if (waiting_.empty()) return;
   if (!full() && events_->now() < window_end()) {

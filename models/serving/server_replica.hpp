@@ -39,6 +39,9 @@ class ServerReplica final : public Replica, private StepListener {
 
   void enqueue(Request& request) override;
   void cancel(Request& request) override;
+  void wipe() override;
+  void evict(Request& request) override;
+  void set_evacuating(bool evacuating) override;
   [[nodiscard]] std::int64_t overtaken_by(const Request& request) const override {
     return waiting_.overtaken_by(request);
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <deque>
+#include <utility>
 
 #include "models/serving/deployment_spec.hpp"
 #include "models/serving/request.hpp"
@@ -52,6 +53,19 @@ class WaitingQueue {
   /// False if the request was not here.
   bool remove(const Request& request) {
     return remove_from(resumed_, request) || remove_from(fresh_, request);
+  }
+
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (Request* request : resumed_) visit(*request);
+    for (Request* request : fresh_) visit(*request);
+  }
+
+  /// Empties the queue.
+  std::deque<Request*> take_all() {
+    fresh_.insert(fresh_.begin(), resumed_.begin(), resumed_.end());
+    resumed_.clear();
+    return std::exchange(fresh_, {});
   }
 
   /// When the request that has been here longest joined a replica's queue.

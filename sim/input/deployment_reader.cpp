@@ -115,10 +115,6 @@ void warn_of_policies(const DeploymentSpec& spec, const Field& admission, Contex
   }
 }
 
-void fill_weights(const Field& autoscale, Bytes weights) {
-  MapReader{autoscale, autoscale_section()}.fill("weights", fmt::format("{} B", weights.value));
-}
-
 DeploymentDraft read_fleet_draft(const Field& field, const std::string& name, const Topology& topology,
                                  const NodeNames& names, AdmissionSetting tenants, Context& context) {
   MapReader map{field, deployment_section()};
@@ -147,8 +143,6 @@ DeploymentDraft read_fleet_draft(const Field& field, const std::string& name, co
   draft.spread = map.choice("placement") == 1;
   draft.spec.placed = read_placed_data(map.field("memory"), draft.devices_each, draft.spec);
   draft.spec.traffic_class = read_class(map, topology);
-  if (draft.spec.pass() != nullptr && map.has("autoscale"))
-    fill_weights(map.field("autoscale"), draft.spec.pass_weights());
   read_fleet(map, tenants, draft);
   draft.spec.admission = read_admission(map.field("admission"), tenants);
   warn_of_policies(draft.spec, map.field("admission"), context);
@@ -243,6 +237,10 @@ const Section& deployment_section() {
                    "default."),
        key::nested("engine", "vllm", "The serving software; for a one-pass model, `pytorch` by default."),
        key::quantity("replicas", count, one_to(100'000), "1", "Copies of the model."),
+       key::quantity(
+           "spares", count, {0, true, 100'000}, "0",
+           "Idle replicas on devices of their own, which take over from those that are lost or drained."),
+       key::nested("recovery", no_default, "What it takes to bring a replica back into service."),
        key::nested("parallel", "{}", "How a replica is divided among devices."),
        key::nested(
            "devices", no_default,
@@ -250,7 +248,8 @@ const Section& deployment_section() {
        key::choice("placement", {"packed", "spread"}, "packed",
                    "Replicas side by side from the first device, or evenly spaced."),
        key::nested("kv_cache", "{}", "An LLM's KV cache."),
-       key::nested("memory", "{}", "The tiers that hold its weights or embedding tables."), class_key(),
+       key::nested("memory", "{}", "The tiers that hold its weights or embedding tables."),
+       class_key(),
        key::nested("batching", no_default, "By default `continuous` for an LLM and `window` for the others."),
        key::nested("speculation", no_default, "An LLM's speculative decoding."),
        key::nested("pools", no_default, "Disaggregates an LLM's prefill from its decoding."),

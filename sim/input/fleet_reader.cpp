@@ -37,18 +37,23 @@ QueueSpec read_queue(const Field& field, const AdmissionSetting& tenants) {
   return queue;
 }
 
-AutoscaleSpec read_autoscale(const Field& field, const DeploymentDraft& draft) {
+LoadingSpec read_loading(MapReader& map, const DeploymentSpec& spec) {
+  if (spec.llm() != nullptr) {
+    map.refuse("weights", "follows from an LLM's shape");
+    return {map.duration("start_delay")};
+  }
+  if (spec.pass() != nullptr) map.fill("weights", fmt::format("{} B", spec.pass_weights().value));
+  return {map.duration("start_delay"), Bytes{map.number("weights")}};
+}
+
+AutoscaleSpec read_autoscale(const Field& field, DeploymentDraft& draft) {
   MapReader map{field, autoscale_section()};
   AutoscaleSpec scale{static_cast<std::size_t>(map.count("min")), map.number("target"), map.duration("every"),
-                      map.duration("start_delay"), map.duration("cooldown")};
+                      map.duration("cooldown")};
   if (scale.least > draft.replicas)
     map.field("min").fail(
         fmt::format("is above 'replicas', which is the most that it may use and is {}", draft.replicas));
-  if (draft.spec.llm() != nullptr) {
-    map.refuse("weights", "follows from an LLM's shape");
-  } else {
-    scale.weights = Bytes{map.number("weights")};
-  }
+  draft.spec.loading = read_loading(map, draft.spec);
   return scale;
 }
 
@@ -78,8 +83,17 @@ void read_reserved(const Field& field, const AdmissionSetting& tenants, Deployme
 void read_fleet(MapReader& deployment, const AdmissionSetting& tenants, DeploymentDraft& draft) {
   draft.spec.routing = read_routing(deployment.field("routing"));
   draft.spec.queue = read_queue(deployment.field("queue"), tenants);
-  if (deployment.has("autoscale"))
+  draft.spec.spares = static_cast<std::size_t>(deployment.count("spares"));
+  if (deployment.has("autoscale")) {
+    deployment.refuse("recovery",
+                      "cannot stand beside 'autoscale', whose start_delay and weights serve for both");
     draft.spec.autoscale = read_autoscale(deployment.field("autoscale"), draft);
+  } else if (deployment.has("recovery")) {
+    MapReader recovery{deployment.field("recovery"), recovery_section()};
+    draft.spec.loading = read_loading(recovery, draft.spec);
+  } else if (draft.spec.pass() != nullptr) {
+    draft.spec.loading.weights = draft.spec.pass_weights();
+  }
   read_reserved(deployment.field("reserved"), tenants, draft);
 }
 
@@ -106,6 +120,16 @@ const Section& queue_section() {
                    "the oldest has waited too long."),
        key::quantity("lifo_after", time, zero_or_more, "100 ms",
                      "For `adaptive_lifo`: the wait that is too long.")}};
+  return section;
+}
+
+const Section& recovery_section() {
+  static const Section section{"deployments.NAME.recovery",
+                               "How a spare, or a replica that was lost or restarted, comes into service.",
+                               {key::quantity("start_delay", time, zero_or_more, "0 s",
+                                              "Before it begins to load its weights over its host links."),
+                                key::quantity("weights", size, zero_or_more, "0 B",
+                                              "What a replica of a model whose times are given loads.")}};
   return section;
 }
 

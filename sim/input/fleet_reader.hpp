@@ -11,5 +11,6 @@ void read_fleet(MapReader& deployment, const AdmissionSetting& tenants, Deployme
 const Family& routing_family();
 const Section& queue_section();
 const Section& autoscale_section();
+const Section& recovery_section();
 
 }  // namespace racksim

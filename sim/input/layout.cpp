@@ -27,17 +27,19 @@ void place(DeploymentDraft& draft, const std::vector<NodeId>& available, std::ve
            const Topology& topology) {
   DeploymentSpec& spec = draft.spec;
   const std::size_t slots = available.size() / draft.devices_each;
-  if (slots < draft.replicas) {
+  const std::size_t replicas = draft.replicas + spec.spares;
+  if (slots < replicas) {
     throw LayoutError{
         spec.origin,
         fmt::format(
-            "replicas: {} x {} in `parallel` needs {} and {} free; lower either, or add system.copies",
-            draft.replicas, draft.devices_each,
-            counted(static_cast<std::int64_t>(draft.replicas * draft.devices_each), "accelerator"),
+            "replicas: {}{} x {} in `parallel` needs {} and {} free; lower either, or add system.copies",
+            draft.replicas, spec.spares > 0 ? fmt::format(" and spares: {}", spec.spares) : "",
+            draft.devices_each,
+            counted(static_cast<std::int64_t>(replicas * draft.devices_each), "accelerator"),
             available.size() == 1 ? "1 is" : fmt::format("{} are", available.size()))};
   }
-  for (std::size_t replica = 0; replica < draft.replicas; ++replica) {
-    const std::size_t slot = draft.spread ? replica * slots / draft.replicas : replica;
+  for (std::size_t replica = 0; replica < replicas; ++replica) {
+    const std::size_t slot = draft.spread ? replica * slots / replicas : replica;
     const auto devices = std::span{available}.subspan(slot * draft.devices_each, draft.devices_each);
     spec.replicas.emplace_back(devices.begin(), devices.end());
     for (const NodeId device : devices) taken[device] = true;

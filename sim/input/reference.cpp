@@ -93,16 +93,16 @@ std::string key_reference() {
          pages(scenario_section(), system_section(), node_family(), link_section(), scale_out_section(),
                qos_section(), deployment_section(), server_model_section(), precision_section(),
                parallel_section(), kv_cache_section(), offload_section(), speculation_section(),
-               pools_section(), queue_section(), autoscale_section(), memory_section(), weights_section(),
-               embeddings_section(), batching_family(), routing_family(), admission_family(),
-               workload_section(), arrivals_family(), schedule_step_section(), trace_columns_section(),
-               prefix_section(), conversation_section(), slo_section(), retry_section(), hedge_section(),
-               traffic_section(), training_section(), fault_family(), run_section(), sweep_section(),
-               distribution_family(), device_section(), power_section(), thermal_section(),
-               architecture_section(), gemm_section(), attention_section(), conv_library_section(),
-               host_section(), link_type_section(), llm_section(), op_model_section(), op_group_section(),
-               op_family(), engine_section(), library_section(), library_protocol_section(),
-               library_algorithm_section(), figure_section());
+               pools_section(), queue_section(), autoscale_section(), recovery_section(), memory_section(),
+               weights_section(), embeddings_section(), batching_family(), routing_family(),
+               admission_family(), workload_section(), arrivals_family(), schedule_step_section(),
+               trace_columns_section(), prefix_section(), conversation_section(), slo_section(),
+               retry_section(), hedge_section(), traffic_section(), training_section(), fault_family(),
+               run_section(), sweep_section(), distribution_family(), device_section(), power_section(),
+               thermal_section(), architecture_section(), gemm_section(), attention_section(),
+               conv_library_section(), host_section(), link_type_section(), llm_section(), op_model_section(),
+               op_group_section(), op_family(), engine_section(), library_section(),
+               library_protocol_section(), library_algorithm_section(), figure_section());
 }
 
 }  // namespace racksim

@@ -89,7 +89,8 @@ void plan_server(const DeploymentSpec& spec, PassShape shape, const Site& site, 
   const Causes time =
       step.cost({shape, shape.batch, shape.batch}, server.service_time.value_or(Distribution{}).rough_mean())
           .fixed;
-  plan.capacity_per_s = static_cast<double>(shape.batch * std::ssize(spec.replicas)) / time.total().seconds();
+  plan.capacity_per_s = static_cast<double>(shape.batch) * static_cast<double>(spec.working_replicas()) /
+                        time.total().seconds();
   if (!server.pass) return;
   const OpModel& model = server.pass->model;
   const PassKernels kernels = step.pass()->kernels(shape);
@@ -140,11 +141,12 @@ Plan make_plan(const Scenario& scenario) {
   Fabric fabric{scenario.topology, events, {}};
   for (const DeploymentSpec& spec : scenario.deployments) {
     const Mix mix = mix_of(scenario, plan.deployments.size());
-    const auto replicas = static_cast<double>(spec.replicas.size());
+    const auto replicas = static_cast<double>(spec.working_replicas());
     DeploymentPlan& each =
         plan.deployments.emplace_back(DeploymentPlan{spec.name, "given times", spec.device->name});
     for (const std::vector<NodeId>& devices : spec.replicas)
-      each.replicas.push_back(node_list(scenario.topology, devices));
+      each.replicas.push_back(node_list(scenario.topology, devices) +
+                              (each.replicas.size() < spec.working_replicas() ? "" : " (spare)"));
     each.offered_per_s = mix.rate;
     const std::vector<NodeId>& first = spec.replicas.front();
     const Site site{

@@ -29,7 +29,8 @@ double own_waits_s(const Scenario& scenario) {
   for (const DeploymentSpec& spec : scenario.deployments) {
     if (const auto* server = std::get_if<ServerSpec>(&spec.model))
       total += std::max(server->window, server->target.value_or(Duration{})).seconds();
-    if (spec.autoscale) total += spec.autoscale->every.seconds() + spec.autoscale->start_delay.seconds();
+    if (spec.autoscale) total += spec.autoscale->every.seconds();
+    total += spec.loading.start_delay.seconds();
   }
   return total;
 }

@@ -65,7 +65,8 @@ void report_usage(const Scenario& scenario, const UsageReading& first, const Usa
       const ReplicaUsage& to = last.replicas[index][replica];
       const double busy = share((to.busy - from.busy).seconds());
       result.busiest_devices.push_back({node_list(scenario.topology, spec.replicas[replica]), busy});
-      summary.utilisation += busy / static_cast<double>(spec.replicas.size());
+      summary.utilisation =
+          std::min(1.0, summary.utilisation + busy / static_cast<double>(spec.working_replicas()));
       summary.preemptions += to.preemptions - from.preemptions;
       if (spec.llm() != nullptr)
         summary.peak_kv_share = std::max(summary.peak_kv_share.value_or(0), to.peak_kv_share);

@@ -191,7 +191,7 @@ TEST_CASE("a batch whose activations do not fit is refused with the size that wo
 TEST_CASE("a new replica of a one-pass model loads the model's weights") {
   const Scenario scenario =
       read_text(one_pass, {"deployments.d.replicas=2", "deployments.d.autoscale={min: 1, target: 4}"});
-  CHECK(scenario.deployments[0].autoscale->weights.value == 25'557'032 * 2);
+  CHECK(scenario.deployments[0].loading.weights.value == 25'557'032 * 2);
 }
 
 TEST_CASE("a MIOpenDriver log is a model, in its own precision unless the deployment has one") {

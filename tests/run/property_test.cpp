@@ -82,6 +82,28 @@ class ScenarioMaker {
     return sets;
   }
 
+  /// Faults that take replicas away, for a scenario that has `features`.
+  Sets outages() {
+    Sets sets{"deployments.d.spares=" + pick({"0", "1"}), "deployments.d.replicas=" + pick({"1", "2", "3"}),
+              "traffic={}"};
+    for (const std::string name : {"a", "b", "c"}) {
+      const std::string gpu = ", node: " + pick({"gpu0", "gpu1", "gpu0..3", "gpu4", "gpu2..11"});
+      const std::string requests = ", requests: " + pick({"finish", "migrate", "migrate"});
+      const std::string at = ", at: " + pick({"0 s", "3 ms", "40 ms", "110 ms", "300 ms"});
+      const std::string span =
+          pick({"", ", for: 20 ms", ", for: 400 ms", ", mtbf: 1 s, repair: 50 ms, for: 2 s"});
+      const std::string fault =
+          pick({"node_down" + gpu + span, "node_down, node: " + pick({"host0", "host1"}) + span,
+                "node_down, node: pool, for: 50 ms", "drain" + gpu + requests + span,
+                "drain" + gpu + requests + span, "drain, node: gpu0..11, out_for: 30 ms" + requests,
+                "ecc_errors, rate: 30/s, drain_after: 4, for: 2 s" + gpu + requests,
+                "ecc_errors, uncorrected_rate: 2/s, reset: 20 ms, for: 1 s" + gpu,
+                "host_jitter, node: host0, rate: 20/s, length: 9 ms, factor: " + pick({"0", "0.2"}) + span});
+      sets.push_back(fmt::format("faults.{}={{kind: {}{}}}", name, fault, at));
+    }
+    return sets;
+  }
+
  private:
   std::string pick(const std::vector<std::string>& choices) { return choices[stream_.below(choices.size())]; }
 
@@ -155,6 +177,23 @@ TEST_CASE("nor do they with lanes, pools, prefixes, swapping, speculation, scali
   }
   for (const char* expected :
        {"preemption", "prefix hit", "retry", "timeout", "kv_pressure", "codel", "deadline", "fewer events"}) {
+    CHECK_MESSAGE(seen.contains(expected), expected);
+  }
+}
+
+TEST_CASE("nor do they when replicas are lost, drained and replaced") {
+  std::set<std::string> seen;
+  for (std::uint64_t seed = 1; seed <= 300; ++seed) {
+    ScenarioMaker maker{seed};
+    const std::string yaml = maker.make();
+    Sets sets = maker.features();
+    std::ranges::move(maker.outages(), std::back_inserter(sets));
+    const std::string described = yaml + join(sets, "\n");
+    INFO(described);
+    compare_paths(read_text(yaml, sets), seen);
+  }
+  for (const char* expected :
+       {"node_down", "ecc_uncorrected", "no_replica", "fault", "retry", "preemption"}) {
     CHECK_MESSAGE(seen.contains(expected), expected);
   }
 }

@@ -39,9 +39,13 @@ bool ContinuousBatcher::add(Request& request, Instant now) {
   sequence.last =
       hands_off_ ? 1 : std::min(request.ask.output_tokens, longest_answer(*spec_, request.ask.input_tokens));
   const bool may_count = request.ticket.measured && sequence.last == request.ask.output_tokens;
-  sequence.gaps_kept = may_count && request.ticket.tenant->may_abandon;
+  sequence.gaps_kept = may_count && (request.ticket.tenant->may_abandon || request.at_risk);
   sequence.gaps_counted = may_count && !sequence.gaps_kept;
   sequence.cache_stall_mark = cache_stall(now);
+  if (sequence.migrating) {
+    waiting_.resume(request);
+    return true;
+  }
   waiting_.add(request);
   return (waiting_.size() == 1 || !waiting_.is_fifo()) && running() < max_running_;
 }
@@ -52,6 +56,63 @@ void ContinuousBatcher::cancel(Request& request, Instant now) {
     owner_->on_served(request, cancelled_ending);
   } else {
     has_cancelled_ = true;
+  }
+}
+
+void ContinuousBatcher::wipe(Instant now) {
+  for (Request* request : waiting_.take_all()) charge_wait(*request, now);
+  decoding_->stall_until(now, Cause::fault);
+  while (decoding_->size() > 0) decoding_->take_youngest();
+  for (auto* moving : {&loading_, &swapping_out_}) {
+    for (Request* request : std::exchange(*moving, {})) memory_.stop_moving(*request);
+  }
+  prefilling_.clear();
+  chunks_.clear();
+  step_blocks_ = 0;
+  past_stalls_ = cache_stall(now);
+  stalled_since_ = Instant::never();
+  memory_.wipe();
+}
+
+void ContinuousBatcher::evict(Request& request, Instant now) {
+  if (waiting_.remove(request)) {
+    charge_wait(request, now);
+    return;
+  }
+  memory_.stop_moving(request);
+  if (std::erase(swapping_out_, &request) == 1) {
+    memory_.end_swap(request);
+    return;
+  }
+  ensure(std::erase(loading_, &request) == 1, "a request whose cache is elsewhere waits, swaps or loads");
+  memory_.release(request, prompt_tokens(request));
+}
+
+void ContinuousBatcher::evacuate(Instant now) {
+  decoding_->stall_until(now, Cause::kv_cache);
+  const auto send_away = [&](Request& request, std::int64_t computed, std::int64_t held) {
+    request.charge(Cause::queue, now);
+    request.sequence.migrating = true;
+    if (computed > 0) {
+      memory_.park(request, computed, held);
+    } else {
+      memory_.release(request, held);
+    }
+    owner_->on_displaced(request);
+  };
+  // The youngest first, since each goes to the head of its new queue.
+  while (!prefilling_.empty()) {
+    Request& request = *prefilling_.back();
+    prefilling_.pop_back();
+    send_away(request, request.sequence.prefilled, prompt_tokens(request));
+  }
+  while (decoding_->size() > 0) {
+    Request& request = decoding_->take_youngest();
+    send_away(request, cached_tokens(request), cached_tokens(request));
+  }
+  for (Request* request : waiting_.take_all()) {
+    charge_wait(*request, now);
+    owner_->on_displaced(*request);
   }
 }
 
@@ -171,11 +232,11 @@ void ContinuousBatcher::preempt_youngest() {
   ++youngest.preemptions;
   ++preemptions_;
   const auto on_out = [this, &youngest] {
-    --in_transit_;
+    std::erase(swapping_out_, &youngest);
     waiting_.resume(youngest);
   };
   if (decodes && memory_.swap_out(youngest, cached_tokens(youngest), on_out)) {
-    ++in_transit_;
+    swapping_out_.push_back(&youngest);
     return;
   }
   memory_.release(youngest, decodes ? cached_tokens(youngest) : prompt_tokens(youngest));
@@ -187,7 +248,7 @@ bool ContinuousBatcher::start_next(Instant now) {
   Request& request = waiting_.next(now);
   const SharedPart part = memory_.match(request);
   // Those on their way out come back first, so their blocks are not for the queue.
-  if (in_transit_ > 0 || !memory_.fits(request, part)) {
+  if (!swapping_out_.empty() || !memory_.fits(request, part)) {
     stalled_since_ = now;
     return false;
   }
@@ -209,6 +270,10 @@ bool ContinuousBatcher::start_next(Instant now) {
 }
 
 void ContinuousBatcher::charge_wait(Request& request, Instant now) const {
+  if (request.sequence.migrating) {
+    request.charge(Cause::fault, now);
+    return;
+  }
   if (request.preemptions == 0)
     request.charge(Cause::kv_cache,
                    request.accounted + (cache_stall(now) - request.sequence.cache_stall_mark));
@@ -223,6 +288,7 @@ void ContinuousBatcher::end_prompt(Request& request, Instant now) {
     observer_->note_gap(request, now - sequence.last_token);
   }
   sequence.last_token = now;
+  sequence.migrating = false;
   if (sequence.generated == sequence.last) {
     retire(request);
   } else {
@@ -235,7 +301,7 @@ void ContinuousBatcher::retire(Request& request) {
   const bool answered = request.sequence.last == request.ask.output_tokens;
   memory_.share(request, cached_tokens(request));
   if (hands_off_ && !answered) {
-    memory_.park(request, cached_tokens(request));
+    memory_.park(request, cached_tokens(request), cached_tokens(request));
   } else {
     memory_.release(request, cached_tokens(request));
   }

@@ -40,6 +40,11 @@ class ContinuousBatcher {
   bool add(Request& request, Instant now);
   /// A waiting request ends now, and a running one before the next step.
   void cancel(Request& request, Instant now);
+  /// These two are as `Replica`'s.
+  void wipe(Instant now);
+  void evict(Request& request, Instant now);
+  /// Between steps: gives up every request whose cache is not on the move. Their blocks stay until fetched.
+  void evacuate(Instant now);
 
   /// Chooses the next step, and returns how many like it may run back to back; 0 if it has none to run.
   std::int64_t plan(Instant now);
@@ -63,6 +68,7 @@ class ContinuousBatcher {
   [[nodiscard]] bool has_work() const {
     return (running() > 0 || !waiting_.empty()) && loading_.empty() && memory_.departures() == 0;
   }
+  [[nodiscard]] bool lends_cache() const { return memory_.departures() > 0; }
   [[nodiscard]] std::int64_t max_running() const { return max_running_; }
   [[nodiscard]] std::int64_t preemptions() const { return preemptions_; }
   [[nodiscard]] LaneMemory& memory() { return memory_; }
@@ -94,7 +100,7 @@ class ContinuousBatcher {
   std::unique_ptr<DecodeBatch> decoding_;
   std::vector<Chunk> chunks_;
   std::int64_t step_blocks_ = 0;  ///< Taken for the tokens that the current step decodes.
-  std::int64_t in_transit_ = 0;   ///< Requests on their way out to be swapped.
+  std::vector<Request*> swapping_out_;
   std::int64_t started_ = 0;
   std::int64_t preemptions_ = 0;
   bool has_cancelled_ = false;

@@ -19,6 +19,12 @@ void KvCache::take(std::int64_t blocks) {
   }
 }
 
+void KvCache::clear() {
+  entries_.clear();
+  idle_.clear();
+  held_ = idle_blocks_ = cached_blocks_ = 0;
+}
+
 SharedPart KvCache::match(const Prefix& prefix, std::int64_t tokens) const {
   SharedPart part;
   for (const Segment& segment : *prefix) {

@@ -32,6 +32,7 @@ class KvCache {
 
   /// A negative number gives blocks back.
   void take(std::int64_t blocks);
+  void clear();
 
   /// What is cached of the prefix's first `tokens`.
   [[nodiscard]] SharedPart match(const Prefix& prefix, std::int64_t tokens) const;

@@ -27,17 +27,25 @@ bool LaneMemory::hold(Request& request, const SharedPart& part, std::function<vo
   const bool has_own_cache = sequence.source != nullptr;
   if (!has_own_cache && caches(request) && site_.store != nullptr) find_offloaded(request);
   if (sequence.source) sequence.prefilled = sequence.source->tokens;
-  if (!has_own_cache && request.preemptions == 0) request.cached_tokens = sequence.prefilled;
+  if (!has_own_cache && request.preemptions == 0 && !sequence.migrating)
+    request.cached_tokens = sequence.prefilled;
   if (!sequence.source) return false;
 
   const std::int64_t blocks = sequence.source->blocks.value_or(spec_->layout.blocks(sequence.prefilled));
-  site_.mover->move(sequence.source->nodes, site_.devices, bytes_of(blocks),
-                    [this, &request, on_loaded = std::move(on_loaded)](const FabricTime& time) {
-                      site_.interrupt();
-                      request.charge(causes_of(time));
-                      request.let_go_of_source();
-                      on_loaded();
-                    });
+  sequence.source->being_fetched = true;
+  site_.mover->move(
+      sequence.source->nodes, site_.devices, bytes_of(blocks),
+      [this, &request, on_loaded = std::move(on_loaded)](const FabricTime& time) {
+        site_.interrupt();
+        if (request.sequence.migrating) {
+          request.charge(Cause::fault, request.accounted + time.total());
+        } else {
+          request.charge(causes_of(time));
+        }
+        request.let_go_of_source();
+        on_loaded();
+      },
+      &request);
   return true;
 }
 
@@ -59,18 +67,28 @@ bool LaneMemory::swap_out(Request& request, std::int64_t tokens, std::function<v
   if (!spec_->swaps || !site_.store->reserve(bytes)) return false;
   request.sequence.source = std::make_shared<KvSource>(
       KvSource{tokens, std::nullopt, {site_.store_node}, [this, bytes] { site_.store->unreserve(bytes); }});
+  swaps_.emplace(&request, release_later(request, tokens));
   site_.mover->move(
       site_.devices, {&site_.store_node, 1}, bytes,
-      [release = release_later(request, tokens), on_out = std::move(on_out)](const FabricTime& /*time*/) {
-        release();
+      [this, &request, on_out = std::move(on_out)](const FabricTime& /*time*/) {
+        end_swap(request);
         on_out();
-      });
+      },
+      &request);
   return true;
 }
 
-void LaneMemory::park(Request& request, std::int64_t tokens) {
+void LaneMemory::park(Request& request, std::int64_t computed, std::int64_t held) {
   request.sequence.source = std::make_shared<KvSource>(
-      KvSource{tokens, std::nullopt, site_.devices, release_later(request, tokens)});
+      KvSource{computed, std::nullopt, site_.devices, release_later(request, held)});
+}
+
+void LaneMemory::wipe() {
+  site_.mover->stop_all(this);
+  cache_.clear();
+  swaps_.clear();
+  leaving_blocks_ = departures_ = 0;
+  ++wipes_;
 }
 
 Bytes LaneMemory::bytes_of(std::int64_t blocks) const {
@@ -90,7 +108,8 @@ std::function<void()> LaneMemory::release_later(Request& request, std::int64_t t
   const std::int64_t blocks = spec_->layout.blocks(tokens);
   leaving_blocks_ += blocks - part.blocks;
   ++departures_;
-  return [this, prefix = request.ask.prefix, part, blocks] {
+  return [this, prefix = request.ask.prefix, part, blocks, wipes = wipes_] {
+    if (wipes != wipes_) return;
     site_.interrupt();
     leaving_blocks_ -= blocks - part.blocks;
     --departures_;
@@ -121,7 +140,7 @@ void LaneMemory::offload(const Prefix& prefix, std::size_t segments) {
   }
   site_.mover->move(
       site_.devices, {&site_.store_node, 1}, bytes_of(missing),
-      [this, prefix, segments](const FabricTime& /*time*/) { keep_in_store(prefix, segments); });
+      [this, prefix, segments](const FabricTime& /*time*/) { keep_in_store(prefix, segments); }, this);
 }
 
 // From the end, so that a segment outlasts those that follow it.

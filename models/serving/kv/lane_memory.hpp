@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "models/serving/deployment_spec.hpp"
@@ -52,8 +53,15 @@ class LaneMemory {
 
   /// False if the store has no room; otherwise the request can resume once `on_out` is called.
   bool swap_out(Request& request, std::int64_t tokens, std::function<void()> on_out);
-  /// Keeps the request's blocks until another replica has fetched them.
-  void park(Request& request, std::int64_t tokens);
+  /// Keeps the request's blocks, which are for `held` tokens, until another replica has fetched `computed`.
+  void park(Request& request, std::int64_t computed, std::int64_t held);
+
+  /// Stops the request's fetch or swap.
+  void stop_moving(const Request& request) { site_.mover->stop_all(&request); }
+  /// Frees the blocks that the request was swapping out.
+  void end_swap(const Request& request) { swaps_.extract(&request).mapped()(); }
+  /// Loses every block, those kept for requests that have left included.
+  void wipe();
 
  private:
   [[nodiscard]] bool caches(const Request& request) const {
@@ -70,7 +78,9 @@ class LaneMemory {
   LaneSite site_;
   KvCache cache_;
   std::int64_t leaving_blocks_ = 0;
-  std::int64_t departures_ = 0;  ///< The requests that those belong to.
+  std::int64_t departures_ = 0;                                      ///< The requests that those belong to.
+  std::unordered_map<const Request*, std::function<void()>> swaps_;  ///< Each frees its blocks.
+  std::int64_t wipes_ = 0;
 };
 
 }  // namespace racksim

@@ -37,6 +37,12 @@ class OffloadStore {
 
   void unreserve(Bytes bytes) { reserved_ = reserved_ - bytes; }
 
+  void forget_segments() {
+    segments_.clear();
+    places_.clear();
+    cached_ = {};
+  }
+
  private:
   using Segments = std::list<std::pair<std::uint64_t, Bytes>>;
 

@@ -8,7 +8,9 @@ namespace {
 
 class NodeDown final : public FaultEffect {
  public:
-  NodeDown(const FaultSpec& fault, const FaultParts& parts) : fault_{&fault}, parts_{&parts} {}
+  NodeDown(const FaultSpec& fault, const FaultParts& parts) : fault_{&fault}, parts_{&parts} {
+    expect_losses(fault, parts);
+  }
 
   void begin(const Occurrence& occurrence) override {
     for (const NodeId node : occurrence.nodes) lose_replicas_on(node, *fault_, *parts_);

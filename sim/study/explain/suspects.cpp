@@ -154,7 +154,7 @@ std::vector<Suspect> list_suspects(const ScenarioFile& file, const Scenario& sce
   add_links(links, anatomy, root, suspects);
   for (const DeploymentSpec& spec : scenario.deployments) {
     const std::string path = path_of(spec) + ".replicas";
-    const std::string set = fmt::format("{}={}", path, spec.replicas.size() + 1);
+    const std::string set = fmt::format("{}={}", path, spec.working_replicas() + 1);
     suspects.push_back({SuspectKind::replica, path, "add a replica to " + spec.name, "", {set}});
   }
   return suspects;
