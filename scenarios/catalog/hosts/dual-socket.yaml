@@ -9,11 +9,11 @@ load_latency:
   note: as local DDR5 on another server; second-hand
 idle_power:
   value: 900 W
-  range: [500 W, 1500 W]
+  range: [500 W, 1200 W]
   status: estimated
   source: Two sockets with DRAM and the fans and network cards of such a server; not measured
 busy_power:
   value: 1500 W
-  range: [1000 W, 2200 W]
+  range: [1200 W, 2200 W]
   status: estimated
   source: Two sockets with DRAM and the fans and network cards of such a server; not measured

@@ -9,7 +9,7 @@ load_latency:
   note: as local DDR5 on another server; second-hand
 idle_power:
   value: 250 W
-  range: [150 W, 400 W]
+  range: [150 W, 350 W]
   status: estimated
   source: One socket with DRAM and four network cards; not measured
 busy_power:

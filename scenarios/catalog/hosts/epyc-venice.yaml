@@ -9,11 +9,11 @@ load_latency:
   note: as local DDR5 on another server; second-hand
 idle_power:
   value: 900 W
-  range: [500 W, 1500 W]
+  range: [500 W, 1100 W]
   status: estimated
   source: One socket with DRAM and the 8-12 network cards of a tray; not measured
 busy_power:
   value: 1300 W
-  range: [900 W, 2000 W]
+  range: [1100 W, 2000 W]
   status: estimated
   source: One socket with DRAM and the 8-12 network cards of a tray; not measured

@@ -17,11 +17,11 @@ load_latency:
   note: as local DDR5 on another server; second-hand
 idle_power:
   value: 250 W
-  range: [150 W, 450 W]
+  range: [150 W, 350 W]
   status: estimated
   source: One socket with DRAM and two network cards; not measured
 busy_power:
   value: 450 W
-  range: [300 W, 650 W]
+  range: [350 W, 650 W]
   status: estimated
   source: One socket with DRAM and two network cards; not measured
