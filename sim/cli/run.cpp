@@ -2,12 +2,18 @@
 #include <functional>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "sim/cli/console.hpp"
+#include "sim/cli/probe.hpp"
 #include "sim/cli/range_options.hpp"
 #include "sim/cli/shared_options.hpp"
+#include "sim/core/text.hpp"
+#include "sim/output/atomic_file.hpp"
 #include "sim/output/json.hpp"
 #include "sim/output/result_file.hpp"
 #include "sim/output/run_report.hpp"
+#include "sim/output/timeline.hpp"
 #include "sim/run/simulation.hpp"
 #include "sim/study/bands.hpp"
 #include "sim/study/ranges_data.hpp"
@@ -15,6 +21,33 @@
 
 namespace racksim {
 namespace {
+
+std::optional<Timeline> chosen_timeline(const Arguments& arguments, const Scenario& scenario) {
+  constexpr double usual_span_s = 2;
+  for (const char* name : {"timeline-at", "timeline-for"}) {
+    if (arguments.has(name) && !arguments.has("timeline"))
+      throw InputError{{fmt::format("--{}", name)}, "has no effect without --timeline"};
+  }
+  if (!arguments.has("timeline")) return std::nullopt;
+  check_output_path(option_text(arguments, "timeline"));
+  if (arguments.value("timeline") == arguments.value("output"))
+    throw InputError{{"--timeline"}, "names the same file as -o"};
+  const auto seconds = [&](const char* name, bool may_be_zero, double otherwise) {
+    return arguments.has(name)
+               ? option_number(arguments, name, Dimension::time, {0, may_be_zero, horizon_seconds / 2})
+               : otherwise;
+  };
+  const Instant from = Instant::from_seconds(seconds("timeline-at", true, scenario.warmup_end.seconds()));
+  return Timeline{scenario.topology, from, from.after_seconds(seconds("timeline-for", false, usual_span_s))};
+}
+
+void write_timeline(const Arguments& arguments, const Timeline& timeline, const RunResult& result) {
+  if (timeline.start().seconds() >= result.simulated_s)
+    print_warnings(arguments, {"--timeline: the run ended at " + format_seconds(result.simulated_s) +
+                               ", before the window"});
+  const std::string text = timeline.text(result.tables);
+  write_atomically(option_text(arguments, "timeline"), std::as_bytes(std::span{text}));
+}
 
 ExitStatus run(const Arguments& arguments) {
   const Catalog catalog = open_catalog(arguments);
@@ -25,14 +58,16 @@ ExitStatus run(const Arguments& arguments) {
   std::optional<RangeOptions> ranges = range_options(arguments);
   if (!ranges && arguments.has("jobs"))
     throw InputError{{"--jobs"}, "one run takes one thread, so it has no effect without --ranges"};
+  std::optional<Timeline> timeline = chosen_timeline(arguments, scenario);
 
   RunResult result;
   {
     ProgressBar bar{arguments};
-    result = simulate(scenario, {arguments.has("audit"), !arguments.has("no-shortcuts"), output.has_value(),
-                                 std::ref(bar)});
+    result = simulate(scenario, {arguments.has("audit"), !arguments.has("no-shortcuts"), output || timeline,
+                                 std::ref(bar), {}, timeline ? &*timeline : nullptr});
   }
   print_warnings(arguments, result.warnings);
+  if (timeline) write_timeline(arguments, *timeline, result);
   std::vector<Table> tables = std::exchange(result.tables, {});
   std::string json = json_text(result);
   std::string report = run_report(scenario, result);
@@ -74,6 +109,9 @@ Command run_command() {
            {"ranges", "", "Also run across the ranges of the catalog's estimates, for a band."},
            option::draws,
            {"jobs,j", "N", "With --ranges, run on N threads; by default one for each core."},
+           {"timeline", "FILE", "Write a window of the run as a trace that Perfetto opens."},
+           {"timeline-at", "TIME", "When that window begins; by default as the warm-up ends."},
+           {"timeline-for", "TIME", "How long it is; by default 2 s."},
            {"audit", "", "Check every invariant after every event."},
            {"no-shortcuts", "", "Make every step an event that visits every request."}},
           run};

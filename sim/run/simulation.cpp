@@ -41,6 +41,7 @@ class Simulation final : private RequestObserver {
         watch_{scenario, rack_, [this] { return expects_more(); }},
         traffic_tally_{scenario, options.keep_rows},
         histories_(scenario.workloads.size()) {
+    rack_.speeds.step_log = options.step_log;
     if (options.keep_rows) {
       log_.emplace(scenario);
       link_series_.emplace(scenario, rack_.fabric);

@@ -1,0 +1,194 @@
+#include "sim/output/timeline.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "sim/core/error.hpp"
+#include "sim/output/json.hpp"
+#include "sim/run/usage.hpp"
+
+namespace racksim {
+namespace {
+
+constexpr std::size_t most_events = 2'000'000;
+constexpr double microseconds = 1e6;
+
+void require_room(std::size_t events) {
+  if (events >= most_events)
+    throw InputError{{"--timeline"},
+                     "the window holds over 2,000,000 events; shorten it with --timeline-for"};
+}
+
+Json cell(const Column& column, std::size_t row) {
+  return std::visit(
+      [row]<class Values>(const Values& values) -> Json {
+        if constexpr (std::is_same_v<Values, Labels>) {
+          return values.labels[values.rows[row]];
+        } else {
+          return values[row];
+        }
+      },
+      column.values);
+}
+
+const Column& column_of(const Table& table, std::string_view name) {
+  const auto found = std::ranges::find(table.columns, name, &Column::name);
+  if (found == table.columns.end()) report_bug("a table has the columns that the timeline reads");
+  return *found;
+}
+
+const std::vector<double>& seconds_of(const Table& table, std::string_view name) {
+  return std::get<std::vector<double>>(column_of(table, name).values);
+}
+
+/// Events are written one by one, since a tree of them all would take many times their text.
+class EventText {
+ public:
+  EventText(double from_s, double to_s) : from_s_{from_s}, to_s_{to_s} {}
+
+  /// A group of tracks; returns its number.
+  int group(std::string_view name) {
+    add({{"ph", "M"}, {"name", "process_name"}, {"pid", ++groups_}, {"args", {{"name", name}}}});
+    return groups_;
+  }
+
+  void add(const Json& event) {
+    require_room(events_);
+    text_ += events_++ == 0 ? "\n" : ",\n";
+    text_ += event.dump(-1, ' ', false, Json::error_handler_t::replace);
+  }
+
+  /// One span for each row, named by the column `title`. `end_of` gives NaN for a row with no known end.
+  template <class EndOf>
+  void spans(const Table& table, std::string_view title, std::string_view start, const EndOf& end_of) {
+    const int pid = group(table.name);
+    const std::vector<double>& starts = seconds_of(table, start);
+    for (std::size_t row = 0; row < starts.size(); ++row) {
+      const double end_s = end_of(row);
+      if (starts[row] >= to_s_ || (std::isnan(end_s) ? starts[row] : end_s) < from_s_) continue;
+      Json event{{"ph", std::isnan(end_s) ? "n" : "b"},
+                 {"cat", table.name},
+                 {"name", cell(column_of(table, title), row)},
+                 {"id", row},
+                 {"pid", pid},
+                 {"ts", starts[row] * microseconds}};
+      for (const Column& column : table.columns) event["args"][column.name] = cell(column, row);
+      add(event);
+      if (std::isnan(end_s)) continue;
+      event.erase("args");
+      event["ph"] = "e";
+      event["ts"] = (std::isinf(end_s) ? to_s_ : end_s) * microseconds;
+      add(event);
+    }
+  }
+
+  /// One counter for each part, named by the first column, and each figure that is not always zero.
+  void counters(const Table& table) {
+    const int pid = group(table.name);
+    const std::vector<double>& starts = seconds_of(table, "start_s");
+    const std::vector<double>& ends = seconds_of(table, "end_s");
+    for (const Column& column : table.columns) {
+      if (column.unit == "text" || column.name == "start_s" || column.name == "end_s") continue;
+      std::map<std::string, std::vector<std::pair<double, double>>> parts;
+      for (std::size_t row = 0; row < starts.size(); ++row) {
+        if (starts[row] >= to_s_ || ends[row] <= from_s_) continue;
+        const auto value = cell(column, row).get<double>();
+        if (std::isfinite(value))
+          parts[cell(table.columns.front(), row)].emplace_back(std::max(starts[row], from_s_), value);
+      }
+      for (const auto& [part, points] : parts) counter(pid, part, column.name, points);
+    }
+  }
+
+  std::string finish() && { return "{\"displayTimeUnit\": \"ms\", \"traceEvents\": [" + text_ + "\n]}\n"; }
+
+ private:
+  void counter(int pid, const std::string& part, const std::string& figure,
+               const std::vector<std::pair<double, double>>& points) {
+    if (std::ranges::all_of(points, [](const auto& point) { return point.second == 0; })) return;
+    for (const auto& [at_s, value] : points) {
+      add({{"ph", "C"},
+           {"name", part},
+           {"pid", pid},
+           {"ts", at_s * microseconds},
+           {"args", {{figure, value}}}});
+    }
+  }
+
+  double from_s_;
+  double to_s_;
+  std::string text_;
+  std::size_t events_ = 0;
+  int groups_ = 0;
+};
+
+void add_table(EventText& trace, const Table& table) {
+  if (table.name == "requests") {
+    const std::vector<double>& arrivals = seconds_of(table, "arrival_s");
+    const std::vector<double>& latencies = seconds_of(table, "latency_s");
+    trace.spans(table, "workload", "arrival_s",
+                [&](std::size_t row) { return arrivals[row] + latencies[row]; });
+  } else if (table.name == "flows" || table.name == "faults") {
+    const bool flows = table.name == "flows";
+    const std::vector<double>& ends = seconds_of(table, flows ? "finish_s" : "end_s");
+    trace.spans(table, flows ? "traffic" : "name", "start_s",
+                [&](std::size_t row) { return std::isnan(ends[row]) ? INFINITY : ends[row]; });
+  } else if (table.name == "links" || table.name == "devices" || table.name == "hosts") {
+    trace.counters(table);
+  }
+}
+
+}  // namespace
+
+void Timeline::add(std::span<const NodeId> devices, const Stride& stride) {
+  const Duration whole = stride.time.total();
+  Instant start = Instant{} + (stride.end - Instant{} - whole);
+  if (stride.end <= from_ || start >= to_) return;
+  const auto same = [&](const std::vector<NodeId>& track) { return std::ranges::equal(track, devices); };
+  const auto track = static_cast<std::size_t>(std::ranges::find_if(tracks_, same) - tracks_.begin());
+  if (track == tracks_.size()) tracks_.emplace_back(devices.begin(), devices.end());
+  for (std::int64_t step = 0; step < stride.steps && start < to_; ++step) {
+    const Duration length = stride.first + stride.growth * step;
+    if (start + length > from_) {
+      require_room(steps_.size());
+      steps_.push_back({track, start, length, stride.time.seconds()});
+      for (double& part : steps_.back().seconds) part *= length.seconds() / whole.seconds();
+    }
+    start = start + length;
+  }
+}
+
+std::string Timeline::text(const std::vector<Table>& tables) const {
+  EventText trace{from_.seconds(), to_.seconds()};
+  const int pid = trace.group("steps");
+  for (const std::vector<NodeId>& devices : tracks_) {
+    trace.add({{"ph", "M"},
+               {"name", "thread_name"},
+               {"pid", pid},
+               {"tid", devices.front() + 1},
+               {"args", {{"name", node_list(*topology_, devices)}}}});
+  }
+  for (const Step& step : steps_) {
+    const auto longest =
+        static_cast<std::size_t>(std::ranges::max_element(step.seconds) - step.seconds.begin());
+    Json event{{"ph", "X"},
+               {"name", cause_names.at(longest)},
+               {"pid", pid},
+               {"tid", tracks_[step.track].front() + 1},
+               {"ts", step.start.seconds() * microseconds},
+               {"dur", step.length.seconds() * microseconds}};
+    for (std::size_t cause = 0; cause < cause_count; ++cause) {
+      if (step.seconds.at(cause) > 0)
+        event["args"][fmt::format("{}_s", cause_names.at(cause))] = step.seconds.at(cause);
+    }
+    trace.add(event);
+  }
+  for (const Table& table : tables) add_table(trace, table);
+  return std::move(trace).finish();
+}
+
+}  // namespace racksim

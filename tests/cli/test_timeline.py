@@ -1,0 +1,51 @@
+"""`run --timeline`."""
+
+import json
+
+import pytest
+
+JOBS = """
+system: h100-node
+deployments:
+  d: {model: {service_time: 100 ms}}
+workloads:
+  w: {arrivals: {process: constant, rate: 2/s}, requests: 20}
+faults:
+  slow: {kind: straggler, node: gpu0, factor: 0.25, at: 3.9 s, for: 3 s}
+"""
+
+
+def events(cli, scenario, *options):
+    cli("run", scenario, "--timeline", "t.json", *options)
+    return json.loads((cli.folder / "t.json").read_text())["traceEvents"]
+
+
+def of_kind(found, kind, category=None):
+    return [event for event in found if event["ph"] == kind and event.get("cat") == category]
+
+
+def test_the_window_has_its_steps_requests_and_faults(cli):
+    found = events(cli, cli.write("s.yaml", JOBS), "--timeline-at", "2.9 s", "--timeline-for", "2 s")
+    steps = of_kind(found, "X")
+    assert [step["ts"] for step in steps] == pytest.approx([3e6, 3.5e6, 4e6, 4.5e6])
+    assert [step["dur"] for step in steps] == pytest.approx([1e5, 1e5, 4e5, 4e5])
+    assert [step["name"] for step in steps] == ["compute", "compute", "fault", "fault"]
+    begun, ended = of_kind(found, "b", "requests"), of_kind(found, "e", "requests")
+    assert [b["ts"] - a["ts"] for a, b in zip(begun, ended, strict=True)] == pytest.approx(
+        [1e5, 1e5, 4e5, 4e5]
+    )
+    assert [(fault["name"], fault["ts"]) for fault in of_kind(found, "b", "faults")] == [("slow", 3.9e6)]
+
+
+def test_a_run_of_decode_steps_is_drawn_step_by_step(cli, chat):
+    quick, slow = (of_kind(events(cli, chat, *options), "X") for options in ((), ("--no-shortcuts",)))
+    assert len(quick) > 50
+    assert sorted((s["tid"], s["ts"], s["dur"]) for s in quick) == sorted(
+        (s["tid"], s["ts"], s["dur"]) for s in slow
+    )
+
+
+def test_a_window_needs_a_timeline_and_one_after_the_run_gets_a_warning(cli):
+    scenario = cli.write("s.yaml", JOBS)
+    assert "without --timeline" in cli("run", scenario, "--timeline-at", "1 s", status=2).stderr
+    assert "before the window" in cli("run", scenario, "--timeline", "t.json", "--timeline-at", "1 h").stderr
