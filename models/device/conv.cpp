@@ -75,7 +75,8 @@ class Kernels {
     const double efficiency = shape_.layout == ConvLayout::nchw ? library_->direct_nchw_efficiency
                                                                 : library_->direct_nhwc_efficiency;
     const double operations = 2 * shape_.output_elements() * (channels_ * taps_ + direct_output_cost);
-    return overlapped(ConvAlgorithm::direct, operations / (vector_peak() * efficiency), 0, memory_s_);
+    return overlapped(ConvAlgorithm::direct, operations / (vector_peak() * clocked(efficiency)), 0,
+                      memory_s_);
   }
 
   [[nodiscard]] ConvEstimate implicit_gemm() const {
@@ -107,7 +108,7 @@ class Kernels {
                          pieces(is_forward ? filters_ : channels_, winograd_tile_side);
     const double operations = round_up(tiles, device_->units) * 2 * winograd_tile_side * winograd_tile_side *
                               (multiplications + winograd_output_cost);
-    const double compute_s = operations / (vector_peak() * library_->winograd_efficiency);
+    const double compute_s = operations / (vector_peak() * clocked(library_->winograd_efficiency));
     return in_layout(ConvLayout::nchw, overlapped(ConvAlgorithm::winograd, compute_s, 0, memory_s_));
   }
 
@@ -125,6 +126,10 @@ class Kernels {
     for (std::size_t axis = 0; axis < met.size(); ++axis)
       met[axis] = std::min(shape_.filter[axis], shape_.stride[axis]);
     return volume(met);
+  }
+
+  [[nodiscard]] double clocked(double efficiency) const {
+    return std::min(1.0, efficiency * device_->clock_factor);
   }
 
   [[nodiscard]] double vector_peak() const {
@@ -191,9 +196,11 @@ class Kernels {
                                     pieces(product.columns, tile.columns),
                                 device_->units);
     const double area = tile.rows * tile.columns;
-    const double compute_s = waves * device_->units * 2 * area * depth / (peak_ * library_->efficiency);
-    const double operands_s = waves * ((tile.rows + tile.columns) * depth + area) * element_ /
-                              (library_->operand_bytes_per_clock * operand_share * device_->clock_hz);
+    const double compute_s =
+        waves * device_->units * 2 * area * depth / (peak_ * clocked(library_->efficiency));
+    const double operands_s =
+        waves * ((tile.rows + tile.columns) * depth + area) * element_ /
+        (library_->operand_bytes_per_clock * operand_share * device_->clock_hz * device_->clock_factor);
     const bool is_split = tile.splits > 1;
     const Bytes partial_sums{tile.splits * product.copies * product.rows * product.columns *
                              accumulator_bytes};

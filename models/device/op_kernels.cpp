@@ -47,7 +47,13 @@ struct OpTimer {
 
   PassKernels operator()(ConvShape shape) const {
     shape.batch *= pass.batch;
-    return one(conv_time(*device, shape));
+    if (element_bytes(device->arithmetic_for(precision).value_or(precision)) >= 2)
+      shape.precision = activations();
+    KernelTime time = conv_time(*device, shape);
+    // Narrow arithmetic still reads and writes wide activations.
+    const double unread = 1 - element_bytes(shape.precision) / element_bytes(activations());
+    time.memory += read_seconds(*device, (work.input + work.output) * unread);
+    return one(time);
   }
 
   PassKernels operator()(const ElementwiseOp& op) const {

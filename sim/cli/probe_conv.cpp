@@ -170,8 +170,15 @@ ProbeAnswer answer(const Arguments& arguments) {
         "the built-in libraries were fitted to forward 2-D convolutions in 16 bits with no dilation; "
         "the times of others are extrapolated");
   }
-  ProbeAnswer found = arguments.has("log") || question.devices.size() > 1 ? compare_convolutions(question)
-                                                                          : single_answer(question);
+  const bool compares = arguments.has("log") || question.devices.size() > 1;
+  const auto is_nhwc = [](const ConvCalls& layer) { return layer.shape.layout == ConvLayout::nhwc; };
+  const auto has_miopen = [](const ProbedDevice& device) {
+    return device.spec.convolution.name.starts_with("miopen");
+  };
+  if ((compares || std::ranges::any_of(question.layers, is_nhwc)) &&
+      std::ranges::any_of(question.devices, has_miopen))
+    warnings.emplace_back("MIOpen was measured only in NCHW, so its times in NHWC are extrapolated");
+  ProbeAnswer found = compares ? compare_convolutions(question) : single_answer(question);
   found.warnings = std::move(warnings);
   return found;
 }

@@ -217,10 +217,6 @@ std::string conv_text(const ConvShape& shape) {
   return text;
 }
 
-std::string_view calibration_of(const ProbedDevice& device) {
-  return device.calibrated ? "calibrated" : "extrapolated";
-}
-
 std::vector<ProbeFigure> part_figures(const ConvEstimate& estimate) {
   return {seconds_figure("in_compute_s", "compute", estimate.compute_s),
           seconds_figure("in_operands_s", "operands", estimate.operands_s),

@@ -24,9 +24,6 @@ struct ConvQuestion {
 /// Such as `64x256x14x14 -> 256, 3x3 pad 1, fp16 nchw`.
 std::string conv_text(const ConvShape& shape);
 
-/// `calibrated` or `extrapolated`.
-std::string_view calibration_of(const ProbedDevice& device);
-
 /// The parts of the time, by their names in the JSON.
 std::vector<ProbeFigure> part_figures(const ConvEstimate& estimate);
 

@@ -74,6 +74,11 @@ double option_extent(const Arguments& arguments, std::string_view name) {
   return option_number(arguments, name, Dimension::count, one_to(1e9));
 }
 
+std::string_view calibration_of(const ProbedDevice& device) {
+  if (device.calibrated) return "calibrated";
+  return device.spec.architecture.name == "custom" ? "uncalibrated" : "extrapolated";
+}
+
 ProbeAnswer kernel_answer(std::string_view what, const ProbedDevice& device, const ProbedKernel& kernel) {
   const double time_s = kernel.time.total();
   const FlopRate rate{kernel.work.value / time_s};
@@ -88,7 +93,7 @@ ProbeAnswer kernel_answer(std::string_view what, const ProbedDevice& device, con
            {"flop_per_s", rate.value, "rate", format_flop_rate(rate)},
            {"share_of_peak", share, "share of peak", format_number(100 * share) + "%"},
            rate_figure("bytes_per_s", "bandwidth", kernel.moved, time_s),
-           word_figure("calibration", "device", device.calibrated ? "calibrated" : "extrapolated")},
+           word_figure("calibration", "device", calibration_of(device))},
           device.warnings};
 }
 

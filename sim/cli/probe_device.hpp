@@ -45,4 +45,6 @@ struct ProbedKernel {
 
 ProbeAnswer kernel_answer(std::string_view what, const ProbedDevice& device, const ProbedKernel& kernel);
 
+std::string_view calibration_of(const ProbedDevice& device);
+
 }  // namespace racksim

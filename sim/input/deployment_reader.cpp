@@ -51,6 +51,8 @@ ServerSpec read_op_server(MapReader& deployment, Context& context) {
     pass.model.set_precision(read_pass_precision(deployment.field("precision")));
   deployment.fill("engine", "pytorch");
   pass.engine = read_engine(deployment.field("engine"), *context.catalog);
+  if (const std::vector<std::string> keys = changed_llm_keys(pass.engine, *context.catalog); !keys.empty())
+    deployment.field("engine").fail(fmt::format("'{}' has no effect on a one-pass model", keys.front()));
   // Only an engine that serves text has a tokeniser.
   if (pass.engine.token_overhead_s > 0 && context.catalog->has("engines", pass.engine.name) &&
       context.catalog->entry("engines", pass.engine.name, {}).body.find("token_overhead") != nullptr) {

@@ -71,6 +71,26 @@ EngineSpec read_engine(const Field& field, const Catalog& catalog) {
   return engine;
 }
 
+std::vector<std::string> changed_llm_keys(const EngineSpec& engine, const Catalog& catalog) {
+  Node entry = catalog.has("engines", engine.name) ? Node::scalar(engine.name) : Node::map();
+  const EngineSpec base = read_engine({&entry}, catalog);
+  std::vector<std::string> keys;
+  const auto note = [&](bool changed, const char* name) {
+    if (changed) keys.emplace_back(name);
+  };
+  note(engine.eager_launch_s != base.eager_launch_s, "eager_launch");
+  note(engine.prompts_first != base.prompts_first, "prompts_first");
+  note(engine.speeds.gemm != base.speeds.gemm, "gemm_speed");
+  note(engine.speeds.experts != base.speeds.experts, "expert_speed");
+  note(engine.speeds.prompt_attention != base.speeds.prompt_attention, "prompt_attention_speed");
+  note(engine.speeds.decode_attention != base.speeds.decode_attention, "decode_attention_speed");
+  note(engine.collective_overhead_s != base.collective_overhead_s, "collective_overhead");
+  note(engine.collective_efficiency != base.collective_efficiency, "collective_efficiency");
+  note(engine.max_tokens != base.max_tokens, "max_tokens");
+  note(engine.block_size != base.block_size, "block_size");
+  return keys;
+}
+
 std::vector<std::string_view> engine_fitted_keys() {
   return {"request_overhead",       "step_overhead",       "sequence_overhead",    "launch_overhead",
           "eager_launch",           "gemm_speed",          "expert_speed",         "prompt_attention_speed",

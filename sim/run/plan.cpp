@@ -56,9 +56,9 @@ double padded_length(const SourceSpec& source, std::int64_t batch, std::int64_t 
   RandomStream stream{1, "padding"};
   std::vector<double> lengths;
   for (std::size_t i = 0; i < draws; ++i) {
+    const std::size_t row = traced ? replay->first + i * (replay->last - replay->first) / draws : 0;
     const double length =
-        traced ? replay->trace->rows[replay->first + i * (replay->last - replay->first) / draws].input_tokens
-               : std::round(source.input_tokens.draw(stream));
+        traced ? replay->trace->rows[row].input_tokens : std::round(source.input_tokens.draw(stream));
     if (length <= static_cast<double>(context)) lengths.push_back(length);
   }
   if (lengths.empty()) return static_cast<double>(context);

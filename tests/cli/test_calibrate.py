@@ -72,7 +72,7 @@ def test_one_wild_row_does_not_drag_the_fit(cli, planted):
 
 
 def test_times_faster_than_the_hardware_take_an_efficiency_no_further_than_its_bound(cli):
-    (fit,) = cli.json("calibrate", gemm_table(cli, factor=0.3))["fits"]
+    (fit,) = cli.json("calibrate", gemm_table(cli, factor=0.6))["fits"]
     assert fitted(fit)["memory_efficiency"] == 1
 
 
@@ -250,3 +250,9 @@ def test_a_held_key_is_not_fitted_and_an_unknown_one_is_refused(cli, planted):
         "fit no key 'kernel_overheads'"
         in cli("calibrate", planted, "--hold", "kernel_overheads", status=2).stderr
     )
+
+
+def test_times_in_the_wrong_unit_are_refused_and_nothing_is_written(cli):
+    done = cli("calibrate", gemm_table(cli, factor=1e-3), "-o", "out", status=2)
+    assert "check their units" in done.stderr
+    assert not (cli.folder / "out").exists()

@@ -56,3 +56,22 @@ def test_the_catalog_shows_a_models_operators_and_their_source(cli):
     assert "op: conv" in page
     assert "pytorch/vision" in page
     assert max(map(len, page.splitlines())) < 160
+
+
+def test_an_engine_key_for_llms_is_refused(cli, examples):
+    change = "deployments.encoder.engine={base: pytorch, gemm_speed: 10%}"
+    done = cli("check", examples / "encoder.yaml", "--set", change, status=2)
+    assert "'gemm_speed' has no effect on a one-pass model" in done.stderr
+
+
+@pytest.mark.parametrize("precision", ["bf16", "fp8", "fp4"])
+def test_a_narrow_convolution_still_moves_wide_activations(cli, precision):
+    scenario = f"""
+system: h100-node
+deployments:
+  d: {{model: {{ops: [{{op: conv, input: [64, 2048, 2048], filter: [64, 1, 1]}}]}}, precision: {precision}}}
+workloads:
+  w: {{arrivals: all_at_once, requests: 1}}
+"""
+    tail = cli.json("run", cli.write("conv.yaml", scenario))["workloads"]["w"]["tail"]["latency_s"]
+    assert tail["compute"] + tail["memory"] > 2 * 64 * 2048 * 2048 * 2 / 3.35e12  # In and out, at 2 bytes.

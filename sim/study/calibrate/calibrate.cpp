@@ -15,6 +15,9 @@ namespace {
 
 /// With one left out, a key still has its least.
 constexpr std::size_t least_rows = least_rows_for_a_key + 1;
+/// Median errors of a fit on its own rows.
+constexpr double poor_error = 0.3;
+constexpr double hopeless_error = 1;
 
 std::string_view name_of(MeasurementKind kind) {
   return measurement_kind_names.at(static_cast<std::size_t>(kind));
@@ -102,6 +105,12 @@ EntryFit fit_entry(const TargetedRows& rows, const Problem& problem) {
     written[key] = parse_quantity(done.keys[key].after, problem.keys[key].dimension, {});
   }
   done.validation = validate(problem, fit, written);
+  if (const double error = done.validation.all.fitted.median; error > hopeless_error) {
+    refuse(rows, problem.rows.size(),
+           fmt::format("the best fit is still {:.0f}% off, so they are not this hardware's times; check "
+                       "their units, device and precision",
+                       100 * error));
+  }
   return done;
 }
 
@@ -125,6 +134,11 @@ Calibration calibrate(const std::vector<Measurement>& rows, const Catalog& catal
           "{}/{}: on {} rows left out, the fit does not beat the old entry: {:.1f}% against {:.1f}%",
           fit.target.kind, fit.target.name, name_of(fit.kind), 100 * all.left_out.median,
           100 * all.before.median));
+    }
+    if (const double error = fit.validation.all.fitted.median; error > poor_error) {
+      calibration.warnings.push_back(
+          fmt::format("{}/{}: the fit is {:.0f}% off on its own rows; check what they are said to be",
+                      fit.target.kind, fit.target.name, 100 * error));
     }
     rows_done += own.size();
     if (on_progress) on_progress(static_cast<double>(rows_done) / static_cast<double>(rows.size()));
