@@ -51,7 +51,6 @@ std::vector<std::string> changed_keys(const DeviceSpec& device, const DeviceSpec
   if (device.units != fitted.units) keys.emplace_back("units");
   if (device.clock_hz != fitted.clock_hz) keys.emplace_back("clock");
   if (device.clock_factor != fitted.clock_factor) keys.emplace_back("clock_factor");
-  if (device.cache != fitted.cache) keys.emplace_back("cache");
   return keys;
 }
 

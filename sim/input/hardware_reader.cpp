@@ -77,7 +77,6 @@ const Section& device_section() {
        key::quantity("clock_factor", number, {0.1, true, 10}, "1",
                      "The share of its peak clock that it holds under load, over that of the device on which "
                      "its architecture was measured; above 1 if its power limit is higher."),
-       key::quantity("cache", size, zero_or_more, "32 MiB", "Its last level of cache."),
        key::nested("architecture", "{}", "The share of these figures that kernels reach."),
        key::nested("convolution", "{}", "Its convolution library."),
        key::quantity("load_latency", time, {0, false, 1}, "500 ns", "Of an idle load from its own memory."),
@@ -103,7 +102,6 @@ DeviceSpec read_device(const Field& field, const Catalog& catalog) {
   device.units = map.number("units");
   device.clock_hz = map.number("clock");
   device.clock_factor = map.number("clock_factor");
-  device.cache = Bytes{map.number("cache")};
   device.architecture = read_architecture(map.field("architecture"), catalog);
   device.convolution = read_conv_library(map.field("convolution"), catalog);
   device.load_latency_s = map.number("load_latency");

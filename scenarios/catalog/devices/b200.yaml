@@ -12,7 +12,6 @@ peak:
   int8: {value: 4500 TOP/s, status: published, source: aiconfigurator}
 units: {value: 148, status: measured, source: As the driver of a B200 reports it}
 clock: {value: 1965 MHz, status: measured, source: ml-engineering}
-cache: {value: 126 MB, status: estimated, range: [100 MB, 126 MB], source: ml-engineering, note: as GB200}
 architecture: blackwell
 convolution: cudnn-blackwell
 load_latency:

@@ -13,7 +13,6 @@ peak:
 units: {value: 148, status: estimated, range: [148, 152], source: ml-engineering, note: as B200}
 clock: {value: 2062 MHz, status: measured, source: ml-engineering}
 clock_factor: {value: 0.94, status: measured, source: ml-engineering, note: "73% of its peak at best, and B200 78%"}
-cache: {value: 126 MB, status: published, source: ml-engineering}
 architecture: blackwell
 convolution: cudnn-blackwell
 load_latency:

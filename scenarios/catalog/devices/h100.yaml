@@ -10,7 +10,6 @@ peak:
   int8: {value: 1978.9 TOP/s, status: published, source: aiconfigurator}
 units: {value: 132, status: published, source: aiconfigurator}
 clock: {value: 1830 MHz, status: published, source: aiconfigurator}
-cache: {value: 50 MiB, status: published, source: aiconfigurator}
 architecture: hopper
 convolution: cudnn-hopper
 load_latency:

@@ -10,7 +10,6 @@ peak:
   int4: {value: 191.5 TOP/s, status: published, source: cdna2, note: half of the package}
 units: {value: 110, status: published, source: cdna2}
 clock: {value: 1700 MHz, status: published, source: cdna2}
-cache: {value: 8 MiB, status: published, source: cdna2}
 architecture: cdna2
 convolution: miopen-cdna2
 load_latency:

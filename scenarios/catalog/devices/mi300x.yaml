@@ -10,7 +10,6 @@ peak:
   int8: {value: 2614.9 TOP/s, status: published, source: cdna3}
 units: {value: 304, status: published, source: cdna3}
 clock: {value: 2100 MHz, status: published, source: cdna3}
-cache: {value: 256 MiB, status: published, source: cdna3}
 architecture: cdna3
 convolution: miopen-cdna3
 load_latency:

@@ -12,7 +12,6 @@ peak:
   int8: {value: 5033 TOP/s, status: published, source: cdna4}
 units: {value: 256, status: published, source: cdna4}
 clock: {value: 2400 MHz, status: published, source: cdna4}
-cache: {value: 256 MiB, status: published, source: cdna4}
 architecture: cdna4
 convolution: miopen-cdna4
 load_latency:

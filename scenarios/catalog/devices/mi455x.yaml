@@ -12,7 +12,6 @@ peak:
   int8: {value: 5000 TOP/s, status: published, source: amd-pages}
 units: {value: 256, status: published, source: cdna5}
 clock: {value: 2400 MHz, status: published, source: cdna5}
-cache: {value: 192 MB, status: published, source: cdna5}
 architecture: cdna5
 convolution: miopen-cdna5
 load_latency:

@@ -9,7 +9,6 @@ peak:
   int4: {value: 118 TOP/s, status: estimated, range: [59 TOP/s, 118 TOP/s], source: mi60, note: four times the FP16 rate}
 units: {value: 64, status: published, source: rocm}
 clock: {value: 1800 MHz, status: published, source: rocm}
-cache: {value: 4 MiB, status: published, source: rocm}
 architecture: vega20
 convolution: miopen-vega20
 load_latency:
