@@ -22,7 +22,6 @@ struct DeviceSpec {
   double clock_hz = 1;
   /// Under load, against the architecture's reference device: a higher power limit holds a higher clock.
   double clock_factor = 1;
-  Bytes cache;  ///< The last level.
   Architecture architecture;
   ConvLibrary convolution;
   double load_latency_s = 0;   ///< Of an idle load from its own memory.

@@ -63,8 +63,12 @@ ExitStatus run(const Arguments& arguments) {
   RunResult result;
   {
     ProgressBar bar{arguments};
-    result = simulate(scenario, {arguments.has("audit"), !arguments.has("no-shortcuts"), output || timeline,
-                                 std::ref(bar), {}, timeline ? &*timeline : nullptr});
+    result = simulate(scenario, {arguments.has("audit"),
+                                 !arguments.has("no-shortcuts"),
+                                 output || timeline,
+                                 std::ref(bar),
+                                 {},
+                                 timeline ? &*timeline : nullptr});
   }
   print_warnings(arguments, result.warnings);
   if (timeline) write_timeline(arguments, *timeline, result);

@@ -75,29 +75,16 @@ std::vector<DeviceSeries::Reading> DeviceSeries::read() const {
 }
 
 void DeviceSeries::sample(Duration window_from_now) {
-  samples_.push_back(read());
-  if (samples_.size() > 1 && window_from_now != window_) {
-    const auto factor = static_cast<std::size_t>(window_from_now.ticks() / window_.ticks());
-    const std::size_t kept = (samples_.size() - 1) / factor + 1;
-    for (std::size_t i = 1; i < kept; ++i) samples_[i] = std::move(samples_[i * factor]);
-    samples_.resize(kept);
-  }
-  window_ = window_from_now;
-  if (scenario_->window && samples_.size() * devices_.size() > most_rows) {
+  samples_.add(read(), window_from_now);
+  if (scenario_->window && samples_.windows() * devices_.size() > most_rows) {
     throw InputError{{scenario_->origin.file, 0, 0, "run.window"},
                      "the devices table would pass 20,000,000 rows; widen the window or leave it out"};
   }
 }
 
 Table DeviceSeries::table() && {
-  const Instant end = rack_->events.now();
-  const auto start_of = [&](std::size_t window) {
-    return Instant{} + window_ * static_cast<std::int64_t>(window);
-  };
-  while (!samples_.empty() && start_of(samples_.size() - 1) >= end) samples_.pop_back();
-  samples_.push_back(read());
-  const std::size_t windows = samples_.size() - 1;
-  const auto end_of = [&](std::size_t window) { return window + 1 == windows ? end : start_of(window + 1); };
+  samples_.close(read(), rack_->events.now());
+  const std::size_t windows = samples_.windows();
 
   const auto column = [&](auto value_of) {
     std::vector<decltype(value_of(0, 0))> values;
@@ -111,7 +98,7 @@ Table DeviceSeries::table() && {
     return samples_[window + 1][device].*total - samples_[window][device].*total;
   };
   const auto mean = [&](double Reading::* total, std::size_t device, std::size_t window) {
-    return growth(total, device, window) / (end_of(window) - start_of(window)).seconds();
+    return growth(total, device, window) / (samples_.end_of(window) - samples_.start_of(window)).seconds();
   };
   const auto shares = [&](double Reading::* total) {
     return column([&](std::size_t device, std::size_t window) {
@@ -135,8 +122,9 @@ Table DeviceSeries::table() && {
   Table table{"devices"};
   table.add("device", "text", std::move(names));
   table.add("start_s", "s",
-            column([&](std::size_t, std::size_t window) { return start_of(window).seconds(); }));
-  table.add("end_s", "s", column([&](std::size_t, std::size_t window) { return end_of(window).seconds(); }));
+            column([&](std::size_t, std::size_t window) { return samples_.start_of(window).seconds(); }));
+  table.add("end_s", "s",
+            column([&](std::size_t, std::size_t window) { return samples_.end_of(window).seconds(); }));
   table.add("occupancy", "1", shares(&Reading::busy_s));
   table.add("hbm_bytes_per_s", "B/s", column([&](std::size_t device, std::size_t window) {
               const DeviceSpec& spec = *node_of(device).device;

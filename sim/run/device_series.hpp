@@ -6,6 +6,7 @@
 
 #include "sim/run/rack.hpp"
 #include "sim/run/table.hpp"
+#include "sim/run/window_samples.hpp"
 
 namespace racksim {
 
@@ -68,8 +69,7 @@ class DeviceSeries {
   const Rack* rack_;
   const KvGauge* kv_;
   std::vector<Device> devices_;
-  Duration window_;
-  std::vector<std::vector<Reading>> samples_;  ///< At 0, 1, 2, ... windows.
+  WindowSamples<std::vector<Reading>> samples_;
 };
 
 }  // namespace racksim

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <deque>
-#include <numeric>
 #include <map>
+#include <numeric>
 
 #include <fmt/core.h>
 
@@ -13,6 +13,7 @@
 #include "sim/run/device_series.hpp"
 #include "sim/run/energy.hpp"
 #include "sim/run/fault_table.hpp"
+#include "sim/run/host_series.hpp"
 #include "sim/run/link_series.hpp"
 #include "sim/run/request_log.hpp"
 #include "sim/run/stall_watch.hpp"
@@ -71,6 +72,7 @@ class Simulation final : private RequestObserver {
       return std::reduce(joules.begin(), joules.end());
     });
     if (options.keep_rows) device_series_.emplace(scenario, rack_, kv_gauge_);
+    if (options.keep_rows) host_series_.emplace(scenario.topology, rack_);
   }
 
   [[nodiscard]] std::vector<std::string> warnings() const {
@@ -166,9 +168,10 @@ class Simulation final : private RequestObserver {
         after_warmup_ = read_usage(*scenario_, rack_);
         rack_.power.reset_peaks();
       }
-      if (link_series_ && device_series_ && events.now() == link_series_->next_time()) {
+      if (link_series_ && device_series_ && host_series_ && events.now() == link_series_->next_time()) {
         link_series_->sample();
         device_series_->sample(link_series_->window());
+        host_series_->sample(link_series_->window());
       }
       next_reading_ =
           std::min({rack_.power.next_look(), after_warmup_ ? Instant::never() : scenario_->warmup_end,
@@ -276,6 +279,7 @@ class Simulation final : private RequestObserver {
           window_table(result.tables.front(), link_series_->window(), rack_.events.now()));
       result.tables.push_back(std::move(*link_series_).table(rack_.events.now()));
       result.tables.push_back(std::move(*device_series_).table());
+      result.tables.push_back(std::move(*host_series_).table());
       result.tables.push_back(fault_table(rack_.faults->log(), rack_.events.now()));
     }
     return result;
@@ -295,6 +299,7 @@ class Simulation final : private RequestObserver {
   std::optional<LinkSeries> link_series_;
   KvGauge kv_gauge_{*scenario_, rack_};
   std::optional<DeviceSeries> device_series_;
+  std::optional<HostSeries> host_series_;
   Instant next_reading_;
   std::optional<UsageReading> after_warmup_;
   std::int64_t arrivals_ = 0;

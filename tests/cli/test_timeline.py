@@ -49,3 +49,17 @@ def test_a_window_needs_a_timeline_and_one_after_the_run_gets_a_warning(cli):
     scenario = cli.write("s.yaml", JOBS)
     assert "without --timeline" in cli("run", scenario, "--timeline-at", "1 s", status=2).stderr
     assert "before the window" in cli("run", scenario, "--timeline", "t.json", "--timeline-at", "1 h").stderr
+
+
+def test_a_hosts_counter_shows_its_cores_at_work(cli):
+    scenario = """
+system: {preset: h100-node, nodes: {host: {model: {cores: 4}}}}
+deployments:
+  d: {model: llama-3.1-8b, engine: {base: ideal, request_overhead: 100 ms}}
+workloads:
+  w: {arrivals: {process: constant, rate: 10/s}, requests: 50, input_tokens: 10, output_tokens: 2}
+run: {window: 1 s}
+"""
+    found = events(cli, cli.write("s.yaml", scenario), "--timeline-at", "2 s")
+    counters = [event["args"] for event in of_kind(found, "C") if event["name"] in ("host", "host0")]
+    assert counters == [{"utilisation": pytest.approx(10 * 0.1 / 4)}] * 2
