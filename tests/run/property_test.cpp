@@ -104,6 +104,31 @@ class ScenarioMaker {
     return sets;
   }
 
+  /// Faults of the fabric and of heat on an xGMI mesh, where a lost link leaves only a detour. One transfer
+  /// crosses the link `gpu0 - gpu1` at 150 ms.
+  Sets hazards() {
+    Sets sets{"system=mi300x-node",
+              "deployments.d.devices=null",
+              "faults={}",
+              "traffic={t: {from: gpu0, to: gpu1, bytes: 100 MB, at: 150 ms}}",
+              "system.nodes.gpu.model={base: mi300x, thermal: {cooler_time: 100 ms}}",
+              "run.heat=" + pick({"settled", "cold"})};
+    if (stream_.uniform() < 0.5)
+      sets.emplace_back("faults.cut={kind: link_down, between: [gpu0, gpu1], at: 100 ms}");
+    for (const std::string name : {"a", "b"}) {
+      const std::string gpu = ", node: " + pick({"gpu0", "gpu1", "gpu2..7"});
+      const std::string link = ", between: " + pick({"[gpu0, gpu]", "[gpu2, gpu3]", "[gpu0, host0]"});
+      const std::string fault =
+          pick({"link_down" + link, "link_flap, down: 10 ms, retrain: 5 ms, up: 50 ms" + link,
+                "link_degrade, factor: 0.2" + link, "cooling_loss, factor: 0.1" + gpu,
+                "power_cap, power: 300 W" + gpu, "power_cap, rack_power: 2.6 kW",
+                "straggler, factor: 0.5" + gpu, "node_down" + gpu});
+      const std::string when = pick({", at: 0 s", ", at: 70 ms, for: 400 ms", ", at: 200 ms, for: 2 s"});
+      sets.push_back(fmt::format("faults.{}={{kind: {}{}}}", name, fault, when));
+    }
+    return sets;
+  }
+
  private:
   std::string pick(const std::vector<std::string>& choices) { return choices[stream_.below(choices.size())]; }
 
@@ -194,6 +219,25 @@ TEST_CASE("nor do they when replicas are lost, drained and replaced") {
   }
   for (const char* expected :
        {"node_down", "ecc_uncorrected", "no_replica", "fault", "retry", "preemption"}) {
+    CHECK_MESSAGE(seen.contains(expected), expected);
+  }
+}
+
+TEST_CASE("nor do they when links are lost and devices are throttled") {
+  std::set<std::string> seen;
+  for (std::uint64_t seed = 1; seed <= 200; ++seed) {
+    ScenarioMaker maker{seed};
+    const std::string yaml = maker.make();
+    const Sets sets = maker.hazards();
+    const std::string described = yaml + join(sets, "\n");
+    INFO(described);
+    const Scenario scenario = read_text(yaml, sets);
+    compare_paths(scenario, seen);
+    if (described.find("faults.cut") == std::string::npos) continue;
+    const std::vector<double> finishes = Run{scenario}.column("finish_s", "flows");
+    if (!finishes.empty() && std::isfinite(finishes.front())) seen.insert("rerouting");
+  }
+  for (const char* expected : {"preemption", "queue_limit", "rerouting", "throttle", "fault", "stalled"}) {
     CHECK_MESSAGE(seen.contains(expected), expected);
   }
 }
