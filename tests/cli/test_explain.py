@@ -92,13 +92,14 @@ def test_faults_that_mask_each_other_are_both_named_and_a_decoy_is_not(cli, serv
 
 
 def test_a_fault_that_only_loses_requests_is_named(cli, servers):
-    # The straggler's requests take 20 ms and time out; all the others still take 10 ms.
-    found = cli.json("explain", servers, *sets(straggler("f", "gpu2", 0.5), "workloads.w.timeout=15 ms"))
+    # The straggler's 100 requests take 20 ms and time out; all the others still take 10 ms.
+    fault = straggler("f", "gpu2", 0.5, "at: 5.005 s, for: 4 s")
+    found = cli.json("explain", servers, *sets(fault, "workloads.w.timeout=15 ms"))
     best = found["remedies"][0]
-    assert (found["lost"], best["lost"]) == (500, 0)
+    assert (found["lost"], best["lost"]) == (100, 0)
     assert best["p99_s"] == pytest.approx(found["p99_s"])
     assert found["blamed"] == ["faults.f"]
-    assert found["lost_gather"]["replica"]["devices"] == "gpu2"
+    assert [fault["name"] for fault in found["lost_gather"]["faults"]] == ["f"]
 
 
 def test_a_remedy_does_not_look_good_by_losing_requests(cli, servers):

@@ -116,6 +116,15 @@ std::string explanation_json(const Scenario& scenario, const Explanation& found)
     gathers["links"].push_back(
         {{"name", link.name}, {"utilisation", link.utilisation}, {"peak_utilisation", link.peak}});
   }
+  gathers["devices"] = Json::array();
+  for (const DeviceSign& device : found.devices) {
+    gathers["devices"].push_back({{"name", device.name},
+                                  {"throttled", device.throttled},
+                                  {"power_w", device.power_w},
+                                  {"die_c", device.die_c},
+                                  {"hbm_c", device.hbm_c},
+                                  {"ecc_events", device.ecc_events}});
+  }
   json["tail_gathers"] = std::move(gathers);
   json["lost_gather"] = gathering_json(found.anatomy.lost, found.faults_in_losses);
   json["result"] = to_json(found.result);

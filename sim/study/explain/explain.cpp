@@ -67,6 +67,7 @@ void observe(const Scenario& scenario, const QuestionChoice& choice, const Progr
   found.question = settle_question(choice, found.result);
   found.baseline = score_of(found.result, found.question);
   found.anatomy = dissect_tail(scenario, found.result, found.question, first_token);
+  found.devices = device_signs(scenario, found.result, found.anatomy.slow);
   found.faults_in_tail = fault_signs(found.result, found.anatomy.slow);
   found.faults_in_losses = fault_signs(found.result, found.anatomy.lost);
 }

@@ -20,6 +20,7 @@ struct Explanation {
   Score baseline;
   TailAnatomy anatomy;
   std::vector<LinkSign> links;  ///< The busiest, and the busiest at the tail's replica if that is another.
+  std::vector<DeviceSign> devices;
   std::vector<FaultSign> faults_in_tail;
   std::vector<FaultSign> faults_in_losses;
   Noise noise;

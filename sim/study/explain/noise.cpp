@@ -15,6 +15,9 @@ namespace {
 constexpr double student_t = 3.499;  // Two-sided 99%, with as many degrees of freedom as placebo runs.
 static_assert(placebo_runs == 7);
 
+/// Much smaller steps leave most batches of a lightly loaded replica as they were, and so miss the noise.
+constexpr double placebo_step = 0.0005;
+
 /// A placebo may leave the batches as they were where a larger change would not.
 constexpr double least_noise = 0.02;
 
@@ -52,7 +55,8 @@ std::string placebo(const Scenario& scenario, std::size_t index) {
     if (scenario.topology.nodes[node].kind == NodeKind::accelerator) devices.push_back(node);
   }
   return fmt::format("faults.{}={{kind: straggler, node: [{}], factor: {:.5f}}}", name,
-                     node_list(scenario.topology, devices), 1 - 1e-5 * static_cast<double>(index + 1));
+                     node_list(scenario.topology, devices),
+                     1 - placebo_step * static_cast<double>(index + 1));
 }
 
 Noise measure_noise(const Score& baseline, std::span<const Score> placebos) {

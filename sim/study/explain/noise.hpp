@@ -1,7 +1,7 @@
 // How far a result moves when nothing that matters has changed.
 //
 // Any change reshuffles the batches, and with them the p99. Placebo runs measure by how much: they have the
-// same requests and the same faults, on accelerators slowed by a few parts in 100,000. A remedy that does
+// same requests and the same faults, on accelerators slowed by 0.05% to 0.35%. A remedy that does
 // nothing is one more such run, so its difference from the scenario has a deviation of sqrt(2) s, and the
 // band is t sqrt(2) s, with Student's t at 99%. It leaves out the luck of the requests themselves, that is,
 // the seed.

@@ -151,12 +151,28 @@ std::string fault_lines(const std::vector<FaultSign>& faults) {
   return text;
 }
 
+std::string device_line(const std::vector<DeviceSign>& devices) {
+  if (devices.empty()) return "";
+  const DeviceSign& worst = devices.front();
+  std::vector<std::string> parts;
+  if (worst.throttled > 0) parts.push_back(fmt::format("throttled {} of the time", percent(worst.throttled)));
+  if (worst.ecc_events > 0) parts.push_back(counted(worst.ecc_events, "ECC event"));
+  if (!std::isnan(worst.power_w)) parts.push_back(format_number(worst.power_w) + " W");
+  if (!std::isnan(worst.die_c))
+    parts.push_back(fmt::format("die up to {:.0f} C, HBM up to {:.0f} C", worst.die_c, worst.hbm_c));
+  return labelled(
+      "device",
+      fmt::format("{}{}: {}", worst.name,
+                  devices.size() > 1 ? fmt::format(", the worst of {}", devices.size()) : "", join(parts)));
+}
+
 std::string gathering_section(const Explanation& found) {
   const TailAnatomy& anatomy = found.anatomy;
   std::string text;
   if (anatomy.slow.requests >= fewest_to_gather) {
     text = fmt::format("\nWhere the {} slowest requests gather\n{}", format_count(anatomy.slow.requests),
                        gathering_lines(anatomy.slow, anatomy.replicas) + fault_lines(found.faults_in_tail));
+    text += device_line(found.devices);
     for (const LinkSign& link : found.links) {
       text += labelled("link", fmt::format("{} is the busiest{}{}: {} used, {} at its peak", link.name,
                                            &link == &found.links.front() ? "" : " at that replica",
@@ -195,6 +211,7 @@ GridRow score_row(std::string label, const Score& score, std::string change) {
 std::string change_cell(const Remedy& remedy, const Score& baseline) {
   if (!remedy.score.p99_s || !baseline.p99_s || remedy.change.p99 == Effect::none) return "";
   const double change = 100 * std::expm1(remedy.score.slower_than(baseline));
+  if (std::abs(change) < 0.05) return "0.0%";
   return fmt::format("{:+.{}f}%", change, std::abs(change) < 9.95 || change < -99 ? 1 : 0);
 }
 
@@ -224,7 +241,7 @@ std::string remedies_section(const Explanation& found) {
   }
   return text + "\n" + notes +
          wrapped(fmt::format(
-             "Noise is {:.0f}% to +{:.0f}%, from {} more runs that only reshuffle the batches.",
+             "Noise is {:.0f}% to +{:.0f}%, from {} more runs with changes too small to matter.",
              100 * std::expm1(-found.noise.log_p99), 100 * std::expm1(found.noise.log_p99), placebo_runs));
 }
 

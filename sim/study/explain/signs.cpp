@@ -34,6 +34,10 @@ class LinkFinder {
   std::multimap<Ends, const LinkSpec*> by_ends_;
 };
 
+TimeSpot window_of(const Scenario& scenario, const Gathering& set) {
+  return set.window.value_or(TimeSpot{.start_s = scenario.warmup_end.seconds(), .last_answer_s = HUGE_VAL});
+}
+
 }  // namespace
 
 std::vector<LinkSign> link_signs(const Scenario& scenario, const RunResult& result, const Gathering& slow) {
@@ -42,13 +46,13 @@ std::vector<LinkSign> link_signs(const Scenario& scenario, const RunResult& resu
   const auto& starts = column_named(table, "start_s");
   const auto& ends = column_named(table, "end_s");
   const auto& busy = column_named(table, "utilisation");
-  const TimeSpot window = slow.window.value_or(TimeSpot{scenario.warmup_end.seconds(), HUGE_VAL});
+  const TimeSpot window = window_of(scenario, slow);
   std::vector<LinkSign> signs(names.labels.size());
   std::vector<double> seconds(signs.size());
   for (std::size_t row = 0; row < busy.size(); ++row) {
     LinkSign& sign = signs[names.rows[row]];
     if (ends[row] > scenario.warmup_end.seconds()) sign.peak = std::max(sign.peak, busy[row]);
-    if (ends[row] <= window.start_s || starts[row] > window.end_s) continue;
+    if (ends[row] <= window.start_s || starts[row] > window.last_answer_s) continue;
     sign.utilisation += busy[row] * (ends[row] - starts[row]);
     seconds[names.rows[row]] += ends[row] - starts[row];
   }
@@ -63,6 +67,44 @@ std::vector<LinkSign> link_signs(const Scenario& scenario, const RunResult& resu
                       });
   }
   std::ranges::stable_sort(signs, std::greater{}, &LinkSign::utilisation);
+  return signs;
+}
+
+std::vector<DeviceSign> device_signs(const Scenario& scenario, const RunResult& result,
+                                     const Gathering& slow) {
+  const auto table = std::ranges::find(result.tables, "devices", &Table::name);
+  if (table == result.tables.end()) return {};
+  const auto& names = column_named<Labels>(*table, "device");
+  const auto& starts = column_named(*table, "start_s");
+  const auto& ends = column_named(*table, "end_s");
+  const auto& throttled = column_named(*table, "throttled");
+  const auto& power = column_named(*table, "power_w");
+  const auto& die = column_named(*table, "die_c");
+  const auto& hbm = column_named(*table, "hbm_c");
+  const auto& ecc = column_named<std::vector<std::int64_t>>(*table, "ecc_events");
+  const TimeSpot window = window_of(scenario, slow);
+  std::vector<DeviceSign> signs(names.labels.size(), {.die_c = NAN, .hbm_c = NAN});
+  std::vector<double> seconds(signs.size());
+  for (std::size_t row = 0; row < starts.size(); ++row) {
+    if (ends[row] <= window.start_s || starts[row] > window.last_answer_s) continue;
+    DeviceSign& sign = signs[names.rows[row]];
+    const double length = ends[row] - starts[row];
+    seconds[names.rows[row]] += length;
+    sign.throttled += throttled[row] * length;
+    sign.power_w += power[row] * length;
+    sign.die_c = std::fmax(sign.die_c, die[row]);
+    sign.hbm_c = std::fmax(sign.hbm_c, hbm[row]);
+    sign.ecc_events += ecc[row];
+  }
+  for (std::size_t device = 0; device < signs.size(); ++device) {
+    signs[device].name = names.labels[device];
+    if (seconds[device] <= 0) continue;
+    signs[device].throttled /= seconds[device];
+    signs[device].power_w /= seconds[device];
+  }
+  std::erase_if(signs, [](const DeviceSign& sign) { return sign.throttled <= 0 && sign.ecc_events == 0; });
+  std::ranges::stable_sort(signs, std::greater{},
+                           [](const DeviceSign& sign) { return std::pair{sign.throttled, sign.ecc_events}; });
   return signs;
 }
 

@@ -20,6 +20,20 @@ struct LinkSign {
 /// Every link that carried anything, the busiest first. The scenario must outlive them.
 std::vector<LinkSign> link_signs(const Scenario& scenario, const RunResult& result, const Gathering& slow);
 
+/// A device in the tail's window, or else over the run.
+struct DeviceSign {
+  std::string name;
+  double throttled = 0;  ///< The share of the time.
+  double power_w = 0;    ///< The mean.
+  double die_c = 0;      ///< The highest.
+  double hbm_c = 0;      ///< The highest.
+  std::int64_t ecc_events = 0;
+};
+
+/// The devices that were throttled or had ECC events, the most throttled first.
+std::vector<DeviceSign> device_signs(const Scenario& scenario, const RunResult& result,
+                                     const Gathering& slow);
+
 /// The occurrences of one fault that overlap a window.
 struct FaultSign {
   std::string name;

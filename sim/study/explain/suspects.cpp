@@ -149,7 +149,7 @@ std::vector<Suspect> list_suspects(const ScenarioFile& file, const Scenario& sce
   if (suspects.size() > 1) suspects.push_back(all_together(file, scenario));
   if (std::ranges::any_of(column_named(table_named(result, "requests"), "throttle_s"),
                           [](double seconds) { return seconds > 0; })) {
-    suspects.push_back({SuspectKind::heat, "run.heat", "keep every device cool", "", {"run.heat=off"}});
+    suspects.push_back({SuspectKind::heat, "run.heat", "turn off all throttling", "", {"run.heat=off"}});
   }
   add_links(links, anatomy, root, suspects);
   for (const DeploymentSpec& spec : scenario.deployments) {

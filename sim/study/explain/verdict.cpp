@@ -12,17 +12,18 @@
 namespace racksim {
 namespace {
 
-constexpr std::array<std::string_view, cause_count> cause_phrases{"waiting in the queue",
-                                                                  "work on the host",
-                                                                  "arithmetic",
-                                                                  "reading memory",
-                                                                  "crossing the fabric",
-                                                                  "sharing links with other traffic",
-                                                                  "other requests' prompts",
-                                                                  "waiting for room in the KV cache",
-                                                                  "throttling",
-                                                                  "faulty hardware",
-                                                                  "earlier attempts"};
+constexpr std::array<std::string_view, cause_count> cause_phrases{
+    "waiting in the queue",
+    "work on the host",
+    "arithmetic",
+    "reading memory",
+    "crossing the fabric",
+    "sharing links with other traffic",
+    "sharing steps with other requests' prompts",
+    "waiting for room in the KV cache",
+    "throttling",
+    "faulty hardware",
+    "earlier attempts"};
 
 std::string listed(std::vector<std::string> words) {
   if (words.size() < 2) return join(words);
@@ -32,7 +33,7 @@ std::string listed(std::vector<std::string> words) {
 }
 
 std::string named(const Suspect& suspect) {
-  if (suspect.kind == SuspectKind::heat) return "heat, which throttles the devices";
+  if (suspect.kind == SuspectKind::heat) return "throttling, by heat or a power limit";
   return fmt::format("{} ({})", suspect.path, suspect.detail);
 }
 
