@@ -4,5 +4,5 @@
 extends: healthy.yaml
 
 faults:
-  bad_cable: {kind: link_degrade, between: [gpu3, switch0], links: 1, factor: 0.25, at: 20 s}
+  bad_cable: {kind: link_degrade, between: [gpu43, switch0], links: 1, factor: 0.25, at: 20 s}
   old_firmware: {kind: straggler, node: gpu21, factor: 0.4, at: 60 s, for: 40 s}

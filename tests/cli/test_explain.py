@@ -9,9 +9,12 @@ import pytest
 # For each file in scenarios/diagnosis: what is blamed, and a cause on which the tail spends extra time.
 DIAGNOSES = {
     "cxl-congestion.yaml": (["traffic.scan"], "congestion"),
+    "ecc-drain.yaml": (["faults.failing_hbm"], "fault"),
     "firmware-straggler.yaml": (["faults.old_firmware"], "fault"),
+    "hbm-throttling.yaml": (["faults.clogged_plate"], "throttle"),
     "healthy.yaml": ([], "memory"),
     "pcie-x4.yaml": (["faults.narrow_link"], "fault"),
+    "power-cap.yaml": (["faults.site_limit"], "throttle"),
 }
 
 
