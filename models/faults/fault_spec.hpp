@@ -42,6 +42,7 @@ struct FaultSpec {
   std::optional<RandomTiming> random;  ///< Occurrences then begin between `start` and `end`.
   std::vector<NodeId> nodes;
   std::vector<LinkSpan> links;
+  Duration own_wait;  ///< How long it can keep a replica out and then give it back, though it goes on.
   MakeFaultEffect make_effect;  ///< Called once for each run, when the rack is assembled.
 };
 

@@ -168,7 +168,8 @@ void StepClock::set_pace() {
       blocked_ = blocked_ || burst.moving_s > 0;
       continue;
     }
-    paced_.fixed.add(Cause::fault, Duration::from_seconds(burst.moving_s * slowdown.fault));
+    paced_.fixed.add(Cause::fault, Duration::from_seconds(burst.moving_s * slowdown.fault +
+                                                          burst.crossings * slowdown.detour_s));
     paced_.fixed.add(
         Cause::congestion,
         Duration::from_seconds(burst.moving_s * slowdown.congestion + burst.crossings * slowdown.queueing_s +

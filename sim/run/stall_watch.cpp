@@ -16,7 +16,7 @@ constexpr double check_every_s = 1;
 constexpr double short_patience_s = 10;
 constexpr double long_patience_s = 600;
 
-/// The longest that clients, batching windows and autoscalers can leave everything idle.
+/// The longest that clients, batching windows, autoscalers and recoveries can leave everything idle.
 double own_waits_s(const Scenario& scenario) {
   double total = 0;
   for (const WorkloadSpec& workload : scenario.workloads) {
@@ -32,6 +32,7 @@ double own_waits_s(const Scenario& scenario) {
     if (spec.autoscale) total += spec.autoscale->every.seconds();
     total += spec.loading.start_delay.seconds();
   }
+  for (const FaultSpec& fault : scenario.faults) total += fault.own_wait.seconds();
   return total;
 }
 

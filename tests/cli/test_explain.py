@@ -15,6 +15,7 @@ DIAGNOSES = {
     "healthy.yaml": ([], "memory"),
     "pcie-x4.yaml": (["faults.narrow_link"], "fault"),
     "power-cap.yaml": (["faults.site_limit"], "throttle"),
+    "switch-tray.yaml": (["faults.tray"], "queue"),
 }
 
 

@@ -191,3 +191,15 @@ def test_every_catalog_entry_runs(cli, chat):
         assert [point.get("error") or point["result"]["workloads"]["w"]["completed"] for point in points] == [
             20
         ] * len(catalog[kind])
+
+
+def test_a_long_turn_of_a_rolling_drain_is_not_taken_for_a_stall(cli):
+    scenario = """
+system: h100-node
+deployments: {d: {model: {service_time: 10 ms}, recovery: {weights: 1 GB}}}
+workloads: {w: {arrivals: {process: constant, rate: 1/s}, requests: 5}}
+faults: {upgrade: {kind: drain, node: gpu0, at: 1.5 s, out_for: 1 h}}
+"""
+    found = cli.json("run", cli.write("s.yaml", scenario))["workloads"]["w"]
+    assert found["completed"] == 5
+    assert found["latency_s"]["max"] == pytest.approx(3600, rel=0.01)

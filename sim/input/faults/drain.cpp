@@ -137,6 +137,7 @@ void read(FaultReader& reader, FaultSpec& fault) {
   for (const char* name : {"for", "mtbf"})
     map.refuse(name, "cannot stand beside 'out_for'; a rolling drain runs once, until each has had its turn");
   const Roll roll{{.migrates = migrates}, map.count("at_a_time"), map.duration("out_for")};
+  fault.own_wait = roll.out_for;
   fault.make_effect = [roll](const FaultSpec& spec, const FaultParts& parts) {
     if (roll.outage.migrates) expect_migrations(spec, parts);
     return std::make_unique<RollingDrain>(spec, parts, roll);

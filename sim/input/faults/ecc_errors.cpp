@@ -144,7 +144,7 @@ void read(FaultReader& reader, FaultSpec& fault) {
   }
   if (map.has("uncorrected_rate")) {
     ecc.uncorrected_rate = map.number("uncorrected_rate");
-    ecc.reset = map.duration("reset");
+    fault.own_wait = ecc.reset = map.duration("reset");
   } else {
     map.refuse("reset", "needs 'uncorrected_rate'");
   }
