@@ -17,12 +17,27 @@ namespace {
 
 constexpr std::size_t page_width = 100;
 
+/// Words, where a number keeps the short one after it, which is often its unit.
+std::vector<std::string> unbreakable_pieces(const std::string& text) {
+  constexpr std::size_t longest_unit = 3;
+  std::vector<std::string> pieces;
+  std::istringstream words{text};
+  for (std::string word; words >> word;) {
+    const bool follows_number = !pieces.empty() && pieces.back().back() >= '0' && pieces.back().back() <= '9';
+    if (follows_number && word.size() <= longest_unit) {
+      pieces.back() += " " + word;
+    } else {
+      pieces.push_back(word);
+    }
+  }
+  return pieces;
+}
+
 /// Later lines are indented as far as `lead` is long.
 std::string wrapped(const std::string& text, const std::string& lead = "  ") {
   std::string page;
   std::string line = lead;
-  std::istringstream words{text};
-  for (std::string word; words >> word;) {
+  for (const std::string& word : unbreakable_pieces(text)) {
     if (line.size() > lead.size() && line.size() + 1 + word.size() > page_width) {
       page += line + "\n";
       line.assign(lead.size(), ' ');
