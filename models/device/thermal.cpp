@@ -46,7 +46,8 @@ void ThermalModel::learn_start(double span_s, Draw mean, double cooling) {
   const double at_limit = std::min(spec_->die_limit_c - spec_->die.resistance * usual.die_w,
                                    spec_->hbm_limit_c - spec_->hbm.resistance * usual.hbm_w) -
                           spec_->coolant_c;
-  start_rise_ = std::max(resistance * idle_w_, std::min(resistance * (idle_w_ + usual.total_w()), at_limit));
+  start_rise_ = std::max(spec_->cooler.resistance * idle_w_,
+                         std::min(resistance * (idle_w_ + usual.total_w()), at_limit));
 }
 
 Temperatures ThermalModel::temperatures() const {

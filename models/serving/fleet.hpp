@@ -87,6 +87,7 @@ class Fleet final : private ReplicaOwner {
   /// As `load`, with those that the arriving request would overtake.
   [[nodiscard]] QueueView load_met_by(const Request& request, bool in_detail,
                                       std::optional<std::size_t> replica = std::nullopt) const;
+  [[nodiscard]] double kv_share(std::size_t replica) const { return stations_[replica].replica->kv_share(); }
   [[nodiscard]] bool every_replica_has_host() const;
   [[nodiscard]] ReplicaUsage read_usage(std::size_t replica);
   void audit() const;

@@ -71,10 +71,12 @@ std::int64_t LlmReplica::vacancy(std::int64_t outstanding) const {
   return std::max<std::int64_t>(0, lanes_.front().max_running() * std::ssize(lanes_) - outstanding);
 }
 
-double LlmReplica::kv_share() {
-  clock_.catch_up();
+double LlmReplica::kv_share() const {
+  // A run of steps has only one lane.
+  const std::int64_t ended = clock_.unreported_steps();
   double sum = 0;
-  for (ContinuousBatcher& lane : lanes_) sum += lane.memory().cache().share_held();
+  for (const ContinuousBatcher& lane : lanes_)
+    sum += lane.kv_share_after(ended > 0 && &lane == stepping_.front().lane ? ended : 0);
   return sum / static_cast<double>(lanes_.size());
 }
 

@@ -36,7 +36,7 @@ class LlmReplica final : public Replica, private StepListener {
   [[nodiscard]] std::int64_t running() const override;
   [[nodiscard]] std::int64_t vacancy(std::int64_t outstanding) const override;
   [[nodiscard]] Duration busy_time() const override { return clock_.busy_time(); }
-  double kv_share() override;
+  [[nodiscard]] double kv_share() const override;
   ReplicaUsage read_usage() override;
   void audit() const override;
 

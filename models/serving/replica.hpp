@@ -54,7 +54,7 @@ class Replica {
   [[nodiscard]] virtual std::int64_t vacancy(std::int64_t outstanding) const = 0;
   [[nodiscard]] virtual std::int64_t overtaken_by(const Request& request) const = 0;
   [[nodiscard]] virtual Duration busy_time() const = 0;
-  virtual double kv_share() { return 0; }
+  [[nodiscard]] virtual double kv_share() const { return 0; }
   virtual ReplicaUsage read_usage() = 0;
   /// Checks the replica's invariants, between events.
   virtual void audit() const = 0;

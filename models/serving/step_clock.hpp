@@ -113,6 +113,10 @@ class StepClock final : private SpeedListener, private DemandListener {
   [[nodiscard]] bool running() const { return steps_left_ > 0; }
   [[nodiscard]] bool awake() const { return timer_.pending() || paused_since_.has_value(); }
   [[nodiscard]] Duration busy_time() const;
+  /// Those that `catch_up` would report.
+  [[nodiscard]] std::int64_t unreported_steps() const {
+    return steps_left_ < 2 ? 0 : steps_ended_by(elapsed());
+  }
 
  private:
   void on_timer();

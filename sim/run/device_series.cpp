@@ -8,29 +8,11 @@ namespace racksim {
 namespace {
 
 constexpr std::size_t most_rows = 20'000'000;
-constexpr std::int64_t usual_windows = 100;
 
 }  // namespace
 
-KvGauge::KvGauge(const Scenario& scenario, const Rack& rack) : scenario_{&scenario}, rack_{&rack} {
-  shares_.reserve(scenario.deployments.size());
-  for (const DeploymentSpec& spec : scenario.deployments) shares_.emplace_back(spec.replicas.size());
-}
-
-void KvGauge::read_if_due() {
-  const Instant now = rack_->events.now();
-  if (now < due_) return;
-  due_ = now.after_seconds(
-      scenario_->window.value_or(Duration::from_ticks(now.ticks() / usual_windows)).seconds());
-  for (std::size_t deployment = 0; deployment < shares_.size(); ++deployment) {
-    if (scenario_->deployments[deployment].llm() == nullptr) continue;
-    for (std::size_t replica = 0; replica < shares_[deployment].size(); ++replica)
-      shares_[deployment][replica] = rack_->fleets[deployment]->load(true, replica).kv_share;
-  }
-}
-
-DeviceSeries::DeviceSeries(const Scenario& scenario, const Rack& rack, const KvGauge& kv)
-    : scenario_{&scenario}, rack_{&rack}, kv_{&kv}, devices_(scenario.topology.nodes.size()) {
+DeviceSeries::DeviceSeries(const Scenario& scenario, const Rack& rack)
+    : scenario_{&scenario}, rack_{&rack}, devices_(scenario.topology.nodes.size()) {
   for (NodeId node = 0; node < devices_.size(); ++node) devices_[node].node = node;
   for (std::size_t group = 0; group < rack.power.groups().size(); ++group) {
     for (const NodeId node : rack.power.groups()[group].nodes) devices_[node].group = group;
@@ -68,8 +50,7 @@ std::vector<DeviceSeries::Reading> DeviceSeries::read() const {
     const QueueView queue = rack_->fleets[device.deployment]->load(false, device.replica);
     reading.queue_depth = static_cast<double>(queue.waiting);
     if (scenario_->deployments[device.deployment].llm() != nullptr)
-      reading.kv_share =
-          queue.running + queue.waiting > 0 ? kv_->share(device.deployment, device.replica) : 0;
+      reading.kv_share = rack_->fleets[device.deployment]->kv_share(device.replica);
   }
   return readings;
 }

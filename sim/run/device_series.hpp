@@ -10,29 +10,10 @@
 
 namespace racksim {
 
-/// Each replica's use of its KV cache. Reading that splits a run of steps, which changes how sums round, so
-/// it is read at the same times whether or not there are tables: ever more rarely, as their windows widen.
-class KvGauge {
- public:
-  /// The arguments must outlive the gauge.
-  KvGauge(const Scenario& scenario, const Rack& rack);
-
-  void read_if_due();
-  [[nodiscard]] double share(std::size_t deployment, std::size_t replica) const {
-    return shares_[deployment][replica];
-  }
-
- private:
-  const Scenario* scenario_;
-  const Rack* rack_;
-  std::vector<std::vector<double>> shares_;
-  Instant due_;
-};
-
 class DeviceSeries {
  public:
   /// The arguments must outlive the series, and the rack's power manager must have started.
-  DeviceSeries(const Scenario& scenario, const Rack& rack, const KvGauge& kv);
+  DeviceSeries(const Scenario& scenario, const Rack& rack);
 
   /// At each multiple of the window, which may widen by a whole factor after a sample.
   void sample(Duration window_from_now);
@@ -67,7 +48,6 @@ class DeviceSeries {
 
   const Scenario* scenario_;
   const Rack* rack_;
-  const KvGauge* kv_;
   std::vector<Device> devices_;
   WindowSamples<std::vector<Reading>> samples_;
 };

@@ -71,7 +71,7 @@ class Simulation final : private RequestObserver {
       const PowerParts joules = other_joules(scenario_->topology, rack_);
       return std::reduce(joules.begin(), joules.end());
     });
-    if (options.keep_rows) device_series_.emplace(scenario, rack_, kv_gauge_);
+    if (options.keep_rows) device_series_.emplace(scenario, rack_);
     if (options.keep_rows) host_series_.emplace(scenario.topology, rack_);
   }
 
@@ -160,10 +160,7 @@ class Simulation final : private RequestObserver {
     EventQueue& events = rack_.events;
     while (events.next_time() >= next_reading_ && events.next_time() != Instant::never()) {
       events.advance_to(next_reading_);
-      if (events.now() == rack_.power.next_look()) {
-        rack_.power.look();
-        kv_gauge_.read_if_due();
-      }
+      if (events.now() == rack_.power.next_look()) rack_.power.look();
       if (!after_warmup_ && events.now() == scenario_->warmup_end) {
         after_warmup_ = read_usage(*scenario_, rack_);
         rack_.power.reset_peaks();
@@ -297,7 +294,6 @@ class Simulation final : private RequestObserver {
   std::vector<std::unique_ptr<Client>> clients_;  ///< Null for a workload whose clients only wait.
   std::vector<std::unique_ptr<BackgroundLoad>> traffic_;
   std::optional<LinkSeries> link_series_;
-  KvGauge kv_gauge_{*scenario_, rack_};
   std::optional<DeviceSeries> device_series_;
   std::optional<HostSeries> host_series_;
   Instant next_reading_;

@@ -193,6 +193,12 @@ def test_every_catalog_entry_runs(cli, chat):
         ] * len(catalog[kind])
 
 
+def test_a_long_pause_of_a_host_is_not_taken_for_a_stall(cli, chat):
+    fault = "faults.f={kind: host_jitter, node: host, rate: 1/s, length: 20 min}"
+    for workload in cli.json("run", chat, "--set", fault)["workloads"].values():
+        assert workload["completed"] == workload["offered"]
+
+
 def test_a_long_turn_of_a_rolling_drain_is_not_taken_for_a_stall(cli):
     scenario = """
 system: h100-node

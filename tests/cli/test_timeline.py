@@ -63,3 +63,21 @@ run: {window: 1 s}
     found = events(cli, cli.write("s.yaml", scenario), "--timeline-at", "2 s")
     counters = [event["args"] for event in of_kind(found, "C") if event["name"] in ("host", "host0")]
     assert counters == [{"utilisation": pytest.approx(10 * 0.1 / 4)}] * 2
+
+
+def test_a_draining_replicas_cache_is_counted_as_it_grows(cli):
+    scenario = """
+system: h100-node
+deployments: {d: {model: llama-3.1-8b, kv_cache: {tokens: 1600}}}
+workloads: {w: {arrivals: all_at_once, requests: 1, input_tokens: 160, output_tokens: 800}}
+faults: {f: {kind: drain, node: gpu0, at: 1 s}}
+run: {window: 1 s}
+"""
+
+    def shares(*options):
+        found = events(cli, cli.write("s.yaml", scenario), "--timeline-for", "4 s", *options)
+        return [event["args"]["kv_share"] for event in of_kind(found, "C") if "kv_share" in event["args"]]
+
+    quick = shares()
+    assert quick == shares("--no-shortcuts")
+    assert 0.1 < quick[0] < quick[1] < quick[2] < quick[3] < 0.6

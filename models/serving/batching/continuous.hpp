@@ -71,6 +71,10 @@ class ContinuousBatcher {
   [[nodiscard]] bool lends_cache() const { return memory_.departures() > 0; }
   [[nodiscard]] std::int64_t max_running() const { return max_running_; }
   [[nodiscard]] std::int64_t preemptions() const { return preemptions_; }
+  /// Of the cache, once so many steps of the planned run have ended and the next has begun.
+  [[nodiscard]] double kv_share_after(std::int64_t steps) const {
+    return memory_.cache().share_held(steps == 0 ? 0 : decoding_->blocks_for(steps + 1) - step_blocks_);
+  }
   [[nodiscard]] LaneMemory& memory() { return memory_; }
   void audit() const;
 

@@ -1,5 +1,6 @@
 // Errors in an accelerator's memory, each kind a Poisson process. A corrected one stalls the device, and
 // enough of them have its replica drained; an uncorrected one ends the replica's requests and resets it.
+#include <algorithm>
 #include <map>
 
 #include <fmt/core.h>
@@ -133,6 +134,7 @@ void read(FaultReader& reader, FaultSpec& fault) {
   if (map.has("rate")) {
     ecc.rate = map.number("rate");
     ecc.stall_s = map.distribution("stall");
+    fault.own_wait = longest_likely(ecc.stall_s);
   } else {
     for (const char* name : {"stall", "drain_after"}) map.refuse(name, "needs 'rate'");
   }
@@ -144,7 +146,8 @@ void read(FaultReader& reader, FaultSpec& fault) {
   }
   if (map.has("uncorrected_rate")) {
     ecc.uncorrected_rate = map.number("uncorrected_rate");
-    fault.own_wait = ecc.reset = map.duration("reset");
+    ecc.reset = map.duration("reset");
+    fault.own_wait = std::max(fault.own_wait, ecc.reset);
   } else {
     map.refuse("reset", "needs 'uncorrected_rate'");
   }

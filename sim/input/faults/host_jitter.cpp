@@ -77,6 +77,7 @@ void read(FaultReader& reader, FaultSpec& fault) {
   fault.nodes = reader.nodes({NodeKind::host});
   const JitterSpec jitter{map.number("rate"), map.distribution("length"), map.number("factor")};
   if (jitter.factor > 0 && jitter.factor < 1e-6) map.field("factor").fail("is too small; 0 is a pause");
+  fault.own_wait = longest_likely(map.distribution("length"));
   fault.make_effect = [jitter](const FaultSpec& spec, const FaultParts& parts) {
     return std::make_unique<HostJitter>(jitter, spec, parts);
   };

@@ -48,4 +48,7 @@ FaultKind straggler_fault();
 FaultKind cooling_loss_fault();
 FaultKind power_cap_fault();
 
+/// For `FaultSpec::own_wait`: a time that a draw is most unlikely to pass.
+Duration longest_likely(const Distribution& seconds);
+
 }  // namespace racksim

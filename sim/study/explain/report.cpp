@@ -199,6 +199,11 @@ std::string gathering_section(const Explanation& found) {
     text += fmt::format(
         "\nWhere the {} lost requests gather\n{}", format_count(anatomy.lost.requests),
         gathering_lines(anatomy.lost, anatomy.replicas == 1 ? 1 : 0) + fault_lines(found.faults_in_losses));
+  } else if (anatomy.lost.requests > 0) {
+    text += fmt::format(
+        "\nNo one replica or stretch of time stands out among the {} lost; `racksim run` gives their "
+        "reasons.\n",
+        format_count(anatomy.lost.requests));
   }
   return text;
 }
