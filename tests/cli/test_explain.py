@@ -9,7 +9,7 @@ import pytest
 # For each file in scenarios/diagnosis: what is blamed, and a cause on which the tail spends extra time.
 DIAGNOSES = {
     "cxl-congestion.yaml": (["traffic.scan"], "congestion"),
-    "ecc-drain.yaml": (["faults.failing_hbm"], "fault"),
+    "ecc-drain.yaml": (["faults.failing_hbm"], "interference"),
     "firmware-straggler.yaml": (["faults.old_firmware"], "fault"),
     "hbm-throttling.yaml": (["faults.clogged_plate"], "throttle"),
     "healthy.yaml": ([], "memory"),

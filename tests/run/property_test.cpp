@@ -121,7 +121,7 @@ class ScenarioMaker {
       const std::string fault =
           pick({"link_down" + link, "link_flap, down: 10 ms, retrain: 5 ms, up: 50 ms" + link,
                 "link_degrade, factor: 0.2" + link, "cooling_loss, factor: 0.1" + gpu,
-                "power_cap, power: 300 W" + gpu, "power_cap, rack_power: 2.6 kW",
+                "power_cap, power: 300 W" + gpu, "power_cap, rack_power: 3.2 kW",
                 "straggler, factor: 0.5" + gpu, "node_down" + gpu});
       const std::string when = pick({", at: 0 s", ", at: 70 ms, for: 400 ms", ", at: 200 ms, for: 2 s"});
       sets.push_back(fmt::format("faults.{}={{kind: {}{}}}", name, fault, when));
