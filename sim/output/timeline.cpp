@@ -104,7 +104,7 @@ class EventText {
     }
   }
 
-  std::string finish() && { return "{\"displayTimeUnit\": \"ms\", \"traceEvents\": [" + text_ + "\n]}\n"; }
+  std::string finish() && { return R"({"displayTimeUnit": "ms", "traceEvents": [)" + text_ + "\n]}\n"; }
 
  private:
   void counter(int pid, const std::string& part, const std::string& figure,

@@ -57,7 +57,7 @@ class LaneMemory {
   void park(Request& request, std::int64_t computed, std::int64_t held);
 
   /// Stops the request's fetch or swap.
-  void stop_moving(const Request& request) { site_.mover->stop_all(&request); }
+  void stop_moving(const Request& request) const { site_.mover->stop_all(&request); }
   /// Frees the blocks that the request was swapping out.
   void end_swap(const Request& request) { swaps_.extract(&request).mapped()(); }
   /// Loses every block, those kept for requests that have left included.

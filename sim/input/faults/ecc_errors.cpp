@@ -1,4 +1,5 @@
 // Errors in an accelerator's memory, each kind a Poisson process. A corrected one stalls the device, and
+#include <utility>
 // enough of them have its replica drained; an uncorrected one ends the replica's requests and resets it.
 #include <algorithm>
 #include <map>
@@ -24,8 +25,8 @@ struct EccSpec {
 
 class FailingMemory {
  public:
-  FailingMemory(const EccSpec& spec, const FaultSpec& fault, NodeId node, const FaultParts& parts)
-      : spec_{spec},
+  FailingMemory(EccSpec spec, const FaultSpec& fault, NodeId node, const FaultParts& parts)
+      : spec_{std::move(spec)},
         parts_{&parts},
         node_{node},
         part_{parts.damage->new_part()},
