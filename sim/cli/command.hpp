@@ -43,6 +43,7 @@ Command run_command();
 Command check_command();
 Command sweep_command();
 Command compare_command();
+Command capacity_command();
 Command explain_command();
 Command probe_command();
 Command calibrate_command();

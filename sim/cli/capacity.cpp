@@ -1,0 +1,54 @@
+#include "sim/study/capacity.hpp"
+
+#include "sim/cli/console.hpp"
+#include "sim/cli/probe.hpp"
+#include "sim/cli/shared_options.hpp"
+#include "sim/output/result_file.hpp"
+#include "sim/study/capacity_report.hpp"
+
+namespace racksim {
+namespace {
+
+ExitStatus capacity(const Arguments& arguments) {
+  const Catalog catalog = open_catalog(arguments);
+  const ScenarioFile file = open_scenario(arguments.operands.front(), arguments, catalog);
+  CapacityOptions options{.lose = arguments.all("lose"), .jobs = job_count(arguments)};
+  if (arguments.has("replications"))
+    options.replications =
+        static_cast<std::size_t>(option_number(arguments, "replications", Dimension::count, one_to(1000)));
+  const std::optional<std::string> output = checked_output(arguments);
+  const CapacityStudy study = [&] {
+    ProgressBar bar{arguments};
+    return find_capacity(file, options, std::ref(bar));
+  }();
+  print_warnings(arguments, study.warnings);
+  const std::string json = capacity_json(study);
+  if (output)
+    write_result_file(
+        *output,
+        {std::string{program_version()}, file.seed(), file.resolved(), json, {capacity_table(study)}});
+  print(arguments.has("json") ? json : capacity_report(study));
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+Command capacity_command() {
+  return {"capacity",
+          "SCENARIO",
+          1,
+          1,
+          "Find the highest load that meets every SLO, and the limit that binds.",
+          {{"lose", "NODE", "Also find it with this node down throughout. Repeatable.", true},
+           {"replications", "N", "How many seeds the interval comes from; by default 5."},
+           option::jobs,
+           option::set,
+           option::seed,
+           option::json,
+           option::output,
+           option::catalog,
+           option::quiet},
+          capacity};
+}
+
+}  // namespace racksim

@@ -1,0 +1,193 @@
+#include "sim/study/capacity.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <span>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "sim/run/simulation.hpp"
+#include "sim/stats/mean_interval.hpp"
+
+namespace racksim {
+namespace {
+
+constexpr double least_factor = 1.0 / 1024;
+constexpr double most_factor = 1024.0 * 1024;
+constexpr int bisections = 8;  // To 0.3%.
+
+/// Returns whether the process has a rate.
+bool scale_rates(ArrivalSpec& arrivals, double factor) {
+  return std::visit(
+      [factor]<class Process>(Process& process) {
+        if constexpr (requires { process.rate; }) process.rate *= factor;
+        if constexpr (requires { process.burst_rate; }) process.burst_rate *= factor;
+        if constexpr (requires { process.speedup; }) process.speedup *= factor;
+        if constexpr (requires { process.steps; }) {
+          for (auto& step : process.steps) step.rate *= factor;
+        }
+        return !std::is_same_v<Process, AllAtOnce> && !std::is_same_v<Process, ClosedLoop>;
+      },
+      arrivals);
+}
+
+bool is_open_loop(ArrivalSpec arrivals) { return scale_rates(arrivals, 1); }
+
+/// A quicker warm-up takes more of `requests`, so they are made up, to leave as many to measure.
+Scenario scaled(Scenario scenario, double factor) {
+  for (WorkloadSpec& workload : scenario.workloads) {
+    SourceSpec& source = workload.source;
+    const std::optional<double> rate = mean_rate(source.arrivals);
+    if (!scale_rates(source.arrivals, factor) || !source.requests || !rate) continue;
+    const double more = (factor - 1) * *rate * turns_per_arrival(source) * scenario.warmup_end.seconds();
+    source.requests = std::max<std::int64_t>(1, *source.requests + std::llround(more));
+  }
+  return scenario;
+}
+
+/// The limit that the run passes by most; empty if it keeps to all.
+std::string broken_limit(const RunResult& result) {
+  std::string worst;
+  double worst_excess = 0;
+  for (const WorkloadSummary& workload : result.workloads) {
+    for (const ObjectiveVerdict& verdict : workload.verdicts) {
+      const Objective& objective = verdict.objective;
+      const double excess = verdict.value_s.value_or(HUGE_VAL) / objective.limit_s;
+      if (verdict.met || excess <= worst_excess) continue;
+      worst_excess = excess;
+      worst = fmt::format("{}.{}.{}", workload.name,
+                          metric_names.at(static_cast<std::size_t>(objective.metric)), objective.percentile);
+      if (std::isinf(excess)) worst = workload.name + (workload.offered > 0 ? ".lost" : ".no_requests");
+    }
+    if (worst.empty() && workload.overloaded) worst = workload.name + ".overloaded";
+  }
+  return worst;
+}
+
+struct Edge {
+  std::optional<double> factor;
+  std::string binding;
+  std::vector<std::string> warnings;  ///< Of the run at that factor.
+};
+
+Edge find_edge(const Scenario& scenario, const Progress& report) {
+  Edge edge;
+  double met = 0;
+  double missed = HUGE_VAL;
+  const auto attempt = [&](double factor) {
+    RunResult result = simulate(scaled(scenario, factor));
+    if (std::string limit = broken_limit(result); limit.empty()) {
+      met = factor;
+      edge.warnings = std::move(result.warnings);
+    } else {
+      missed = factor;
+      edge.binding = std::move(limit);
+    }
+  };
+  attempt(1);
+  while (std::isinf(missed) && met < most_factor) attempt(2 * met);
+  while (met == 0 && missed > least_factor) attempt(missed / 2);
+  if (std::isinf(missed)) return edge;
+  for (int done = 0; met > 0 && done < bisections; ++done) {
+    report(static_cast<double>(done) / bisections);
+    attempt(std::sqrt(met * missed));
+  }
+  edge.factor = met;
+  return edge;
+}
+
+Capacity summarise_edges(std::string lost, std::span<const Edge> edges) {
+  Capacity capacity{std::move(lost)};
+  std::vector<double> factors;
+  factors.reserve(edges.size());
+  for (const Edge& edge : edges) {
+    if (!edge.factor) return capacity;
+    factors.push_back(*edge.factor);
+  }
+  capacity.load_factor =
+      std::accumulate(factors.begin(), factors.end(), 0.0) / static_cast<double>(factors.size());
+  capacity.interval = mean_interval(factors);
+  if (capacity.interval) capacity.interval->low = std::max(0.0, capacity.interval->low);
+  const auto votes = [&](const Edge& edge) {
+    return std::ranges::count(edges, edge.binding, &Edge::binding);
+  };
+  capacity.binding = std::ranges::max_element(edges, {}, votes)->binding;
+  return capacity;
+}
+
+/// The long-run rate where a process has one, and otherwise what a run is offered.
+double open_loop_rate(const Scenario& scenario) {
+  std::optional<RunResult> result;
+  double total = 0;
+  for (std::size_t index = 0; index < scenario.workloads.size(); ++index) {
+    const SourceSpec& source = scenario.workloads[index].source;
+    if (!is_open_loop(source.arrivals)) continue;
+    if (const std::optional<double> rate = mean_rate(source.arrivals)) {
+      total += *rate * turns_per_arrival(source);
+      continue;
+    }
+    if (!result) result = simulate(scenario);
+    total += result->workloads[index].offered_per_s.value_or(0);
+  }
+  return total;
+}
+
+void require_question(const Scenario& scenario) {
+  const auto has_slo = [](const WorkloadSpec& each) { return !each.slo.objectives.empty(); };
+  if (std::ranges::none_of(scenario.workloads, has_slo))
+    throw InputError{scenario.origin,
+                     "capacity needs a workload with an 'slo', such as {latency: {p99: 100 ms}}"};
+  const auto has_rate = [](const WorkloadSpec& each) { return is_open_loop(each.source.arrivals); };
+  if (std::ranges::none_of(scenario.workloads, has_rate))
+    throw InputError{
+        scenario.origin,
+        "capacity scales arrival rates, and no workload has one; sweep a closed loop's 'clients' instead"};
+}
+
+SweepPoint without(const std::string& node, std::size_t replication) {
+  SweepPoint point{.replication = replication};
+  if (node.empty()) return point;
+  const Origin flag{"--lose"};
+  Node fault = Node::map(flag);
+  fault.set("kind", Node::scalar("node_down", flag));
+  fault.set("node", Node::scalar(node, flag));
+  point.changes.push_back({"faults.lost_throughout", std::move(fault), flag});
+  return point;
+}
+
+}  // namespace
+
+CapacityStudy find_capacity(const ScenarioFile& file, const CapacityOptions& options,
+                            const Progress& on_progress) {
+  const Scenario scenario = file.read();
+  require_question(scenario);
+  std::vector<std::string> losses{""};
+  for (const std::string& node : options.lose) {
+    if (node.empty()) throw InputError{{"--lose"}, "needs the name of a node"};
+    file.check(without(losses.emplace_back(node), 0));
+  }
+  const std::size_t replications = options.replications;
+  std::vector<Edge> edges(losses.size() * replications);
+  for_each_in_parallel(
+      edges.size(), options.jobs,
+      [&](std::size_t index, const Progress& report) {
+        edges[index] =
+            find_edge(file.read(without(losses[index / replications], index % replications)), report);
+      },
+      on_progress);
+
+  CapacityStudy study{replications, open_loop_rate(scenario), {}, edges.front().warnings};
+  study.cases.reserve(losses.size());
+  for (std::size_t index = 0; index < losses.size(); ++index)
+    study.cases.push_back(
+        summarise_edges(losses[index], std::span{edges}.subspan(index * replications, replications)));
+  if (!study.cases.front().load_factor)
+    study.warnings.emplace_back(
+        "a million times the load still meets every SLO, so the run is too short to fill the system; raise "
+        "'requests'");
+  return study;
+}
+
+}  // namespace racksim
