@@ -42,6 +42,7 @@ struct Command {
 Command run_command();
 Command check_command();
 Command sweep_command();
+Command merge_command();
 Command compare_command();
 Command capacity_command();
 Command explain_command();

@@ -1,31 +1,43 @@
 #include "sim/study/sweep.hpp"
 
-#include <algorithm>
+#include <charconv>
+#include <filesystem>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "sim/cli/console.hpp"
 #include "sim/cli/shared_options.hpp"
-#include "sim/output/result_file.hpp"
-#include "sim/study/points_table.hpp"
-#include "sim/study/study_report.hpp"
+#include "sim/cli/sweep_output.hpp"
+#include "sim/study/journal.hpp"
 
 namespace racksim {
 namespace {
 
-/// Each warning once, with the first point that gave it.
-void print_point_warnings(const Arguments& arguments, const std::vector<PointResult>& points) {
-  std::map<std::string, std::vector<std::size_t>> givers;
-  for (std::size_t index = 0; index < points.size(); ++index) {
-    const std::optional<RunResult>& result = points[index].result;
-    if (!result) continue;
-    for (const std::string& warning : result->warnings) givers[warning].push_back(index);
+Shard chosen_shard(const Arguments& arguments) {
+  const std::optional<std::string> text = arguments.value("shard");
+  if (!text) return {};
+  Shard shard{0, 0};
+  const char* end = text->data() + text->size();
+  const char* slash = std::from_chars(text->data(), end, shard.number).ptr;
+  const bool whole = slash != end && *slash == '/' && std::from_chars(slash + 1, end, shard.count).ptr == end;
+  if (!whole || shard.number < 1 || shard.number > shard.count)
+    throw InputError{{"--shard"}, fmt::format("'{}' is not I/N with I from 1 to N, such as 2/8", *text)};
+  return shard;
+}
+
+std::vector<PointRecord> finished_earlier(const Arguments& arguments, const std::filesystem::path& journal,
+                                          const SweepHeader& header) {
+  if (!std::filesystem::exists(journal)) {
+    if (arguments.has("resume"))
+      print_warnings(arguments,
+                     {fmt::format("--resume: there is no {}, so every point runs", journal.string())});
+    return {};
   }
-  for (const auto& [warning, indices] : givers) {
-    print_warnings(arguments, {warning},
-                   fmt::format("point {}{}", indices.front(),
-                               indices.size() > 1 ? fmt::format(" and {} more", indices.size() - 1) : ""));
-  }
+  if (!arguments.has("resume"))
+    throw InputError{{journal.string()},
+                     "holds the points of an unfinished sweep; add --resume to go on, or remove it"};
+  return read_journal(journal, header);
 }
 
 ExitStatus sweep(const Arguments& arguments) {
@@ -38,22 +50,28 @@ ExitStatus sweep(const Arguments& arguments) {
   }
   const std::size_t jobs = job_count(arguments);
   const std::optional<std::string> output = checked_output(arguments);
+  if (arguments.has("resume") && !output)
+    throw InputError{{"--resume"},
+                     "goes on from the journal beside a result file; add the same -o as before"};
 
-  std::vector<PointResult> points;
+  SweepResult result{plan_sweep(file, std::string{program_version()}, chosen_shard(arguments), jobs)};
+  std::optional<Journal> journal;
+  if (output) {
+    result.records = finished_earlier(arguments, Journal::path_for(*output), result.header);
+    journal.emplace(Journal::path_for(*output), result);
+  }
   {
     ProgressBar bar{arguments};
-    points = run_sweep(file, jobs, std::ref(bar));
+    const auto keep = [&](const PointRecord& record) {
+      if (journal) journal->add(record);
+    };
+    complete_sweep(result, file, jobs, keep, std::ref(bar));
   }
-  print_point_warnings(arguments, points);
-  const std::string json = sweep_json(points);
-  if (output)
-    write_result_file(
-        *output,
-        {std::string{program_version()}, file.seed(), file.resolved(), json, {points_table(points)}});
-  print(arguments.has("json") ? json : sweep_report(file.sweep(), points));
-  return slo_status(arguments, std::ranges::any_of(points, [](const PointResult& each) {
-                      return each.result && each.result->missed_an_slo();
-                    }));
+  if (output && journal) {
+    write_sweep(*output, result, arguments.has("shard"));
+    std::move(*journal).remove();
+  }
+  return print_sweep(arguments, result);
 }
 
 }  // namespace
@@ -66,6 +84,8 @@ Command sweep_command() {
           "Run every point of the scenario's sweep.",
           {{"vary", "PATH=[V1, V2]",
             "Add an axis to the grid, or replace the one with this path. Repeatable.", true},
+           {"resume", "", "Run only the points that an interrupted sweep with the same -o left."},
+           {"shard", "I/N", "Run every Nth point, as part I of N, for `merge`."},
            option::jobs,
            option::set,
            option::seed,

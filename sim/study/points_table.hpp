@@ -4,13 +4,15 @@
 #include <vector>
 
 #include "sim/run/table.hpp"
-#include "sim/study/sweep.hpp"
+#include "sim/study/point_record.hpp"
 
 namespace racksim {
 
-Table points_table(const std::vector<PointResult>& points);
+/// The numeric columns that a result fills.
+std::vector<PointFigure> point_figures(const RunResult& result);
 
-/// The value that the point gives a path, as written; empty if it leaves that path alone.
-std::string value_at(const SweepPoint& point, const std::string& path);
+Table points_table(const std::vector<PointRecord>& points);
+/// Numbers them from zero.
+Table points_table(const std::vector<PointResult>& points);
 
 }  // namespace racksim

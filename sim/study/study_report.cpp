@@ -127,15 +127,12 @@ std::string compare_workload(const std::vector<Candidate>& candidates, const Wor
 }
 
 /// Each deployment's basis once, with its points unless it has them all.
-std::string bases_of(const std::vector<PointResult>& points) {
+std::string bases_of(const std::vector<PointRecord>& points) {
   std::map<std::string, std::vector<std::string>> holders;
   std::size_t fitting = 0;
-  for (std::size_t index = 0; index < points.size(); ++index) {
-    const std::optional<RunResult>& result = points[index].result;
-    if (!result) continue;
-    ++fitting;
-    for (const DeploymentSummary& deployment : result->deployments)
-      holders[basis_line(deployment)].push_back(std::to_string(index));
+  for (const PointRecord& each : points) {
+    fitting += each.error.empty() ? 1 : 0;
+    for (const std::string& line : each.basis_lines) holders[line].push_back(std::to_string(each.point));
   }
   std::string text;
   for (const auto& [line, indices] : holders) {
@@ -148,49 +145,45 @@ std::string bases_of(const std::vector<PointResult>& points) {
 
 }  // namespace
 
-std::string sweep_report(const Sweep& sweep, const std::vector<PointResult>& points) {
-  // A case's name stands for its changes.
-  std::vector<std::string> paths;
-  paths.reserve(sweep.axes.size());
-  for (const std::vector<Change>& axis : sweep.axes) paths.push_back(axis.front().path);
-  const bool replicated = points.back().point.replication > 0;
+std::vector<GridRow> sweep_rows(const RunResult& result) {
+  std::vector<GridRow> rows;
+  rows.reserve(result.workloads.size() + result.traffic.size());
+  for (const WorkloadSummary& workload : result.workloads) rows.push_back(figures_of(workload));
+  for (const TrafficSummary& traffic : result.traffic) {
+    if (traffic.training || result.workloads.empty()) rows.push_back(figures_of(traffic));
+  }
+  return rows;
+}
+
+std::string sweep_report(const std::vector<std::string>& paths, const std::vector<PointRecord>& points) {
+  if (points.empty()) return "This shard has no points.\n";
+  const bool replicated = std::ranges::max(points, {}, &PointRecord::replication).replication > 0;
   std::vector<GridRow> rows{
-      {"point", points.front().point.case_name.empty() ? "" : "case", replicated ? "replication" : ""}};
+      {"point", points.front().case_name.empty() ? "" : "case", replicated ? "replication" : ""}};
   for (const std::string& path : paths) rows.front().push_back(short_name(path, paths));
   const std::size_t labels = rows.front().size() + 1;
   rows.front().insert(rows.front().end(),
                       {"workload", "goodput", "lost", "p50", "p95", "p99", "TTFT p99", "TPOT p99", "SLO"});
   std::string errors;
-  for (std::size_t index = 0; index < points.size(); ++index) {
-    const PointResult& each = points[index];
-    GridRow label{std::to_string(index), each.point.case_name,
-                  replicated ? std::to_string(each.point.replication) : ""};
-    for (const std::string& path : paths) label.push_back(value_at(each.point, path));
+  for (const PointRecord& each : points) {
+    GridRow label{std::to_string(each.point), each.case_name,
+                  replicated ? std::to_string(each.replication) : ""};
+    for (const std::string& path : paths) label.push_back(each.value_at(path));
     const auto add_row = [&](const GridRow& figures) {
       std::ranges::copy(figures, std::back_inserter(rows.emplace_back(label)));
     };
-    if (!each.result) {
-      add_row({"no fit"});
-      errors += fmt::format("point {}: {}\n", index, each.error);
-      continue;
-    }
-    for (const WorkloadSummary& workload : each.result->workloads) add_row(figures_of(workload));
-    for (const TrafficSummary& traffic : each.result->traffic) {
-      if (traffic.training || each.result->workloads.empty()) add_row(figures_of(traffic));
-    }
+    std::ranges::for_each(each.report_rows, add_row);
+    if (each.error.empty()) continue;
+    add_row({"no fit"});
+    errors += fmt::format("point {}: {}\n", each.point, each.error);
   }
   return render_grid(rows, labels) + bases_of(points) + (errors.empty() ? "" : "\n" + errors);
 }
 
-std::string sweep_json(const std::vector<PointResult>& points) {
+std::string sweep_json(const std::vector<PointRecord>& points) {
   Json json = json_document();
-  for (const PointResult& each : points) {
-    Json point{{"parameters", Json::object()}, {"replication", each.point.replication}};
-    for (const Change& change : each.point.changes) point["parameters"][change.path] = to_json(change.value);
-    if (!each.point.case_name.empty()) point["case"] = each.point.case_name;
-    point[each.result ? "result" : "error"] = each.result ? to_json(*each.result) : Json(each.error);
-    json["points"].push_back(std::move(point));
-  }
+  json["points"] = Json::array();
+  for (const PointRecord& each : points) json["points"].push_back(Json::parse(each.json));
   return json_text(json);
 }
 
