@@ -1,7 +1,6 @@
 #include "sim/study/capacity.hpp"
 
 #include "sim/cli/console.hpp"
-#include "sim/cli/probe.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/output/result_file.hpp"
 #include "sim/study/capacity_report.hpp"
@@ -12,10 +11,7 @@ namespace {
 ExitStatus capacity(const Arguments& arguments) {
   const Catalog catalog = open_catalog(arguments);
   const ScenarioFile file = open_scenario(arguments.operands.front(), arguments, catalog);
-  CapacityOptions options{.lose = arguments.all("lose"), .jobs = job_count(arguments)};
-  if (arguments.has("replications"))
-    options.replications =
-        static_cast<std::size_t>(option_number(arguments, "replications", Dimension::count, one_to(1000)));
+  const CapacityOptions options{replication_count(arguments), arguments.all("lose"), job_count(arguments)};
   const std::optional<std::string> output = checked_output(arguments);
   const CapacityStudy study = [&] {
     ProgressBar bar{arguments};
@@ -40,7 +36,7 @@ Command capacity_command() {
           1,
           "Find the highest load that meets every SLO, and the limit that binds.",
           {{"lose", "NODE", "Also find it with this node down throughout. Repeatable.", true},
-           {"replications", "N", "How many seeds the interval comes from; by default 5."},
+           option::replications,
            option::jobs,
            option::set,
            option::seed,

@@ -4,12 +4,14 @@
 #include <deque>
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "sim/cli/console.hpp"
 #include "sim/cli/range_options.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/output/result_file.hpp"
 #include "sim/study/bands.hpp"
+#include "sim/study/paired.hpp"
 #include "sim/study/points_table.hpp"
 #include "sim/study/ranges_data.hpp"
 #include "sim/study/ranges_report.hpp"
@@ -39,8 +41,9 @@ ResultFile result_file(const std::vector<Candidate>& candidates, const std::stri
           std::move(tables)};
 }
 
-std::string report(const std::vector<Candidate>& candidates, const std::optional<RangeStudy>& study) {
-  const std::string text = comparison_report(candidates);
+std::string report(const std::vector<Candidate>& candidates, const PairedStudy& paired,
+                   const std::optional<RangeStudy>& study) {
+  const std::string text = comparison_report(candidates) + paired_report(paired, candidates.front().name);
   if (study) return text + survival_report(*study);
   const bool extrapolated = std::ranges::any_of(candidates, &RunResult::is_extrapolated, &Candidate::result);
   return text +
@@ -66,6 +69,7 @@ ExitStatus compare(const Arguments& arguments) {
       scenario.warnings.push_back(
           fmt::format("seed: {} gives way to the first candidate's {}", file.seed(), scenario.seed));
   }
+  const std::size_t replications = replication_count(arguments);
   const std::size_t jobs = job_count(arguments);
   const std::optional<std::string> output = checked_output(arguments);
   std::optional<RangeOptions> ranges = range_options(arguments);
@@ -75,6 +79,15 @@ ExitStatus compare(const Arguments& arguments) {
   }
   for (const Candidate& candidate : candidates)
     print_warnings(arguments, candidate.result.warnings, candidate.name);
+  const PairedStudy paired = [&] {
+    const auto read = [&](std::size_t candidate, std::size_t replication) {
+      SweepPoint point = ranged[candidate].point;
+      point.replication = replication;
+      return files[candidate].read(point);
+    };
+    ProgressBar bar{arguments};
+    return pair_candidates(candidates, read, replications, jobs, std::ref(bar));
+  }();
   std::optional<RangeStudy> study;
   if (ranges) {
     for (std::size_t index = 0; index < ranged.size(); ++index)
@@ -83,9 +96,11 @@ ExitStatus compare(const Arguments& arguments) {
     ranges->on_progress = std::ref(bar);
     study = run_ranges(ranged, catalog, *ranges, against_the_winners);
   }
-  const std::string json = study ? comparison_json(candidates, *study) : comparison_json(candidates);
+  Json document = Json::parse(study ? comparison_json(candidates, *study) : comparison_json(candidates));
+  add_differences(document, paired);
+  const std::string json = json_text(document);
   if (output) write_result_file(*output, result_file(candidates, json, study));
-  print(arguments.has("json") ? json : report(candidates, study));
+  print(arguments.has("json") ? json : report(candidates, paired, study));
   if (study) return slo_status(arguments, misses_an_slo_somewhere(*study));
   return slo_status(arguments, std::ranges::any_of(candidates, [](const Candidate& each) {
                       return each.result.missed_an_slo();
@@ -100,7 +115,8 @@ Command compare_command() {
           2,
           SIZE_MAX,
           "Run candidates on the same requests, and show them side by side.",
-          {option::jobs,
+          {option::replications,
+           option::jobs,
            option::set,
            option::seed,
            option::json,

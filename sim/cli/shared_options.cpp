@@ -41,6 +41,11 @@ std::size_t job_count(const Arguments& arguments) {
   return static_cast<std::size_t>(Field{&value}.number(Dimension::count, one_to(4096)));
 }
 
+std::size_t replication_count(const Arguments& arguments) {
+  Node count = Node::scalar(arguments.value("replications").value_or("5"), {"--replications"});
+  return static_cast<std::size_t>(Field{&count}.number(Dimension::count, one_to(1000)));
+}
+
 ExitStatus slo_status(const Arguments& arguments, bool missed) {
   return missed && arguments.has("require-slo") ? ExitStatus::slo_missed : ExitStatus::done;
 }

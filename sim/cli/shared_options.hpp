@@ -21,6 +21,8 @@ inline constexpr Option catalog{"catalog", "DIR",
                                 "Add the entries in DIR/KIND/NAME.yaml to the catalog. Repeatable.", true};
 inline constexpr Option quiet{"quiet", "", "Show no progress and no warnings."};
 inline constexpr Option jobs{"jobs,j", "N", "Run on N threads; by default one for each core."};
+inline constexpr Option replications{"replications", "N",
+                                     "How many seeds the intervals come from; by default 5."};
 inline constexpr Option require_slo{"require-slo", "", "Exit with status 1 if an SLO is missed."};
 
 }  // namespace option
@@ -35,6 +37,8 @@ std::optional<std::string> checked_output(const Arguments& arguments);
 
 /// 0 if `--jobs` is not given.
 std::size_t job_count(const Arguments& arguments);
+
+std::size_t replication_count(const Arguments& arguments);
 
 ExitStatus slo_status(const Arguments& arguments, bool missed);
 

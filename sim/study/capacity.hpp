@@ -28,7 +28,7 @@ struct CapacityStudy {
 };
 
 struct CapacityOptions {
-  std::size_t replications = 5;
+  std::size_t replications = 1;
   std::vector<std::string> lose;
   std::size_t jobs = 0;
 };

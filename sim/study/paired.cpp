@@ -1,0 +1,73 @@
+#include "sim/study/paired.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+#include "sim/run/simulation.hpp"
+#include "sim/stats/mean_interval.hpp"
+
+namespace racksim {
+namespace {
+
+using Headlines = std::vector<Headline>;
+
+/// One for each replication; nothing if any lacks it.
+std::optional<std::vector<double>> values_of(std::span<const Headlines> runs, const Headline& owner,
+                                             const Reading& reading) {
+  std::vector<double> values;
+  values.reserve(runs.size());
+  for (const Headlines& run : runs) {
+    const auto found = std::ranges::find_if(run, [&](const Headline& each) {
+      return each.name == owner.name && each.is_traffic == owner.is_traffic;
+    });
+    const std::optional<double> value = found == run.end() ? std::nullopt : found->value_of(reading);
+    if (!value) return std::nullopt;
+    values.push_back(*value);
+  }
+  return values;
+}
+
+double mean_of(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+void add_candidate(PairedStudy& study, const std::string& name, std::span<const Headlines> first,
+                   std::span<const Headlines> own) {
+  for (const Headline& headline : first.front()) {
+    for (const Reading& reading : headline.readings) {
+      const std::optional<std::vector<double>> before = values_of(first, headline, reading);
+      std::optional<std::vector<double>> changes = values_of(own, headline, reading);
+      if (!before || !changes) continue;
+      std::ranges::transform(*changes, *before, changes->begin(), std::minus{});
+      if (const std::optional<Interval> interval = mean_interval(*changes))
+        study.differences.push_back(
+            {name, headline.name, headline.is_traffic, reading, mean_of(*changes), *interval});
+    }
+  }
+}
+
+}  // namespace
+
+PairedStudy pair_candidates(const std::vector<Candidate>& candidates, const ReadReplication& read,
+                            std::size_t replications, std::size_t jobs, const Progress& on_progress) {
+  std::vector<Headlines> runs(candidates.size() * replications);
+  for_each_in_parallel(
+      runs.size(), jobs,
+      [&](std::size_t index, const Progress& report) {
+        const std::size_t candidate = index / replications;
+        const std::size_t replication = index % replications;
+        runs[index] = replication == 0
+                          ? headlines_of(candidates[candidate].result)
+                          : headlines_of(simulate(read(candidate, replication), {.on_progress = report}));
+      },
+      on_progress);
+  PairedStudy study{replications};
+  const std::span<const Headlines> all{runs};
+  for (std::size_t other = 1; other < candidates.size(); ++other)
+    add_candidate(study, candidates[other].name, all.first(replications),
+                  all.subspan(other * replications, replications));
+  return study;
+}
+
+}  // namespace racksim

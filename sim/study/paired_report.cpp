@@ -1,0 +1,54 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "sim/output/grid.hpp"
+#include "sim/study/paired.hpp"
+
+namespace racksim {
+namespace {
+
+std::string change_cell(double change, bool is_rate) {
+  return (change < 0 ? "-" : "+") + (is_rate ? rate_cell(std::abs(change)) : seconds_cell(std::abs(change)));
+}
+
+std::string verdict_of(const PairedDifference& each) {
+  if (each.interval.low == 0 && each.interval.high == 0) return "the same";
+  if (!each.is_real()) return "within noise";
+  return (each.mean > 0) == each.figure.is_rate() ? "really better" : "really worse";
+}
+
+}  // namespace
+
+std::string paired_report(const PairedStudy& study, const std::string& first_candidate) {
+  if (study.differences.empty()) return "";
+  std::vector<GridRow> rows{{"", "", "", "change", "95% interval"}};
+  for (const PairedDifference& each : study.differences) {
+    const bool is_rate = each.figure.is_rate();
+    if (!is_rate && each.figure.percentile != "p99") continue;
+    rows.push_back({each.candidate, each.of, each.figure.title, change_cell(each.mean, is_rate),
+                    fmt::format("[{}, {}]", change_cell(each.interval.low, is_rate),
+                                change_cell(each.interval.high, is_rate)),
+                    verdict_of(each)});
+  }
+  return fmt::format(
+      "\nIs it real? Mean changes from {} over {} seeds, each with the same requests for all\n{}",
+      first_candidate, study.replications, render_grid(rows));
+}
+
+void add_differences(Json& comparison, const PairedStudy& study) {
+  comparison["replications"] = study.replications;
+  for (Json& candidate : comparison["candidates"]) {
+    for (const PairedDifference& each : study.differences) {
+      if (candidate["name"] != each.candidate) continue;
+      Json& metric =
+          candidate["differences"][each.is_traffic ? "traffic" : "workloads"][each.of][each.figure.metric];
+      (each.figure.is_rate() ? metric : metric[each.figure.percentile]) = {
+          {"mean", each.mean}, {"ci95", {each.interval.low, each.interval.high}}, {"real", each.is_real()}};
+    }
+  }
+}
+
+}  // namespace racksim
