@@ -209,3 +209,15 @@ faults: {upgrade: {kind: drain, node: gpu0, at: 1.5 s, out_for: 1 h}}
     found = cli.json("run", cli.write("s.yaml", scenario))["workloads"]["w"]
     assert found["completed"] == 5
     assert found["latency_s"]["max"] == pytest.approx(3600, rel=0.01)
+
+
+def test_llama_cpp_on_mi60_decodes_within_what_its_memory_allows(cli):
+    scenario = """
+system: mi60-node
+deployments: {d: {model: llama-2-13b, engine: llama.cpp, precision: {weights: int4, kv: fp16}}}
+workloads: {w: {arrivals: all_at_once, requests: 1, input_tokens: 128, output_tokens: 256}}
+"""
+    tpot = cli.json("run", cli.write("s.yaml", scenario))["workloads"]["w"]["tpot_s"]["mean"]
+    # 12.85 billion weights of half a byte, read at 1.024 TB/s by kernels at half the library's speed.
+    assert tpot > 2 * 12.85e9 / 2 / 1.024e12
+    assert 1 / tpot == pytest.approx(40, rel=0.03)  # As docs/engines.md states.
