@@ -96,7 +96,7 @@ ExitStatus compare(const Arguments& arguments) {
     ranges->on_progress = std::ref(bar);
     study = run_ranges(ranged, catalog, *ranges, against_the_winners);
   }
-  Json document = Json::parse(study ? comparison_json(candidates, *study) : comparison_json(candidates));
+  Json document = study ? comparison_document(candidates, *study) : comparison_document(candidates);
   add_differences(document, paired);
   const std::string json = json_text(document);
   if (output) write_result_file(*output, result_file(candidates, json, study));

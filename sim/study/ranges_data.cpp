@@ -179,7 +179,7 @@ std::string run_json(const RunResult& result, const RangeStudy& study) {
   return json_text(json);
 }
 
-std::string comparison_json(const std::vector<Candidate>& candidates, const RangeStudy& study) {
+Json comparison_document(const std::vector<Candidate>& candidates, const RangeStudy& study) {
   Json ranges = Json::object();
   for (const Headline& headline : shared_headlines(study)) {
     const Contest contest{study, headline};
@@ -196,7 +196,7 @@ std::string comparison_json(const std::vector<Candidate>& candidates, const Rang
   add_trials(study, ranges);
   Json json = comparison_document(candidates);
   json["ranges"] = std::move(ranges);
-  return json_text(json);
+  return json;
 }
 
 std::vector<Table> range_tables(const RangeStudy& study) { return {bands_table(study), runs_table(study)}; }

@@ -215,8 +215,4 @@ Json comparison_document(const std::vector<Candidate>& candidates) {
   return json;
 }
 
-std::string comparison_json(const std::vector<Candidate>& candidates) {
-  return json_text(comparison_document(candidates));
-}
-
 }  // namespace racksim

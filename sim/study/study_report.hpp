@@ -18,6 +18,5 @@ std::string sweep_json(const std::vector<PointRecord>& points);
 
 std::string comparison_report(const std::vector<Candidate>& candidates);
 Json comparison_document(const std::vector<Candidate>& candidates);
-std::string comparison_json(const std::vector<Candidate>& candidates);
 
 }  // namespace racksim
