@@ -25,6 +25,7 @@ demo: racksim
 	$(BUILD)/racksim run scenarios/helios/chat.yaml
 
 test: configure $(VENV)/installed
+	@scripts/install-packages browser
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $$(getconf _NPROCESSORS_ONLN)
 	$(VENV)/bin/pytest --racksim-binary=$(BUILD)/racksim
