@@ -52,6 +52,7 @@ Command import_command();
 Command export_command();
 Command topology_command();
 Command catalog_command();
+Command schema_command();
 
 /// Runs the command that `words` name, and turns any failure into a message and an exit status.
 ExitStatus run_command_line(const std::vector<std::string>& words);

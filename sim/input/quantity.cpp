@@ -167,6 +167,13 @@ double parse_quantity(std::string_view text, Dimension dimension, const Origin& 
   return value;
 }
 
+Spelling spelling_of(Dimension dimension) {
+  const Notation notation = notation_of(dimension);
+  Spelling spelling{notation.noun, notation.example};
+  for (const Unit& unit : notation.units) spelling.units.push_back(unit.name);
+  return spelling;
+}
+
 bool parse_flag(std::string_view text, const Origin& origin) {
   const std::string word = lower_case(trimmed(text));
   if (word == "true" || word == "false") return word == "true";
