@@ -1,0 +1,51 @@
+"""The words that keep a picture from misleading."""
+
+from collections.abc import Iterable, Sequence
+
+from racksim import _cells
+from racksim.plot._select import Json, lost_of
+from racksim.plot._units import percentile_title
+
+
+def joined(*parts: str) -> str:
+    return ", ".join(filter(None, parts))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def losses(workloads: Sequence[Json]) -> str:
+    """How many of these workloads' requests did not complete."""
+    offered = sum(each.get("offered", 0) for each in workloads)
+    lost = sum(map(lost_of, workloads))
+    if lost == 0:
+        return f"all {offered:,} requests completed"
+    return f"{lost:,} of {offered:,} requests ({_cells.share(lost / offered)}) did not complete"
+
+
+def troubles(workloads: Sequence[Json]) -> str:
+    """Empty if these runs of a workload lost nothing and kept up."""
+    lost = sum(map(lost_of, workloads))
+    offered = sum(each.get("offered", 0) for each in workloads)
+    text = f"{lost:,} ({_cells.share(lost / offered)}) did not complete" if lost else ""
+    return joined(text, "OVERLOADED" if any(each.get("overloaded") for each in workloads) else "")
+
+
+def objective_text(objective: Json) -> str:
+    return f"{percentile_title(objective['percentile'])} \u2264 {_cells.seconds(objective['limit_s'])}"
+
+
+def basis(runs: Iterable[Json]) -> str:
+    """Names the devices whose speed was not fitted to measurements of them."""
+    doubts = {
+        f"{each['device']} is {each['calibration']}": None
+        for run in runs
+        for each in run.get("deployments", {}).values()
+        if each.get("calibration") in ("extrapolated", "uncalibrated")
+    }
+    return f"The model of {', and of '.join(doubts)}." if doubts else ""
+
+
+def first_few(items: Sequence[str], most: int = 3) -> str:
+    return "; ".join(items[:most]) + (f"; and {len(items) - most:,} more" if len(items) > most else "")

@@ -1,0 +1,398 @@
+"""Each plot's marks are held to figures worked out from the tables, which most plots do not read."""
+
+import io
+import subprocess
+from dataclasses import replace
+
+import matplotlib
+import nbclient
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+import racksim
+from racksim import plot
+
+RATE = "workloads.users.arrivals.rate"
+QUEUE = "deployments.server.admission.max_queue"
+
+# One server of 100 requests a second, which is three times slower from 20 s to 30 s.
+SERVER = """
+system: {preset: mi300x-node}
+deployments:
+  server:
+    model: {service_time: {dist: exponential, mean: 10 ms}}
+    admission: {policy: queue_limit, max_queue: 10}
+workloads:
+  users:
+    arrivals: {process: poisson, rate: 60/s}
+    requests: 4000
+    slo: {latency: {p99: 250 ms}}
+run: {warmup: 5000 ms}
+"""
+SLOW = "faults.slow={kind: straggler, node: gpu0, factor: 0.33, at: 20 s, for: 10 s}"
+CHAT = """
+system: {preset: mi300x-node}
+deployments:
+  chat: {model: llama-3.1-8b, replicas: 2, parallel: {tensor: 2}}
+workloads:
+  short: {arrivals: {process: poisson, rate: 20/s}, input_tokens: 200, output_tokens: 20}
+  long: {arrivals: {process: poisson, rate: 5/s}, input_tokens: 2000, output_tokens: 50}
+run: {duration: 20 s, warmup: 2 s}
+"""
+
+
+@pytest.fixture(scope="module")
+def make(racksim_binary, tmp_path_factory):
+    def result_of(command, *scenarios, options=()):
+        folder = tmp_path_factory.mktemp(command)
+        files = [f"{name}.yaml" for name in "abc"[: len(scenarios)]]
+        for file, text in zip(files, scenarios, strict=True):
+            (folder / file).write_text(text)
+        line = [racksim_binary, command, *files, *options, "--quiet", "-o", "result.h5"]
+        subprocess.run(line, cwd=folder, check=True, stdout=subprocess.DEVNULL, timeout=120)
+        return racksim.load(folder / "result.h5")
+
+    return result_of
+
+
+@pytest.fixture(scope="module")
+def run(make):
+    return make("run", SERVER, options=["--set", SLOW])
+
+
+@pytest.fixture(scope="module")
+def chat(make):
+    return make("run", CHAT)
+
+
+@pytest.fixture(scope="module")
+def sweep(make):
+    # Out of order, and in two units: 1200/min is 20/s. At 200/s the long queue grows throughout.
+    return make("sweep", SERVER + f"sweep: {{{RATE}: [50/s, 1200/min, 200/s], {QUEUE}: [5, 100000]}}")
+
+
+@pytest.fixture(scope="module")
+def replicated(make):
+    return make("sweep", SERVER + f"sweep: {{{RATE}: [20/s, 40/s], replications: 3}}")
+
+
+def drawn(figure, label):
+    (artist,) = [each for ax in figure.axes for each in ax.get_children() if each.get_label() == label]
+    return artist
+
+
+def words(figure):
+    return " ".join(" ".join(each.get_text() for each in figure.findobj(Text)).split())
+
+
+def measured(result, workload="users"):
+    return result.requests.query("warmup == 0 and outcome == 'completed' and workload == @workload")
+
+
+def test_a_cdf_is_of_completed_requests_after_the_warm_up(run):
+    x, y = drawn(plot.latency_cdf(run), "users").get_data()
+    milliseconds = measured(run).latency_s.to_numpy() * 1e3
+    assert (x[0], x[-1]) == (milliseconds.min(), milliseconds.max())
+    np.testing.assert_allclose(y[1:], [(milliseconds <= each).mean() for each in x[1:]])
+
+
+def test_a_tail_is_the_share_at_or_above_each_time(run):
+    figure = plot.latency_tail(run)
+    x, y = drawn(figure, "users").get_data()
+    milliseconds = measured(run).latency_s.to_numpy() * 1e3
+    np.testing.assert_allclose(y[:-1], [(milliseconds >= each).mean() for each in x[:-1]])
+    np.testing.assert_allclose(drawn(figure, "SLO").get_xydata(), [[250, 0.01]])
+    assert figure.axes[0].get_xlabel().startswith("Latency (ms")
+
+
+@pytest.mark.parametrize("draw", [plot.latency_cdf, plot.latency_tail, plot.tail_by_cause, plot.time_series])
+def test_a_plot_of_a_run_counts_what_did_not_complete(run, draw):
+    requests = run.requests.query("warmup == 0")
+    lost = (requests.outcome != "completed").sum()
+    assert lost > 100
+    assert f"{lost:,} of {len(requests):,} requests" in words(draw(run))
+
+
+def test_each_workload_has_its_own_curve(chat):
+    figure = plot.latency_cdf(chat, "ttft")
+    for name in ("short", "long"):
+        assert drawn(figure, name).get_xdata()[-1] == measured(chat, name).ttft_s.max() * 1e3
+    assert [line.get_label() for line in plot.latency_cdf(chat, workload="long").axes[0].lines] == ["long"]
+
+
+def test_itl_is_drawn_from_all_gaps_and_not_from_each_requests_longest(chat):
+    x, y = drawn(plot.latency_cdf(chat, "itl", workload="short"), "short").get_data()
+    itl = chat.summary["workloads"]["short"]["itl_s"]
+    np.testing.assert_allclose(x, [1e3 * itl[each] for each in ("p50", "p95", "p99", "p999")])
+    np.testing.assert_allclose(y, [0.5, 0.95, 0.99, 0.999])
+    longest = drawn(plot.latency_cdf(chat, "max_itl", workload="short"), "short").get_xdata()
+    assert longest[-1] == measured(chat, "short").max_itl_s.max() * 1e3
+
+
+def test_a_million_requests_give_a_light_curve_with_the_whole_tail(run):
+    count = 1_000_000
+    seconds = np.arange(1.0, count + 1)
+    requests = pd.DataFrame({"workload": "users", "warmup": 0, "outcome": "completed", "latency_s": seconds})
+    x, y = drawn(plot.latency_tail(replace(run, tables={"requests": requests})), "users").get_data()
+    assert len(x) < 2000
+    assert set(seconds[-20:]) <= set(x)
+    np.testing.assert_allclose(y[:-1], (count + 1 - x[:-1]) / count, rtol=1e-6)
+
+
+def test_names_are_drawn_as_they_are_written(run):
+    names = ["_first", r"$\nonsense$ at $5", "<b>&"]
+    figure = plot.latency_cdf(dict.fromkeys(names, run))
+    image = io.StringIO()
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        figure.savefig(image, format="svg")
+    for text in (">_first<", r">$\nonsense$ at $5<", ">&lt;b&gt;&amp;<"):
+        assert text in image.getvalue()
+
+
+def test_each_other_parameter_has_its_own_line_in_order_of_load(sweep):
+    figure = plot.percentiles_by_load(sweep)
+    rows = sweep.points[sweep.points[QUEUE] == 5].sort_values("users.offered_per_s")
+    expected = rows[["users.offered_per_s", "users.latency_p99_s"]]
+    np.testing.assert_allclose(drawn(figure, "max_queue = 5, p99").get_xydata(), expected)
+    assert list(drawn(figure, "SLO").get_ydata()) == [0.25, 0.25]
+
+
+def test_an_overloaded_point_is_marked_and_not_joined(sweep):
+    figure = plot.percentiles_by_load(sweep)
+    overloaded = sweep.points[sweep.points["users.overloaded"] == 1]
+    assert overloaded[[RATE, QUEUE]].to_numpy().tolist() == [["200/s", 100000]]
+    assert np.isnan(drawn(figure, "max_queue = 100000, p99").get_ydata()).tolist() == [False, False, True]
+    mark = drawn(figure, "max_queue = 100000, p99: overloaded")
+    np.testing.assert_allclose(mark.get_offsets(), overloaded[["users.offered_per_s", "users.latency_p99_s"]])
+
+
+def test_a_point_that_is_fast_because_it_refuses_is_hollow_and_says_so(sweep):
+    row = sweep.points[(sweep.points[QUEUE] == 5) & (sweep.points[RATE] == "200/s")].iloc[0]
+    assert row["users.latency_p99_s"] < 0.25
+    figure = plot.percentiles_by_load(sweep)
+    assert to_hex(drawn(figure, "max_queue = 5, p99: steady").get_facecolors()[-1]) == "#ffffff"
+    assert f"{100 * row['users.rejected'] / row['users.offered']:.3g}% lost" in words(figure)
+
+
+def test_one_run_has_its_own_interval_as_a_band(sweep):
+    figure = plot.percentiles_by_load(sweep, percentiles="p50", where={"max_queue": 5})
+    rows = sweep.points[sweep.points[QUEUE] == 5].sort_values("users.offered_per_s")
+    bands = [each[:, 1] for each in drawn(figure, "users, p50: band").get_segments()]
+    np.testing.assert_allclose(bands, 1e3 * rows[["users.latency_p50_low_s", "users.latency_p50_high_s"]])
+    assert "own 95% interval" in words(figure)
+
+
+def test_replications_give_a_mean_and_a_band_from_least_to_greatest(replicated):
+    figure = plot.percentiles_by_load(replicated)
+    p99 = (1e3 * replicated.points["users.latency_p99_s"]).groupby(replicated.points[RATE])
+    np.testing.assert_allclose(drawn(figure, "users, p99").get_ydata(), p99.mean())
+    bands = [each[:, 1] for each in drawn(figure, "users, p99: band").get_segments()]
+    np.testing.assert_allclose(bands, p99.agg(["min", "max"]))
+    assert "mean of 3 replications" in words(figure)
+
+
+def test_a_parameter_is_plotted_in_one_unit(sweep):
+    figure = plot.percentiles_by_load(sweep, x="rate")
+    np.testing.assert_allclose(drawn(figure, "max_queue = 5, p99").get_xdata(), [20, 50, 200])
+    assert figure.axes[0].get_xlabel() == f"{RATE} (/s)"
+
+
+def test_a_point_that_could_not_run_breaks_the_line_and_is_named(make):
+    # The node has 8 accelerators.
+    result = make("sweep", SERVER + "sweep: {deployments.server.replicas: [1, 2, 9]}")
+    for figure, label in ((plot.percentiles_by_load(result), "users, p99"), (plot.goodput(result), "users")):
+        x, y = drawn(figure, label).get_data()
+        assert (list(x), np.isnan(y).tolist()) == ([1, 2, 9], [False, False, True])
+        assert list(drawn(figure, f"{label}: absent").get_xdata()) == [9]
+        assert "1 of 3 points could not run: replicas = 9." in words(figure)
+    assert "could not run" in words(plot.tail_by_cause(result))
+
+
+def test_cases_are_categories_and_are_not_joined(make):
+    result = make("sweep", SERVER + f"sweep: {{cases: {{short: {{{QUEUE}: 1}}, usual: {{}}}}}}")
+    figure = plot.goodput(result)
+    assert [each.get_text() for each in figure.axes[0].get_xticklabels()] == ["short", "usual"]
+    np.testing.assert_allclose(
+        drawn(figure, "users: steady").get_offsets()[:, 1], result.points["users.goodput_per_s"]
+    )
+    assert all(line.get_linestyle() == "None" for line in figure.axes[0].lines)
+
+
+def test_goodput_is_drawn_against_the_load_that_was_offered(sweep):
+    rows = sweep.points[sweep.points[QUEUE] == 5].sort_values("users.offered_per_s")
+    line = drawn(plot.goodput(sweep), "max_queue = 5")
+    np.testing.assert_allclose(line.get_xydata(), rows[["users.offered_per_s", "users.goodput_per_s"]])
+
+
+def bars_of(figure):
+    return {bars.get_label(): bars for bars in figure.axes[0].containers}
+
+
+def test_the_tails_bar_is_the_mean_by_cause_of_the_slowest_requests(run):
+    done = measured(run)
+    slowest = done[done.latency_s >= done.latency_s.quantile(0.99)]
+    bars = bars_of(plot.tail_by_cause(run))
+    assert set(bars) == {"compute", "queue", "fault"}
+    for cause, (_, bar) in bars.items():
+        assert bar.get_width() == pytest.approx(1e3 * slowest[f"{cause}_s"].mean())
+    assert sum(bar.get_width() for bar, _ in bars.values()) == pytest.approx(
+        1e3 * done.latency_s.median(), rel=0.02
+    )
+
+
+def test_a_cause_keeps_its_colour_whatever_others_there_are(run, chat):
+    one, other = bars_of(plot.tail_by_cause(run)), bars_of(plot.tail_by_cause(chat))
+    assert list(one).index("queue") != list(other).index("queue")
+    assert one["queue"][0].get_facecolor() == other["queue"][0].get_facecolor()
+    assert len({bars[0].get_facecolor() for bars in other.values()}) == len(other)
+
+
+def test_a_time_series_has_each_windows_p99_and_marks_the_warm_up_and_the_fault(run):
+    figure = plot.time_series(run)
+    values, edges, _ = drawn(figure, "users, p99").get_data()
+    done = run.requests.query("outcome == 'completed'")
+    p99 = done.latency_s.groupby(pd.cut(done.arrival_s, edges, right=False), observed=False).quantile(0.99)
+    np.testing.assert_allclose(values, 1e3 * p99)
+    fault = drawn(figure, "slow").get_paths()[0].get_extents()
+    assert (fault.x0, fault.x1) == (20, 30)
+    for ax in figure.axes:
+        (warm_up,) = [each for each in ax.patches if each.get_label() == "warm-up"]
+        ends = warm_up.get_window_extent().transformed(ax.transData.inverted()).intervalx
+        np.testing.assert_allclose(ends, [0, 5], atol=1e-9)
+        assert ax.get_xlim() == figure.axes[0].get_xlim()
+
+
+def test_a_time_series_has_the_hottest_device_and_the_busiest_link(chat):
+    figure = plot.time_series(chat)
+    hottest = chat.devices.pivot(index="start_s", columns="device", values="hbm_c").max(axis=1)
+    np.testing.assert_allclose(drawn(figure, "hottest HBM").get_data().values, hottest)
+    busiest = chat.links.pivot(index="start_s", columns="link", values="utilisation").max(axis=1)
+    np.testing.assert_allclose(drawn(figure, "busiest link").get_data().values, 100 * busiest)
+
+
+def test_a_million_windows_are_thinned_without_losing_a_spike(chat):
+    starts = np.arange(1_000_000) * 2e-5
+    links = pd.DataFrame({"link": "a > b", "start_s": starts, "end_s": starts + 2e-5, "utilisation": 0.1})
+    links.loc[123_457, "utilisation"] = 0.9
+    figure = plot.time_series(replace(chat, tables=chat.tables | {"links": links}))
+    values = drawn(figure, "busiest link").get_data().values
+    assert (len(values), values.max()) == (1000, 90)
+
+
+def test_remedies_are_bars_of_p99_after_the_scenario_itself(make):
+    result = make("explain", SERVER, options=["--set", SLOW])
+    figure = plot.remedies(result)
+    expected = [measured(result).latency_s.quantile(0.99), *result.remedies.p99_s]
+    np.testing.assert_allclose(
+        [bar.get_width() for bar in figure.axes[0].containers[0]], 1e3 * np.array(expected)
+    )
+    assert [each.get_text() for each in figure.axes[0].get_yticklabels()] == [
+        "as it is",
+        *result.remedies.action,
+    ]
+    assert "BLAMED" in words(figure)
+
+
+def test_a_comparison_shows_a_server_twice_as_slow_as_100_percent_worse(make):
+    # Evenly spaced requests never wait, so latency is the service time on every seed.
+    steady = SERVER.replace("poisson, rate: 60/s", "constant, rate: 10/s").replace("4000", "200")
+    service = "{dist: exponential, mean: 10 ms}"
+    figure = plot.comparison(
+        make("compare", steady.replace(service, "10 ms"), steady.replace(service, "20 ms"))
+    )
+    assert drawn(figure, "b: latency p99").get_xdata()[0] == pytest.approx(100)
+    assert "+10 ms [+10 ms, +10 ms]" in words(figure)
+    assert "really worse" in words(figure)
+
+
+def test_a_comparison_of_one_seed_has_no_intervals_to_draw(make):
+    with pytest.raises(plot.PlotError, match="--replications 2"):
+        plot.comparison(make("compare", SERVER, SERVER, options=["--replications", "1"]))
+
+
+def test_capacity_has_a_bar_and_an_interval_for_each_search(make):
+    options = ["--set", "deployments.server.replicas=2", "--lose", "gpu0", "--replications", "3"]
+    result = make("capacity", SERVER, options=options)
+    ax = plot.capacity(result).axes[0]
+    np.testing.assert_allclose([bar.get_width() for bar in ax.containers[0]], result.capacity.rate_per_s)
+    ends = result.capacity[["rate_low_per_s", "rate_high_per_s"]]
+    np.testing.assert_allclose([line.get_xdata() for line in ax.lines], ends)
+
+
+def test_a_run_in_which_nothing_completes_is_still_drawn(make):
+    result = make("run", SERVER, options=["--set", "workloads.users.timeout=1 ns"])
+    for draw in (plot.latency_cdf, plot.latency_tail, plot.tail_by_cause, plot.time_series):
+        figure = draw(result)
+        figure.savefig(io.BytesIO())
+        assert "(100%) did not complete" in words(figure)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (
+            lambda run, sweep: plot.goodput(run),
+            "needs a result of sweep, and this is one of run.*latency_cdf",
+        ),
+        (lambda run, sweep: plot.time_series(sweep), "this is one of sweep.*percentiles_by_load"),
+        (lambda run, sweep: plot.latency_cdf(sweep), "kept no requests"),
+        (lambda run, sweep: plot.latency_cdf("run.h5"), "expected a Result.*not a str"),
+        (
+            lambda run, sweep: plot.latency_cdf(run, workload="user"),
+            "no workload 'user'; the result has: users",
+        ),
+        (lambda run, sweep: plot.latency_tail(run, "ttft"), "no metric 'ttft'; the result has: latency"),
+        (lambda run, sweep: plot.percentiles_by_load(sweep, "tpot"), "no metric 'tpot'"),
+        (lambda run, sweep: plot.percentiles_by_load(sweep, percentiles=["p42"]), "has: p50, p95, p99, p999"),
+        (lambda run, sweep: plot.goodput(sweep, x="speed"), f"no parameter 'speed'; the result has: {RATE}"),
+        (lambda run, sweep: plot.goodput(sweep, where={"max_queue": 7}), "'7'; the result has: 5, 100000"),
+        (lambda run, sweep: plot.tail_by_cause(run, where={"max_queue": 5}), "among a sweep's points"),
+    ],
+)
+def test_a_wrong_request_says_what_there_is(run, sweep, call, message):
+    with pytest.raises(plot.PlotError, match=message):
+        call(run, sweep)
+
+
+def test_a_legend_covers_no_data_and_the_global_style_stays(run, sweep):
+    before = dict(matplotlib.rcParams.copy())
+    figures = [draw(run) for draw in (plot.latency_cdf, plot.tail_by_cause, plot.time_series)]
+    for figure in [*figures, plot.percentiles_by_load(sweep), plot.goodput(sweep)]:
+        figure.savefig(io.BytesIO())
+        box = figure.axes[0].get_legend().get_window_extent()
+        assert not any(box.overlaps(ax.get_window_extent()) for ax in figure.axes)
+        assert figure.bbox.contains(box.x1, box.y0)
+    assert dict(matplotlib.rcParams.copy()) == before
+
+
+def test_a_plot_goes_on_the_axes_that_it_is_given(run):
+    figure = Figure()
+    left, right = figure.subplots(1, 2)
+    assert plot.latency_cdf(run, ax=right) is figure
+    assert (left.has_data(), right.has_data()) == (False, True)
+
+
+def test_a_plot_shows_once_in_a_notebook(racksim_binary, tmp_path):
+    (tmp_path / "a.yaml").write_text(SERVER)
+    subprocess.run(
+        [racksim_binary, "run", "a.yaml", "-o", "a.h5"], cwd=tmp_path, check=True, capture_output=True
+    )
+    images = {
+        "import racksim; from racksim import plot; run = racksim.load('a.h5'); plot.latency_cdf(run)": 1,
+        "kept = plot.latency_cdf(run)": 0,
+        "import matplotlib.pyplot as plt; _, ax = plt.subplots(); plot.latency_cdf(run, ax=ax)": 1,
+        "_, ax = plt.subplots(); kept = plot.latency_cdf(run, ax=ax)": 1,
+        "plot.time_series(run)": 1,
+    }
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(each) for each in images])
+    nbclient.execute(notebook, cwd=tmp_path, timeout=120)
+    shown = {
+        cell.source: sum("image/png" in each.get("data", {}) for each in cell.outputs)
+        for cell in notebook.cells
+    }
+    assert shown == images
