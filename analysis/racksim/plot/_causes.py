@@ -86,6 +86,7 @@ def tail_by_cause(
         * any("candidates" in each.summary for _, each in results),
         f"{_notes.capitalised(_notes.losses(chosen))}.",
         "A cause is where the time went, not what would remove it.",
+        *(_sweep.scope_note(each, where) for _, each in results),
         _notes.basis(every),
     ]
     return _canvas.finish([ax], f"Where the {title} of the slowest 1% goes", notes)

@@ -64,7 +64,7 @@ def goodput(
         if marks.replications_of(lines) > 1
         else "Each point is one run; add replications to see the spread.",
         *marks.common_notes(lines),
-        _sweep.shard_note(result),
+        _sweep.scope_note(result, where),
     ]
     return _canvas.finish([ax], f"Goodput against {lines.x_noun}", notes)
 

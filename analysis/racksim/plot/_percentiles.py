@@ -100,7 +100,7 @@ def percentiles_by_load(
         "Percentiles are of what completed, without the warm-up.",
         _band_note(lines, field, drawn),
         *marks.common_notes(lines),
-        _sweep.shard_note(result),
+        _sweep.scope_note(result, where),
     ]
     return _canvas.finish([ax], f"{_notes.capitalised(title)} against {lines.x_noun}", notes)
 

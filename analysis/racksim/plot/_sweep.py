@@ -71,6 +71,7 @@ class Line:
 class Lines:
     lines: list[Line]
     points: list[Point]
+    x_path: str
     x_title: str
     x_noun: str
     categories: list[str]  # Empty if x is a quantity; otherwise a spot's x is an index into this.
@@ -108,7 +109,7 @@ def points_of(result: Result, where: Where = None) -> list[Point]:
         raise PlotError("the sweep has no points")
     for name, value in (where or {}).items():
         path = _path(name, points)
-        wanted = [_written(each) for each in (value if isinstance(value, list | tuple) else [value])]
+        wanted = _wanted(value)
         _select.choose_all(f"value of {name}", wanted, (each.settings[path] for each in points))
         points = [each for each in points if each.settings[path] in wanted]
     return points
@@ -153,8 +154,13 @@ def failures_note(points: Sequence[Point]) -> str:
     return f"{len(failed):,} of {len(points):,} points could not run: {_notes.first_few(names)}."
 
 
-def shard_note(result: Result) -> str:
-    return "This is one shard of a sweep, so points are missing." if "shard" in result.tables else ""
+def scope_note(result: Result, where: Where) -> str:
+    """Which points are not in the picture."""
+    chosen = [f"{name} = {' or '.join(_wanted(value))}" for name, value in (where or {}).items()]
+    only = f"Only the points with {' and '.join(chosen)}. " * bool(chosen)
+    return (
+        only + "This is one shard of a sweep, so points are missing." * ("shard" in result.tables)
+    ).strip()
 
 
 def owner_of(run: Json | None, name: str) -> Json | None:
@@ -194,7 +200,7 @@ def lines_of(points: list[Point], names: Sequence[str], x: str | None) -> Lines:
             lines.append(Line(label, name, [spot for _, spot in sorted(spots, key=lambda each: each[0])]))
     categories = [] if quantities else [each or "unchanged" for each in texts]
     noun = "offered load" if measured else short_name(path, points[0].settings)
-    return Lines(lines, points, title, noun, categories, measured)
+    return Lines(lines, points, path, title, noun, categories, measured)
 
 
 def _offered(points: Iterable[Point], name: str) -> float:
@@ -223,6 +229,10 @@ def _path(name: str, points: Sequence[Point]) -> str:
     paths = [path for path in points[0].settings if any(each.settings[path] for each in points)]
     endings = [path for path in paths if path.endswith(f".{name}")]
     return endings[0] if name not in paths and len(endings) == 1 else _select.choose("parameter", name, paths)
+
+
+def _wanted(value: object) -> list[str]:
+    return [_written(each) for each in (value if isinstance(value, list | tuple) else [value])]
 
 
 def _written(value: object) -> str:

@@ -101,7 +101,8 @@ def _stairs(
     firsts = np.arange(0, len(rows), -(-len(rows) // _MOST_STEPS))
     edges = np.append(rows["start_s"].to_numpy()[firsts], rows["end_s"].iloc[-1])
     heights = np.fmax.reduceat(values.to_numpy(dtype=float), firsts)
-    steps = StepPatch(heights, edges * scale, fill=False, linewidth=1.3, **style | {"baseline": None})
+    style |= {"baseline": None, "fill": False, "linewidth": 1.3}
+    steps = StepPatch(heights, edges * scale, **style)
     # Axes.stairs would walk every segment in Python to find the limits, and fails if all are NaN.
     ax.add_artist(steps)
     ax.update_datalim([(edge, height) for edge, height in zip(edges * scale, heights, strict=False)])
