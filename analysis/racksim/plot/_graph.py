@@ -6,12 +6,18 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+_MOST_SPINES = 16
 _LEAST_GAP = 0.6  # Of the distance between a row's nodes, were they spread evenly.
 
 
 def merged(nodes: pd.DataFrame, wiring: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """One node for each group of each copy, such as its accelerators, and the busiest link between groups."""
     stems = nodes["node"].map(lambda name: re.sub(r"\d+$", "", name))
+    # Of the switches that belong to no copy, each leaf stays itself, and so do a few spines.
+    copies = nodes["node"][nodes["copy"] >= 0]
+    leaves = {*wiring["to"][wiring["from"].isin(copies)], *wiring["from"][wiring["to"].isin(copies)]}
+    few = stems.map(stems.value_counts()) <= _MOST_SPINES
+    stems = stems.mask((nodes["copy"] < 0) & (few | nodes["node"].isin(leaves)), nodes["node"])
     groups = nodes.groupby([nodes["copy"], nodes["kind"], stems], sort=False)["node"]
     first, last = groups.transform("first"), groups.transform("last")
     names = first.where(first == last, first + ".." + last.str.extract(r"(\d*)$")[0])

@@ -96,7 +96,7 @@ def pareto(result: Result, *, ax: Axes | None = None) -> Figure:
         f"{len(every) - len(layouts):,} have no figure for {objective} and are not drawn."
         * (len(layouts) < len(every)),
     ]
-    return _canvas.finish([ax], f"The fewest {objective} that meet the SLO", notes)
+    return _canvas.finish([ax], f"The fewest {objective} that meet every SLO", notes)
 
 
 def _nearest_the_limit(front: pd.DataFrame) -> pd.DataFrame:

@@ -18,9 +18,10 @@ from racksim.plot import _canvas, _graph, _notes, _palette, _select
 
 _Places = dict[str, tuple[float, int]]
 
-_MOST_NODES = 160
+_MOST_NODES = 200
+_MOST_NODES_OF_COPIES = 48
 _MOST_NAMES_IN_A_ROW = 80
-_MARKERS = {"accelerator": "o", "host": "s", "switch": "D", "memory": "h"}
+_MARKERS = {"accelerator": "o", "host": "s", "switch": "D", "memory": "^"}
 _IDLE = "#D0D0D0"
 
 
@@ -47,11 +48,11 @@ def topology(result: Result, *, copy: int | None = None, ax: Axes | None = None)
         "busiest link. A mean hides bursts.",
         _busiest(wiring),
     ]
-    if len(nodes) > _MOST_NODES:
-        several = nodes["copy"].max() > 0 and copy is None
+    several = nodes["copy"].max() > 0 and copy is None
+    if len(nodes) > (_MOST_NODES_OF_COPIES if several else _MOST_NODES):
         nodes, wiring = _graph.merged(nodes, wiring)
         notes.append("A node stands for a group, and a link for the busiest between two groups.")
-        notes.append("Pass copy= to see one copy whole." * bool(several))
+        notes.append("topology(result, copy=N) shows one copy whole." * bool(several))
     places = _graph.places_of(nodes, wiring)
     widest = int(pd.Series([row for _, row in places.values()]).value_counts().max())
 
@@ -94,7 +95,7 @@ def _colours() -> Colormap:
     return ListedColormap(shades).with_extremes(bad=_IDLE)
 
 
-def _path(one: tuple[float, int], other: tuple[float, int]) -> npt.NDArray[np.float64]:
+def _path(one: tuple[float, int], other: tuple[float, int], reach: float) -> npt.NDArray[np.float64]:
     """Straight between rows, an arch within one, and a loop within a group."""
     (x, row), (other_x, other_row) = one, other
     if row != other_row:
@@ -103,7 +104,7 @@ def _path(one: tuple[float, int], other: tuple[float, int]) -> npt.NDArray[np.fl
         turn = np.linspace(0, 2 * np.pi, 25)
         return np.column_stack([x - 0.015 * (1 - np.cos(turn)), row + 0.12 * np.sin(turn)])
     turn = np.linspace(0, np.pi, 33)
-    height = (0.1 + 1.5 * abs(other_x - x)) * (1 if row >= 0 else -0.4)
+    height = (0.1 + reach * abs(other_x - x)) * (1 if row >= 0 else -0.4)
     return np.column_stack([x + (other_x - x) * (1 - np.cos(turn)) / 2, row + height * np.sin(turn)])
 
 
@@ -113,8 +114,16 @@ def _draw_links(ax: Axes, wiring: pd.DataFrame, places: _Places) -> LineCollecti
     shares = wiring["utilisation"].fillna(0).to_numpy()
     crowding = wiring.groupby("tier")["tier"].transform("size").to_numpy()
     widths = np.clip(12 / np.sqrt(crowding), 0.25, 2) * (0.6 + 1.2 * np.sqrt(shares))
+    # Arches stay under the row above, if there is one.
+    spans = [
+        abs(places[a][0] - places[b][0])
+        for a, b in wiring[["from", "to"]].to_numpy()
+        if places[a][1] == places[b][1]
+    ]
+    reach = (0.6 if any(row > 0 for _, row in places.values()) else 1.4) / (max(spans, default=1) or 1)
     paths = [
-        _path(places[one], places[other]) for one, other in zip(wiring["from"], wiring["to"], strict=True)
+        _path(places[one], places[other], reach)
+        for one, other in zip(wiring["from"], wiring["to"], strict=True)
     ]
     links = LineCollection(
         paths, cmap=_colours(), norm=PowerNorm(0.5, 0, 1), linewidths=widths, label="links"
