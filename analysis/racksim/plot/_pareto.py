@@ -5,9 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from racksim import _cells
 from racksim._result import Result
-from racksim.plot import _canvas, _palette, _select, _units
+from racksim.plot import _canvas, _cells, _palette, _select, _units
 
 # Each objective's column, and its axis.
 _COSTS = {

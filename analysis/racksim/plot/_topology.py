@@ -12,9 +12,8 @@ from matplotlib.colors import Colormap, ListedColormap, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from racksim import _cells
 from racksim._result import Result
-from racksim.plot import _canvas, _graph, _notes, _palette, _select
+from racksim.plot import _canvas, _cells, _graph, _notes, _palette, _select
 
 _Places = dict[str, tuple[float, int]]
 
