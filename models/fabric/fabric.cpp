@@ -260,6 +260,10 @@ std::vector<LinkUsage> Fabric::usage() const {
   return usage;
 }
 
+std::vector<std::uint32_t> Fabric::usage_places(std::size_t link) const {
+  return parts_->links.graph.links_of(link);
+}
+
 std::vector<LinkCounters> Fabric::counters() const {
   LinkMeter meter = parts_->recorded();
   parts_->demands.add_unrecorded(meter);

@@ -175,6 +175,8 @@ class Fabric {
 
   /// In a fixed order. Reading it changes nothing.
   [[nodiscard]] std::vector<LinkUsage> usage() const;
+  /// The places in `usage` of both directions of `Topology::links[link]`.
+  [[nodiscard]] std::vector<std::uint32_t> usage_places(std::size_t link) const;
   /// In the order of `usage`, and quicker. Reading it changes nothing.
   [[nodiscard]] std::vector<LinkCounters> counters() const;
 

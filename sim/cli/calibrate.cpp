@@ -113,6 +113,7 @@ Command calibrate_command() {
            option::jobs,
            option::json,
            option::catalog,
+           option::progress,
            option::quiet},
           calibrate_files};
 }

@@ -43,6 +43,9 @@ Command capacity_command() {
            option::json,
            option::output,
            option::catalog,
+           option::relative_to,
+           option::root,
+           option::progress,
            option::quiet},
           capacity};
 }

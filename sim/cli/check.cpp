@@ -37,6 +37,8 @@ Command check_command() {
            option::seed,
            option::json,
            option::catalog,
+           option::relative_to,
+           option::root,
            option::quiet,
            {"resolved", "", "Print the scenario with every default and catalog value spelt out."}},
           check};

@@ -27,7 +27,8 @@ void print_warnings(const Arguments& arguments, const std::vector<std::string>& 
 }
 
 ProgressBar::ProgressBar(const Arguments& arguments)
-    : enabled_{!arguments.has("quiet") && isatty(STDERR_FILENO) == 1} {}
+    : as_lines_{arguments.has("progress")},
+      enabled_{as_lines_ || (!arguments.has("quiet") && isatty(STDERR_FILENO) == 1)} {}
 
 ProgressBar::~ProgressBar() {
   if (shown_) std::cerr << erase_line;
@@ -38,8 +39,12 @@ void ProgressBar::operator()(double done) {
   const Clock::time_point now = Clock::now();
   if (!enabled_ || now < next_draw_) return;
   next_draw_ = now + std::chrono::milliseconds{100};
-  shown_ = true;
   done = std::clamp(done, 0.0, 1.0);
+  if (as_lines_) {
+    std::cerr << fmt::format("progress: {:.4f}\n", done);
+    return;
+  }
+  shown_ = true;
   const double elapsed_s = std::chrono::duration<double>{now - start_}.count();
   const std::string left = done > 0.01 ? fmt::format(", {:.0f} s left", elapsed_s * (1 - done) / done) : "";
   std::cerr << fmt::format("{}[{:.<{}}] {:3.0f}%{}", erase_line,

@@ -18,6 +18,7 @@ void print_warnings(const Arguments& arguments, const std::vector<std::string>& 
                     std::string_view about = {});
 
 /// Shown only on a terminal, once a job has taken long enough to need it; erased with the object.
+/// Under `--progress` it is a line for each change instead, wherever it goes.
 class ProgressBar {
  public:
   explicit ProgressBar(const Arguments& arguments);
@@ -29,10 +30,11 @@ class ProgressBar {
 
  private:
   using Clock = std::chrono::steady_clock;
+  bool as_lines_;
   bool enabled_;
   bool shown_ = false;
   Clock::time_point start_ = Clock::now();
-  Clock::time_point next_draw_ = start_ + std::chrono::milliseconds{500};
+  Clock::time_point next_draw_ = start_ + std::chrono::milliseconds{as_lines_ ? 0 : 500};
 };
 
 }  // namespace racksim

@@ -50,6 +50,9 @@ Command explain_command() {
        option::json,
        option::output,
        option::catalog,
+       option::relative_to,
+       option::root,
+       option::progress,
        option::quiet,
        option::require_slo},
       explain_scenario};

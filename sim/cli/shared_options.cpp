@@ -5,6 +5,16 @@
 #include "sim/output/atomic_file.hpp"
 
 namespace racksim {
+namespace {
+
+std::optional<std::filesystem::path> named_folder(const Arguments& arguments, const Option& option) {
+  const std::optional<std::string> name = arguments.value(option.name);
+  if (std::error_code ignored; name && !std::filesystem::is_directory(*name, ignored))
+    throw InputError{{fmt::format("--{}", option.name)}, fmt::format("there is no folder '{}'", *name)};
+  return name;
+}
+
+}  // namespace
 
 Catalog open_catalog(const Arguments& arguments) {
   Catalog catalog;
@@ -17,7 +27,11 @@ ScenarioFile open_scenario(const std::string& file, const Arguments& arguments, 
   for (const std::string& text : arguments.all("set")) changes.push_back(parse_change(text, "--set"));
   if (const auto seed = arguments.value("seed"))
     changes.push_back({"seed", Node::scalar(*seed, {"--seed"}), {"--seed"}});
-  return {file, changes, catalog};
+  return {
+      file,
+      changes,
+      catalog,
+      {named_folder(arguments, option::relative_to), named_folder(arguments, option::root).value_or("/")}};
 }
 
 std::optional<std::string> checked_output(const Arguments& arguments) {

@@ -20,6 +20,12 @@ inline constexpr Option output{"output,o", "FILE.h5", "Write the results to an H
 inline constexpr Option catalog{"catalog", "DIR",
                                 "Add the entries in DIR/KIND/NAME.yaml to the catalog. Repeatable.", true};
 inline constexpr Option quiet{"quiet", "", "Show no progress and no warnings."};
+inline constexpr Option progress{"progress", "",
+                                 "Write progress as lines such as 'progress: 0.25', for another program."};
+inline constexpr Option relative_to{"relative-to", "DIR",
+                                    "Take file paths in the scenario from DIR, not from its own folder."};
+inline constexpr Option root{"root", "DIR",
+                             "Find the files that the scenario names by absolute paths under DIR."};
 inline constexpr Option jobs{"jobs,j", "N", "Run on N threads; by default one for each core."};
 inline constexpr Option replications{"replications", "N",
                                      "How many seeds the intervals come from; by default 5."};
@@ -29,7 +35,7 @@ inline constexpr Option require_slo{"require-slo", "", "Exit with status 1 if an
 
 Catalog open_catalog(const Arguments& arguments);
 
-/// With `--set` and `--seed` applied.
+/// With `--set`, `--seed`, `--relative-to` and `--root` applied.
 ScenarioFile open_scenario(const std::string& file, const Arguments& arguments, const Catalog& catalog);
 
 /// The file named by `-o`, once it is known that it can be written.

@@ -5,10 +5,12 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "sim/cli/console.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/cli/sweep_output.hpp"
+#include "sim/output/json.hpp"
 #include "sim/study/journal.hpp"
 
 namespace racksim {
@@ -40,6 +42,19 @@ std::vector<PointRecord> finished_earlier(const Arguments& arguments, const std:
   return read_journal(journal, header);
 }
 
+ExitStatus print_plan(const Arguments& arguments, const ScenarioFile& file, std::size_t jobs) {
+  for (const char* option : {"output", "resume", "shard", "require-slo"}) {
+    if (arguments.has(option))
+      throw InputError{{"--plan"}, fmt::format("runs nothing; leave out --{}", option)};
+  }
+  Json json = json_document();
+  json["points"] = plan_sweep(file, std::string{program_version()}, {}, jobs).points;
+  for (const std::filesystem::path& each : file.files())
+    json["files"].push_back(std::filesystem::absolute(each).string());
+  print(json_text(json));
+  return ExitStatus::done;
+}
+
 ExitStatus sweep(const Arguments& arguments) {
   const Catalog catalog = open_catalog(arguments);
   ScenarioFile file = open_scenario(arguments.operands.front(), arguments, catalog);
@@ -49,6 +64,7 @@ ExitStatus sweep(const Arguments& arguments) {
                      "there is nothing to sweep; add a 'sweep' block, or pass --vary 'PATH=[V1, V2]'"};
   }
   const std::size_t jobs = job_count(arguments);
+  if (arguments.has("plan")) return print_plan(arguments, file, jobs);
   const std::optional<std::string> output = checked_output(arguments);
   if (arguments.has("resume") && !output)
     throw InputError{{"--resume"},
@@ -86,12 +102,16 @@ Command sweep_command() {
             "Add an axis to the grid, or replace the one with this path. Repeatable.", true},
            {"resume", "", "Run only the points that an interrupted sweep with the same -o left."},
            {"shard", "I/N", "Run every Nth point, as part I of N, for `merge`."},
+           {"plan", "", "Run nothing; print as JSON the number of points and the files that they read."},
            option::jobs,
            option::set,
            option::seed,
            option::json,
            option::output,
            option::catalog,
+           option::relative_to,
+           option::root,
+           option::progress,
            option::quiet,
            option::require_slo},
           sweep};

@@ -18,10 +18,9 @@ void Context::warn(const Origin& origin, std::string_view problem) {
 }
 
 std::filesystem::path Context::locate(const Field& field) const {
-  std::filesystem::path written = field.text();
-  if (written.is_absolute()) return written;
-  std::filesystem::path file = field.node->folder / written;
-  if (field.node->folder != folder) {
+  const std::filesystem::path written = field.text();
+  std::filesystem::path file = finder->find(field.node->folder, written);
+  if (written.is_relative() && field.node->folder != folder) {
     field.node->text =
         std::filesystem::proximate(std::filesystem::absolute(file), std::filesystem::absolute(folder / "."))
             .string();

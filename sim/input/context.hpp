@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "sim/input/catalog.hpp"
+#include "sim/input/files/finder.hpp"
 #include "sim/input/files/trace_file.hpp"
 
 namespace racksim {
@@ -29,6 +30,7 @@ struct Context {
   const Catalog* catalog = nullptr;
   TraceCache* traces = nullptr;
   std::filesystem::path folder;  ///< Of the scenario file.
+  std::shared_ptr<FileFinder> finder = std::make_shared<FileFinder>();
   std::vector<std::string> warnings;
 
   void warn(const Origin& origin, std::string_view problem);

@@ -103,8 +103,11 @@ Scenario read_scenario(Node& root, std::uint64_t replication, Context& context) 
 }  // namespace
 
 ScenarioFile::ScenarioFile(const std::filesystem::path& file, std::span<const Change> changes,
-                           const Catalog& catalog)
-    : root_{load_with_extends(file)}, folder_{file.parent_path()}, catalog_{&catalog} {
+                           const Catalog& catalog, const FileSearch& search)
+    : finder_{std::make_shared<FileFinder>(search)},
+      root_{load_with_extends(file, *finder_)},
+      folder_{search.relative_to.value_or(file.parent_path())},
+      catalog_{&catalog} {
   apply_changes(root_, changes);
   if (Node* sweep = root_.find("sweep"); sweep != nullptr && !sweep->is_null())
     sweep_ = read_sweep({sweep, "sweep"});
@@ -141,7 +144,7 @@ Scenario ScenarioFile::read_into(Node& root, const SweepPoint& point, const Cata
   check_changes(point.changes);
   root = root_;
   apply_changes(root, point.changes);
-  Context context{&catalog, traces_.get(), folder_};
+  Context context{&catalog, traces_.get(), folder_, finder_};
   return read_scenario(root, point.replication, context);
 }
 

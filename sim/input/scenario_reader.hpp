@@ -15,11 +15,14 @@ namespace racksim {
 /// Threads may share it. The catalog must outlive it.
 class ScenarioFile {
  public:
-  ScenarioFile(const std::filesystem::path& file, std::span<const Change> changes, const Catalog& catalog);
+  ScenarioFile(const std::filesystem::path& file, std::span<const Change> changes, const Catalog& catalog,
+               const FileSearch& search = {});
 
   [[nodiscard]] const Sweep& sweep() const { return sweep_; }
   [[nodiscard]] std::uint64_t seed() const;
   void add_axis(const Change& values);
+  /// Every file that has been read for it so far.
+  [[nodiscard]] std::set<std::filesystem::path> files() const { return finder_->found(); }
 
   /// The scenario as it stands, or at one point of its sweep.
   [[nodiscard]] Scenario read(const SweepPoint& point = {}) const;
@@ -41,6 +44,7 @@ class ScenarioFile {
   /// Leaves the resolved scenario in `root`.
   Scenario read_into(Node& root, const SweepPoint& point, const Catalog& catalog) const;
 
+  std::shared_ptr<FileFinder> finder_;
   Node root_;
   std::filesystem::path folder_;
   const Catalog* catalog_;

@@ -33,34 +33,25 @@ LinkSeries::LinkSeries(const Scenario& scenario, const Fabric& fabric)
       window_{scenario.window.value_or(Duration::from_seconds(1e-6))} {}
 
 void LinkSeries::sample() {
-  samples_.push_back(fabric_->counters());
-  const std::size_t links = std::max<std::size_t>(1, samples_.front().size());
-  if (!scenario_->window) {
-    // A multiple of ten, so that the newest sample survives the widening.
-    if (samples_.size() > std::clamp<std::size_t>(usual_rows / links / 10 * 10, 20, 200)) widen();
-  } else if (samples_.size() * links > most_rows) {
+  samples_.add(fabric_->counters(), window_);
+  const std::size_t links = std::max<std::size_t>(1, samples_[0].size());
+  // A multiple of ten, so that the newest sample survives the widening.
+  if (!scenario_->window &&
+      samples_.windows() >= std::clamp<std::size_t>(usual_rows / links / 10 * 10, 20, 200)) {
+    window_ = window_ * (widenings_++ % 2 == 0 ? 2 : 5);
+    samples_.widen_to(window_);
+  }
+  const std::size_t taken = samples_.windows() + 1;
+  if (scenario_->window && taken * links > most_rows) {
     throw InputError{{scenario_->origin.file, 0, 0, "run.window"},
                      "the links table would pass 20,000,000 rows; widen the window or leave it out"};
   }
-  const bool fits = window_.seconds() * static_cast<double>(samples_.size()) <= horizon_seconds;
-  next_time_ = fits ? Instant{} + window_ * std::ssize(samples_) : Instant::never();
-}
-
-void LinkSeries::widen() {
-  const std::size_t factor = widenings_++ % 2 == 0 ? 2 : 5;
-  const std::size_t kept = (samples_.size() - 1) / factor + 1;
-  for (std::size_t i = 1; i < kept; ++i) samples_[i] = std::move(samples_[i * factor]);
-  samples_.resize(kept);
-  window_ = window_ * static_cast<std::int64_t>(factor);
+  const bool fits = window_.seconds() * static_cast<double>(taken) <= horizon_seconds;
+  next_time_ = fits ? samples_.start_of(taken) : Instant::never();
 }
 
 Table LinkSeries::table(Instant end) && {
-  const auto start_of = [&](std::size_t window) {
-    return Instant{} + window_ * static_cast<std::int64_t>(window);
-  };
-  while (!samples_.empty() && start_of(samples_.size() - 1) >= end) samples_.pop_back();
-  samples_.push_back(fabric_->counters());
-
+  samples_.close(fabric_->counters(), end);
   Labels names;
   std::vector<double> starts;
   std::vector<double> ends;
@@ -68,17 +59,17 @@ Table LinkSeries::table(Instant end) && {
   std::array<std::vector<double>, figures.size()> values;
   const std::vector<LinkUsage> links = fabric_->usage();
   for (std::size_t link = 0; link < links.size(); ++link) {
-    if (samples_.back()[link].bytes == 0) continue;
+    if (samples_[samples_.windows()][link].bytes == 0) continue;
     names.labels.push_back(links[link].name);
-    for (std::size_t window = 0; window + 1 < samples_.size(); ++window) {
+    for (std::size_t window = 0; window < samples_.windows(); ++window) {
       // Totals are worked out afresh for each sample, so rounding can make one dip.
       const auto growth = [&](double LinkCounters::* counter) {
         return std::max(0.0, samples_[window + 1][link].*counter - samples_[window][link].*counter);
       };
-      const Instant window_end = window + 2 == samples_.size() ? end : start_of(window + 1);
-      const double length_s = (window_end - start_of(window)).seconds();
+      const Instant window_end = samples_.end_of(window);
+      const double length_s = (window_end - samples_.start_of(window)).seconds();
       names.rows.push_back(static_cast<std::uint32_t>(names.labels.size() - 1));
-      starts.push_back(start_of(window).seconds());
+      starts.push_back(samples_.start_of(window).seconds());
       ends.push_back(window_end.seconds());
       delays.push_back(growth(&LinkCounters::packets) > 0
                            ? growth(&LinkCounters::queued_s) / growth(&LinkCounters::packets)

@@ -7,6 +7,7 @@
 #include "models/fabric/fabric.hpp"
 #include "sim/input/scenario.hpp"
 #include "sim/run/table.hpp"
+#include "sim/run/window_samples.hpp"
 
 namespace racksim {
 
@@ -24,12 +25,10 @@ class LinkSeries {
   Table table(Instant end) &&;
 
  private:
-  void widen();
-
   const Scenario* scenario_;
   const Fabric* fabric_;
   Duration window_;
-  std::vector<std::vector<LinkCounters>> samples_;  ///< At 0, 1, 2, ... windows.
+  WindowSamples<std::vector<LinkCounters>> samples_;
   Instant next_time_;
   std::size_t widenings_ = 0;
 };

@@ -17,6 +17,7 @@
 #include "sim/run/link_series.hpp"
 #include "sim/run/request_log.hpp"
 #include "sim/run/stall_watch.hpp"
+#include "sim/run/system_tables.hpp"
 #include "sim/run/traffic_tally.hpp"
 #include "sim/run/usage.hpp"
 #include "sim/run/window_table.hpp"
@@ -260,8 +261,8 @@ class Simulation final : private RequestObserver {
       summary.no_intervals_because = because;
     }
     result.traffic = traffic_tally_.summaries();
-    report_usage(*scenario_, after_warmup_ && after_warmup_->at <= last.at ? *after_warmup_ : last, last,
-                 result);
+    const UsageReading& first = after_warmup_ && after_warmup_->at <= last.at ? *after_warmup_ : last;
+    report_usage(*scenario_, first, last, result);
     for (std::size_t index = 0; index < result.deployments.size(); ++index)
       result.deployments[index].basis = scenario_->device_bases.at(index);
     for (const std::string& warning : rack_.fabric.warnings())
@@ -278,6 +279,8 @@ class Simulation final : private RequestObserver {
       result.tables.push_back(std::move(*device_series_).table());
       result.tables.push_back(std::move(*host_series_).table());
       result.tables.push_back(fault_table(rack_.faults->log(), rack_.events.now()));
+      result.tables.push_back(nodes_table(scenario_->topology));
+      result.tables.push_back(wiring_table(scenario_->topology, rack_.fabric, first, last));
     }
     return result;
   }

@@ -16,6 +16,12 @@ void keep_busiest(std::vector<BusyPart>& parts) {
   parts.resize(std::min(parts.size(), most_listed));
 }
 
+/// Work is counted as it ends, so some that began before the first reading may be included.
+double share_between(const UsageReading& first, const UsageReading& last, double busy_s) {
+  const double span_s = (last.at - first.at).seconds();
+  return span_s > 0 ? std::min(1.0, busy_s / span_s) : 0;
+}
+
 std::optional<double> ratio(std::int64_t part, std::int64_t whole) {
   return whole > 0 ? std::optional{static_cast<double>(part) / static_cast<double>(whole)} : std::nullopt;
 }
@@ -46,16 +52,15 @@ UsageReading read_usage(const Scenario& scenario, Rack& rack) {
   return reading;
 }
 
+double link_utilisation(const UsageReading& first, const UsageReading& last, std::size_t link) {
+  return share_between(first, last, last.links[link].busy_s - first.links[link].busy_s);
+}
+
 void report_usage(const Scenario& scenario, const UsageReading& first, const UsageReading& last,
                   RunResult& result) {
-  const double span_s = (last.at - first.at).seconds();
-  // Work is counted as it ends, so some that began before the first reading may be included.
-  const auto share = [&](double busy_s) { return span_s > 0 ? std::min(1.0, busy_s / span_s) : 0; };
-
-  for (std::size_t link = 0; link < last.links.size(); ++link) {
-    result.busiest_links.push_back(
-        {last.links[link].name, share(last.links[link].busy_s - first.links[link].busy_s)});
-  }
+  const auto share = [&](double busy_s) { return share_between(first, last, busy_s); };
+  for (std::size_t link = 0; link < last.links.size(); ++link)
+    result.busiest_links.push_back({last.links[link].name, link_utilisation(first, last, link)});
   for (std::size_t index = 0; index < scenario.deployments.size(); ++index) {
     const DeploymentSpec& spec = scenario.deployments[index];
     DeploymentSummary& summary = result.deployments.emplace_back(DeploymentSummary{spec.name});

@@ -21,6 +21,8 @@ struct UsageReading {
 
 UsageReading read_usage(const Scenario& scenario, Rack& rack);
 
+double link_utilisation(const UsageReading& first, const UsageReading& last, std::size_t link);
+
 /// Fills in the result's deployments and its busiest links and devices.
 void report_usage(const Scenario& scenario, const UsageReading& first, const UsageReading& last,
                   RunResult& result);

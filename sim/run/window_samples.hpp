@@ -13,6 +13,10 @@ class WindowSamples {
  public:
   void add(Sample sample, Duration window_from_now) {
     samples_.push_back(std::move(sample));
+    widen_to(window_from_now);
+  }
+
+  void widen_to(Duration window_from_now) {
     if (samples_.size() > 1 && window_from_now != window_) {
       const auto factor = static_cast<std::size_t>(window_from_now.ticks() / window_.ticks());
       const std::size_t kept = (samples_.size() - 1) / factor + 1;

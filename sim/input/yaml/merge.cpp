@@ -145,7 +145,12 @@ std::string why_no_entry(const Node& node) {
   return fmt::format("a list of {}, numbered from 0", counted(std::ssize(node.children), "item"));
 }
 
-Node load_chain(const std::filesystem::path& file, const Origin& named_at,
+void set_folder(Node& node, const std::filesystem::path& folder) {
+  node.folder = folder;
+  for (Node& child : node.children) set_folder(child, folder);
+}
+
+Node load_chain(const std::filesystem::path& file, const Origin& named_at, FileFinder& finder,
                 std::vector<std::filesystem::path>& chain) {
   for (const std::filesystem::path& earlier : chain) {
     if (std::error_code ignored; std::filesystem::equivalent(earlier, file, ignored)) {
@@ -163,6 +168,8 @@ Node load_chain(const std::filesystem::path& file, const Origin& named_at,
   if (node.is_null())
     throw InputError{{.file = file.string()}, "the file is empty; expected keys such as 'system:'"};
   if (!node.is_map()) throw InputError{node.origin, "expected a map, with keys such as 'system:'"};
+  if (const auto& folder = finder.search().relative_to; folder && chain.size() == 1)
+    set_folder(node, *folder);
   const Node* extends = node.find("extends");
   if (extends == nullptr) return node;
 
@@ -170,7 +177,7 @@ Node load_chain(const std::filesystem::path& file, const Origin& named_at,
   origin.key = "extends";
   if (!extends->is_scalar() || extends->text.empty())
     throw InputError{origin, "expected the path of one file"};
-  Node base = load_chain(extends->folder / extends->text, origin, chain);
+  Node base = load_chain(finder.find(extends->folder, extends->text), origin, finder, chain);
   node.erase("extends");
   merge_into(base, std::move(node));
   return base;
@@ -224,9 +231,15 @@ void set_path(Node& root, std::string_view dotted_path, Node value, const Origin
   replace(*node, std::move(value));
 }
 
-Node load_with_extends(const std::filesystem::path& file) {
+Node load_with_extends(const std::filesystem::path& file, FileFinder& finder) {
+  finder.note(file);
   std::vector<std::filesystem::path> chain;
-  return load_chain(file, {}, chain);
+  return load_chain(file, {}, finder, chain);
+}
+
+Node load_with_extends(const std::filesystem::path& file) {
+  FileFinder finder;
+  return load_with_extends(file, finder);
 }
 
 }  // namespace racksim

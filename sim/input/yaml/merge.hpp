@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "sim/core/error.hpp"
+#include "sim/input/files/finder.hpp"
 #include "sim/input/yaml/node.hpp"
 
 namespace racksim {
@@ -26,6 +27,7 @@ void drop_nulls(Node& node);
 void set_path(Node& root, std::string_view dotted_path, Node value, const Origin& origin);
 
 /// The file's map, laid over the files that it `extends`, without that key.
+Node load_with_extends(const std::filesystem::path& file, FileFinder& finder);
 Node load_with_extends(const std::filesystem::path& file);
 
 }  // namespace racksim
