@@ -88,7 +88,7 @@ def tail_by_cause(
         *(_sweep.scope_note(each, where) for _, each in results),
         _notes.basis(every),
     ]
-    return _canvas.finish([ax], f"Where the {title} of the slowest 1% goes", notes)
+    return _canvas.finish([ax], _notes.titled(f"Where the {title} of the slowest 1% goes", names), notes)
 
 
 def _runs(result: Result, where: Where) -> list[tuple[str, list[Json]]]:

@@ -126,4 +126,4 @@ def comparison(
         f"On the first seed, {_notes.first_few(troubles, 6) or 'every request completed'}.",
         _notes.basis(runs.values()),
     ]
-    return _canvas.finish([ax], "Is the difference real?", notes)
+    return _canvas.finish([ax], _notes.titled("Is the difference real?", names), notes)

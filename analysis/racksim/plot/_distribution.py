@@ -24,6 +24,7 @@ _ITL_PERCENTILES = ("p50", "p95", "p99", "p999")
 @dataclass(frozen=True)
 class _Curve:
     name: str
+    workload_name: str
     run: Json
     workload: Json
     seconds: Floats
@@ -75,7 +76,7 @@ def _curves(results: Results, metric: str, workload: Names) -> list[_Curve]:
         own = run["workloads"][name]
         steps = _itl_marks(own) if metric == "itl" else _steps(_samples(result, point, name, metric))
         curves.append(
-            _Curve(_notes.joined(label, name if len(names) > 1 or not label else ""), run, own, *steps)
+            _Curve(_notes.joined(label, name if len(names) > 1 or not label else ""), name, run, own, *steps)
         )
     return curves
 
@@ -212,7 +213,8 @@ def _draw(results: Results, metric: str, workload: Names, ax: Axes | None, *, ta
         ),
         _notes.basis(each.run for each in curves),
     ]
-    return _canvas.finish([ax], f"{'The tail' if tail else 'Distribution'} of {title}", notes)
+    heading = f"The {'tail' if tail else 'distribution'} of {title}"
+    return _canvas.finish([ax], _notes.titled(heading, (each.workload_name for each in curves)), notes)
 
 
 def _label(curve: _Curve, metric: str) -> str:

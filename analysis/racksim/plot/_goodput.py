@@ -59,14 +59,14 @@ def goodput(
     _canvas.add_legend(ax, legend + keys)
     notes = [
         "Goodput counts the requests that complete within the SLO's limits, if there are any, from the "
-        "end of the warm-up until the last one ends.",
+        "end of the warm-up until the last one ends, so a short run's is lower.",
         marks.replications_note(lines)
         if marks.replications_of(lines) > 1
         else "Each point is one run; add replications to see the spread.",
         *marks.common_notes(lines),
         _sweep.scope_note(result, where),
     ]
-    return _canvas.finish([ax], f"Goodput against {lines.x_noun}", notes)
+    return _canvas.finish([ax], marks.title_of(lines, "goodput"), notes)
 
 
 def _draw_offered(ax: Axes, lines: Lines) -> _canvas.Legend:

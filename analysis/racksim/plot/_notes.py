@@ -15,6 +15,12 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def titled(title: str, names: Iterable[str]) -> str:
+    """Names the workload if there is only one, since the legend then need not."""
+    first, *others = dict.fromkeys(names)
+    return title if others else f"{title} ({first})"
+
+
 def losses(workloads: Sequence[Json]) -> str:
     """How many of these workloads' requests did not complete."""
     offered = sum(each.get("offered", 0) for each in workloads)

@@ -1,28 +1,32 @@
 """The layouts that `size` simulated: what each takes, against how near it comes to the SLO."""
 
+import itertools
+import math
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from racksim._result import Result
-from racksim.plot import _canvas, _cells, _palette, _select, _units
+from racksim.plot import _canvas, _cells, _notes, _palette, _select, _units
 
-# Each objective's column, and its axis.
+# Each objective's column, its axis, and what to multiply it by.
 _COSTS = {
-    "devices": ("devices", "Accelerators"),
-    "watts": ("power_w", "Power (W)"),
-    "dollars": ("usd_per_hour", "Cost (USD/h)"),
+    "devices": ("devices", "Accelerators in use", 1),
+    "watts": ("power_w", "Mean power of the system (kW)", 1e-3),
+    "dollars": ("usd_per_hour", "Cost of the system (USD/h)", 1),
 }
-_MOST_NAMED = 10
+_MOST_NAMED = 6
 
 
 def pareto(result: Result, *, ax: Axes | None = None) -> Figure:
     """Each simulated layout's devices, watts or dollars against its worst SLO ratio, and their front."""
     objective = _select.require(result, "size").summary["objective"]
-    column, title = _COSTS[objective]
+    column, title, scale = _COSTS[objective]
     every = _select.table_of(result, "layouts")
-    layouts = every[every[column].notna()].assign(x=every[column])
+    layouts = every[every[column].notna()].assign(x=every[column] * scale)
     bounded = np.isfinite(layouts["slo_ratio"])
     front = layouts[bounded & (layouts["on_front"] == 1)].sort_values(["x", "slo_ratio"])
     winner = layouts[layouts["winner"] == 1]
@@ -32,26 +36,9 @@ def pareto(result: Result, *, ax: Axes | None = None) -> Figure:
         f"{number}{', the winner' * int(each['winner'])}: {each['layout']}{f' on {each.system}' * several}"
         for number, (_, each) in enumerate(listed.iterrows(), 1)
     ]
-    ax = _canvas.axes_for(ax, _canvas.legend_height([*labels, *"12345"]))
+    ax = _canvas.axes_for(ax, _canvas.legend_height([*labels, *"12345", *layouts["system"].unique()]))
 
-    legend: _canvas.Legend = []
-    meets = layouts["meets_slo"] == 1
-    for rows, label, colour, face in (
-        (layouts[bounded & meets], "meets the SLO", _palette.GOOD, _palette.GOOD),
-        (layouts[bounded & ~meets], "misses it, or is overloaded", _palette.BAD, "white"),
-    ):
-        if len(rows):
-            dots = ax.scatter(
-                rows["x"], rows["slo_ratio"], 26, face, edgecolors=colour, zorder=3, label=label
-            )
-            legend.append((dots, label))
-    if not bounded.all():
-        xs = layouts["x"][~bounded]
-        top = ax.get_xaxis_transform()
-        (marks,) = ax.plot(
-            xs, np.ones(len(xs)), "x", color=_palette.BAD, transform=top, clip_on=False, label="unbounded"
-        )
-        legend.append((marks, f"unbounded ({len(xs):,})"))
+    legend = _draw_layouts(ax, layouts)
     (steps,) = ax.step(
         front["x"], front["slo_ratio"], where="post", color=_palette.INK, linewidth=1, label="front"
     )
@@ -67,15 +54,12 @@ def pareto(result: Result, *, ax: Axes | None = None) -> Figure:
         zorder=4,
         label="winner",
     )
-    for number, (_, each) in enumerate(listed.iterrows(), 1):
-        place = each["x"], each["slo_ratio"]
-        ax.annotate(
-            str(number), place, (-6, -6), textcoords="offset points", ha="right", va="top", fontsize=9
-        )
-        legend.append((star if each["winner"] else _canvas.key(), labels[number - 1]))
+    legend += [
+        (star if won else _canvas.key(), label) for won, label in zip(listed["winner"], labels, strict=True)
+    ]
 
     ax.set_yscale("log")
-    ax.margins(0.08)
+    ax.margins(0.1)
     ratios = [*layouts["slo_ratio"][bounded & (layouts["slo_ratio"] > 0)], 1]
     ax.set_ylim(min(ratios) / 1.5, max(ratios) * 1.5)
     _units.plain_log_ticks(ax.yaxis)
@@ -83,6 +67,7 @@ def pareto(result: Result, *, ax: Axes | None = None) -> Figure:
         ax.locator_params(axis="x", integer=True)
     ax.set_xlabel(title)
     ax.set_ylabel("Worst percentile \u00f7 its SLO limit (log scale)")
+    _number(ax, listed)
     _canvas.add_legend(ax, legend)
     notes = [
         "No layout meets the SLO." * winner.empty,
@@ -91,11 +76,64 @@ def pareto(result: Result, *, ax: Axes | None = None) -> Figure:
             for ratio, binding in winner[["slo_ratio", "binding"]].to_numpy()
         ),
         f"Each mark is one of {len(every):,} simulated layouts.",
-        "A ratio near 1 can fall on the other side with another seed.",
+        "Its ratio is the worst of the seeds that it ran on.",
+        "The winner is marginal: another seed may miss."
+        * bool((result.summary["winner"] or {}).get("marginal")),
         f"{len(every) - len(layouts):,} have no figure for {objective} and are not drawn."
         * (len(layouts) < len(every)),
+        _notes.basis([result.summary["winner"]["result"]] if len(winner) else []),
     ]
     return _canvas.finish([ax], f"The fewest {objective} that meet every SLO", notes)
+
+
+def _draw_layouts(ax: Axes, layouts: pd.DataFrame) -> _canvas.Legend:
+    legend: _canvas.Legend = []
+    bounded, meets = np.isfinite(layouts["slo_ratio"]), layouts["meets_slo"] == 1
+    markers = dict(zip(layouts["system"].unique(), itertools.cycle("osD^vp<>")))
+    for chosen, label, colour, face in (
+        (bounded & meets, "meets the SLO", _palette.GOOD, _palette.GOOD),
+        (bounded & ~meets, "misses it", _palette.BAD, "white"),
+    ):
+        for system, rows in layouts[chosen].groupby("system", observed=True):
+            style: dict[str, Any] = {
+                "marker": markers[system],
+                "edgecolors": colour,
+                "zorder": 3,
+                "label": label,
+            }
+            ax.scatter(rows["x"], rows["slo_ratio"], 26, face, **style)
+        legend.append((_canvas.key(marker="o", color=colour, markerfacecolor=face), label))
+    if len(markers) > 1:
+        legend += [
+            (_canvas.key(marker=marker, color=_palette.MUTED), str(name)) for name, marker in markers.items()
+        ]
+    if len(xs := layouts["x"][~bounded]):
+        top = ax.get_xaxis_transform()
+        (marks,) = ax.plot(
+            xs, np.ones(len(xs)), "x", color=_palette.BAD, transform=top, clip_on=False, label="unbounded"
+        )
+        legend.append((marks, f"overloaded, or loses too many requests ({len(xs):,})"))
+    return legend
+
+
+def _number(ax: Axes, listed: pd.DataFrame) -> None:
+    """Below and to the left, where a front has nothing. Call it once the scales are set."""
+    ax.autoscale_view()
+    floor = math.inf
+    for number, place in enumerate(zip(listed["x"], listed["slo_ratio"], strict=True), 1):
+        height = ax.transData.transform(place)[1] * 72 / ax.figure.figure.dpi
+        floor = min(floor - 11, height - 12)
+        leader = {"arrowstyle": "-", "color": _palette.MUTED, "linewidth": 0.6, "shrinkA": 0, "shrinkB": 3}
+        ax.annotate(
+            str(number),
+            place,
+            (-16, floor - height),
+            textcoords="offset points",
+            ha="center",
+            va="center",
+            fontsize=9,
+            arrowprops=leader,
+        )
 
 
 def _nearest_the_limit(front: pd.DataFrame) -> pd.DataFrame:

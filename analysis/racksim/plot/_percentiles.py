@@ -102,7 +102,7 @@ def percentiles_by_load(
         *marks.common_notes(lines),
         _sweep.scope_note(result, where),
     ]
-    return _canvas.finish([ax], f"{_notes.capitalised(title)} against {lines.x_noun}", notes)
+    return _canvas.finish([ax], marks.title_of(lines, title), notes)
 
 
 def _names(points: list[_sweep.Point], workload: Names) -> list[str]:

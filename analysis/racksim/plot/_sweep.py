@@ -172,7 +172,7 @@ def owner_of(run: Json | None, name: str) -> Json | None:
 def lines_of(points: list[Point], names: Sequence[str], x: str | None) -> Lines:
     """A line for each workload, case and combination of the parameters other than `x`."""
     axes = axes_of(points)
-    path = _default_x(points, axes) if x is None else _path(x, points)
+    path = _default_x(points, axes, names[0]) if x is None else _path(x, points)
     texts = list(dict.fromkeys(each.settings[path] for each in points))
     quantities = None if path == CASE else _units.in_one_unit(texts)
     places = dict(zip(texts, quantities[0] if quantities else range(len(texts)), strict=True))
@@ -209,15 +209,16 @@ def _offered(points: Iterable[Point], name: str) -> float:
     return statistics.fmean(known) if known else math.nan
 
 
-def _default_x(points: list[Point], axes: list[str]) -> str:
-    """The load, or else the parameter with the most values, or else the case."""
+def _default_x(points: list[Point], axes: list[str], workload: str) -> str:
+    """This workload's load or another's, or else the parameter with the most values, or else the case."""
 
-    def rank(path: str) -> tuple[bool, bool, int]:
+    def rank(path: str) -> tuple[bool, bool, bool, int]:
         values = {each.settings[path] for each in points}
         is_load = path.startswith("workloads.") and path.endswith(
             tuple(f".arrivals.{key}" for key in _LOAD_KEYS)
         )
-        return is_load, _units.in_one_unit(values) is not None, len(values)
+        is_own = is_load and path.startswith(f"workloads.{workload}.")
+        return is_own, is_load, _units.in_one_unit(values) is not None, len(values)
 
     paths = list(points[0].settings)
     has_cases = any(each.settings[CASE] for each in points)

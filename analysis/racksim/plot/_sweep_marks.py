@@ -165,6 +165,11 @@ def mark_keys(lines: Lines, *path: str) -> _canvas.Legend:
     ]
 
 
+def title_of(lines: Lines, figure: str) -> str:
+    title = f"{_notes.capitalised(figure)} {'by' if lines.categories else 'against'} {lines.x_noun}"
+    return _notes.titled(title, (line.workload for line in lines.lines))
+
+
 def common_notes(lines: Lines) -> list[str]:
     workloads = [each for spot in lines.spots for each in spot.samples if "offered" in each]
     worst = max(spot.lost_share for spot in lines.spots)

@@ -56,7 +56,7 @@ def plain_log_ticks(axis: Axis) -> None:
     """1, 2, 5, 10 rather than powers of ten. Call it once the data are drawn."""
     low, high = axis.get_view_interval()
     decades = math.log10(high / low)
-    steps = (1, 1.5, 2, 3, 5, 7) if decades < 1 else (1, 2, 5) if decades < 3.2 else (1,)
+    steps = (1, 1.5, 2, 3, 5, 7) if decades < 1.3 else (1, 2, 5) if decades < 3.2 else (1,)
     axis.set_major_locator(LogLocator(subs=steps))
     axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
     axis.set_minor_formatter(NullFormatter())
