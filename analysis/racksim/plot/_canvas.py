@@ -62,6 +62,17 @@ def key(**style: Any) -> Line2D:
     return Line2D([], [], **{"color": INK, "linestyle": "none", **style})
 
 
+def draw_limits(ax: Axes, limits: dict[str, float], scale: float) -> Legend:
+    """A level line for each SLO, told apart by the dots between its dashes."""
+    legend: Legend = []
+    for index, (text, seconds) in enumerate(limits.items()):
+        pattern = (0, (6, 2, *[1, 2] * index))
+        legend.append(
+            (ax.axhline(seconds * scale, color=INK, linestyle=pattern, linewidth=1.2, label="SLO"), text)
+        )
+    return legend
+
+
 def add_legend(ax: Axes, entries: Legend) -> None:
     """Beside the axes, where it covers nothing."""
     _legend(ax, entries, loc="upper left", bbox_to_anchor=(1.01, 1))

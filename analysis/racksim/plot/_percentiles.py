@@ -79,10 +79,7 @@ def percentiles_by_load(
         if rank == 0:
             places = marks.places_of(lines, line)
             highest += [(*each, colour) for each in zip(places, values, line.spots, strict=True)]
-    for index, (text, limit) in enumerate(limits.items()):
-        pattern = (0, (6, 2, *[1, 2] * index))
-        rule = ax.axhline(limit * scale, color=_palette.INK, linestyle=pattern, linewidth=1.2, label="SLO")
-        legend.append((rule, text))
+    legend += _canvas.draw_limits(ax, limits, scale)
 
     marks.set_x_axis(ax, lines)
     logarithmic = _units.is_wide(times, 15)
@@ -99,6 +96,10 @@ def percentiles_by_load(
     notes = [
         "Percentiles are of what completed, without the warm-up.",
         _band_note(lines, field, drawn),
+        "An SLO is on a percentile that is not drawn, so hold no line to it."
+        * any(each["percentile"] not in drawn for _, each in objectives),
+        "The SLO differs between points; the hollow marks give each its own verdict."
+        * (len(limits) > len({(name, each["percentile"]) for name, each in objectives})),
         *marks.common_notes(lines),
         _sweep.scope_note(result, where),
     ]

@@ -48,7 +48,7 @@ def time_series(result: Result, metric: str = "latency", *, workload: Names = No
         notes += [
             "Requests count in the window of their arrival, and percentiles are of those that completed.",
             f"A window is {_cells.seconds((windows['end_s'] - windows['start_s']).max())} and has about "
-            f"{windows['completed'].median():,.0f} of them.",
+            f"{windows['completed'][windows['offered'] > 0].median():,.0f} of them.",
             f"After the warm-up, {_notes.losses(list(workloads.values()))}.",
         ]
     devices, links, faults = (
@@ -100,7 +100,7 @@ def _stairs(
     firsts = np.arange(0, len(rows), -(-len(rows) // _MOST_STEPS))
     edges = np.append(rows["start_s"].to_numpy()[firsts], rows["end_s"].iloc[-1])
     heights = np.fmax.reduceat(values.to_numpy(dtype=float), firsts)
-    style |= {"baseline": None, "fill": False, "linewidth": 1.3}
+    style = {"baseline": None, "fill": False, "linewidth": 1.3} | style
     steps = StepPatch(heights, edges * scale, **style)
     # Axes.stairs would walk every segment in Python to find the limits, and fails if all are NaN.
     ax.add_artist(steps)
@@ -125,11 +125,11 @@ def _percentiles(
         for percentile, alpha in (("p99", 1), ("p50", 0.4)):
             label = f"{name}, {percentile}"
             values = rows[f"{metric}_{percentile}_s"] * factor
-            _stairs(ax, rows, values, scale, color=colour, alpha=alpha, label=label)
+            width = 1.3 * _palette.girth(index, len(workloads))
+            _stairs(ax, rows, values, scale, color=colour, alpha=alpha, linewidth=width, label=label)
             overloaded = ", OVERLOADED" * (workloads[name]["overloaded"] and percentile == "p99")
             legend.append((_canvas.key(color=colour, alpha=alpha, linestyle="-"), label + overloaded))
-    for text, limit in limits.items():
-        legend.append((ax.axhline(limit * factor, color=_palette.INK, linestyle="--", linewidth=1), text))
+    legend += _canvas.draw_limits(ax, limits, factor)
     logarithmic = _units.is_wide(times, 50)
     if logarithmic:
         ax.set_yscale("log")
