@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,15 @@ def pytest_addoption(parser):
     parser.addoption("--racksim-binary", type=Path, default=ROOT / "build/racksim", help="the binary to test")
 
 
+def chosen_binary(config):
+    return (config.invocation_params.dir / config.getoption("racksim_binary")).resolve()
+
+
+def pytest_configure(config):
+    # For the Python package, in this process and in the kernels and workers that tests start.
+    os.environ["RACKSIM_BINARY"] = str(chosen_binary(config))
+
+
 @pytest.fixture(scope="session")
 def project_root():
     return ROOT
@@ -16,7 +26,7 @@ def project_root():
 
 @pytest.fixture(scope="session")
 def racksim_binary(pytestconfig):
-    binary = (pytestconfig.invocation_params.dir / pytestconfig.getoption("racksim_binary")).resolve()
+    binary = chosen_binary(pytestconfig)
     if not binary.is_file():
         pytest.fail(f"{binary} is not built; run make", pytrace=False)
     return binary

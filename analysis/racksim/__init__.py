@@ -1,11 +1,56 @@
-"""Results of racksim as pandas DataFrames.
+"""Runs racksim, a simulator of AI racks and fabrics, and gives its results as pandas DataFrames.
 
->>> result = racksim.load("chat.h5")
+>>> result = racksim.run("chat.yaml", {"workloads.users.arrivals.rate": "400/s"})
 >>> result.requests.latency_s.quantile(0.99)
 """
 
-from racksim._errors import NewerFormatError, RacksimError, ResultFileError
-from racksim._loader import load
-from racksim._result import Result
+import importlib
+from typing import TYPE_CHECKING
 
-__all__ = ["NewerFormatError", "RacksimError", "Result", "ResultFileError", "load"]
+from racksim._errors import (
+    InputError,
+    InstallationError,
+    InternalError,
+    NewerFormatError,
+    RacksimError,
+    RacksimWarning,
+    ResourceError,
+    ResultFileError,
+)
+
+__all__ = [
+    "InputError",
+    "InstallationError",
+    "InternalError",
+    "NewerFormatError",
+    "RacksimError",
+    "RacksimWarning",
+    "ResourceError",
+    "Result",
+    "ResultFileError",
+    "capacity",
+    "compare",
+    "explain",
+    "load",
+    "run",
+    "size",
+    "sweep",
+]
+
+if TYPE_CHECKING:
+    from racksim import plot as plot
+    from racksim._commands import capacity, compare, explain, run, size, sweep
+    from racksim._loader import load
+    from racksim._result import Result
+else:
+    # The `racksim` command and Dask's workers import this too, and need neither pandas nor matplotlib.
+    def __getattr__(name):
+        if name == "plot":
+            return importlib.import_module("racksim.plot")
+        if name not in __all__:
+            raise AttributeError(f"module 'racksim' has no attribute '{name}'")
+        home = {"load": "_loader", "Result": "_result"}.get(name, "_commands")
+        return getattr(importlib.import_module(f"racksim.{home}"), name)
+
+    def __dir__():
+        return sorted({*globals(), *__all__, "plot"})

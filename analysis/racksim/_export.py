@@ -1,8 +1,10 @@
-"""Writes tables for other programs. The CSV is that of `racksim export`; docs/result-file.md has its rules."""
+"""Writes tables for other programs. docs/result-file.md has the rules of the CSV."""
 
+import json
 import math
 import re
 from collections.abc import Iterator
+from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,27 @@ import pandas as pd
 _SIGNED_NUMBER = re.compile(r"[+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 # Spreadsheets may split at semicolons and tabs too.
 _SEPARATOR = re.compile(r'[,;\t"\r\n]')
+_FLOATS = (float, np.floating)
+_INTEGERS = (int, np.integer, np.bool_)
+
+
+def write_parquet(table: pd.DataFrame, stream: BinaryIO) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    units = table.attrs.get("units", {})
+    columns = pa.Table.from_pandas(table, preserve_index=False)
+    fields = [
+        field.with_metadata({"unit": units[field.name]}) if field.name in units else field
+        for field in columns.schema
+    ]
+    # The key under which pandas looks for `attrs`.
+    metadata = {**columns.schema.metadata, b"PANDAS_ATTRS": json.dumps({"units": units})}
+    pq.write_table(pa.Table.from_arrays(columns.columns, schema=pa.schema(fields, metadata)), stream)
+
+
+def write_csv(table: pd.DataFrame, stream: BinaryIO) -> None:
+    stream.writelines(line.encode() for line in _csv_lines(table))
 
 
 def csv_text(table: pd.DataFrame) -> str:
@@ -24,9 +47,9 @@ def _csv_lines(table: pd.DataFrame) -> Iterator[str]:
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, float | np.floating):
+    if isinstance(value, _FLOATS):
         return repr(float(value)).removesuffix(".0")
-    if isinstance(value, int | np.integer | np.bool_):
+    if isinstance(value, _INTEGERS):
         return str(int(value))
     if value is None or value is pd.NA:
         return "nan"

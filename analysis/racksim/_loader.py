@@ -1,9 +1,10 @@
 """Reads a result file. docs/result-file.md has the format."""
 
+import io
 import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import h5py
 import numpy as np
@@ -11,6 +12,7 @@ import numpy.typing as npt
 import pandas as pd
 
 from racksim._errors import NewerFormatError, ResultFileError
+from racksim._files import StoredFile
 from racksim._result import Result
 
 _NEWEST_FORMAT = 1
@@ -29,16 +31,26 @@ def load(path: str | os.PathLike[str]) -> Result:
     path = Path(path).expanduser()
     # Opening it ourselves gives Python's usual errors, and takes no lock that could clash with another.
     with path.open("rb") as stream:
-        if stream.read(len(_HDF5_SIGNATURE)) != _HDF5_SIGNATURE:
-            raise ResultFileError(f"{path}: {_FOREIGN}")
-        try:
-            with h5py.File(stream, "r") as file:
-                _check_format(path, file)
-                return _read_result(file)
-        except (OSError, KeyError, RuntimeError, TypeError, ValueError) as error:
-            raise ResultFileError(
-                f"{path}: the file is truncated or damaged; copy it again, or repeat the run"
-            ) from error
+        return _read(path, stream, StoredFile.of(path, stream))
+
+
+def load_and_keep(path: Path) -> Result:
+    """Reads a file that is about to be removed. The result keeps its bytes, so that it can be saved."""
+    content = path.read_bytes()
+    return _read(path, io.BytesIO(content), content)
+
+
+def _read(path: Path, stream: BinaryIO, source: bytes | StoredFile) -> Result:
+    if stream.read(len(_HDF5_SIGNATURE)) != _HDF5_SIGNATURE:
+        raise ResultFileError(f"{path}: {_FOREIGN}")
+    try:
+        with h5py.File(stream, "r") as file:
+            _check_format(path, file)
+            return _read_result(file, source)
+    except (OSError, KeyError, RuntimeError, TypeError, ValueError) as error:
+        raise ResultFileError(
+            f"{path}: the file is truncated or damaged; copy it again, or repeat the run"
+        ) from error
 
 
 def _check_format(path: Path, file: h5py.File) -> None:
@@ -52,7 +64,7 @@ def _check_format(path: Path, file: h5py.File) -> None:
         )
 
 
-def _read_result(file: h5py.File) -> Result:
+def _read_result(file: h5py.File, source: bytes | StoredFile) -> Result:
     root = file["/"]  # Older h5py keeps the order of creation for a group, but not for the file itself.
     return Result(
         format=int(file.attrs["format"]),
@@ -61,6 +73,7 @@ def _read_result(file: h5py.File) -> Result:
         scenario=_decode(file["scenario"][()]),
         summary=json.loads(_decode(file["summary"][()])),
         tables={name: _read_table(item) for name, item in root.items() if isinstance(item, h5py.Group)},
+        _source=source,
     )
 
 

@@ -1,0 +1,216 @@
+"""Chooses the headline figures of each kind of result. A file of an older version may lack any field."""
+
+import json
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from racksim._cells import interval, number, rate, seconds, share, verdict, with_interval
+from racksim._display import Section
+
+if TYPE_CHECKING:
+    from racksim._result import Result
+
+Json = dict[str, Any]
+
+_METRICS = {"latency_s": "latency", "ttft_s": "TTFT", "tpot_s": "TPOT", "itl_s": "ITL"}
+_TIMES = {**_METRICS, "duration_s": "duration", "step_time_s": "step time"}
+_PERCENTILES = ("p50", "p95", "p99")
+_LOSSES = ("rejected", "timed_out", "failed", "unfinished")
+_RUN_HEADING = [
+    "of",
+    "goodput",
+    "lost",
+    *(f"{title} p99" for title in _TIMES.values() if title != "ITL"),
+    "SLO",
+]
+
+
+def overview_of(result: "Result") -> list[Section]:
+    summary = result.summary
+    runs = [summary]
+    if "layouts" in result.tables:
+        command, sections = "size", _size(result)
+    elif "remedies" in summary:
+        command, sections, runs = "explain", _explanation(summary), [summary["result"]]
+    elif "load_factor" in summary:
+        command, sections = "capacity", _capacity(summary)
+    elif "candidates" in summary:
+        command, sections = "compare", _comparison(summary)
+        runs = [each["result"] for each in summary["candidates"]]
+    elif "points" in summary:
+        command, sections = "sweep", _sweep(summary["points"])
+        runs = [each["result"] for each in summary["points"] if "result" in each]
+    else:
+        command, sections = "run", _run(summary)
+    sizes = ", ".join(f"{name} ({len(table):,})" for name, table in result.tables.items())
+    key = "" if command in ("explain", "size") else " Brackets hold 95% intervals, where there are any."
+    return [
+        Section(f"racksim {command}", lines=[f"Seed {result.seed}.{key}"]),
+        *sections,
+        Section("Devices", lines=list(dict.fromkeys(line for run in runs for line in _footings(run)))),
+        Section("Warnings", lines=list(dict.fromkeys(w for run in runs for w in run.get("warnings", [])))),
+        Section("Tables (rows)", lines=[sizes or "none"]),
+    ]
+
+
+def _footings(run: Json) -> Iterator[str]:
+    for name, each in run.get("deployments", {}).items():
+        if each.get("calibration") not in (None, "given_times"):
+            yield f"{name} on {each['device']}: {each['calibration']} ({each['calibration_reason']})"
+
+
+def _percentile(figures: Json | None, name: str) -> str:
+    figures = figures or {}
+    return with_interval(figures.get(name), (figures.get("ci95") or {}).get(name), seconds)
+
+
+def _owners(document: Json) -> list[tuple[str, Json]]:
+    return [*document.get("workloads", {}).items(), *document.get("traffic", {}).items()]
+
+
+def _run(run: Json) -> list[Section]:
+    sections = []
+    for kind, owners in (("Workload", "workloads"), ("Traffic", "traffic")):
+        for name, each in run.get(owners, {}).items():
+            rows = [
+                [title, *(_percentile(each[key], percentile) for percentile in _PERCENTILES)]
+                for key, title in _TIMES.items()
+                if (each.get(key) or {}).get("p50") is not None
+            ]
+            sections.append(Section(f"{kind} {name}", [["", *_PERCENTILES], *rows], list(_findings(each))))
+    return sections + _bands(run.get("ranges") or {})
+
+
+def _findings(owner: Json) -> Iterator[str]:
+    counts = ("offered", "completed", *_LOSSES, "transfers", "steps")
+    yield ", ".join(f"{owner[key]:,} {key.replace('_', ' ')}" for key in counts if owner.get(key)) or "none"
+    if owner.get("goodput_per_s") is not None:
+        yield f"Throughput {rate(owner['throughput_per_s'])}, goodput {rate(owner['goodput_per_s'])}"
+    if owner.get("overloaded"):
+        yield "OVERLOADED: the percentiles depend on the length of the run"
+    for each in owner.get("slo", []):
+        yield (
+            f"SLO {verdict(each['met'])}: {_METRICS[each['metric'] + '_s']} {each['percentile']} is "
+            f"{seconds(each['value_s']) or 'unbounded'}, against {seconds(each['limit_s'])}"
+        )
+    causes = (owner.get("tail") or {}).get("latency_s") or {}
+    if total := sum(causes.values()):
+        largest = sorted(causes.items(), key=lambda cause: -cause[1])
+        parts = [f"{cause} {time / total:.0%}" for cause, time in largest if time >= 0.01 * total]
+        yield f"The slowest 1% spend their time on: {', '.join(parts)}"
+
+
+def _bands(ranges: Json) -> list[Section]:
+    rows, lines = [["of", "figure", "least", "greatest"]], []
+    for name, each in _owners(ranges):
+        for key, title in _TIMES.items():
+            if band := (each.get(key) or {}).get("p99"):
+                rows.append([name, f"{title} p99", *map(seconds, band)])
+        if band := each.get("goodput_per_s"):
+            rows.append([name, "goodput", *map(rate, band)])
+        if (holds := each.get("slo_verdict_holds")) is not None:
+            lines.append(f"{name}: the SLO verdict {'holds throughout' if holds else 'FLIPS within them'}")
+    return [Section("Across the ranges of the catalog's estimates", rows, lines)]
+
+
+def _run_rows(run: Json) -> Iterator[list[str]]:
+    """A row under `_RUN_HEADING` for each workload, or failing those for each source of traffic."""
+    for name, each in (run.get("workloads") or run.get("traffic", {})).items():
+        lost = sum(each.get(key, 0) for key in _LOSSES) / each["offered"] if each.get("offered") else None
+        times = [_percentile(each.get(key), "p99") for key in _TIMES if key != "itl_s"]
+        state = [verdict(each.get("slo_met")), "overloaded" if each.get("overloaded") else ""]
+        yield [name, rate(each.get("goodput_per_s")), share(lost), *times, ", ".join(filter(None, state))]
+
+
+def _sweep(points: list[Json]) -> list[Section]:
+    paths = list(dict.fromkeys(path for point in points for path in point["parameters"]))
+    replicated = any(point["replication"] for point in points)
+    rows, errors = [["point", "case", *paths, "replication", *_RUN_HEADING]], []
+    for index, point in enumerate(points):
+        label = str(point.get("point", index))
+        if "error" in point:
+            errors.append(f"point {label}: {point['error']}")
+        values = [point["parameters"].get(path, "") for path in paths]
+        start = [label, point.get("case", ""), *(v if isinstance(v, str) else json.dumps(v) for v in values)]
+        start.append(str(point["replication"]) if replicated else "")
+        no_result = [[""] * (len(_RUN_HEADING) - 1) + ["does not fit"]]
+        rows += [start + row for row in (no_result if "error" in point else _run_rows(point["result"]))]
+    return [Section(f"Points ({len(points):,})", rows), Section("Points that do not fit", lines=errors)]
+
+
+def _comparison(summary: Json) -> list[Section]:
+    candidates = summary["candidates"]
+    rows = [[each["name"], *row] for each in candidates for row in _run_rows(each["result"])]
+    changes = [[each["name"], *row] for each in candidates for row in _changes(each.get("differences", {}))]
+    winners = [
+        f"{name}: {each['winner']} wins, and {'survives' if each['survives'] else 'does NOT survive'}"
+        if each.get("winner")
+        else f"{name}: a tie"
+        for name, each in _owners(summary.get("ranges") or {})
+        if "winner" in each
+    ]
+    return [
+        Section("Candidates", [["", *_RUN_HEADING], *rows]),
+        Section(
+            f"Mean changes from {candidates[0]['name']}, over {summary.get('replications')} seeds",
+            [["", "of", "figure", "change", "is it real?"], *changes],
+        ),
+        Section("Across the ranges of the catalog's estimates", lines=winners),
+    ]
+
+
+def _changes(differences: Json) -> Iterator[list[str]]:
+    for name, each in _owners(differences):
+        for key, title in _TIMES.items():
+            if change := each.get(key, {}).get("p99"):
+                yield [name, f"{title} p99", *_change(change, is_rate=False)]
+        if change := each.get("goodput_per_s"):
+            yield [name, "goodput", *_change(change, is_rate=True)]
+
+
+def _change(change: Json, *, is_rate: bool) -> list[str]:
+    if change["real"]:
+        word = "really better" if (change["mean"] > 0) == is_rate else "really worse"
+    else:
+        word = "within noise" if any(change["ci95"]) else "the same"
+    size = with_interval(change["mean"], change["ci95"], rate if is_rate else seconds)
+    return [("+" if change["mean"] > 0 else "") + size, word]
+
+
+def _capacity(summary: Json) -> list[Section]:
+    rows = [["", "capacity", "x the scenario's load", "bound by"]]
+    searches = {"as it is": summary, **{f"without {node}": each for node, each in summary["without"].items()}}
+    for title, each in searches.items():
+        found = f"{rate(each['rate_per_s'])} {interval(each['ci95']['rate_per_s'], rate)}".strip()
+        if not each["load_factor"]:
+            found = "no limit found" if each["load_factor"] is None else "none"
+        rows.append([title, found, number(each["load_factor"]), each["binding"] or ""])
+    return [Section("The highest load that meets every SLO", rows)]
+
+
+def _explanation(summary: Json) -> list[Section]:
+    rows = [["", "p99", "goodput", "lost", "SLO", "effect on the p99"]]
+    for each in [summary, *summary["remedies"]]:
+        figures = [seconds(each["p99_s"]), rate(each["goodput_per_s"]), f"{each['lost']:,}"]
+        effect = each.get("p99_effect", "").replace("_", " ")
+        rows.append([each.get("action", "as it is"), *figures, verdict(each["slo_met"]), effect])
+    question = f"{summary['workload']}, {_METRICS[summary['metric'] + '_s']}"
+    return [
+        Section("Verdict", lines=[summary["verdict"]]),
+        Section(f"The same requests with one change at a time ({question})", rows),
+    ]
+
+
+def _size(result: "Result") -> list[Section]:
+    layouts = result.tables["layouts"]
+    rows = [["layout", "system", "devices", "watts", "USD/h", "worst value / limit", "bound by", "SLO", ""]]
+    for each in layouts[(layouts.on_front == 1) | (layouts.winner == 1)].to_dict("records"):
+        figures = [number(each[key]) for key in ("devices", "power_w", "usd_per_hour", "slo_ratio")]
+        state = [verdict(bool(each["meets_slo"])), "winner" if each["winner"] else ""]
+        rows.append([each["layout"], each["system"], *figures, each["binding"], *state])
+    winners = layouts[layouts.winner == 1]
+    answer = [f"{each['layout']} on {each['system']}" for each in winners.to_dict("records")]
+    return [
+        Section(f"The fewest {result.summary['objective']}", lines=answer or ["No layout meets the SLOs."]),
+        Section(f"The Pareto front of {len(layouts):,} simulated layouts", rows),
+    ]

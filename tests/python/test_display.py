@@ -1,0 +1,92 @@
+import re
+from html import unescape
+from pathlib import Path
+
+import pytest
+from IPython.core.formatters import DisplayFormatter
+
+import racksim
+
+TIME = "deployments.d.model.service_time"
+
+pytestmark = [
+    pytest.mark.usefixtures("folder"),
+    pytest.mark.filterwarnings("ignore::racksim.RacksimWarning"),
+]
+
+
+def shown(result):
+    """The words that a notebook shows, which are those of the text form."""
+    forms, _ = DisplayFormatter().format(result)
+    words = " ".join(unescape(re.sub(r"<[^>]*>", " ", forms["text/html"])).split())
+    assert words == " ".join(forms["text/plain"].split()) == " ".join(str(result).split())
+    return words
+
+
+def test_a_run_shows_intervals_verdicts_and_tables_as_does_its_file(server):
+    words = shown(racksim.run(server, {"workloads.w.requests": 20000}, output="run.h5"))
+    assert "latency" + " 10 ms [10 ms, 10 ms]" * 3 in words
+    assert "SLO met: latency p99 is 10 ms, against 50 ms" in words
+    assert "compute 100%" in words
+    assert "requests (20,000)" in words
+    assert shown(racksim.load("run.h5")) == words
+
+
+def test_an_overloaded_run_shows_its_miss_and_its_warning(server):
+    result = racksim.run(server, {TIME: "40 ms"})
+    words = shown(result)
+    assert "SLO MISSED" in words
+    assert "OVERLOADED" in words
+    assert result.summary["warnings"][0] in words
+
+
+def test_an_extrapolated_device_and_its_band_are_shown(project_root):
+    changes = {"workloads.users.requests": 100, "run.warmup": "0 s"}
+    words = shown(racksim.run(project_root / "scenarios/helios/chat.yaml", changes, ranges=True, draws=2))
+    assert "chat on mi455x: extrapolated" in words
+    assert "least greatest users latency p99" in words
+    assert "the SLO verdict" in words
+
+
+def test_a_sweep_shows_its_points_and_those_that_do_not_fit(server):
+    words = shown(racksim.sweep(server, vary={"deployments.d.replicas": [1, 99]}))
+    assert re.search(r"0 1 w 50/s 0% 10 ms.* met 1 99 does not fit", words)
+    assert "point 1: " in words
+
+
+def test_a_long_sweep_is_cut_short_and_says_so(server):
+    assert "... and 70 more" in shown(racksim.sweep(server, {"workloads.w.requests": 5}, replications=100))
+
+
+def test_a_comparison_says_what_is_real_and_keeps_names_as_text(server):
+    slower = {**server, "deployments": {"d": {"model": {"service_time": "12 ms"}}}}
+    result = racksim.compare({"first": server, "<img src=x>": slower, "same": server})
+    assert "<img" not in result._repr_html_()
+    words = shown(result)
+    assert "<img src=x> w latency p99 +2 ms [2 ms, 2 ms] really worse" in words
+    assert "same w latency p99 0 s [0 s, 0 s] the same" in words
+
+
+def test_a_capacity_shows_each_search(server):
+    words = shown(racksim.capacity(server, lose="gpu0", replications=2))
+    assert re.search(r"as it is (99\.\d|100)/s \[", words)  # A request takes 10 ms.
+    assert "without gpu0 none" in words
+
+
+def test_an_explanation_shows_its_verdict_and_remedies(server):
+    result = racksim.explain(server, {"faults.slow": {"kind": "straggler", "node": "gpu0", "factor": 0.8}})
+    words = shown(result)
+    assert result.summary["verdict"] in words
+    assert "as it is 12.5 ms" in words  # 10 ms / 0.8
+    assert "remove faults.slow 10 ms" in words
+
+
+def test_traffic_without_workloads_is_shown():
+    flow = {"from": "gpu0", "to": "gpu1", "bytes": "1 GB", "every": "1 s", "for": "2.5 s"}
+    scenario = {"system": {"preset": "mi300x-node"}, "traffic": {"copy": flow}}
+    assert re.search("Traffic copy p50 p95 p99 duration .* 3 transfers", shown(racksim.run(scenario)))
+    assert "duration p99" in shown(racksim.sweep(scenario, replications=2))
+
+
+def test_a_file_that_lacks_most_fields_is_shown():
+    assert "3 offered" in shown(racksim.load(Path(__file__).parent.parent / "fixtures/format-1.h5"))
