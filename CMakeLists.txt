@@ -27,7 +27,12 @@ target_compile_definitions(racksim_cli PRIVATE RACKSIM_VERSION="${PROJECT_VERSIO
 
 add_executable(racksim sim/cli/main.cpp)
 target_link_libraries(racksim PRIVATE racksim_cli)
-install(TARGETS racksim)
+if(SKBUILD)
+  include(cmake/Wheel.cmake)
+  racksim_install_in_wheel(racksim)
+else()
+  install(TARGETS racksim)
+endif()
 
 if(RACKSIM_TESTS)
   enable_testing()

@@ -1,11 +1,26 @@
-find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS graph program_options)
-find_package(Eigen3 3.3 CONFIG REQUIRED)
-find_package(fmt REQUIRED)
-find_package(HDF5 REQUIRED COMPONENTS C)
-find_package(nlohmann_json 3.10 REQUIRED)
-find_package(pugixml 1.11 REQUIRED)
+# Looks for a package, and notes the Debian packages that provide it if it is missing.
+macro(racksim_find name debian)
+  find_package(${name} ${ARGN} QUIET)
+  if(NOT ${name}_FOUND)
+    list(APPEND missing_libraries ${name})
+    string(APPEND missing_packages " ${debian}")
+  endif()
+endmacro()
+
+racksim_find(Boost "libboost-graph-dev libboost-program-options-dev" 1.74 CONFIG COMPONENTS graph program_options)
+racksim_find(Eigen3 libeigen3-dev 3.3 CONFIG)
+racksim_find(fmt libfmt-dev)
+racksim_find(HDF5 libhdf5-dev COMPONENTS C)
+racksim_find(nlohmann_json nlohmann-json3-dev 3.10)
+racksim_find(pugixml libpugixml-dev 1.11)
+racksim_find(yaml-cpp libyaml-cpp-dev)
+if(missing_libraries)
+  list(JOIN missing_libraries ", " missing_libraries)
+  message(FATAL_ERROR "racksim needs libraries that are missing or too old: ${missing_libraries}.\n"
+                      "On Debian 12 or later, run this; elsewhere, install your system's equivalents.\n"
+                      "  sudo apt-get install${missing_packages}\n")
+endif()
 find_package(Threads REQUIRED)
-find_package(yaml-cpp REQUIRED)
 
 # yaml-cpp's target gained a namespace in 0.8.
 add_library(racksim::yaml INTERFACE IMPORTED)
