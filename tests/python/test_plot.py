@@ -324,6 +324,59 @@ def test_capacity_has_a_bar_and_an_interval_for_each_search(make):
     np.testing.assert_allclose([line.get_xdata() for line in ax.lines], ends)
 
 
+def with_stream(system, ends):
+    """Moves 10 GB/s for a second."""
+    return f"system: {system}\ntraffic: {{stream: {{{ends}, rate: 10 GB/s}}}}\nrun: {{duration: 1 s}}"
+
+
+def links_of(figure):
+    """Each drawn link's utilisation, by the names that stand at its ends."""
+    names = {text.xy: text.get_text() for text in figure.axes[0].texts}
+
+    def name_at(end):
+        return min(names.items(), key=lambda each: np.hypot(*(each[0] - end)))[1]
+
+    links = drawn(figure, "links")
+    ends = [frozenset((name_at(path[0]), name_at(path[-1]))) for path in links.get_segments()]
+    assert len(set(ends)) == len(ends)
+    return dict(zip(ends, links.get_array().filled(0), strict=True))
+
+
+def test_a_topology_colours_the_link_that_is_used(make):
+    system = """
+      nodes: {gpu: {kind: accelerator, model: mi300x, count: 8}}
+      links: {mesh: {from: gpu, to: gpu, pattern: mesh, bandwidth: 40 GB/s, latency: 0 s}}"""
+    links = links_of(plot.topology(make("run", with_stream(system, "from: gpu5, to: gpu2"))))
+    assert len(links) == 8 * 7 / 2
+    assert {ends: share for ends, share in links.items() if share} == {
+        frozenset(("gpu2", "gpu5")): pytest.approx(10 / 40)
+    }
+
+
+def test_a_helios_rack_has_every_link_and_no_name_covers_another(make):
+    figure = plot.topology(make("run", with_stream("{preset: helios}", "from: gpu5, to: gpu70")))
+    links = links_of(figure)
+    assert len(links) == 72 * 12 + 72
+    assert {ends for ends, share in links.items() if share} == {
+        frozenset((gpu, f"switch{plane}")) for gpu in ("gpu5", "gpu70") for plane in range(12)
+    }
+    figure.savefig(io.BytesIO())
+    boxes = [text.get_window_extent() for text in figure.axes[0].texts]
+    assert [box.count_overlaps(boxes) for box in boxes] == [1] * (72 + 18 + 12)
+
+
+def test_several_racks_are_drawn_by_group_with_the_busiest_link_of_each(make):
+    result = make("run", with_stream("{preset: helios, copies: 3}", "from: gpu5, to: gpu80"))
+    links = links_of(plot.topology(result))
+    # Of the 72 links from a rack to its leaf one is used, so a mean would be 72 times lower.
+    (used,) = result.wiring.utilisation[(result.wiring["from"] == "gpu80") & (result.wiring["to"] == "leaf1")]
+    assert links[frozenset(("gpu72..143", "leaf1"))] == used > 0
+    assert links[frozenset(("gpu144..215", "leaf2"))] == 0
+    assert links_of(plot.topology(result, copy=1))[frozenset(("gpu80", "leaf1"))] == used
+    with pytest.raises(plot.PlotError, match="no copy '3'; the result has: 0, 1, 2"):
+        plot.topology(result, copy=3)
+
+
 def test_a_run_in_which_nothing_completes_is_still_drawn(make):
     result = make("run", SERVER, options=["--set", "workloads.users.timeout=1 ns"])
     for draw in (plot.latency_cdf, plot.latency_tail, plot.tail_by_cause, plot.time_series):

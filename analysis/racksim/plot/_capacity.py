@@ -3,8 +3,9 @@
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from racksim import _cells
 from racksim._result import Result
-from racksim.plot import _canvas, _cells, _palette, _select
+from racksim.plot import _canvas, _palette, _select
 from racksim.plot._select import Json
 
 

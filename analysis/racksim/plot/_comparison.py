@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from racksim import _cells
 from racksim._result import Result
-from racksim.plot import _canvas, _cells, _notes, _palette, _select
+from racksim.plot import _canvas, _notes, _palette, _select
 from racksim.plot._select import Json, Names, PlotError
 
 _STYLES = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from racksim.plot import _cells
+from racksim import _cells
 from racksim.plot._select import Json, lost_of
 from racksim.plot._units import percentile_title
 

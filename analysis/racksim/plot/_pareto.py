@@ -9,8 +9,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from racksim import _cells
 from racksim._result import Result
-from racksim.plot import _canvas, _cells, _notes, _palette, _select, _units
+from racksim.plot import _canvas, _notes, _palette, _select, _units
 
 # Each objective's column, its axis, and what to multiply it by.
 _COSTS = {

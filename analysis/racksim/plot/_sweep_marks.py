@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from racksim.plot import _canvas, _cells, _notes, _palette, _select, _units
+from racksim import _cells
+from racksim.plot import _canvas, _notes, _palette, _select, _units
 from racksim.plot._select import PlotError
 from racksim.plot._sweep import Line, Lines, Spot, failures_note
 

@@ -11,8 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, StepPatch
 
+from racksim import _cells
 from racksim._result import Result
-from racksim.plot import _canvas, _cells, _notes, _palette, _select, _units
+from racksim.plot import _canvas, _notes, _palette, _select, _units
 from racksim.plot._select import Json, Names
 
 _MOST_STEPS = 1000

@@ -12,8 +12,9 @@ from matplotlib.colors import Colormap, ListedColormap, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from racksim import _cells
 from racksim._result import Result
-from racksim.plot import _canvas, _cells, _graph, _notes, _palette, _select
+from racksim.plot import _canvas, _graph, _notes, _palette, _select
 
 _Places = dict[str, tuple[float, int]]
 
@@ -80,7 +81,7 @@ def _busiest(wiring: pd.DataFrame) -> str:
     if used.empty:
         return "No link carried anything."
     tops = [
-        f"{one} \N{EN DASH} {other} at {_cells.share(share)} ({tier})"
+        f"{one} \N{EN DASH} {other} at {_cells.share(share) if share >= 0.001 else 'under 0.1%'} ({tier})"
         for one, other, tier, share in used.drop_duplicates("tier")[
             ["from", "to", "tier", "utilisation"]
         ].to_numpy()
