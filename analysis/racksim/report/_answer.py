@@ -1,0 +1,121 @@
+"""The result in a sentence, and the reasons to doubt it."""
+
+from dataclasses import dataclass
+
+from racksim import _cells
+from racksim._result import Result
+from racksim.plot import _notes, _select, _sweep
+from racksim.plot._capacity import capacity_text
+from racksim.plot._select import Json
+
+_COSTS = {"devices": ("devices", ""), "watts": ("power_w", " W"), "dollars": ("usd_per_hour", " USD/h")}
+
+
+@dataclass(frozen=True)
+class Answer:
+    sentence: str
+    good: bool | None  # None if it is neither good news nor bad.
+    cautions: list[str]
+
+
+def answer_of(result: Result) -> Answer:
+    summary, kind = result.summary, _select.kind_of(result)
+    runs = [_select.run_of(result)]
+    good = None
+    if kind == "sweep":
+        runs = [each["result"] for each in summary["points"] if "result" in each]
+        sentence = _of_sweep(runs, len(summary["points"]))
+    elif kind == "compare":
+        runs = [each["result"] for each in summary["candidates"]]
+        sentence = _of_comparison(summary["candidates"])
+    elif kind == "capacity":
+        sentence = _of_capacity(summary)
+    elif kind == "size":
+        sentence, good = _of_size(result)
+        runs += [summary["winner"]["result"]] if good else []
+    else:
+        sentence, good = _of_run(runs[0]), _meets(runs[0])
+        if good and any(each.get("overloaded") for each in runs[0]["workloads"].values()):
+            good = None
+    cautions = [*_cautions(runs), _notes.basis(runs), _sweep.scope_note(result, None)]
+    if kind == "size" and good and summary["winner"].get("marginal"):
+        cautions.insert(0, "The winner is marginal: another seed may miss.")
+    if not any("deployments" in each for each in runs):
+        cautions.append(
+            "This file does not say whether its devices are calibrated; the result of a run does."
+        )
+    return Answer(sentence, good, [each for each in cautions if each])
+
+
+def _meets(run: Json) -> bool | None:
+    verdicts = [
+        each["slo_met"] for each in run.get("workloads", {}).values() if each.get("slo_met") is not None
+    ]
+    return all(verdicts) if verdicts else None
+
+
+def _of_run(run: Json) -> str:
+    missed = [name for name, each in run.get("workloads", {}).items() if each.get("slo_met") is False]
+    if missed:
+        return f"The SLO is missed for {', '.join(missed)}."
+    return "Every SLO is met." if _meets(run) else "The result has no SLO verdict."
+
+
+def _of_sweep(runs: list[Json], count: int) -> str:
+    verdicts = [_meets(each) for each in runs]
+    failed = f" {count - len(runs):,} could not run." * (len(runs) < count)
+    if all(each is None for each in verdicts):
+        return f"No point has an SLO verdict.{failed}"
+    return f"Every SLO is met at {verdicts.count(True):,} of {count:,} points.{failed}"
+
+
+def _of_comparison(candidates: list[Json]) -> str:
+    clauses = [
+        f"{word} by {', '.join(names)}"
+        for verdict, word in ((True, "met"), (False, "missed"))
+        if (names := [each["name"] for each in candidates if _meets(each["result"]) is verdict])
+    ]
+    return (
+        f"On the first seed the SLO is {', and '.join(clauses)}." if clauses else "No candidate has an SLO."
+    )
+
+
+def _of_capacity(summary: Json) -> str:
+    if summary["rate_per_s"] is None:
+        return "No load that was tried misses an SLO."
+    if not summary["rate_per_s"]:
+        return "No load that was tried meets every SLO."
+    interval = _cells.interval(summary["ci95"]["rate_per_s"], _cells.rate)
+    return f"Every SLO is met up to {f'{capacity_text(summary)} {interval}'.strip()}."
+
+
+def _of_size(result: Result) -> tuple[str, bool]:
+    winners = result.layouts[result.layouts["winner"] == 1]
+    if winners.empty:
+        return "No layout that was simulated meets every SLO.", False
+    best = winners.iloc[0]
+    objective = result.summary["objective"]
+    column, unit = _COSTS[objective]
+    cost = f"{_cells.number(best[column])}{unit}"
+    return (
+        f"The fewest {objective} that meet every SLO: {cost}, as {best['layout']} on {best['system']}.",
+        True,
+    )
+
+
+def _cautions(runs: list[Json]) -> list[str]:
+    workloads = [(name, each) for run in runs for name, each in run.get("workloads", {}).items()]
+    counted = [each for _, each in workloads if "completed" in each]
+    overloaded = dict.fromkeys(name for name, each in workloads if each.get("overloaded"))
+    warnings = {warning for run in runs for warning in run.get("warnings", [])}
+    ranged = [each for run in runs for each in run.get("ranges", {}).get("workloads", {}).values()]
+    return [
+        f"{_notes.losses(counted)}; percentiles leave them out."
+        if any(map(_select.lost_of, counted))
+        else "",
+        f"Overloaded{' in some runs' * (len(runs) > 1)}: {', '.join(overloaded)}." * bool(overloaded),
+        "A verdict flips within the ranges of the catalog's estimates."
+        * any(each.get("slo_verdict_holds") is False for each in ranged),
+        f"See the {'warning' if len(warnings) == 1 else f'{len(warnings):,} warnings'} below."
+        * bool(warnings),
+    ]

@@ -1,0 +1,303 @@
+"""The `racksim-report` command, and its page in Chromium."""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from selenium import webdriver
+from selenium.webdriver.common.by import By
+
+import racksim
+from racksim import report
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+MARKUP = "<img src=x onerror=document.title=1><b>$\\bad$"
+FORMULA = "=1+1"
+
+# Evenly spaced requests never wait, so every latency is 10 ms.
+SERVER = """
+system: {preset: mi300x-node}
+deployments:
+  server: {model: {service_time: 10 ms}}
+workloads:
+  users:
+    arrivals: {process: constant, rate: 20/s}
+    requests: 400
+    slo: {latency: {p99: 15 ms}}
+"""
+SLOW = SERVER + "faults: {slow: {kind: straggler, node: gpu0, factor: 0.5}}"
+SWEEP = (
+    SERVER
+    + "sweep: {workloads.users.arrivals.rate: [20/s, 50/s, 200/s], deployments.server.replicas: [1, 9]}"
+)
+
+
+@pytest.fixture
+def simulate(racksim_binary, tmp_path):
+    def file_of(command, scenarios, *options):
+        for name, text in scenarios.items():
+            (tmp_path / name).write_text(text)
+        line = [racksim_binary, command, *scenarios, *options, "--quiet", "-o", "result.h5"]
+        subprocess.run(line, cwd=tmp_path, check=True, stdout=subprocess.DEVNULL, timeout=120)
+        return tmp_path / "result.h5"
+
+    return file_of
+
+
+def on_path(name):
+    return shutil.which(name) or pytest.fail(f"{name} is not on PATH; run make test", pytrace=False)
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    options = webdriver.ChromeOptions()
+    options.binary_location = on_path("chromium")
+    for flag in (
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        f"--user-data-dir={tmp_path_factory.mktemp('profile')}",
+    ):
+        options.add_argument(flag)
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+    with webdriver.Chrome(options, webdriver.ChromeService(on_path("chromedriver"))) as driver:
+        yield driver
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a result's page, and holds it to what every page must do."""
+
+    def text_of(result, **options):
+        page = tmp_path / "report.html"
+        report.write(result, page, **options)
+        browser.get("about:blank")
+        browser.get_log("browser")
+        browser.get_log("performance")
+        browser.get(page.as_uri())
+        assert browser.get_log("browser") == []
+        events = [json.loads(each["message"])["message"] for each in browser.get_log("performance")]
+        urls = [
+            each["params"]["request"]["url"]
+            for each in events
+            if each["method"] == "Network.requestWillBeSent"
+        ]
+        assert [url for url in urls if not url.startswith("data:")] == [page.as_uri()]
+        assert all(
+            each.get_property("naturalWidth") > 0 for each in browser.find_elements(By.TAG_NAME, "img")
+        )
+        return browser.find_element(By.TAG_NAME, "body").get_property("textContent")
+
+    return text_of
+
+
+def texts(browser, selector):
+    return [each.text for each in browser.find_elements(By.CSS_SELECTOR, selector)]
+
+
+def pictures(browser):
+    return [each.get_attribute("aria-label") for each in browser.find_elements(By.TAG_NAME, "figure")]
+
+
+def download(browser, folder, name):
+    browser.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(folder)})
+    browser.find_element(By.CSS_SELECTOR, f"a[download='{name}']").click()
+    deadline = time.monotonic() + 60
+    while not ((folder / name).exists() and (folder / name).stat().st_size):
+        assert time.monotonic() < deadline, f"{name} was not downloaded"
+        time.sleep(0.05)
+    with (folder / name).open(newline="", encoding="utf-8") as stream:
+        return list(csv.DictReader(stream))
+
+
+def test_a_runs_page_gives_the_verdict_first_and_fits_a_phone(simulate, visit, browser):
+    text = visit(simulate("run", {"a.yaml": SLOW}))
+    assert texts(browser, ".verdict p") == ["The SLO is missed for users."]
+    assert texts(browser, "#answer td")[:2] == ["latency", "20 ms"]
+    assert texts(browser, "h2") == ["Plots", "Tables", "Scenario"]
+    assert pictures(browser) == [
+        "The tail of latency",
+        "The distribution of latency",
+        "The tail of latency by cause",
+        "The run over time",
+        "The topology",
+    ]
+    assert "kind: straggler" in text
+    phone = {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    assert browser.execute_script("return document.documentElement.scrollWidth") <= 360
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+def test_a_page_says_what_an_unmeasured_device_rests_on(simulate, visit, browser):
+    scenario = SERVER.replace("mi300x-node", "helios").replace("{service_time: 10 ms}", "llama-3.1-8b")
+    path = simulate("run", {"a.yaml": scenario + "    input_tokens: 100\n    output_tokens: 5\n"})
+    assert racksim.load(path).summary["deployments"]["server"]["calibration_reason"] in visit(path)
+    assert "The model of mi455x is extrapolated." in texts(browser, ".verdict li")
+
+
+def test_a_sweeps_page_counts_its_points_and_gives_them_as_csv(simulate, visit, browser, tmp_path):
+    path = simulate("sweep", {"a.yaml": SWEEP})
+    text = visit(path)
+    # One server takes 100 requests a second, and the node has no room for nine.
+    assert texts(browser, ".verdict p") == ["Every SLO is met at 2 of 6 points. 3 could not run."]
+    assert "Overloaded in some runs: users." in texts(browser, ".verdict li")
+    assert all(warning in text for warning in racksim.load(path).summary["points"][4]["result"]["warnings"])
+    assert len(pictures(browser)) == 3
+    rows = download(browser, tmp_path, "points.csv")
+    assert [row["users.latency_p99_s"] for row in rows[:4]] == ["0.01", "nan", "0.01", "nan"]
+
+
+def test_a_sweep_of_many_lines_is_split_among_plots(simulate, visit, browser):
+    grid = """sweep:
+      workloads.users.arrivals.rate: [5/s, 9/s]
+      seed: [1, 2]
+      deployments.server.replicas: [1, 2, 3, 4]
+    """
+    visit(simulate("sweep", {"a.yaml": SERVER + grid}))
+    assert [each for each in pictures(browser) if each.startswith("Goodput")] == [
+        "Goodput, users, seed = 1",
+        "Goodput, users, seed = 2",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("command", "scenarios", "answer", "picture"),
+    [
+        ("compare", {"a.yaml": SERVER, "b.yaml": SLOW}, "is met by a, and missed by b", "Paired differences"),
+        ("explain", {"a.yaml": SLOW}, "The cause is faults.slow", "Remedies"),
+        # The search ends within 0.3% under the server's 100 a second.
+        ("capacity", {"a.yaml": SERVER}, "Every SLO is met up to 99.9/s", "Capacity"),
+    ],
+    ids=["compare", "explain", "capacity"],
+)
+def test_a_study_has_its_own_answer_and_plot(simulate, visit, browser, command, scenarios, answer, picture):
+    text = visit(simulate(command, scenarios))
+    assert answer in texts(browser, "#answer")[0]
+    assert pictures(browser)[0] == picture
+    assert "Not drawn" not in text
+
+
+def test_candidates_names_stay_text_and_are_no_formulas(simulate, visit, browser, tmp_path):
+    path = simulate("compare", {f"{FORMULA}.yaml": SERVER, f"{MARKUP}.yaml": SLOW})
+    visit(path, title=f"</title>{MARKUP}")
+    assert browser.title == f"</title>{MARKUP}"
+    assert {FORMULA, MARKUP} <= set(texts(browser, "#answer td"))
+    assert browser.find_elements(By.CSS_SELECTOR, "b, script, img:not(figure img)") == []
+    assert [row["case"] for row in download(browser, tmp_path, "points.csv")] == [f"'{FORMULA}", MARKUP]
+
+
+def test_flow_ids_and_swept_values_stay_text_and_are_no_formulas(simulate, visit, browser, tmp_path):
+    for name in (FORMULA, MARKUP):
+        (tmp_path / name).write_text(
+            f"id,start_s,src,dst,bytes\n{FORMULA},0,gpu0,gpu1,1000000\n{MARKUP},0,gpu1,gpu2,1000000\n"
+        )
+    scenario = f"system: {{preset: mi300x-node}}\ntraffic: {{copies: {{file: '{FORMULA}'}}}}\n"
+    scenario += f"sweep: {{traffic.copies.file: ['{FORMULA}', '{MARKUP}']}}"
+    for command, table, column in (("run", "flows", "id"), ("sweep", "points", "traffic.copies.file")):
+        path = simulate(command, {"a.yaml": scenario})
+        written = racksim.load(path).tables[table][column].tolist()
+        text = visit(path)
+        assert all(each in text for each in written)
+        assert "<img src=x" in text
+        assert pictures(browser)
+        assert browser.find_elements(By.CSS_SELECTOR, "b, script, img:not(figure img)") == []
+        cells = [row[column] for row in download(browser, tmp_path, f"{table}.csv")]
+        assert cells == [f"'{FORMULA}", written[1]]
+
+
+def test_the_pages_policy_stops_a_script_and_a_file_beside_it(browser, tmp_path):
+    (tmp_path / "beside.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>')
+    added = "<script>document.title = 'ran'</script><img id=beside src=beside.svg></body>"
+    page = tmp_path / "report.html"
+    page.write_text(report.render(FIXTURES / "format-1.h5").replace("</body>", added), encoding="utf-8")
+    browser.get(page.as_uri())
+    assert browser.title == "format-1.h5"
+    assert sum("Content Security Policy" in each["message"] for each in browser.get_log("browser")) == 2
+
+
+def test_an_old_file_shows_what_it_has(visit, browser, tmp_path):
+    text = visit(FIXTURES / "format-1.h5")
+    assert "# Größe" in text
+    assert "no table 'nodes'" in text
+    assert [row["latency_s"] for row in download(browser, tmp_path, "requests.csv")] == ["1.5", "nan", "2.5"]
+
+
+def test_a_huge_table_is_not_embedded():
+    result = replace(
+        racksim.load(FIXTURES / "format-1.h5"), tables={"flows": pd.DataFrame({"id": range(1_000_000)})}
+    )
+    page = report.render(result)
+    assert "racksim export FILE.h5 --table flows" in page
+    assert len(page) < 20_000
+
+
+def test_the_command_writes_the_same_bytes_as_the_function(simulate, tmp_path):
+    path = simulate("sweep", {"a.yaml": SWEEP})
+    program = "import sys; from racksim.report import main; sys.exit(main())"
+    done = subprocess.run(
+        [sys.executable, "-c", program, path, "-o", tmp_path / "a.html"], capture_output=True, timeout=120
+    )
+    assert (done.returncode, done.stdout) == (0, b"")
+    assert (tmp_path / "a.html").read_text(encoding="utf-8") == report.render(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("missing.h5", "cannot read: No such file"),
+        (".", "cannot read: Is a directory"),
+        ("README.md", "not a racksim result"),
+        ("foreign.h5", "not a racksim result"),
+        ("format-999.h5", "use a newer racksim"),
+    ],
+)
+def test_bad_input_exits_2_and_keeps_the_old_page(tmp_path, capsys, name, message):
+    page = tmp_path / "report.html"
+    page.write_text("old")
+    assert report.main([str(FIXTURES / name), "-o", str(page)]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert page.read_text() == "old"
+
+
+@pytest.mark.parametrize("output", ["missing/report.html", "."])
+def test_an_unwritable_output_exits_3(tmp_path, capsys, output):
+    assert report.main([str(FIXTURES / "format-1.h5"), "-o", str(tmp_path / output)]) == 3
+    assert "cannot write" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("output", ["a.h5", "link.html"])
+def test_the_input_is_never_replaced(tmp_path, capsys, output):
+    source = shutil.copy(FIXTURES / "format-1.h5", tmp_path / "a.h5")
+    (tmp_path / "link.html").symlink_to(source)
+    assert report.main([str(source), "-o", str(tmp_path / output)]) == 2
+    assert "is a result file" in capsys.readouterr().err
+    assert source.read_bytes() == (FIXTURES / "format-1.h5").read_bytes()
+
+
+def test_a_write_that_fails_midway_keeps_the_old_page(tmp_path):
+    page = tmp_path / "report.html"
+    page.write_text("old")
+    program = (
+        "import resource, sys; from racksim.report import main; "
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)); sys.exit(main())"
+    )
+    line = [sys.executable, "-B", "-c", program, FIXTURES / "format-1.h5", "-o", page]
+    done = subprocess.run(line, capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stderr) == (3, f"{page}: cannot write: File too large\n")
+    assert (page.read_text(), list(tmp_path.iterdir())) == ("old", [page])
