@@ -46,6 +46,7 @@ Command merge_command();
 Command compare_command();
 Command capacity_command();
 Command explain_command();
+Command size_command();
 Command probe_command();
 Command calibrate_command();
 Command import_command();

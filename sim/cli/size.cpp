@@ -1,0 +1,174 @@
+#include "sim/study/size/size.hpp"
+
+#include <filesystem>
+#include <ranges>
+
+#include <fmt/core.h>
+
+#include "sim/cli/console.hpp"
+#include "sim/cli/shared_options.hpp"
+#include "sim/input/yaml/merge.hpp"
+#include "sim/output/atomic_file.hpp"
+#include "sim/output/result_file.hpp"
+#include "sim/study/size/data.hpp"
+#include "sim/study/size/report.hpp"
+#include "sim/study/size/winning_scenario.hpp"
+
+namespace racksim {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::int64_t count_of(std::string text, std::string_view option, double most) {
+  Node value = Node::scalar(std::move(text), {fmt::format("--{}", option)});
+  return static_cast<std::int64_t>(Field{&value}.number(Dimension::count, one_to(most)));
+}
+
+sizing::Values list_of(const Arguments& arguments, std::string_view option, double most) {
+  sizing::Values values;
+  if (const std::optional<std::string> text = arguments.value(option)) {
+    if (text->empty()) throw InputError{{fmt::format("--{}", option)}, "needs values, such as 2,4,8"};
+    for (const auto item : std::views::split(*text, ','))
+      values.push_back(count_of({item.begin(), item.end()}, option, most));
+  }
+  return values;
+}
+
+template <class Choice>
+std::optional<Choice> choice_of(const Arguments& arguments, std::string_view option,
+                                std::span<const std::string_view> names) {
+  const std::optional<std::string> word = arguments.value(option);
+  if (!word) return std::nullopt;
+  Node value = Node::scalar(*word, {fmt::format("--{}", option)});
+  return static_cast<Choice>(choose(Field{&value}, {names.begin(), names.end()}, "choice"));
+}
+
+void read_replicas(const std::string& text, sizing::Options& options) {
+  const auto most = static_cast<double>(options.most_replicas);
+  const std::size_t dots = text.find("..");
+  options.least_replicas = count_of(text.substr(0, dots), "replicas", most);
+  options.most_replicas =
+      count_of(dots == std::string::npos ? text : text.substr(dots + 2), "replicas", most);
+  if (options.most_replicas < options.least_replicas)
+    throw InputError{{"--replicas"}, fmt::format("'{}' is not a range from low to high, such as 2..8", text)};
+}
+
+sizing::Options read_options(const Arguments& arguments) {
+  sizing::Options options{
+      .cost =
+          choice_of<sizing::Cost>(arguments, "minimise", sizing::cost_names).value_or(sizing::Cost::devices),
+      .deployment = arguments.value("deployment").value_or(""),
+      .systems = arguments.all("system"),
+      .tensor = list_of(arguments, "tensor", 4096),
+      .pipeline = list_of(arguments, "pipeline", 256),
+      .data = list_of(arguments, "data", 4096),
+      .expert = list_of(arguments, "expert", 4096),
+      .max_batch = list_of(arguments, "max-batch", 1e6),
+      .max_tokens = list_of(arguments, "max-tokens", 1e6),
+      .pooling = choice_of<sizing::Pooling>(arguments, "pools", sizing::pooling_names),
+      .replications = replication_count(arguments),
+      .jobs = job_count(arguments)};
+  if (std::ranges::count(options.systems, "") > 0)
+    throw InputError{{"--system"}, "needs the name of a preset"};
+  if (const auto copies = arguments.value("max-copies"))
+    options.max_copies = count_of(*copies, "max-copies", 10'000);
+  if (const auto replicas = arguments.value("replicas")) read_replicas(*replicas, options);
+  return options;
+}
+
+/// The tree that `open_scenario` reads, before any default is filled in.
+Node written_scenario(const Arguments& arguments) {
+  Node tree = load_with_extends(arguments.operands.front());
+  for (const std::string& text : arguments.all("set")) {
+    const Change change = parse_change(text, "--set");
+    set_path(tree, change.path, change.value, change.origin);
+  }
+  if (const auto seed = arguments.value("seed")) tree.set("seed", Node::scalar(*seed, {"--seed"}));
+  return tree;
+}
+
+bool is_written_in(const Node& node, const fs::path& file) {
+  std::error_code ignored;
+  return fs::equivalent(node.origin.file, file, ignored) ||
+         std::ranges::any_of(node.children, [&](const Node& child) { return is_written_in(child, file); });
+}
+
+void check_destination(const fs::path& destination, const Node& written) {
+  const Origin flag{"--write"};
+  if (destination.extension() != ".yaml" && destination.extension() != ".yml")
+    throw InputError{flag,
+                     fmt::format("'{}' will hold a scenario; end its name in .yaml", destination.string())};
+  if (is_written_in(written, destination))
+    throw InputError{
+        flag, fmt::format("'{}' is an input of this search; choose another name", destination.string())};
+  check_output_path(destination);
+}
+
+ExitStatus size(const Arguments& arguments) {
+  const Catalog catalog = open_catalog(arguments);
+  const fs::path input = arguments.operands.front();
+  const ScenarioFile file = open_scenario(input, arguments, catalog);
+  const sizing::Question question{file, written_scenario(arguments), read_options(arguments)};
+  const std::optional<std::string> output = checked_output(arguments);
+  const std::optional<std::string> destination = arguments.value("write");
+  if (destination) check_destination(*destination, question.written);
+  sizing::Study study = [&] {
+    ProgressBar bar{arguments};
+    return sizing::find_size(question, std::ref(bar));
+  }();
+  print_warnings(arguments, study.warnings);
+  const std::string json = sizing::size_json(study);
+  std::string report = sizing::size_report(study);
+  if (destination && study.winner) {
+    const std::string text =
+        sizing::winning_scenario(question, study.trials[*study.winner],
+                                 arguments.value("relative-to").value_or(input.parent_path()), *destination);
+    write_atomically(*destination, std::as_bytes(std::span{text}));
+    report += fmt::format("\nThe winner is in {}.\n", *destination);
+  } else if (destination) {
+    print_warnings(arguments, {fmt::format("there is no winner, so {} was not written", *destination)});
+  }
+  if (output) {
+    write_result_file(
+        *output,
+        {std::string{program_version()}, file.seed(), file.resolved(), json, {sizing::layouts_table(study)}});
+  }
+  print(arguments.has("json") ? json : report);
+  return slo_status(arguments, !study.winner);
+}
+
+}  // namespace
+
+Command size_command() {
+  return {
+      "size",
+      "SCENARIO",
+      1,
+      1,
+      "Search layouts for the fewest devices, watts or dollars that meet the SLOs.",
+      {{"minimise", "COST", "devices (the default), watts or dollars."},
+       {"write", "FILE.yaml", "Write the winning scenario."},
+       {"deployment", "NAME", "Which to lay out, if there are several; the others are held."},
+       {"system", "PRESET", "Search this system in place of the scenario's. Repeatable.", true},
+       {"max-copies", "N", "The most copies of a system; by default the scenario's, or 16 with --system."},
+       {"replicas", "N|LOW..HIGH", "The replicas to try, in each pool."},
+       {"tensor", "N,N,...", "The values of parallel.tensor to try."},
+       {"pipeline", "N,N,...", "The values of parallel.pipeline to try."},
+       {"data", "N,N,...", "The values of parallel.data to try."},
+       {"expert", "N,N,...", "The values of parallel.expert to try."},
+       {"max-batch", "N,N,...", "The values of batching.max_batch to try."},
+       {"max-tokens", "N,N,...", "The values of batching.max_tokens to try."},
+       {"pools", "WHEN", "Separate prefill and decode pools: never, always or either (the default)."},
+       {"replications", "N", "How many seeds the winner must meet the SLOs on; by default 5."},
+       {"require-slo", "", "Exit with status 1 if no layout meets the SLOs."},
+       option::jobs,
+       option::set,
+       option::seed,
+       option::json,
+       option::output,
+       option::catalog,
+       option::quiet},
+      size};
+}
+
+}  // namespace racksim

@@ -1,0 +1,99 @@
+#include "sim/study/size/caveats.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "sim/core/text.hpp"
+#include "sim/output/run_report.hpp"
+#include "sim/stats/mean_interval.hpp"
+
+namespace racksim::sizing {
+namespace {
+
+void add_cost_caveats(const Platform& platform, Cost cost, std::vector<std::string>& warnings) {
+  std::set<std::string> kinds;
+  for (const NodeSpec& node : platform.sample()->topology.nodes) {
+    if ((cost == Cost::dollars && !node.usd_per_hour) || (cost == Cost::watts && !node.device && !node.power))
+      kinds.emplace(node.copy ? node_kind_names.at(static_cast<std::size_t>(node.kind)) : "scale-out");
+  }
+  if (kinds.empty()) return;
+  warnings.push_back(fmt::format("{}: its {} nodes have no {}, and count as nothing", platform.name(),
+                                 join({kinds.begin(), kinds.end()}, " and "),
+                                 cost == Cost::dollars ? "price" : "power"));
+}
+
+void add_winner_caveats(const Platform& platform, const Trial& winner, std::vector<std::string>& warnings) {
+  if (winner.standings.size() == 1) {
+    warnings.emplace_back("the winner ran on one seed, which may have been lucky; raise --replications");
+  } else if (spread_of(winner).marginal) {
+    warnings.emplace_back(
+        "the winner is marginal: its seeds differ enough for another to miss; lengthen the run, or take a "
+        "layout further along the front");
+  }
+  if (winner.rough_load > 1) {
+    warnings.push_back(fmt::format(
+        "the winner is offered {} times its rough capacity; unless it caches prefixes or may shed load, the "
+        "run is too short for a queue to show",
+        format_number(*winner.rough_load)));
+  }
+  if (winner.result.power && winner.result.power->headroom.value_or(0) < 0)
+    warnings.emplace_back(
+        "the winner's peak power is over system.power_budget, which the search does not hold to");
+  const Scenario& scenario = *platform.sample();
+  if (!scenario.faults.empty() || !scenario.traffic.empty()) {
+    warnings.emplace_back(
+        "faults and traffic stay on the nodes that they name, so a layout that leaves those idle escapes "
+        "them");
+  }
+  if (const Node* pools = entry(platform.question().deployment(), {"pools"});
+      pools != nullptr && winner.layout.size() == 1) {
+    warnings.emplace_back(
+        "the winner has no pools, and so none of the keys under the scenario's 'pools'; --pools always keeps "
+        "them");
+  }
+}
+
+}  // namespace
+
+Spread spread_of(const Trial& trial) {
+  std::vector<double> ratios;
+  Spread spread;
+  const auto count = static_cast<double>(trial.standings.size());
+  for (const Standing& standing : trial.standings) spread.mean += ratios.emplace_back(standing.ratio) / count;
+  if (std::isfinite(spread.mean)) spread.interval = mean_interval(ratios);
+  if (spread.interval)
+    spread.marginal = spread.mean + (spread.interval->high - spread.mean) * std::sqrt(count + 1) > 1;
+  return spread;
+}
+
+void add_caveats(const Platform& platform, Study& study) {
+  std::vector<std::string>& warnings = study.warnings;
+  const auto trial = std::ranges::find(study.trials, platform.name(), &Trial::system);
+  if (trial == study.trials.end()) {
+    warnings.push_back(
+        fmt::format("{}: no layout fits on {} or fewer copies", platform.name(), platform.most_copies()));
+    return;
+  }
+  if (platform.drops_changes()) {
+    warnings.push_back(
+        fmt::format("{}: it is searched as the catalog has it, without the scenario's changes "
+                    "to its own system",
+                    platform.name()));
+  }
+  for (const DeploymentSummary& deployment : trial->result.deployments) {
+    const Footing footing = deployment.basis.calibration;
+    if ((footing == Footing::extrapolated || footing == Footing::uncalibrated) &&
+        std::ranges::count(warnings, basis_line(deployment)) == 0)
+      warnings.push_back(basis_line(deployment));
+  }
+  add_cost_caveats(platform, study.options.cost, warnings);
+  const Trial& answer = study.trials[study.winner ? *study.winner : study.misses.front()];
+  if (answer.system != platform.name()) return;
+  std::ranges::copy(answer.result.warnings, std::back_inserter(warnings));
+  if (study.winner) add_winner_caveats(platform, answer, warnings);
+}
+
+}  // namespace racksim::sizing

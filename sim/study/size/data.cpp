@@ -1,0 +1,118 @@
+#include "sim/study/size/data.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <nlohmann/json.hpp>
+
+#include "sim/output/json.hpp"
+#include "sim/study/size/caveats.hpp"
+
+namespace racksim::sizing {
+namespace {
+
+constexpr std::array<std::pair<const char*, std::int64_t Pool::*>, 8> pool_keys{
+    {{"replicas", &Pool::replicas},
+     {"tensor", &Pool::tensor},
+     {"data", &Pool::data},
+     {"pipeline", &Pool::pipeline},
+     {"expert", &Pool::expert},
+     {"redundant_experts", &Pool::redundant_experts},
+     {"max_batch", &Pool::max_batch},
+     {"max_tokens", &Pool::max_tokens}}};
+
+Json finite(double value) { return std::isfinite(value) ? Json(value) : Json(); }
+
+Json json_of(const Pool& pool) {
+  Json json;
+  for (const auto& [key, member] : pool_keys) json[key] = pool.*member;
+  if (pool.max_tokens == 0) json["max_tokens"] = nullptr;
+  return json;
+}
+
+Json json_of(const Trial& trial) {
+  Json json{{"layout", describe(trial.layout)},
+            {"system", trial.system},
+            {"copies", trial.copies},
+            {"devices", trial.devices},
+            {"power_w", finite(trial.cost(Cost::watts))},
+            {"usd_per_hour", finite(trial.cost(Cost::dollars))},
+            {"slo_ratio", finite(trial.worst().ratio)},
+            {"binding", trial.worst().binding},
+            {"meets_slo", trial.meets()}};
+  for (const Standing& standing : trial.standings) json["slo_ratios"].push_back(finite(standing.ratio));
+  json.update(json_of(trial.layout.back()));
+  json["prefill"] = trial.layout.size() > 1 ? json_of(trial.layout.front()) : Json();
+  return json;
+}
+
+Json winner_json(const Trial& winner) {
+  Json json = json_of(winner);
+  const Spread spread = spread_of(winner);
+  json["mean_slo_ratio"] = spread.mean;
+  json["ci95"]["mean_slo_ratio"] =
+      spread.interval ? Json{spread.interval->low, spread.interval->high} : Json();
+  json["marginal"] = spread.interval ? Json(spread.marginal) : Json();
+  json["result"] = to_json(winner.result);
+  return json;
+}
+
+}  // namespace
+
+std::string size_json(const Study& study) {
+  Json json = json_document();
+  json["objective"] = cost_names.at(static_cast<std::size_t>(study.options.cost));
+  json["deployment"] = study.options.deployment;
+  json["replications"] = study.options.replications;
+  json["winner"] = study.winner ? winner_json(study.trials[*study.winner]) : Json();
+  json["nearest_miss"] = study.misses.empty() ? Json() : json_of(study.trials[study.misses.front()]);
+  json["front"] = Json::array();
+  for (const std::size_t place : study.front) json["front"].push_back(json_of(study.trials[place]));
+  for (const SystemSearched& system : study.systems) {
+    json["systems"][system.name] = {{"max_copies", system.most_copies},
+                                    {"designs", system.designs.size()},
+                                    {"best", system.best ? json_of(study.trials[*system.best]) : Json()},
+                                    {"left_out", system.skipped}};
+  }
+  json["warnings"] = study.warnings;
+  return json_text(json);
+}
+
+Table layouts_table(const Study& study) {
+  Table table{"layouts"};
+  const auto add = [&]<class Value>(std::string name, const char* unit, Value /*type*/,
+                                    const auto& value_of) {
+    std::vector<Value> values;
+    values.reserve(study.trials.size());
+    for (const Trial& trial : study.trials) values.push_back(static_cast<Value>(value_of(trial)));
+    table.add(std::move(name), unit, std::move(values));
+  };
+  const auto place = [&](const Trial& trial) {
+    return static_cast<std::size_t>(&trial - study.trials.data());
+  };
+  const std::string text;
+  constexpr std::int64_t whole = 0;
+  constexpr double real = 0;
+  add("layout", "text", text, [](const Trial& each) { return describe(each.layout); });
+  add("system", "text", text, [](const Trial& each) { return each.system; });
+  add("copies", "1", whole, [](const Trial& each) { return each.copies; });
+  add("devices", "1", whole, [](const Trial& each) { return each.devices; });
+  add("power_w", "W", real, [](const Trial& each) { return each.cost(Cost::watts); });
+  add("usd_per_hour", "USD/h", real, [](const Trial& each) { return each.cost(Cost::dollars); });
+  add("slo_ratio", "1", real, [](const Trial& each) { return each.worst().ratio; });
+  add("binding", "text", text, [](const Trial& each) { return each.worst().binding; });
+  add("replications", "1", whole, [](const Trial& each) { return each.standings.size(); });
+  add("meets_slo", "1", whole, [](const Trial& each) { return each.meets(); });
+  add("on_front", "1", whole,
+      [&](const Trial& each) { return std::ranges::count(study.front, place(each)); });
+  add("winner", "1", whole, [&](const Trial& each) { return place(each) == study.winner; });
+  for (const auto& key : pool_keys)
+    add(key.first, "1", whole, [&](const Trial& each) { return each.layout.back().*key.second; });
+  for (const auto& key : pool_keys) {
+    add(std::string{"prefill_"} + key.first, "1", whole,
+        [&](const Trial& each) { return each.layout.size() > 1 ? each.layout.front().*key.second : 0; });
+  }
+  return table;
+}
+
+}  // namespace racksim::sizing

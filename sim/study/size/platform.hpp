@@ -1,0 +1,66 @@
+// One system under search: how many devices and copies a layout takes of it, and the scenario that results.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/study/size/layout.hpp"
+#include "sim/study/size/question.hpp"
+
+namespace racksim::sizing {
+
+class Platform {
+ public:
+  /// An empty `preset` is the scenario's own system. Refuses one that lacks a node that the scenario names.
+  Platform(const Question& question, const std::string& preset);
+
+  [[nodiscard]] const Question& question() const { return *question_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  /// Whether the scenario's changes to its own system are left behind.
+  [[nodiscard]] bool drops_changes() const { return drops_changes_; }
+  [[nodiscard]] std::int64_t devices_in_copy() const { return devices_in_copy_; }
+  [[nodiscard]] std::int64_t most_copies() const { return most_copies_; }
+  [[nodiscard]] std::int64_t most_devices() const { return most_copies_ * devices_in_copy_; }
+  /// What `--replicas`, `autoscale.min` and `reserved` ask for.
+  [[nodiscard]] std::int64_t least_replicas(Role role) const;
+
+  /// The scenario in some layout that fits, to learn its model from; absent if none does, for `misfit`.
+  [[nodiscard]] const std::optional<Scenario>& sample() const { return sample_; }
+  [[nodiscard]] const std::string& misfit() const { return misfit_; }
+  /// The place of the deployment, or of its prefill pool, in `Scenario::deployments`.
+  [[nodiscard]] std::size_t target() const { return target_; }
+
+  /// All that the scenario then occupies: spares, other deployments and training jobs too.
+  [[nodiscard]] std::int64_t devices(const Layout& layout) const;
+  /// The fewest that hold those, and the nodes that the scenario names.
+  [[nodiscard]] std::int64_t copies(const Layout& layout) const;
+  [[nodiscard]] std::vector<Change> changes(const Layout& layout) const;
+  [[nodiscard]] Scenario read(const Layout& layout, std::uint64_t replication = 0) const;
+
+ private:
+  [[nodiscard]] std::vector<Change> changes(const Layout& layout, std::int64_t copies) const;
+  /// A pool's own key, or else the deployment's.
+  [[nodiscard]] const Node* key_of(Role role, std::string_view key) const;
+  [[nodiscard]] Layout smallest(Pool pool) const;
+  void choose_system(const std::string& preset);
+  void find_least_copies();
+  void take_sample();
+  void survey(const Scenario& scenario);
+
+  const Question* question_;
+  std::string name_;
+  std::optional<Node> system_;  ///< In place of the scenario's.
+  bool drops_changes_ = false;
+  std::int64_t written_copies_ = 1;
+  std::int64_t least_copies_ = 1;
+  std::int64_t most_copies_ = 1;
+  std::int64_t devices_in_copy_ = 1;
+  std::int64_t held_devices_ = 0;
+  std::size_t target_ = 0;
+  std::optional<Scenario> sample_;
+  std::string misfit_;
+};
+
+}  // namespace racksim::sizing

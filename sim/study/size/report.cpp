@@ -1,0 +1,123 @@
+#include "sim/study/size/report.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "sim/core/text.hpp"
+#include "sim/output/grid.hpp"
+#include "sim/study/size/caveats.hpp"
+
+namespace racksim::sizing {
+namespace {
+
+constexpr std::size_t most_listed = 3;
+
+std::string system_cell(const Trial& trial) {
+  return trial.copies == 1 ? trial.system : fmt::format("{} x {}", trial.system, trial.copies);
+}
+
+std::string ratio_cell(double ratio) {
+  return std::isinf(ratio) ? "unbounded" : fmt::format("{:.3f}", ratio);
+}
+
+std::string cost_cell(double cost, std::string_view unit) {
+  if (std::isnan(cost)) return "n/a";
+  // Layouts on one rack differ in the fourth digit.
+  return fmt::format("{} {}", cost < 1000 ? fmt::format("{:.4g}", cost) : format_number(cost), unit);
+}
+
+std::string section(std::string_view title, const Study& study, const std::vector<std::size_t>& places) {
+  if (places.empty()) return {};
+  const bool priced =
+      std::ranges::any_of(study.trials, [](const Trial& trial) { return trial.result.cost.has_value(); });
+  std::vector<GridRow> rows{
+      {"", "system", "devices", "power", priced ? "price" : "", "SLO ratio", "bound by", "seeds", "layout"}};
+  for (const std::size_t place : places) {
+    const Trial& trial = study.trials[place];
+    const auto met =
+        std::ranges::count_if(trial.standings, [](const Standing& each) { return each.ratio <= 1; });
+    rows.push_back(
+        {place == study.winner ? "winner" : (trial.meets() ? "meets" : "misses"), system_cell(trial),
+         format_count(trial.devices), cost_cell(trial.cost(Cost::watts) / 1e3, "kW"),
+         priced ? cost_cell(trial.cost(Cost::dollars), "USD/h") : "", ratio_cell(trial.worst().ratio),
+         trial.worst().binding, fmt::format("{}/{}", met, trial.standings.size()), describe(trial.layout)});
+  }
+  return fmt::format("\n{}\n{}", title, render_grid(rows));
+}
+
+std::string verdict(const Study& study) {
+  if (!study.winner) return "No layout that was searched meets the SLOs.\n";
+  const Trial& winner = study.trials[*study.winner];
+  const Spread spread = spread_of(winner);
+  std::string text = fmt::format(
+      "The fewest {} that meet the SLOs: {} on {}, as {}\nIt met them on {}. At worst {} was {} of its limit",
+      cost_names.at(static_cast<std::size_t>(study.options.cost)), counted(winner.devices, "device"),
+      system_cell(winner), describe(winner.layout), counted(std::ssize(winner.standings), "seed"),
+      winner.worst().binding, ratio_cell(winner.worst().ratio));
+  if (spread.interval) {
+    text += fmt::format("; the mean ratio is {} [{}, {}]", ratio_cell(spread.mean),
+                        ratio_cell(spread.interval->low), ratio_cell(spread.interval->high));
+  }
+  return text + ".\n";
+}
+
+std::string scope(const SystemSearched& system) {
+  std::vector<std::string> parts;
+  for (const auto& [key, member] : {std::pair{"tensor", &Pool::tensor},
+                                    {"data", &Pool::data},
+                                    {"pipeline", &Pool::pipeline},
+                                    {"expert", &Pool::expert},
+                                    {"max_batch", &Pool::max_batch},
+                                    {"max_tokens", &Pool::max_tokens}}) {
+    std::set<std::int64_t> values;
+    for (const Layout& design : system.designs)
+      values.insert({design.front().*member, design.back().*member});
+    if (values.empty() || *values.rbegin() < (member == &Pool::max_batch ? 1 : 2)) continue;
+    std::string& part = parts.emplace_back(key);
+    for (const std::int64_t value : values)
+      part += fmt::format("{}{}", value == *values.begin() ? ' ' : ',', value);
+  }
+  const auto pooled = std::ranges::count(system.designs, 2U, [](const Layout& each) { return each.size(); });
+  parts.push_back(fmt::format("{}, {} with pools", counted(std::ssize(system.designs), "design"), pooled));
+  std::string text =
+      fmt::format("  {} x {} at most: {}\n", system.name, system.most_copies, join(parts, "; "));
+  std::set<std::string> reasons;
+  for (const auto& [what, why] : system.skipped) {
+    if (reasons.insert(why).second && reasons.size() <= most_listed)
+      text += fmt::format("    left out {}: {}\n", what, why);
+  }
+  if (reasons.size() > most_listed) text += "    --json lists all that was left out\n";
+  return text;
+}
+
+}  // namespace
+
+std::string size_report(const Study& study) {
+  std::string text = verdict(study);
+  text += section(fmt::format("The Pareto front of {} against the SLO ratio, which meets at 1 or less",
+                              cost_names.at(static_cast<std::size_t>(study.options.cost))),
+                  study, study.front);
+  std::vector<std::size_t> misses = study.misses;
+  misses.resize(std::min(misses.size(), most_listed));
+  text += section(study.winner ? "The nearest misses that would cost less" : "The closest", study, misses);
+  std::vector<std::size_t> bests;
+  for (const SystemSearched& system : study.systems) {
+    if (system.best && study.systems.size() > 1) bests.push_back(*system.best);
+  }
+  text += section("The best on each system that has one", study, bests);
+
+  std::int64_t runs = 0;
+  for (const Trial& trial : study.trials) runs += std::ssize(trial.standings);
+  text += fmt::format("\nSearched for '{}', in {} of {}\n", study.options.deployment, counted(runs, "run"),
+                      counted(std::ssize(study.trials), "layout"));
+  for (const SystemSearched& system : study.systems) text += scope(system);
+  return text +
+         "  Not searched: precision, engine, routing, admission and placement. The front is only sampled "
+         "away "
+         "from the winner.\n"
+         "  Devices are those in use. Power and price are of the whole system, its idle devices included.\n";
+}
+
+}  // namespace racksim::sizing

@@ -1,0 +1,133 @@
+#include "sim/study/size/size.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include <fmt/core.h>
+
+#include "sim/study/size/caveats.hpp"
+#include "sim/study/size/system_search.hpp"
+
+namespace racksim::sizing {
+namespace {
+
+void require_slo(const Platform& platform) {
+  const Scenario& scenario = *platform.sample();
+  if (std::ranges::any_of(scenario.workloads, [&](const WorkloadSpec& each) {
+        return each.target == platform.target() && !each.slo.objectives.empty();
+      }))
+    return;
+  throw InputError{
+      scenario.origin,
+      fmt::format("size needs a workload of '{}' with an 'slo', such as {{latency: {{p99: 100 ms}}}}",
+                  platform.question().options.deployment)};
+}
+
+void require_cost(const Platform& platform) {
+  const Cost cost = platform.question().options.cost;
+  const Topology& topology = platform.sample()->topology;
+  const Origin flag{fmt::format("--minimise {}", cost_names.at(static_cast<std::size_t>(cost)))};
+  for (const NodeSpec& node : topology.nodes) {
+    if (!node.device) continue;
+    if (!node.device->power && (cost == Cost::watts || (cost == Cost::dollars && topology.usd_per_kwh))) {
+      throw InputError{flag, fmt::format("the power of {} on {} is not known; give its model a 'power'",
+                                         node.name, platform.name())};
+    }
+    if (!node.usd_per_hour && cost == Cost::dollars) {
+      throw InputError{flag,
+                       fmt::format("{} on {} has no price; give its node a 'price', such as 2.5 USD/h, in "
+                                   "the scenario's system or in a system of your --catalog",
+                                   node.name, platform.name())};
+    }
+  }
+}
+
+/// Adds seeds until every layout that is on the front and meets the SLOs has them all. Leaves `trials`
+/// ranked.
+std::vector<std::size_t> confirm_front(const Question& question, std::vector<Trial*>& trials) {
+  while (true) {
+    std::ranges::stable_sort(trials, [&](const Trial* one, const Trial* other) {
+      return ranks_before(*one, *other, question.options.cost);
+    });
+    std::vector<std::size_t> front = pareto_front({trials.begin(), trials.end()});
+    std::vector<Trial*> unsure;
+    for (const std::size_t index : front) {
+      if (trials[index]->meets() && trials[index]->standings.size() < question.options.replications)
+        unsure.push_back(trials[index]);
+    }
+    if (unsure.empty()) return front;
+    add_seeds(question, unsure, 1);
+  }
+}
+
+void pick(Study& study) {
+  const std::vector<Trial>& trials = study.trials;
+  for (std::size_t index = 0; index < trials.size(); ++index) {
+    const Trial& trial = trials[index];
+    if (!trial.meets() && !study.winner) study.misses.push_back(index);
+    if (!trial.meets() || trial.standings.size() < study.options.replications) continue;
+    if (!study.winner) study.winner = index;
+    auto& best = std::ranges::find(study.systems, trial.system, &SystemSearched::name)->best;
+    if (!best) best = index;
+  }
+  std::ranges::stable_sort(study.misses, {}, [&](std::size_t index) {
+    double goodput = 0;
+    for (const WorkloadSummary& workload : trials[index].result.workloads)
+      goodput += workload.goodput_per_s.value_or(0);
+    return std::pair{trials[index].worst().ratio, -goodput};
+  });
+}
+
+[[noreturn]] void refuse_empty(const Question& question, const Study& study) {
+  std::string reasons;
+  for (const SystemSearched& system : study.systems) {
+    if (system.skipped.empty()) continue;
+    const auto& [what, why] = *system.skipped.begin();
+    reasons += fmt::format("\n  on {}, {}: {}", system.name, what, why);
+  }
+  throw InputError{{question.written.origin.file},
+                   "no layout fits; raise --max-copies or widen the search" + reasons};
+}
+
+}  // namespace
+
+Study find_size(const Question& question, const Progress& on_progress) {
+  const Options& options = question.options;
+  std::deque<Platform> platforms;
+  for (const std::string& preset : options.systems.empty() ? std::vector<std::string>{""} : options.systems) {
+    const Platform& platform = platforms.emplace_back(question, preset);
+    if (std::ranges::count(platforms, platform.name(), &Platform::name) > 1)
+      throw InputError{{"--system"}, fmt::format("'{}' is given twice", preset)};
+    if (!platform.sample()) continue;
+    require_slo(platform);
+    require_cost(platform);
+  }
+
+  Study study{options};
+  std::deque<Bench> benches;
+  std::vector<Trial*> trials;
+  for (const Platform& platform : platforms) {
+    const Designs designs = list_designs(platform);
+    Bench& bench = benches.emplace_back(platform, designs.offered_per_s);
+    search_system(platform, designs, bench, [&](double share) {
+      constexpr double before_confirming = 0.9;
+      on_progress(before_confirming * (static_cast<double>(study.systems.size()) + share) /
+                  static_cast<double>(platforms.size()));
+    });
+    SystemSearched searched{platform.name(), platform.most_copies(), {}, designs.skipped};
+    for (const Design& design : designs.designs) searched.designs.push_back(design.smallest);
+    searched.skipped.insert(bench.skipped().begin(), bench.skipped().end());
+    study.systems.push_back(std::move(searched));
+    std::ranges::copy(bench.trials(), std::back_inserter(trials));
+  }
+  if (trials.empty()) refuse_empty(question, study);
+
+  study.front = confirm_front(question, trials);
+  for (Trial* trial : trials) study.trials.push_back(std::move(*trial));
+  pick(study);
+  for (const Platform& platform : platforms) add_caveats(platform, study);
+  on_progress(1);
+  return study;
+}
+
+}  // namespace racksim::sizing

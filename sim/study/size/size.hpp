@@ -1,0 +1,36 @@
+// The layouts that meet the SLOs for the fewest devices, watts or dollars. docs/size.md has the method.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/study/parallel.hpp"
+#include "sim/study/size/trial.hpp"
+
+namespace racksim::sizing {
+
+struct SystemSearched {
+  std::string name;
+  std::int64_t most_copies = 1;
+  std::vector<Layout> designs;
+  std::map<std::string, std::string> skipped;  ///< What could not be laid out or run, and why.
+  std::optional<std::size_t> best;             ///< Its cheapest trial that met the SLOs on every seed.
+};
+
+struct Study {
+  Options options;
+  std::vector<SystemSearched> systems;
+  std::vector<Trial> trials;  ///< Cheapest first. The numbers below are places in this.
+  std::vector<std::size_t> front;
+  std::optional<std::size_t> winner;
+  /// Closest first: the misses that are cheaper than the winner, or all of them if there is none.
+  std::vector<std::size_t> misses;
+  std::vector<std::string> warnings;
+};
+
+/// Refuses a scenario with no SLO, a cost that is not known, and a search in which nothing can be laid out.
+Study find_size(const Question& question, const Progress& on_progress);
+
+}  // namespace racksim::sizing

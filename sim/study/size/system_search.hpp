@@ -1,0 +1,15 @@
+// The cheapest layout on one system. The best so far has always met the SLOs on every seed, so that a lucky
+// run rules nothing out.
+#pragma once
+
+#include "sim/study/parallel.hpp"
+#include "sim/study/size/bench.hpp"
+
+namespace racksim::sizing {
+
+/// Leaves on the bench the best layout, the misses just below it, and larger ones that show what more
+/// hardware buys.
+void search_system(const Platform& platform, const Designs& designs, Bench& bench,
+                   const Progress& on_progress);
+
+}  // namespace racksim::sizing
