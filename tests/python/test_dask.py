@@ -105,7 +105,7 @@ def test_files_travel_with_the_work(client, study, scenario, folder):
 
 def test_a_worker_killed_midway_changes_no_byte(client, study, simulators, wait_for, has_ended):
     scenario = "inputs/link/rack.yaml"
-    options = {**study, "overrides": {"workloads.w.arrivals.repeat": 300}}
+    options = {**study, "overrides": {"workloads.w.arrivals.repeat": 150}, "replications": 3}
     racksim.sweep(scenario, output="local.h5", **options)
 
     def catch_a_simulator():

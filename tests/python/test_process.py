@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 
 import racksim
@@ -108,6 +109,7 @@ def test_the_simulator_dies_with_a_killed_python(
     with subprocess.Popen([sys.executable, "-c", script]) as python:
         try:
             wait_for(Path("out.h5.journal").exists)
+            wait_for(lambda: len(psutil.Process(python.pid).children()) == 2)  # The simulator and its guard.
             (simulator,) = simulators(python.pid)
         finally:
             python.kill()
