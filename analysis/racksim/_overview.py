@@ -48,8 +48,26 @@ def overview_of(result: "Result") -> list[Section]:
         Section(f"racksim {command}", lines=[f"Seed {result.seed}.{key}"]),
         *sections,
         Section("Devices", lines=list(dict.fromkeys(line for run in runs for line in _footings(run)))),
-        Section("Warnings", lines=list(dict.fromkeys(w for run in runs for w in run.get("warnings", [])))),
+        Section("Warnings", lines=_warnings(summary, runs)),
         Section("Tables (rows)", lines=[sizes or "none"]),
+    ]
+
+
+def _warnings(summary: Json, runs: list[Json]) -> list[str]:
+    if "candidates" in summary:
+        named = [(each["name"], each["result"]) for each in summary["candidates"]]
+    elif "points" in summary:
+        points = enumerate(summary["points"])
+        named = [(f"point {each.get('point', index)}", each.get("result", {})) for index, each in points]
+    else:
+        return list(runs[0].get("warnings", []))
+    givers: dict[str, list[str]] = {}
+    for name, run in named:
+        for warning in run.get("warnings", []):
+            givers.setdefault(warning, []).append(name)
+    return [
+        f"{first}{f' and {len(others)} more' if others else ''}: {warning}"
+        for warning, (first, *others) in givers.items()
     ]
 
 

@@ -54,6 +54,13 @@ def test_a_sweep_shows_its_points_and_those_that_do_not_fit(server):
     assert "point 1: " in words
 
 
+def test_a_studys_warnings_say_whose_they_are(server):
+    words = shown(racksim.sweep(server, vary={TIME: ["10 ms", "30 ms", "40 ms"]}))
+    assert "point 1 and 1 more: workloads.w: overloaded" in words
+    slow = {**server, "deployments": {"d": {"model": {"service_time": "40 ms"}}}}
+    assert "slow: workloads.w: overloaded" in shown(racksim.compare({"fast": server, "slow": slow}))
+
+
 def test_a_long_sweep_is_cut_short_and_says_so(server):
     assert "... and 70 more" in shown(racksim.sweep(server, {"workloads.w.requests": 5}, replications=100))
 
