@@ -34,7 +34,8 @@ def run_on_cluster(
     if parts is not None and (parts < 1 or parts != int(parts)):
         raise InputError(f"parts: {parts} is not a positive whole number")
     check_result_path(Path(job.output))
-    plan = json.loads(ask([*job.words(), "--plan"]))
+    # A plan keeps no rows, and so refuses the option that asks for them.
+    plan = json.loads(ask([*(word for word in job.words() if word != "--requests"), "--plan"]))
     bundle = _bundle_of(job, plan["files"])
     version = simulator_version()
     store = Parts(Path(job.output))
