@@ -78,7 +78,8 @@ sizing::Options read_options(const Arguments& arguments) {
 
 /// The tree that `open_scenario` reads, before any default is filled in.
 Node written_scenario(const Arguments& arguments) {
-  Node tree = load_with_extends(arguments.operands.front());
+  FileFinder finder{{arguments.value("relative-to"), arguments.value("root").value_or("/")}};
+  Node tree = load_with_extends(arguments.operands.front(), finder);
   for (const std::string& text : arguments.all("set")) {
     const Change change = parse_change(text, "--set");
     set_path(tree, change.path, change.value, change.origin);
@@ -87,20 +88,17 @@ Node written_scenario(const Arguments& arguments) {
   return tree;
 }
 
-bool is_written_in(const Node& node, const fs::path& file) {
-  std::error_code ignored;
-  return fs::equivalent(node.origin.file, file, ignored) ||
-         std::ranges::any_of(node.children, [&](const Node& child) { return is_written_in(child, file); });
-}
-
-void check_destination(const fs::path& destination, const Node& written) {
+void check_destination(const fs::path& destination, const ScenarioFile& file) {
   const Origin flag{"--write"};
   if (destination.extension() != ".yaml" && destination.extension() != ".yml")
     throw InputError{flag,
                      fmt::format("'{}' will hold a scenario; end its name in .yaml", destination.string())};
-  if (is_written_in(written, destination))
-    throw InputError{
-        flag, fmt::format("'{}' is an input of this search; choose another name", destination.string())};
+  for (const fs::path& input : file.files()) {
+    if (std::error_code ignored; fs::equivalent(input, destination, ignored)) {
+      throw InputError{
+          flag, fmt::format("'{}' is an input of this search; choose another name", destination.string())};
+    }
+  }
   check_output_path(destination);
 }
 
@@ -111,7 +109,7 @@ ExitStatus size(const Arguments& arguments) {
   const sizing::Question question{file, written_scenario(arguments), read_options(arguments)};
   const std::optional<std::string> output = checked_output(arguments);
   const std::optional<std::string> destination = arguments.value("write");
-  if (destination) check_destination(*destination, question.written);
+  if (destination) check_destination(*destination, file);
   sizing::Study study = [&] {
     ProgressBar bar{arguments};
     return sizing::find_size(question, std::ref(bar));
@@ -167,6 +165,9 @@ Command size_command() {
        option::json,
        option::output,
        option::catalog,
+       option::relative_to,
+       option::root,
+       option::progress,
        option::quiet},
       size};
 }

@@ -309,3 +309,11 @@ def test_a_question_that_has_no_answer_is_refused(cli, even, options, problem):
 
 def test_a_path_that_cannot_be_written_is_refused_before_the_search(cli, even):
     assert "missing" in cli("size", even, "--replicas", 9, "--write", "missing/best.yaml", status=3).stderr
+
+
+def test_files_are_found_from_another_folder_and_progress_is_written(cli):
+    cli.write("data/load.csv", "arrival_s\n" + "".join(f"{i / 240}\n" for i in range(2000)))
+    cli.write("top.yaml", EVEN.replace("constant, rate: 240/s", "trace, file: load.csv"))
+    done = cli("size", "top.yaml", "--relative-to", "data", "--progress", "--write", "best.yaml", "--json")
+    assert "progress: " in done.stderr
+    assert cli.json("run", "best.yaml") == json.loads(done.stdout)["winner"]["result"]
