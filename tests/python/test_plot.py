@@ -377,6 +377,28 @@ def test_several_racks_are_drawn_by_group_with_the_busiest_link_of_each(make):
         plot.topology(result, copy=3)
 
 
+def test_the_pareto_front_has_the_layouts_that_none_beats_and_stars_the_winner(make):
+    # 250 requests a second need three servers of 100.
+    options = ["--set", f"{RATE}=250/s", "--set", "deployments.server.admission=none"]
+    result = make("size", SERVER, options=options)
+    figure = plot.pareto(result)
+    marks = {
+        (row.devices, row.slo_ratio) for row in result.layouts.itertuples() if np.isfinite(row.slo_ratio)
+    }
+    unbeaten = [a for a in marks if not any(b != a and b[0] <= a[0] and b[1] <= a[1] for b in marks)]
+    np.testing.assert_allclose(drawn(figure, "front").get_xydata(), sorted(unbeaten))
+    np.testing.assert_allclose(drawn(figure, "winner").get_offsets(), [min(a for a in marks if a[1] <= 1)])
+    assert drawn(figure, "winner").get_offsets()[0, 0] == 3
+    assert list(drawn(figure, "unbounded").get_xdata()) == [2]
+
+
+def test_a_search_without_a_winner_says_so(make):
+    figure = plot.pareto(make("size", SERVER.replace("p99: 250 ms", "p99: 1 ms")))
+    figure.savefig(io.BytesIO())
+    assert len(drawn(figure, "winner").get_offsets()) == 0
+    assert "No layout meets the SLO." in words(figure)
+
+
 def test_a_run_in_which_nothing_completes_is_still_drawn(make):
     result = make("run", SERVER, options=["--set", "workloads.users.timeout=1 ns"])
     for draw in (plot.latency_cdf, plot.latency_tail, plot.tail_by_cause, plot.time_series):

@@ -182,8 +182,9 @@ def test_a_sweep_of_many_lines_is_split_among_plots(simulate, visit, browser):
         ("explain", {"a.yaml": SLOW}, "The cause is faults.slow", "Remedies"),
         # The search ends within 0.3% under the server's 100 a second.
         ("capacity", {"a.yaml": SERVER}, "Every SLO is met up to 99.9/s", "Capacity"),
+        ("size", {"a.yaml": SERVER}, "The fewest devices that meet every SLO: 1, as", "Pareto front"),
     ],
-    ids=["compare", "explain", "capacity"],
+    ids=["compare", "explain", "capacity", "size"],
 )
 def test_a_study_has_its_own_answer_and_plot(simulate, visit, browser, command, scenarios, answer, picture):
     text = visit(simulate(command, scenarios))
