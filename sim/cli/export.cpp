@@ -1,4 +1,5 @@
 #include <iostream>
+#include <utility>
 
 #include "sim/cli/console.hpp"
 #include "sim/core/error.hpp"
@@ -11,7 +12,11 @@ namespace {
 ExitStatus export_table(const Arguments& arguments) {
   const std::optional<std::string> table = arguments.value("table");
   if (!table) throw InputError{{"racksim export"}, "needs --table NAME, such as --table requests"};
-  write_csv(std::cout, read_table(arguments.operands.front(), *table));
+  const InParts<Table> parts = read_table_in_parts(arguments.operands.front(), *table);
+  // Damage is found before any row is printed, so that a pipe never gets half a table.
+  parts([](const Table& /*part*/) {});
+  auto* write = write_csv;
+  parts([&](const Table& part) { std::exchange(write, write_csv_rows)(std::cout, part); });
   print("");
   return ExitStatus::done;
 }

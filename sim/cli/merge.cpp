@@ -1,15 +1,13 @@
 #include "sim/cli/shared_options.hpp"
 #include "sim/cli/sweep_output.hpp"
-#include "sim/study/journal.hpp"
+#include "sim/study/sweep/shards.hpp"
 
 namespace racksim {
 namespace {
 
 ExitStatus merge(const Arguments& arguments) {
   const std::optional<std::string> output = checked_output(arguments);
-  const SweepResult whole = merge_shards(arguments.operands);
-  if (output) write_sweep(*output, whole, /*for_merging=*/false);
-  return print_sweep(arguments, whole);
+  return give_sweep(arguments, merge_shards(arguments.operands, scratch_folder(output)), output);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "sim/study/sweep.hpp"
+#include "sim/study/sweep/sweep.hpp"
 
 #include <charconv>
 #include <filesystem>
@@ -11,7 +11,6 @@
 #include "sim/cli/shared_options.hpp"
 #include "sim/cli/sweep_output.hpp"
 #include "sim/output/json.hpp"
-#include "sim/study/journal.hpp"
 
 namespace racksim {
 namespace {
@@ -28,22 +27,21 @@ Shard chosen_shard(const Arguments& arguments) {
   return shard;
 }
 
-std::vector<PointRecord> finished_earlier(const Arguments& arguments, const std::filesystem::path& journal,
-                                          const SweepHeader& header) {
-  if (!std::filesystem::exists(journal)) {
-    if (arguments.has("resume"))
-      print_warnings(arguments,
-                     {fmt::format("--resume: there is no {}, so every point runs", journal.string())});
-    return {};
-  }
-  if (!arguments.has("resume"))
-    throw InputError{{journal.string()},
+Journal open_journal(const Arguments& arguments, const std::optional<std::string>& output,
+                     SweepHeader header) {
+  if (!output) return Journal::passing(scratch_folder(output), std::move(header));
+  const std::filesystem::path path = Journal::path_for(*output);
+  const bool exists = std::filesystem::exists(path);
+  if (!exists && arguments.has("resume"))
+    print_warnings(arguments, {fmt::format("--resume: there is no {}, so every point runs", path.string())});
+  if (exists && !arguments.has("resume"))
+    throw InputError{{path.string()},
                      "holds the points of an unfinished sweep; add --resume to go on, or remove it"};
-  return read_journal(journal, header);
+  return Journal::lasting(path, std::move(header));
 }
 
 ExitStatus print_plan(const Arguments& arguments, const ScenarioFile& file, std::size_t jobs) {
-  for (const char* option : {"output", "resume", "shard", "require-slo"}) {
+  for (const char* option : {"output", "resume", "shard", "requests", "require-slo"}) {
     if (arguments.has(option))
       throw InputError{{"--plan"}, fmt::format("runs nothing; leave out --{}", option)};
   }
@@ -69,25 +67,17 @@ ExitStatus sweep(const Arguments& arguments) {
   if (arguments.has("resume") && !output)
     throw InputError{{"--resume"},
                      "goes on from the journal beside a result file; add the same -o as before"};
+  if (arguments.has("requests") && !output)
+    throw InputError{{"--requests"}, "adds a table to the result file; name one with -o"};
 
-  SweepResult result{plan_sweep(file, std::string{program_version()}, chosen_shard(arguments), jobs)};
-  std::optional<Journal> journal;
-  if (output) {
-    result.records = finished_earlier(arguments, Journal::path_for(*output), result.header);
-    journal.emplace(Journal::path_for(*output), result);
-  }
+  SweepHeader header = plan_sweep(file, std::string{program_version()}, chosen_shard(arguments), jobs);
+  header.requests = arguments.has("requests");
+  Journal journal = open_journal(arguments, output, std::move(header));
   {
     ProgressBar bar{arguments};
-    const auto keep = [&](const PointRecord& record) {
-      if (journal) journal->add(record);
-    };
-    complete_sweep(result, file, jobs, keep, std::ref(bar));
+    complete_sweep(journal, file, jobs, std::ref(bar));
   }
-  if (output && journal) {
-    write_sweep(*output, result, arguments.has("shard"));
-    std::move(*journal).remove();
-  }
-  return print_sweep(arguments, result);
+  return give_sweep(arguments, journal, output);
 }
 
 }  // namespace
@@ -102,6 +92,7 @@ Command sweep_command() {
             "Add an axis to the grid, or replace the one with this path. Repeatable.", true},
            {"resume", "", "Run only the points that an interrupted sweep with the same -o left."},
            {"shard", "I/N", "Run every Nth point, as part I of N, for `merge`."},
+           {"requests", "", "Also keep a row for each request of each point."},
            {"plan", "", "Run nothing; print as JSON the number of points and the files that they read."},
            option::jobs,
            option::set,

@@ -1,47 +1,57 @@
 #include "sim/cli/sweep_output.hpp"
 
-#include <algorithm>
-#include <map>
-
-#include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "sim/cli/console.hpp"
 #include "sim/cli/shared_options.hpp"
-#include "sim/output/result_file.hpp"
-#include "sim/study/journal.hpp"
+#include "sim/output/json.hpp"
 #include "sim/study/points_table.hpp"
-#include "sim/study/study_report.hpp"
+#include "sim/study/sweep/report.hpp"
+#include "sim/study/sweep/shards.hpp"
 
 namespace racksim {
 namespace {
 
-/// Each warning once, with the first point that gave it.
-void print_point_warnings(const Arguments& arguments, const std::vector<PointRecord>& records) {
-  std::map<std::string, std::vector<std::size_t>> givers;
-  for (const PointRecord& record : records) {
-    for (const std::string& warning : record.warnings) givers[warning].push_back(record.point);
+/// NumPy cannot read one text of 2 GiB.
+constexpr std::size_t most_summary_bytes = 2'000'000'000;
+
+ResultFile result_file(const Arguments& arguments, const Journal& sweep, std::size_t json_bytes) {
+  const SweepHeader& header = sweep.header();
+  ResultFile file{header.version, header.seed, header.scenario, json_text(json_document())};
+  if (json_bytes <= most_summary_bytes) {
+    file.long_summary = sweep_json(sweep.records());
+  } else {
+    print_warnings(arguments,
+                   {"the summary would pass 2 GB, so the file has these points only in its tables"});
   }
-  for (const auto& [warning, indices] : givers) {
-    print_warnings(arguments, {warning},
-                   fmt::format("point {}{}", indices.front(),
-                               indices.size() > 1 ? fmt::format(" and {} more", indices.size() - 1) : ""));
-  }
+  file.long_tables.push_back(points_table(sweep.records()));
+  if (header.requests) file.long_tables.push_back(sweep.requests());
+  if (arguments.has("shard")) file.long_tables.push_back(shard_table(sweep));
+  return file;
 }
 
 }  // namespace
 
-void write_sweep(const std::string& path, const SweepResult& sweep, bool for_merging) {
-  const SweepHeader& header = sweep.header;
-  ResultFile file{
-      header.version, header.seed, header.scenario, sweep_json(sweep.records), {points_table(sweep.records)}};
-  if (for_merging) file.tables.push_back(shard_table(sweep));
-  write_result_file(path, file);
+std::filesystem::path scratch_folder(const std::optional<std::string>& output) {
+  return output ? std::filesystem::path{*output}.parent_path() : std::filesystem::temp_directory_path();
 }
 
-ExitStatus print_sweep(const Arguments& arguments, const SweepResult& sweep) {
-  print_point_warnings(arguments, sweep.records);
-  print(arguments.has("json") ? sweep_json(sweep.records) : sweep_report(sweep.header.axes, sweep.records));
-  return slo_status(arguments, std::ranges::any_of(sweep.records, &PointRecord::missed_an_slo));
+ExitStatus give_sweep(const Arguments& arguments, const Journal& sweep,
+                      const std::optional<std::string>& output) {
+  const PointRecords points = sweep.records();
+  std::size_t json_bytes = 0;
+  bool missed_an_slo = false;
+  points([&](const PointRecord& point) {
+    json_bytes += point.json.size();
+    missed_an_slo = missed_an_slo || point.missed_an_slo;
+  });
+  if (output) {
+    write_result_file(*output, result_file(arguments, sweep, json_bytes));
+    sweep.remove_file();
+  }
+  print_warnings(arguments, sweep_warnings(points));
+  (arguments.has("json") ? sweep_json(points) : sweep_report(sweep.header().axes, points))(print);
+  return slo_status(arguments, missed_an_slo);
 }
 
 }  // namespace racksim

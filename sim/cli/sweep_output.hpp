@@ -1,16 +1,21 @@
-// What `sweep` and `merge` do with a sweep's results.
+// What `sweep` and `merge` give for a finished sweep.
 #pragma once
 
+#include <filesystem>
+#include <optional>
 #include <string>
 
 #include "sim/cli/command.hpp"
-#include "sim/study/sweep.hpp"
+#include "sim/study/sweep/journal.hpp"
 
 namespace racksim {
 
-/// `for_merging` adds the `shard` table.
-void write_sweep(const std::string& path, const SweepResult& sweep, bool for_merging);
+/// For a journal that need not last: beside the result, where there must be room, or else the temporary
+/// folder.
+std::filesystem::path scratch_folder(const std::optional<std::string>& output);
 
-ExitStatus print_sweep(const Arguments& arguments, const SweepResult& sweep);
+/// Writes the result file, if there is one, and then prints the sweep.
+ExitStatus give_sweep(const Arguments& arguments, const Journal& sweep,
+                      const std::optional<std::string>& output);
 
 }  // namespace racksim

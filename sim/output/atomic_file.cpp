@@ -63,23 +63,27 @@ class Draft {
     if (!name_.empty()) unlink(name_.c_str());
   }
 
+  [[nodiscard]] fs::path path() const {
+    return name_.empty() ? fs::path{descriptor_folder} / std::to_string(descriptor_) : name_;
+  }
+
   void fill(std::span<const std::byte> content) const {
     // Writing past this limit would raise SIGXFSZ, which kills the process.
     rlimit limit{};
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && content.size() > limit.rlim_cur) fail(EFBIG);
-    // A file system that has no permissions refuses this, which is no reason to lose the result.
-    if (struct stat old{}; stat(target_.c_str(), &old) == 0) fchmod(descriptor_, old.st_mode & ACCESSPERMS);
     while (!content.empty()) {
       const ssize_t written = write(descriptor_, content.data(), content.size());
       if (written < 0 && errno != EINTR) fail();
       if (written > 0) content = content.subspan(static_cast<std::size_t>(written));
     }
-    if (fsync(descriptor_) != 0) fail();
   }
 
   void replace_target() {
+    // A file system that has no permissions refuses this, which is no reason to lose the result.
+    if (struct stat old{}; stat(target_.c_str(), &old) == 0) fchmod(descriptor_, old.st_mode & ACCESSPERMS);
+    if (fsync(descriptor_) != 0) fail();
     if (name_.empty()) {
-      const std::string unnamed = fmt::format("{}/{}", descriptor_folder, descriptor_);
+      const fs::path unnamed = path();
       take_name([&](const char* name) {
         return linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW);
       });
@@ -117,6 +121,18 @@ void sync_folder(const fs::path& folder) {
   close(descriptor);
 }
 
+void replace_with_draft(const fs::path& path, const auto& fill) {
+  try {
+    const fs::path target = find_target(path);
+    Draft draft{target};
+    fill(draft);
+    draft.replace_target();
+    sync_folder(folder_of(target));
+  } catch (const std::system_error& error) {
+    refuse(path, error.code().message());
+  }
+}
+
 }  // namespace
 
 void check_output_path(const fs::path& path) {
@@ -128,15 +144,11 @@ void check_output_path(const fs::path& path) {
 }
 
 void write_atomically(const fs::path& path, std::span<const std::byte> content) {
-  try {
-    const fs::path target = find_target(path);
-    Draft draft{target};
-    draft.fill(content);
-    draft.replace_target();
-    sync_folder(folder_of(target));
-  } catch (const std::system_error& error) {
-    refuse(path, error.code().message());
-  }
+  replace_with_draft(path, [&](const Draft& draft) { draft.fill(content); });
+}
+
+void write_atomically(const fs::path& path, const std::function<void(const fs::path&)>& fill) {
+  replace_with_draft(path, [&](const Draft& draft) { fill(draft.path()); });
 }
 
 }  // namespace racksim

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <span>
 
 namespace racksim {
@@ -13,5 +14,9 @@ void check_output_path(const std::filesystem::path& path);
 
 /// A replaced file keeps its permissions. Throws an EnvironmentError, and then leaves nothing behind.
 void write_atomically(const std::filesystem::path& path, std::span<const std::byte> content);
+/// The same, for content too long to hold. `fill` writes it to the path that it is given, and may throw a
+/// `std::system_error`.
+void write_atomically(const std::filesystem::path& path,
+                      const std::function<void(const std::filesystem::path& draft)>& fill);
 
 }  // namespace racksim

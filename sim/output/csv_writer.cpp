@@ -54,24 +54,30 @@ struct AppendCell {
   void operator()(const Labels& values) const { append_text(line, label_at(values, row)); }
 };
 
+void write_line(std::ostream& out, const Table& table, std::string& line, const auto& append_cell) {
+  line.clear();
+  for (const Column& column : table.columns) {
+    if (!line.empty()) line += ',';
+    append_cell(column);
+  }
+  line += '\n';
+  out << line;
+}
+
 }  // namespace
 
 void write_csv(std::ostream& out, const Table& table) {
+  std::string line;
+  write_line(out, table, line, [&](const Column& column) { append_text(line, column.name); });
+  write_csv_rows(out, table);
+}
+
+void write_csv_rows(std::ostream& out, const Table& table) {
   const std::size_t rows = row_count(table);
   std::string line;
-  const auto write_line = [&](const auto& append_cell) {
-    line.clear();
-    for (const Column& column : table.columns) {
-      if (!line.empty()) line += ',';
-      append_cell(column);
-    }
-    line += '\n';
-    out << line;
-  };
-  write_line([&](const Column& column) { append_text(line, column.name); });
-  for (std::size_t row = 0; row < rows && out.good(); ++row) {
-    write_line([&](const Column& column) { std::visit(AppendCell{line, row}, column.values); });
-  }
+  for (std::size_t row = 0; row < rows && out.good(); ++row)
+    write_line(out, table, line,
+               [&](const Column& column) { std::visit(AppendCell{line, row}, column.values); });
   if (!out.flush())
     throw EnvironmentError{fmt::format("cannot write the whole of table '{}' as CSV", table.name)};
 }

@@ -11,5 +11,7 @@ namespace racksim {
 /// spreadsheet would take for a formula gets a leading apostrophe. Throws an EnvironmentError if the stream
 /// fails.
 void write_csv(std::ostream& out, const Table& table);
+/// The same without the names, for a later part of a table.
+void write_csv_rows(std::ostream& out, const Table& table);
 
 }  // namespace racksim

@@ -9,23 +9,27 @@
 
 namespace racksim {
 
+void GridLayout::measure(const GridRow& row) {
+  widths_.resize(std::max(widths_.size(), row.size()));
+  for (std::size_t column = 0; column < row.size(); ++column)
+    widths_[column] = std::max(widths_[column], row[column].size());
+}
+
+std::string GridLayout::line(const GridRow& row, std::size_t left_columns) const {
+  std::string line;
+  for (std::size_t column = 0; column < row.size(); ++column) {
+    const std::string padding(widths_.at(column) - row[column].size(), ' ');
+    if (widths_[column] > 0)
+      line += "  " + (column < left_columns ? row[column] + padding : padding + row[column]);
+  }
+  return line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+}
+
 std::string render_grid(const std::vector<GridRow>& rows, std::size_t left_columns) {
-  std::vector<std::size_t> widths;
-  for (const GridRow& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t column = 0; column < row.size(); ++column)
-      widths[column] = std::max(widths[column], row[column].size());
-  }
+  GridLayout layout;
+  for (const GridRow& row : rows) layout.measure(row);
   std::string text;
-  for (const GridRow& row : rows) {
-    std::string line;
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      const std::string padding(widths[column] - row[column].size(), ' ');
-      if (widths[column] > 0)
-        line += "  " + (column < left_columns ? row[column] + padding : padding + row[column]);
-    }
-    text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
-  }
+  for (const GridRow& row : rows) text += layout.line(row, left_columns);
   return text;
 }
 

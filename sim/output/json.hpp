@@ -21,6 +21,8 @@ Json to_json(const Plan& plan);
 /// Scalars that are numbers or flags in JSON's own spelling become those; the rest stay text.
 Json to_json(const Node& node);
 
+/// On one line, without a line end.
+std::string json_line(const Json& json);
 std::string json_text(const Json& json);
 std::string json_text(const RunResult& result);
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,12 +16,19 @@ namespace racksim {
 /// The format that this version writes, and the newest that it reads.
 inline constexpr std::int64_t result_format = 1;
 
+/// Something too long to hold. Each call hands all of it over, in order, a part at a time.
+template <class Part>
+using InParts = std::function<void(const std::function<void(const Part&)>&)>;
+
 struct ResultFile {
   std::string version;
   std::uint64_t seed = 0;
   std::string scenario;  ///< Resolved YAML.
   std::string summary;   ///< JSON.
   std::vector<Table> tables;
+  InParts<std::string> long_summary;  ///< In place of `summary`.
+  /// After `tables`. The parts of one have the same name and columns; one with no parts is left out.
+  std::vector<InParts<Table>> long_tables;
 };
 
 /// Writes atomically, and equal results as equal bytes. Names of tables and columns are distinct and hold no
@@ -30,5 +38,7 @@ void write_result_file(const std::filesystem::path& path, const ResultFile& resu
 /// `Labels` come back with the labels in use, in order of first use. Throws an InputError for a missing,
 /// damaged, foreign or newer file or an unknown table, and an EnvironmentError if reading is not permitted.
 Table read_table(const std::filesystem::path& path, std::string_view name);
+/// The same, a few megabytes at a time; there is at least one part.
+InParts<Table> read_table_in_parts(const std::filesystem::path& path, std::string_view name);
 
 }  // namespace racksim

@@ -8,19 +8,17 @@
 #include "sim/output/json.hpp"
 #include "sim/output/run_report.hpp"
 #include "sim/study/points_table.hpp"
-#include "sim/study/study_report.hpp"
+#include "sim/study/sweep/report.hpp"
 
 namespace racksim {
 namespace {
-
-std::string one_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 std::string json_of(std::size_t index, const PointResult& each) {
   Json point{{"point", index}, {"parameters", Json::object()}, {"replication", each.point.replication}};
   for (const Change& change : each.point.changes) point["parameters"][change.path] = to_json(change.value);
   if (!each.point.case_name.empty()) point["case"] = each.point.case_name;
   point[each.result ? "result" : "error"] = each.result ? to_json(*each.result) : Json(each.error);
-  return one_line(point);
+  return json_line(point);
 }
 
 /// Calls `visit(name, member)` for each member that is written as it is.
@@ -68,16 +66,18 @@ PointRecord record_of(std::size_t index, const PointResult& point) {
 std::string record_line(const PointRecord& record) {
   Json json{{"json", Json::parse(record.json)}, {"figures", Json::array()}};
   for_each_plain(record, [&](const char* name, const auto& member) { json[name] = member; });
+  if (record.request_rows > 0) json["request_rows"] = record.request_rows;
   for (const PointFigure& figure : record.figures)
     json["figures"].push_back(Json::array({figure.name, figure.unit, figure.value.value_or(NAN)}));
-  return one_line(json);
+  return json_line(json);
 }
 
 std::optional<PointRecord> parse_record(const std::string& line) {
   try {
     const Json json = Json::parse(line);
-    PointRecord record{.json = one_line(json.at("json"))};
+    PointRecord record{.json = json_line(json.at("json"))};
     for_each_plain(record, [&](const char* name, auto& member) { json.at(name).get_to(member); });
+    record.request_rows = json.value("request_rows", std::size_t{0});
     for (const Json& figure : json.at("figures")) {
       const Json& value = figure.at(2);
       record.figures.push_back(

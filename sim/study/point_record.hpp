@@ -10,6 +10,7 @@
 
 #include "sim/input/sweep_reader.hpp"
 #include "sim/output/grid.hpp"
+#include "sim/output/result_file.hpp"
 #include "sim/run/result.hpp"
 
 namespace racksim {
@@ -41,10 +42,13 @@ struct PointRecord {
   std::vector<std::string> basis_lines;
   std::vector<std::string> warnings;
   bool missed_an_slo = false;
+  std::size_t request_rows = 0;  ///< How many were kept.
 
   /// Empty if the point leaves that path alone.
   [[nodiscard]] std::string value_at(const std::string& path) const;
 };
+
+using PointRecords = InParts<PointRecord>;
 
 PointRecord record_of(std::size_t index, const PointResult& point);
 

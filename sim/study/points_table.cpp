@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cmath>
 #include <map>
+#include <set>
+#include <span>
 #include <utility>
 
 #include <fmt/core.h>
@@ -18,18 +20,6 @@ struct Figures {
     list.push_back({std::move(name), unit, value});
   }
 };
-
-/// In the order first met; a point that lacks a figure has NaN.
-void add_figures(Table& table, const std::vector<PointRecord>& points) {
-  std::map<std::string, std::size_t> places;
-  for (std::size_t row = 0; row < points.size(); ++row) {
-    for (const PointFigure& figure : points[row].figures) {
-      const auto [place, added] = places.try_emplace(figure.name, table.columns.size());
-      if (added) table.add(figure.name, figure.unit, std::vector<double>(points.size(), NAN));
-      std::get<std::vector<double>>(table.columns[place->second].values)[row] = figure.value.value_or(NAN);
-    }
-  }
-}
 
 void add_metric(Figures& figures, const std::string& prefix, const MetricSummary& metric) {
   figures.set(prefix + "_mean_s", "s", metric.mean);
@@ -78,43 +68,82 @@ void add_power(Figures& figures, const RunResult& result) {
   }
 }
 
-/// Numbers if every value is a plain number, else the text as written.
-void add_parameter(Table& table, const std::string& path, const std::vector<PointRecord>& points) {
-  std::vector<std::string> texts;
-  std::vector<double> numbers;
-  for (const PointRecord& each : points) {
-    const std::string& text = texts.emplace_back(each.value_at(path));
-    double number = NAN;
-    if (std::from_chars(text.data(), text.data() + text.size(), number).ptr == text.data() + text.size())
-      numbers.push_back(number);
-  }
-  if (numbers.size() == texts.size()) {
-    table.add(path, "1", std::move(numbers));
-  } else {
-    table.add(path, "text", std::move(texts));
-  }
+/// Nothing unless the text is a plain number; NaN if it is empty.
+std::optional<double> number_in(const std::string& text) {
+  double number = NAN;
+  const char* const end = text.data() + text.size();
+  return std::from_chars(text.data(), end, number).ptr == end ? std::optional{number} : std::nullopt;
 }
 
-/// A column for each deployment; it is empty where a point lacks that deployment.
-void add_calibrations(Table& table, const std::vector<PointRecord>& points) {
-  std::map<std::string, std::vector<std::string>> columns;
-  for (std::size_t row = 0; row < points.size(); ++row) {
-    for (const auto& [deployment, word] : points[row].calibrations)
-      columns.try_emplace(deployment, points.size()).first->second[row] = word;
+/// The columns that some points need between them, in the order first met.
+class PointColumns {
+ public:
+  void note(const PointRecord& point) {
+    for (const auto& [path, value] : point.parameters) {
+      auto known = std::ranges::find(parameters_, path, &Changed::path);
+      if (known == parameters_.end()) known = parameters_.insert(known, {path});
+      known->all_numbers = known->all_numbers && number_in(point.value_at(path)).has_value();
+    }
+    for (const PointFigure& figure : point.figures) {
+      if (places_.try_emplace(figure.name, figures_.size()).second) figures_.push_back(figure);
+    }
+    for (const auto& [deployment, word] : point.calibrations) deployments_.insert(deployment);
   }
-  for (auto& [name, words] : columns) table.add(name + ".calibration", "text", std::move(words));
-}
 
-/// Every path that some point changes, in the order first met.
-std::vector<std::string> changed_paths(const std::vector<PointRecord>& points) {
-  std::vector<std::string> paths;
-  for (const PointRecord& each : points) {
-    for (const auto& [path, value] : each.parameters) {
-      if (std::ranges::find(paths, path) == paths.end()) paths.push_back(path);
+  /// A point that lacks a figure has NaN, and one that lacks a deployment no calibration.
+  [[nodiscard]] Table table(std::span<const PointRecord> points) const {
+    Table table{"points"};
+    const auto add = [&](const std::string& name, const char* unit, const auto& cell) {
+      std::vector<std::decay_t<decltype(cell(points.front()))>> cells;
+      std::ranges::transform(points, std::back_inserter(cells), cell);
+      table.add(name, unit, std::move(cells));
+    };
+    add("point", "1", [](const PointRecord& each) { return static_cast<std::int64_t>(each.point); });
+    add("case", "text", [](const PointRecord& each) { return each.case_name; });
+    add("replication", "1",
+        [](const PointRecord& each) { return static_cast<std::int64_t>(each.replication); });
+    for (const Changed& changed : parameters_) {
+      const auto text = [&](const PointRecord& each) { return each.value_at(changed.path); };
+      if (changed.all_numbers) {
+        add(changed.path, "1", [&](const PointRecord& each) { return number_in(text(each)).value_or(NAN); });
+      } else {
+        add(changed.path, "text", text);
+      }
+    }
+    add("error", "text", [](const PointRecord& each) { return each.error; });
+    add_figures(table, points);
+    for (const std::string& deployment : deployments_) {
+      add(deployment + ".calibration", "text", [&](const PointRecord& each) {
+        const auto found = std::ranges::find(each.calibrations, deployment, &NamedTexts::value_type::first);
+        return found != each.calibrations.end() ? found->second : "";
+      });
+    }
+    return table;
+  }
+
+ private:
+  struct Changed {
+    std::string path;
+    bool all_numbers = true;  ///< Otherwise the column holds the text as written.
+  };
+
+  void add_figures(Table& table, std::span<const PointRecord> points) const {
+    const std::size_t first = table.columns.size();
+    for (const PointFigure& figure : figures_)
+      table.add(figure.name, figure.unit, std::vector<double>(points.size(), NAN));
+    for (std::size_t row = 0; row < points.size(); ++row) {
+      for (const PointFigure& figure : points[row].figures) {
+        Column& column = table.columns[first + places_.at(figure.name)];
+        std::get<std::vector<double>>(column.values)[row] = figure.value.value_or(NAN);
+      }
     }
   }
-  return paths;
-}
+
+  std::vector<Changed> parameters_;
+  std::vector<PointFigure> figures_;
+  std::map<std::string, std::size_t> places_;  ///< In `figures_`.
+  std::set<std::string> deployments_;
+};
 
 }  // namespace
 
@@ -128,33 +157,21 @@ std::vector<PointFigure> point_figures(const RunResult& result) {
   return std::move(figures.list);
 }
 
-Table points_table(const std::vector<PointRecord>& points) {
-  std::vector<std::int64_t> numbers;
-  std::vector<std::string> cases;
-  std::vector<std::int64_t> replications;
-  std::vector<std::string> errors;
-  for (const PointRecord& each : points) {
-    numbers.push_back(static_cast<std::int64_t>(each.point));
-    cases.push_back(each.case_name);
-    replications.push_back(static_cast<std::int64_t>(each.replication));
-    errors.push_back(each.error);
-  }
-  Table table{"points"};
-  table.add("point", "1", std::move(numbers));
-  table.add("case", "text", std::move(cases));
-  table.add("replication", "1", std::move(replications));
-  for (const std::string& path : changed_paths(points)) add_parameter(table, path, points);
-  table.add("error", "text", std::move(errors));
-  add_figures(table, points);
-  add_calibrations(table, points);
-  return table;
+InParts<Table> points_table(const PointRecords& points) {
+  PointColumns columns;
+  points([&](const PointRecord& point) { columns.note(point); });
+  return [points, columns](const auto& take) {
+    take(columns.table({}));
+    points([&](const PointRecord& point) { take(columns.table({&point, 1})); });
+  };
 }
 
 Table points_table(const std::vector<PointResult>& points) {
+  PointColumns columns;
   std::vector<PointRecord> records;
   records.reserve(points.size());
-  for (const PointResult& each : points) records.push_back(record_of(records.size(), each));
-  return points_table(records);
+  for (const PointResult& each : points) columns.note(records.emplace_back(record_of(records.size(), each)));
+  return columns.table(records);
 }
 
 }  // namespace racksim

@@ -11,7 +11,8 @@ namespace racksim {
 /// The numeric columns that a result fills.
 std::vector<PointFigure> point_figures(const RunResult& result);
 
-Table points_table(const std::vector<PointRecord>& points);
+/// What `points` refers to must outlive the parts.
+InParts<Table> points_table(const PointRecords& points);
 /// Numbers them from zero.
 Table points_table(const std::vector<PointResult>& points);
 

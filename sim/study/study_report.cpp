@@ -10,7 +10,6 @@
 #include "sim/output/grid.hpp"
 #include "sim/output/json.hpp"
 #include "sim/output/run_report.hpp"
-#include "sim/study/points_table.hpp"
 
 namespace racksim {
 namespace {
@@ -18,46 +17,6 @@ namespace {
 constexpr std::size_t p50 = 0;
 constexpr std::size_t p95 = 1;
 constexpr std::size_t p99 = 2;
-
-std::string verdict_cell(const WorkloadSummary& workload) {
-  if (!workload.slo_met) return "none";
-  return *workload.slo_met ? "met" : "MISSED";
-}
-
-/// The last part of a path, or as much more as tells it from the others.
-std::string short_name(const std::string& path, const std::vector<std::string>& paths) {
-  for (std::size_t dot = path.rfind('.'); dot != std::string::npos && dot > 0;
-       dot = path.rfind('.', dot - 1)) {
-    const std::string ending = path.substr(dot);
-    if (std::ranges::count_if(paths, [&](const std::string& other) { return other.ends_with(ending); }) == 1)
-      return ending.substr(1);
-  }
-  return path;
-}
-
-GridRow figures_of(const WorkloadSummary& workload) {
-  const auto lost = static_cast<double>(workload.offered - workload.count(Outcome::completed));
-  return {workload.name,
-          rate_cell(workload.goodput_per_s),
-          workload.offered > 0 ? share_cell(lost / static_cast<double>(workload.offered)) : "n/a",
-          seconds_cell(workload.metric(Metric::latency).percentiles[p50]),
-          seconds_cell(workload.metric(Metric::latency).percentiles[p95]),
-          seconds_cell(workload.metric(Metric::latency).percentiles[p99]),
-          seconds_cell(workload.metric(Metric::ttft).percentiles[p99]),
-          seconds_cell(workload.metric(Metric::tpot).percentiles[p99]),
-          verdict_cell(workload),
-          workload.overloaded ? "overloaded" : ""};
-}
-
-GridRow figures_of(const TrafficSummary& traffic) {
-  const auto& percentiles = traffic.duration.percentiles;
-  return {traffic.name,
-          "",
-          "",
-          seconds_cell(percentiles[p50]),
-          seconds_cell(percentiles[p95]),
-          seconds_cell(percentiles[p99])};
-}
 
 /// The figures of one thing, such as a workload, in each candidate.
 template <class Summary>
@@ -126,65 +85,11 @@ std::string compare_workload(const std::vector<Candidate>& candidates, const Wor
   return fmt::format("\nWorkload {}\n{}", first.name, table.text());
 }
 
-/// Each deployment's basis once, with its points unless it has them all.
-std::string bases_of(const std::vector<PointRecord>& points) {
-  std::map<std::string, std::vector<std::string>> holders;
-  std::size_t fitting = 0;
-  for (const PointRecord& each : points) {
-    fitting += each.error.empty() ? 1 : 0;
-    for (const std::string& line : each.basis_lines) holders[line].push_back(std::to_string(each.point));
-  }
-  std::string text;
-  for (const auto& [line, indices] : holders) {
-    const std::string which =
-        fmt::format(", at {} {}", indices.size() == 1 ? "point" : "points", join(indices));
-    text += fmt::format("  {}{}\n", line, indices.size() == fitting ? "" : which);
-  }
-  return text.empty() ? "" : "\n" + text;
-}
-
 }  // namespace
 
-std::vector<GridRow> sweep_rows(const RunResult& result) {
-  std::vector<GridRow> rows;
-  rows.reserve(result.workloads.size() + result.traffic.size());
-  for (const WorkloadSummary& workload : result.workloads) rows.push_back(figures_of(workload));
-  for (const TrafficSummary& traffic : result.traffic) {
-    if (traffic.training || result.workloads.empty()) rows.push_back(figures_of(traffic));
-  }
-  return rows;
-}
-
-std::string sweep_report(const std::vector<std::string>& paths, const std::vector<PointRecord>& points) {
-  if (points.empty()) return "This shard has no points.\n";
-  const bool replicated = std::ranges::max(points, {}, &PointRecord::replication).replication > 0;
-  std::vector<GridRow> rows{
-      {"point", points.front().case_name.empty() ? "" : "case", replicated ? "replication" : ""}};
-  for (const std::string& path : paths) rows.front().push_back(short_name(path, paths));
-  const std::size_t labels = rows.front().size() + 1;
-  rows.front().insert(rows.front().end(),
-                      {"workload", "goodput", "lost", "p50", "p95", "p99", "TTFT p99", "TPOT p99", "SLO"});
-  std::string errors;
-  for (const PointRecord& each : points) {
-    GridRow label{std::to_string(each.point), each.case_name,
-                  replicated ? std::to_string(each.replication) : ""};
-    for (const std::string& path : paths) label.push_back(each.value_at(path));
-    const auto add_row = [&](const GridRow& figures) {
-      std::ranges::copy(figures, std::back_inserter(rows.emplace_back(label)));
-    };
-    std::ranges::for_each(each.report_rows, add_row);
-    if (each.error.empty()) continue;
-    add_row({"no fit"});
-    errors += fmt::format("point {}: {}\n", each.point, each.error);
-  }
-  return render_grid(rows, labels) + bases_of(points) + (errors.empty() ? "" : "\n" + errors);
-}
-
-std::string sweep_json(const std::vector<PointRecord>& points) {
-  Json json = json_document();
-  json["points"] = Json::array();
-  for (const PointRecord& each : points) json["points"].push_back(Json::parse(each.json));
-  return json_text(json);
+std::string verdict_cell(const WorkloadSummary& workload) {
+  if (!workload.slo_met) return "none";
+  return *workload.slo_met ? "met" : "MISSED";
 }
 
 std::string comparison_report(const std::vector<Candidate>& candidates) {

@@ -1,4 +1,5 @@
 import contextlib
+import functools
 import os
 import pty
 import resource
@@ -221,3 +222,47 @@ workloads: {w: {arrivals: all_at_once, requests: 1, input_tokens: 128, output_to
     # 12.85 billion weights of half a byte, read at 1.024 TB/s by kernels at half the library's speed.
     assert tpot > 2 * 12.85e9 / 2 / 1.024e12
     assert 1 / tpot == pytest.approx(40, rel=0.03)  # As docs/engines.md states.
+
+
+def test_paths_can_be_relative_to_another_folder(cli, chat):
+    cli.write("load.csv", "arrival_s\n0\n1\n")
+    trace = "workloads: {w: {arrivals: {process: trace, file: load.csv}, requests: null}}"
+    scenario = cli.write("elsewhere/s.yaml", f"extends: {chat}\n{trace}\n")
+    assert "elsewhere/chat.yaml" in cli("run", scenario, status=2).stderr
+    assert cli.json("run", scenario, "--relative-to", ".")["workloads"]["w"]["offered"] == 2
+    assert "there is no folder 'typo'" in cli("run", scenario, "--relative-to", "typo", status=2).stderr
+
+
+def test_a_result_holds_its_graph_with_each_links_use(cli):
+    scenario = cli.write(
+        "s.yaml",
+        """
+system:
+  nodes: {gpu: {kind: accelerator, model: h100, count: 3}, switch: {kind: switch, count: 2}}
+  links: {up: {from: gpu, to: switch, bandwidth: 10 GB/s, latency: 0 s, per_pair: 2}}
+traffic: {t: {from: gpu1, to: gpu0, rate: 10 GB/s, for: 1 s}}
+""",
+    )
+    cli("run", scenario, "-o", "r.h5")
+    nodes, wiring = (
+        cli("export", "r.h5", "--table", name).stdout.splitlines() for name in ("nodes", "wiring")
+    )
+    assert nodes[3:5] == ["gpu2,accelerator,0", "switch0,switch,0"]
+    use = {tuple(row.split(",")[:5]): float(row.split(",")[5]) for row in wiring[1:]}
+    # 10 GB/s over four links of 10 GB/s, whichever way it goes.
+    assert use == {
+        (f"gpu{gpu}", f"switch{switch}", "scale_up", "2", "20000000000"): pytest.approx(share)
+        for gpu, share in enumerate([0.25, 0.25, 0])
+        for switch in range(2)
+    }
+
+
+def test_a_disk_that_fills_at_any_moment_leaves_the_old_result(cli, chat):
+    cli("run", chat, "-o", "r.h5")
+    old = (cli.folder / "r.h5").read_bytes()
+    for limit in [0, 50, 3000, *range(20_000, len(old) - 20_000, len(old) // 12), len(old) - 1]:
+        full = functools.partial(resource.setrlimit, resource.RLIMIT_FSIZE, (limit, limit))
+        done = cli("run", chat, "-o", "r.h5", status=3, preexec_fn=full)
+        assert "cannot write 'r.h5': File too large" in done.stderr
+        assert (cli.folder / "r.h5").read_bytes() == old
+    assert sorted(path.name for path in cli.folder.iterdir()) == ["chat.yaml", "r.h5"]

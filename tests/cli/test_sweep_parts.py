@@ -1,5 +1,10 @@
-"""Sweeps that are interrupted, or run in shards."""
+"""Sweeps that are interrupted, long, or run in shards or elsewhere."""
 
+import csv
+import json
+import os
+import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -48,10 +53,15 @@ def interrupted(cli, grid, how=signal.SIGKILL):
     return journal
 
 
+def rows(cli, name, table):
+    return list(csv.DictReader(cli("export", name, "--table", table).stdout.splitlines()))
+
+
+@pytest.mark.parametrize("options", [(), ("--requests", "--set", "workloads.w.requests=20000")])
 @pytest.mark.parametrize("count", [1, 4, 7])
-def test_shards_merge_into_the_bytes_of_the_whole(cli, grid, count):
-    whole = cli("sweep", grid, "-o", "whole.h5").stdout
-    assert cli("merge", *reversed(run_shards(cli, grid, count)), "-o", "all.h5").stdout == whole
+def test_shards_merge_into_the_bytes_of_the_whole(cli, grid, count, options):
+    whole = cli("sweep", grid, "-o", "whole.h5", *options).stdout
+    assert cli("merge", *reversed(run_shards(cli, grid, count, *options)), "-o", "all.h5").stdout == whole
     assert content(cli, "all.h5") == content(cli, "whole.h5")
 
 
@@ -65,6 +75,8 @@ def test_only_every_shard_of_one_sweep_merges(cli, grid):
     assert "shard 2/2 is missing" in cli("merge", "1.h5", status=2).stderr
     assert "is shard 1, as 1.h5 is" in cli("merge", "1.h5", "1.h5", status=2).stderr
     assert "not of the same sweep" in cli("merge", "1.h5", "other.h5", status=2).stderr
+    cli("sweep", grid, "--shard", "2/2", "--requests", "-o", "other.h5")
+    assert "only one has --requests" in cli("merge", "1.h5", "other.h5", status=2).stderr
 
 
 @pytest.mark.parametrize("shard", ["0/2", "3/2", "2", "1/2x", "-1/2"])
@@ -96,3 +108,94 @@ def test_a_journal_is_neither_overwritten_nor_used_for_another_sweep(cli, grid):
     assert "add --resume" in cli("sweep", grid, *LONG, "-o", "out.h5", status=2).stderr
     assert "not of this sweep" in cli("sweep", grid, "-o", "out.h5", "--resume", status=2).stderr
     assert journal.read_bytes() == kept
+
+
+def test_a_points_requests_are_those_of_its_run_alone(cli, grid):
+    cli("sweep", grid, "--requests", "-o", "all.h5")
+    cli("run", grid, "--set", "deployments.d.replicas=2", "--seed", 2, "-o", "one.h5")
+    kept = rows(cli, "all.h5", "requests")
+    # Points 0 and 1 do not fit; point 5 has two replicas and the second seed.
+    assert [row["point"] for row in kept] == [point for point in "2345" for _ in range(2000)]
+    assert kept[6000:] == [{"point": "5"} | row for row in rows(cli, "one.h5", "requests")]
+
+
+def test_requests_need_a_file_and_change_no_figure(cli, grid):
+    assert "name one with -o" in cli("sweep", grid, "--requests", status=2).stderr
+    assert cli.json("sweep", grid, "--requests", "-o", "out.h5") == cli.json("sweep", grid)
+
+
+@pytest.mark.parametrize("limit", [100, 9_000, 500_000, 1_000_000])
+def test_a_sweep_that_fills_the_disk_resumes_with_its_requests(cli, grid, limit):
+    def small_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+
+    command = ("sweep", grid, "--requests", "-o")
+    assert "out.h5.journal: cannot write" in cli(*command, "out.h5", status=3, preexec_fn=small_disk).stderr
+    cli(*command, "out.h5", "--resume")
+    cli(*command, "whole.h5")
+    assert content(cli, "out.h5") == content(cli, "whole.h5")
+
+
+def test_two_sweeps_cannot_share_a_journal(cli, grid):
+    command = ["sweep", grid, "--set", "workloads.w.requests=1e9", "-o", "out.h5", "--resume", "--quiet"]
+    with subprocess.Popen(
+        [cli.binary, *command, "--progress"], cwd=cli.folder, stderr=subprocess.PIPE
+    ) as first:
+        try:
+            assert first.stderr.readline().startswith(b"progress: 0.")
+            assert "another sweep is writing it" in cli(*command, status=2).stderr
+        finally:
+            first.kill()
+
+
+def test_memory_does_not_follow_the_points(cli, grid):
+    def peak_megabytes(replications):
+        # A child's own peak is read while it waits to print, since the kernel's count includes its parent's.
+        sizes = ("--set", "workloads.w.requests=300", "--set", f"sweep.replications={replications}")
+        command = [
+            cli.binary,
+            "sweep",
+            grid,
+            *sizes,
+            "--requests",
+            "-o",
+            "out.h5",
+            "--json",
+            "--quiet",
+            "-j",
+            "1",
+        ]
+        with subprocess.Popen(command, cwd=cli.folder, stdout=subprocess.PIPE) as process:
+            start = process.stdout.read(1)
+            with open(f"/proc/{process.pid}/status") as status:  # noqa: PTH123
+                peak = next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+            assert len(json.loads(start + process.stdout.read())["points"]) == 3 * replications
+        return peak / 1024
+
+    # The 1,600 more points that fit have 480,000 rows of 29 columns, or 100 MB, and 4 MB of JSON.
+    assert peak_megabytes(1000) < peak_megabytes(200) + 3
+
+
+def test_a_sweep_runs_the_same_from_a_copy_of_the_files_in_its_plan(cli):
+    cli.write("here/load.csv", "arrival_s\n0\n0.001\n0.5\n")
+    cli.write("far/other.csv", "arrival_s\n0\n0.25\n")
+    cli.write("far/base.yaml", GRID)
+    traces = f"[here/load.csv, {cli.folder}/far/other.csv]"
+    cli.write(
+        "s.yaml",
+        f"extends: {cli.folder}/far/base.yaml\n"
+        "workloads: {w: {arrivals: {process: trace, file: here/load.csv}, requests: null}}\n"
+        f"sweep: {{workloads.w.arrivals.file: {traces}}}\n",
+    )
+    cli("sweep", "s.yaml", "-o", "local.h5")
+    plan = cli.json("sweep", "s.yaml", "--plan")
+    assert plan["points"] == 3 * 2 * 2
+    names = ["far/base.yaml", "far/other.csv", "here/load.csv", "s.yaml"]
+    assert sorted(os.path.relpath(file, cli.folder) for file in plan["files"]) == names
+    root = cli.folder / "root"
+    copy = root / cli.folder.relative_to("/")
+    for name in names:
+        (copy / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(cli.folder / name, copy / name)
+    cli("sweep", copy / "s.yaml", "--root", root, "-o", "copied.h5")
+    assert content(cli, "copied.h5") == content(cli, "local.h5")

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <deque>
 #include <fstream>
 #include <memory>
+#include <optional>
 #include <system_error>
 #include <unordered_map>
 
@@ -12,7 +14,6 @@
 #include "sim/core/text.hpp"
 #include "sim/output/hdf5/library.hpp"
 #include "sim/output/result_file.hpp"
-#include "sim/output/table_shape.hpp"
 
 namespace racksim {
 namespace {
@@ -22,6 +23,7 @@ using hdf5::checked;
 using hdf5::Handle;
 
 constexpr std::string_view foreign = "not a racksim result; give a file that racksim wrote with -o";
+constexpr std::string_view damaged = "the file is truncated or damaged; copy it again, or repeat the run";
 
 [[noreturn]] void refuse(const fs::path& path, std::string_view problem) {
   throw InputError{Origin{.file = path.string()}, problem};
@@ -52,6 +54,7 @@ Handle open_file(const fs::path& path) {
   // Results are replaced, never changed in place, so a lock would only fail on file systems that lack them.
   const Handle properties{H5Pcreate(H5P_FILE_ACCESS)};
   checked(H5Pset_file_locking(properties, false, true));
+  hdf5::limit_index_cache(properties);
   return Handle{H5Fopen(path.c_str(), H5F_ACC_RDONLY, properties)};
 }
 
@@ -101,88 +104,136 @@ std::string read_unit(hid_t dataset) {
   return owned ? owned.get() : "";
 }
 
-template <class Number>
-std::vector<Number> read_numbers(hid_t dataset, std::size_t rows, hid_t type) {
-  std::vector<Number> values(rows);
-  if (rows > 0) checked(H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
-  return values;
-}
+class ColumnReader {
+ public:
+  ColumnReader(hid_t group, std::string name)
+      : name_{std::move(name)},
+        dataset_{H5Dopen2(group, name_.c_str(), hdf5::one_chunk_cache())},
+        unit_{read_unit(dataset_)},
+        kind_{H5Tget_class(Handle{H5Dget_type(dataset_)})},
+        width_{H5Tget_size(Handle{H5Dget_type(dataset_)})} {
+    const Handle space{H5Dget_space(dataset_)};
+    expect(H5Sget_simple_extent_ndims(space) == 1 && width_ > 0);
+    rows_ = static_cast<std::size_t>(checked(H5Sget_simple_extent_npoints(space)));
+  }
 
-void for_each_text(hid_t dataset, std::size_t rows, const auto& take) {
-  const std::size_t width = H5Tget_size(Handle{H5Dget_type(dataset)});
-  expect(width > 0);
-  const Handle type = hdf5::text_type(width);
-  const std::size_t stride = hdf5::chunk_bytes / width + 1;
-  std::string padded;
-  for (std::size_t first = 0; first < rows; first += stride) {
-    const std::size_t count = std::min(stride, rows - first);
-    padded.resize(count * width);
-    checked(H5Dread(dataset, type, hdf5::list_space(count), hdf5::row_range(dataset, first, count),
-                    H5P_DEFAULT, padded.data()));
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::string_view cell{&padded[i * width], width};
-      take(std::string{cell.substr(0, cell.find_last_not_of('\0') + 1)});
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] std::size_t width() const { return width_; }
+
+  [[nodiscard]] Column read(std::size_t first, std::size_t count) const {
+    if (kind_ == H5T_FLOAT) return {name_, unit_, numbers<double>(first, count, H5T_NATIVE_DOUBLE)};
+    if (kind_ == H5T_INTEGER) return {name_, unit_, numbers<std::int64_t>(first, count, H5T_NATIVE_INT64)};
+    expect(kind_ == H5T_STRING);
+    std::vector<std::string> values = texts(first, count);
+    if (has_attribute(dataset_, "categorical", H5T_INTEGER)) return {name_, unit_, labels_of(values)};
+    return {name_, unit_, std::move(values)};
+  }
+
+ private:
+  void read_cells(std::size_t first, std::size_t count, hid_t type, void* cells) const {
+    if (count == 0) return;
+    checked(H5Dread(dataset_, type, hdf5::list_space(count), hdf5::row_range(dataset_, first, count),
+                    H5P_DEFAULT, cells));
+  }
+
+  template <class Number>
+  [[nodiscard]] std::vector<Number> numbers(std::size_t first, std::size_t count, hid_t type) const {
+    std::vector<Number> values(count);
+    read_cells(first, count, type, values.data());
+    return values;
+  }
+
+  [[nodiscard]] std::vector<std::string> texts(std::size_t first, std::size_t count) const {
+    std::string padded(count * width_, '\0');
+    read_cells(first, count, hdf5::text_type(width_), padded.data());
+    std::vector<std::string> values;
+    values.reserve(count);
+    for (std::size_t row = 0; row < count; ++row) {
+      const std::string_view cell{&padded[row * width_], width_};
+      values.emplace_back(cell.substr(0, cell.find_last_not_of('\0') + 1));
+    }
+    return values;
+  }
+
+  static Labels labels_of(const std::vector<std::string>& texts) {
+    Labels values;
+    std::unordered_map<std::string_view, std::uint32_t> indices;
+    for (const std::string& text : texts) {
+      const auto [entry, is_new] = indices.try_emplace(text, static_cast<std::uint32_t>(indices.size()));
+      if (is_new) values.labels.push_back(text);
+      values.rows.push_back(entry->second);
+    }
+    return values;
+  }
+
+  std::string name_;
+  Handle dataset_;
+  std::string unit_;
+  H5T_class_t kind_;
+  std::size_t width_;
+  std::size_t rows_ = 0;
+};
+
+/// Opens the file and its table at once, and turns HDF5's failures into a message.
+class TableReader {
+ public:
+  TableReader(fs::path path, std::string name) : path_{std::move(path)}, name_{std::move(name)} {
+    check_signature(path_);
+    hdf5::start();
+    try {
+      const hid_t file = file_.emplace(open_file(path_));
+      check_format(path_, file);
+      const std::vector<std::string> tables = members(file, H5I_GROUP);
+      if (std::ranges::find(tables, name_) == tables.end()) {
+        refuse(path_,
+               fmt::format("no table '{}'; the file has {}", name_, tables.empty() ? "none" : join(tables)));
+      }
+      const Handle group{H5Gopen2(file, name_.c_str(), H5P_DEFAULT)};
+      for (const std::string& column : members(group, H5I_DATASET)) {
+        const ColumnReader& added = columns_.emplace_back(group, column);
+        expect(added.rows() == rows());
+        row_bytes_ += added.width();
+      }
+    } catch (const hdf5::Failure&) {
+      refuse(path_, damaged);
     }
   }
-}
 
-std::vector<std::string> read_strings(hid_t dataset, std::size_t rows) {
-  std::vector<std::string> values;
-  for_each_text(dataset, rows, [&](std::string text) { values.push_back(std::move(text)); });
-  return values;
-}
+  [[nodiscard]] std::size_t rows() const { return columns_.empty() ? 0 : columns_.front().rows(); }
+  [[nodiscard]] std::size_t rows_in_a_stretch() const { return hdf5::stretch_bytes / row_bytes_ + 1; }
 
-Labels read_labels(hid_t dataset, std::size_t rows) {
-  Labels values;
-  std::unordered_map<std::string, std::uint32_t> indices;
-  for_each_text(dataset, rows, [&](const std::string& text) {
-    const auto [entry, is_new] = indices.try_emplace(text, static_cast<std::uint32_t>(indices.size()));
-    if (is_new) values.labels.push_back(text);
-    values.rows.push_back(entry->second);
-  });
-  return values;
-}
+  [[nodiscard]] Table read(std::size_t first, std::size_t count) const {
+    Table table{name_};
+    try {
+      for (const ColumnReader& column : columns_) table.columns.push_back(column.read(first, count));
+    } catch (const hdf5::Failure&) {
+      refuse(path_, damaged);
+    }
+    return table;
+  }
 
-Column read_column(hid_t group, const std::string& name) {
-  const Handle dataset{H5Dopen2(group, name.c_str(), H5P_DEFAULT)};
-  const Handle space{H5Dget_space(dataset)};
-  expect(H5Sget_simple_extent_ndims(space) == 1);
-  const auto rows = static_cast<std::size_t>(checked(H5Sget_simple_extent_npoints(space)));
-  const std::string unit = read_unit(dataset);
-  const H5T_class_t kind = H5Tget_class(Handle{H5Dget_type(dataset)});
-  if (kind == H5T_FLOAT) return {name, unit, read_numbers<double>(dataset, rows, H5T_NATIVE_DOUBLE)};
-  if (kind == H5T_INTEGER) return {name, unit, read_numbers<std::int64_t>(dataset, rows, H5T_NATIVE_INT64)};
-  expect(kind == H5T_STRING);
-  if (has_attribute(dataset, "categorical", H5T_INTEGER)) return {name, unit, read_labels(dataset, rows)};
-  return {name, unit, read_strings(dataset, rows)};
-}
-
-Table read_group(hid_t file, const std::string& name) {
-  const Handle group{H5Gopen2(file, name.c_str(), H5P_DEFAULT)};
-  Table table{name, {}};
-  for (const std::string& column : members(group, H5I_DATASET))
-    table.columns.push_back(read_column(group, column));
-  expect(is_rectangular(table));
-  return table;
-}
+ private:
+  fs::path path_;
+  std::string name_;
+  std::optional<Handle> file_;
+  std::deque<ColumnReader> columns_;
+  std::size_t row_bytes_ = 1;
+};
 
 }  // namespace
 
 Table read_table(const fs::path& path, std::string_view name) {
-  check_signature(path);
-  hdf5::start();
-  try {
-    const Handle file = open_file(path);
-    check_format(path, file);
-    const std::vector<std::string> tables = members(file, H5I_GROUP);
-    if (std::ranges::find(tables, name) == tables.end()) {
-      refuse(path,
-             fmt::format("no table '{}'; the file has {}", name, tables.empty() ? "none" : join(tables)));
-    }
-    return read_group(file, std::string{name});
-  } catch (const hdf5::Failure&) {
-    refuse(path, "the file is truncated or damaged; copy it again, or repeat the run");
-  }
+  const TableReader reader{path, std::string{name}};
+  return reader.read(0, reader.rows());
+}
+
+InParts<Table> read_table_in_parts(const fs::path& path, std::string_view name) {
+  return [path, name = std::string{name}](const auto& take) {
+    const TableReader reader{path, name};
+    const std::size_t stride = reader.rows_in_a_stretch();
+    for (std::size_t first = 0; first == 0 || first < reader.rows(); first += stride)
+      take(reader.read(first, std::min(stride, reader.rows() - first)));
+  };
 }
 
 }  // namespace racksim

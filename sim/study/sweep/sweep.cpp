@@ -1,10 +1,11 @@
-#include "sim/study/sweep.hpp"
+#include "sim/study/sweep/sweep.hpp"
 
 #include <algorithm>
 #include <mutex>
 #include <utility>
 
 #include "sim/core/hash.hpp"
+#include "sim/output/table_shape.hpp"
 #include "sim/run/simulation.hpp"
 
 namespace racksim {
@@ -19,14 +20,24 @@ std::uint64_t fingerprint_of(const ScenarioFile& file, const SweepPoint& point) 
   }
 }
 
-PointResult run_point(const ScenarioFile& file, std::size_t index, const Progress& report) {
+PointResult run_point(const ScenarioFile& file, std::size_t index, bool keep_rows, const Progress& report) {
   PointResult each{file.sweep().point(index)};
   try {
-    each.result = simulate(file.read(each.point), {.on_progress = report});
+    each.result = simulate(file.read(each.point), {.keep_rows = keep_rows, .on_progress = report});
   } catch (const LayoutError& error) {
     each.error = error.without_file();
   }
   return each;
+}
+
+/// With the point's number in front; empty if it has none.
+Table take_requests(std::size_t index, PointResult& point) {
+  if (!point.result || point.result->tables.empty()) return {};
+  Table table = std::move(point.result->tables.front());
+  ensure(table.name == "requests", "a run's first table is of its requests");
+  table.columns.insert(table.columns.begin(),
+                       {"point", "1", std::vector(row_count(table), static_cast<std::int64_t>(index))});
+  return table;
 }
 
 }  // namespace
@@ -47,24 +58,30 @@ SweepHeader plan_sweep(const ScenarioFile& file, std::string version, Shard shar
   return header;
 }
 
-void complete_sweep(SweepResult& sweep, const ScenarioFile& file, std::size_t jobs,
-                    const std::function<void(const PointRecord&)>& on_finished, const Progress& on_progress) {
-  std::vector<bool> done(sweep.header.points);
-  for (const PointRecord& record : sweep.records) done.at(record.point) = true;
+void complete_sweep(Journal& journal, const ScenarioFile& file, std::size_t jobs,
+                    const Progress& on_progress) {
+  const SweepHeader& header = journal.header();
   std::vector<std::size_t> left;
-  for (std::size_t point = 0; point < done.size(); ++point) {
-    if (!done[point] && sweep.header.shard.has(point)) left.push_back(point);
+  for (std::size_t point = 0; point < header.points; ++point) {
+    if (!journal.has(point) && header.shard.has(point)) left.push_back(point);
   }
   std::mutex mutex;
+  bool journal_failed = false;
   for_each_in_parallel(
       left.size(), jobs,
       [&](std::size_t index, const Progress& report) {
-        PointRecord record = record_of(left[index], run_point(file, left[index], report));
+        PointResult point = run_point(file, left[index], header.requests, report);
+        const Table requests = take_requests(left[index], point);
+        PointRecord record = record_of(left[index], point);
+        record.request_rows = row_count(requests);
         const std::scoped_lock lock{mutex};
-        on_finished(sweep.records.emplace_back(std::move(record)));
+        // A point that was cut short must stay the journal's last.
+        if (std::exchange(journal_failed, true)) return;
+        journal.add(record);
+        if (record.request_rows > 0) journal.add_requests(record.point, requests, 0, record.request_rows);
+        journal_failed = false;
       },
       on_progress);
-  std::ranges::sort(sweep.records, {}, &PointRecord::point);
 }
 
 }  // namespace racksim

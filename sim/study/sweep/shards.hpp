@@ -1,0 +1,17 @@
+// The parts of a sweep that ran apart. Each one's `shard` table has the lines of its header and its points.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/study/sweep/journal.hpp"
+
+namespace racksim {
+
+/// The journal must outlive it.
+InParts<Table> shard_table(const Journal& shard);
+
+/// Refuses files that are not every shard of one sweep, once each. The journal is kept in `folder`.
+Journal merge_shards(const std::vector<std::string>& files, const std::filesystem::path& folder);
+
+}  // namespace racksim
