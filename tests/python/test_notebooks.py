@@ -1,0 +1,144 @@
+"""Runs each notebook, and holds its results to what its prose says of them."""
+
+import pickle
+from types import SimpleNamespace
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+NOTEBOOKS = ["admission-control", "choosing-a-topology", "diagnosing-a-p99-spike", "helios-first-look"]
+
+
+@pytest.fixture
+def notebooks(project_root):
+    return project_root / "analysis/notebooks"
+
+
+@pytest.fixture
+def execute(notebooks, racksim_binary, tmp_path):
+    """Runs a notebook, checks what it shows, and gives back the variables that are named."""
+
+    def call(name, pictures, variables):
+        notebook = nbformat.read(notebooks / f"{name}.ipynb", as_version=4)
+        kept = tmp_path / "variables.pickle"
+        keep = f"pickle.dumps({{name: globals()[name] for name in {variables!r}}})"
+        source = f"import pathlib, pickle\npathlib.Path({str(kept)!r}).write_bytes({keep});"
+        notebook.cells.append(nbformat.v4.new_code_cell(source))
+        NotebookClient(notebook, timeout=600, resources={"metadata": {"path": notebooks}}).execute()
+
+        outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+        assert sum("image/png" in output.get("data", {}) for output in outputs) == pictures
+        # Progress bars share the stream with warnings.
+        errors = "".join(output.text for output in outputs if output.get("name") == "stderr")
+        assert "Warning" not in errors
+        return SimpleNamespace(**pickle.loads(kept.read_bytes()))
+
+    return call
+
+
+def users(summary):
+    return summary["workloads"]["users"]
+
+
+def calibration(summary):
+    return summary["deployments"]["chat"]["calibration"]
+
+
+def p99_changes(compared):
+    later = compared.summary["candidates"][1:]
+    return {each["name"]: users(each["differences"])["latency_s"]["p99"] for each in later}
+
+
+def test_every_notebook_is_tested_linked_and_kept_without_outputs(notebooks, project_root):
+    assert sorted(path.stem for path in notebooks.glob("*.ipynb")) == NOTEBOOKS
+    for name in NOTEBOOKS:
+        notebook = nbformat.read(notebooks / f"{name}.ipynb", as_version=4)
+        nbformat.validate(notebook)
+        assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells), name
+        for page in ["README.md", "docs/python.md"]:
+            assert f"analysis/notebooks/{name}.ipynb" in (project_root / page).read_text()
+
+
+def test_helios_meets_its_slo_but_not_across_the_estimates(execute):
+    found = execute("helios-first-look", 4, ["run", "room", "ranged"])
+    run = users(found.run.summary)
+    assert run["slo_met"]
+    share_of_limit = {each["metric"]: each["value_s"] / each["limit_s"] for each in run["slo"]}
+    assert share_of_limit["tpot"] > 2 * share_of_limit["ttft"]
+    causes = run["tail"]["latency_s"]
+    assert max(causes, key=causes.get) == "interference"
+    assert found.run.wiring.utilisation.max() < 0.25
+
+    assert found.room.summary["ci95"]["rate_per_s"][0] > run["offered_per_s"]
+    assert found.room.summary["binding"] == "users.tpot.p99"
+
+    assert calibration(found.run.summary) == "extrapolated"
+    ranges = found.ranged.summary["ranges"]
+    low, high = run["tpot_s"]["ci95"]["p99"]
+    least, greatest = users(ranges)["tpot_s"]["p99"]
+    assert greatest - least > 5 * (high - low)
+    assert users(found.ranged.summary)["slo_met"]
+    assert users(ranges)["slo_verdict_holds"] is False
+    assert ranges["figures"][0]["name"].startswith("engines.")
+
+
+def test_a_switch_beats_the_best_layout_of_a_mesh(execute):
+    found = execute("choosing-a-topology", 3, ["runs", "compared", "rates"])
+    links = found.runs["mesh"].wiring.query("tier == 'scale_up'")
+    # Eight accelerators make 28 pairs, of which four are replicas.
+    assert (len(links), (links.utilisation > 0).sum()) == (28, 4)
+    mesh, switch = (users(found.runs[name].summary)["tail"]["latency_s"] for name in ["mesh", "switch"])
+    assert mesh["interference"] - switch["interference"] > mesh["fabric"] - switch["fabric"] > 0
+
+    assert found.compared.summary["candidates"][0]["name"] == "mesh TP4"
+    changes = p99_changes(found.compared)
+    assert min(changes["mesh TP2"]["mean"], changes["mesh TP8"]["mean"]) > 0
+    assert max(changes["switch TP2"]["ci95"][1], changes["switch TP4"]["ci95"][1]) < 0
+    assert changes["switch TP8"]["mean"] >= changes["mesh TP8"]["ci95"][0]
+
+    intervals = {name: each["ci95"]["rate_per_s"] for name, each in found.rates.items()}
+    assert intervals["switch TP4"][0] > intervals["mesh TP4"][1]
+    assert calibration(found.runs["mesh"].summary) == "calibrated"
+
+
+def test_only_a_concurrency_limit_keeps_its_goodput_in_overload(execute):
+    found = execute("admission-control", 3, ["swept", "tuned", "by_policy", "goodput", "best", "limit"])
+    others = found.by_policy.drop("concurrency_limit")
+    assert found.by_policy.loc["concurrency_limit", "min"] > 3 * others["max"].max()
+
+    # The limits are 30 ms and 500 ms.
+    points = found.swept.points
+    slow_tokens = points[(points["users.tpot_p99_s"] > 0.030) & (points["users.ttft_p99_s"] < 0.250)]
+    assert set(slow_tokens["case"]) == set(others.index)
+    assert points.query("case == 'concurrency_limit'")["users.slo_met"].all()
+    assert set(points["chat.calibration"]) == {"extrapolated"}
+
+    tuned = found.tuned.points.groupby(found.limit).mean(numeric_only=True)
+    lowest, highest = tuned.iloc[0], tuned.iloc[-1]
+    assert lowest["users.rejected"] > 0.5 * lowest["users.offered"]
+    assert highest["users.tpot_p99_s"] > 0.030
+    assert max(lowest["users.slo_met"], highest["users.slo_met"]) < 1
+    assert found.best < found.goodput["mean"].idxmax()
+
+
+def test_the_spike_is_blamed_on_the_plate_though_it_starts_with_the_link(execute):
+    found = execute("diagnosing-a-p99-spike", 4, ["explained", "slowest", "compared"])
+    explained, summary = found.explained, found.explained.summary
+    # The SLO is 6 s, and a healthy window's p99 stays well below 7 s.
+    spike_starts = explained.windows.query("latency_p99_s > 7").start_s.min()
+    starts = explained.faults.set_index("name").start_s
+    assert (starts - spike_starts).abs().idxmin() == "narrow_link"
+    assert starts["clogged_plate"] < spike_starts - 60
+
+    assert found.slowest.replica.nunique() == 1
+    assert summary["tail_gathers"]["replica"]["devices"] == "gpu4..7"
+    assert summary["tail"]["causes_s"]["throttle"] > 10 * summary["median"]["causes_s"].get("throttle", 0)
+
+    assert summary["blamed"] == ["faults.clogged_plate"]
+    remedies = {each["path"]: each for each in summary["remedies"]}
+    for innocent in ["faults.narrow_link", "traffic.checkpoint"]:
+        assert remedies[innocent]["p99_effect"] in {"within_noise", "none"}
+    assert (summary["slo_met"], remedies["faults.clogged_plate"]["slo_met"]) == (False, True)
+    assert p99_changes(found.compared)["repaired"]["ci95"][1] < 0
+    assert calibration(summary["result"]) == "extrapolated"
