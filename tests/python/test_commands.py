@@ -184,3 +184,11 @@ def test_importing_the_package_loads_no_heavy_library():
 def test_plots_are_reachable_from_a_plain_import():
     script = "import racksim; print(racksim.plot.latency_cdf.__name__)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True, timeout=120) == "latency_cdf\n"
+
+
+def test_a_sweep_keeps_the_requests_of_each_point_that_ran_if_asked(server):
+    vary = {"deployments.d.replicas": [99, 1], TIME: ["5 ms", "15 ms"]}
+    assert "requests" not in racksim.sweep(server, vary=vary).tables
+    requests = racksim.sweep(server, vary=vary, requests=True).requests
+    assert requests.point.tolist() == [2] * 2000 + [3] * 2000  # 99 replicas do not fit.
+    assert requests.latency_s.tolist() == pytest.approx([0.005] * 2000 + [0.015] * 2000)

@@ -230,3 +230,12 @@ def test_bad_input_is_refused_before_any_work_is_sent(client, server, monkeypatc
     monkeypatch.setattr(client, "submit", None)
     with pytest.raises(error, match=message):
         racksim.sweep(server, replications=2, **{"client": client, **options})
+
+
+def test_kept_requests_come_back_in_the_order_of_their_points(client, study):
+    scenario = "inputs/link/rack.yaml"
+    racksim.sweep(scenario, requests=True, output="local.h5", **study)
+    result = racksim.sweep(scenario, requests=True, client=client, parts=5, output="dask.h5", **study)
+    # The fifth part has only a point that does not fit, and so no rows.
+    assert result.requests.point.tolist() == [point for point in range(4) for _ in range(200)]
+    assert same_bytes("dask.h5", "local.h5")

@@ -471,3 +471,17 @@ def test_a_plot_shows_once_in_a_notebook(racksim_binary, tmp_path):
         for cell in notebook.cells
     }
     assert shown == images
+
+
+def test_a_sweep_that_kept_its_requests_has_a_curve_for_each_point(make):
+    result = make("sweep", SERVER + f"sweep: {{{RATE}: [20/s, 80/s]}}", options=["--requests"])
+    figure = plot.latency_cdf(result)
+    for label, longest in zip(
+        ("rate = 20/s", "rate = 80/s"), result.points["users.latency_max_s"], strict=True
+    ):
+        assert drawn(figure, label).get_xdata()[-1] == pytest.approx(1e3 * longest)
+
+
+def test_a_sweep_of_replications_alone_that_kept_its_requests_has_one_bar(make):
+    result = make("sweep", SERVER + "sweep: {replications: 2}", options=["--requests"])
+    assert len(plot.tail_by_cause(result).axes[0].get_yticks()) == 1

@@ -57,12 +57,7 @@ def tail_by_cause(
     for name in names:
         for label, runs in groups:
             title = _notes.joined(name if len(names) > 1 or not label else "", label)
-            if (
-                not label
-                and metric == "latency"
-                and isinstance(result, Result)
-                and "requests" in result.tables
-            ):
+            if metric == "latency" and isinstance(result, Result) and _has_median(result):
                 bars.append(_Bar(f"{title}, median", _median_causes(result, name), "no request"))
                 title += ", slowest 1%"
             bars.append(_bar(title, runs, name, metric))
@@ -116,6 +111,10 @@ def _bar(title: str, runs: list[Json], name: str, metric: str) -> _Bar:
     if not tails or not all(tails):
         return _Bar(label, {}, "no request" if runs else "could not run")
     return _Bar(label, {cause: statistics.fmean(each[cause] for each in tails) for cause in tails[0]})
+
+
+def _has_median(result: Result) -> bool:
+    return _select.kind_of(result) in ("run", "explain") and "requests" in result.tables
 
 
 def _median_causes(result: Result, name: str) -> dict[str, float]:
