@@ -2,15 +2,14 @@
 
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from racksim._cells import interval, number, rate, seconds, share, verdict, with_interval
 from racksim._display import Section
+from racksim._summary import ONE_SHARD, ONLY_IN_THE_TABLE, Json, kind_of, searches_of, traffic_of
 
 if TYPE_CHECKING:
     from racksim._result import Result
-
-Json = dict[str, Any]
 
 _METRICS = {"latency_s": "latency", "ttft_s": "TTFT", "tpot_s": "TPOT", "itl_s": "ITL"}
 _TIMES = {**_METRICS, "duration_s": "duration", "step_time_s": "step time"}
@@ -27,25 +26,30 @@ _RUN_HEADING = [
 
 def overview_of(result: "Result") -> list[Section]:
     summary = result.summary
-    runs = [summary]
-    if "layouts" in result.tables:
-        command, sections = "size", _size(result)
-    elif "remedies" in summary:
-        command, sections, runs = "explain", _explanation(summary), [summary["result"]]
-    elif "load_factor" in summary:
-        command, sections = "capacity", _capacity(summary)
-    elif "candidates" in summary:
-        command, sections = "compare", _comparison(summary)
+    command, runs = kind_of(result), [summary]
+    if command == "size":
+        sections = _size(result)
+    elif command == "explain":
+        sections, runs = _explanation(summary), [summary["result"]]
+    elif command == "capacity":
+        sections = _capacity(summary)
+    elif command == "compare":
+        sections = _comparison(summary)
         runs = [each["result"] for each in summary["candidates"]]
-    elif "points" in summary:
-        command, sections = "sweep", _sweep(summary["points"])
+    elif command == "sweep" and "points" not in summary:
+        sections = [Section(f"Points ({len(result.points):,})", lines=[f"Not shown: {ONLY_IN_THE_TABLE}."])]
+    elif command == "sweep":
+        sections = _sweep(summary["points"])
         runs = [each["result"] for each in summary["points"] if "result" in each]
     else:
-        command, sections = "run", _run(summary)
+        sections = _run(summary)
     sizes = ", ".join(f"{name} ({len(table):,})" for name, table in result.tables.items())
     key = "" if command in ("explain", "size") else " Brackets hold 95% intervals, where there are any."
     return [
-        Section(f"racksim {command}", lines=[f"Seed {result.seed}.{key}"]),
+        Section(
+            f"racksim {command}",
+            lines=[f"Seed {result.seed}.{key}", *[ONE_SHARD] * ("shard" in result.tables)],
+        ),
         *sections,
         Section("Devices", lines=list(dict.fromkeys(line for run in runs for line in _footings(run)))),
         Section("Warnings", lines=_warnings(summary, runs)),
@@ -88,8 +92,8 @@ def _owners(document: Json) -> list[tuple[str, Json]]:
 
 def _run(run: Json) -> list[Section]:
     sections = []
-    for kind, owners in (("Workload", "workloads"), ("Traffic", "traffic")):
-        for name, each in run.get(owners, {}).items():
+    for kind, owners in (("Workload", run.get("workloads", {})), ("Traffic", traffic_of(run))):
+        for name, each in owners.items():
             rows = [
                 [title, *(_percentile(each[key], percentile) for percentile in _PERCENTILES)]
                 for key, title in _TIMES.items()
@@ -133,7 +137,7 @@ def _bands(ranges: Json) -> list[Section]:
 
 def _run_rows(run: Json) -> Iterator[list[str]]:
     """A row under `_RUN_HEADING` for each workload, or failing those for each source of traffic."""
-    for name, each in (run.get("workloads") or run.get("traffic", {})).items():
+    for name, each in (run.get("workloads") or traffic_of(run)).items():
         lost = sum(each.get(key, 0) for key in _LOSSES) / each["offered"] if each.get("offered") else None
         times = [_percentile(each.get(key), "p99") for key in _TIMES if key != "itl_s"]
         state = [verdict(each.get("slo_met")), "overloaded" if each.get("overloaded") else ""]
@@ -197,8 +201,7 @@ def _change(change: Json, *, is_rate: bool) -> list[str]:
 
 def _capacity(summary: Json) -> list[Section]:
     rows = [["", "capacity", "x the scenario's load", "bound by"]]
-    searches = {"as it is": summary, **{f"without {node}": each for node, each in summary["without"].items()}}
-    for title, each in searches.items():
+    for title, each in searches_of(summary).items():
         found = f"{rate(each['rate_per_s'])} {interval(each['ci95']['rate_per_s'], rate)}".strip()
         if not each["load_factor"]:
             found = "no limit found" if each["load_factor"] is None else "none"

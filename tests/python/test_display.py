@@ -2,10 +2,12 @@ import re
 from html import unescape
 from pathlib import Path
 
+import h5py
 import pytest
 from IPython.core.formatters import DisplayFormatter
 
 import racksim
+from racksim import plot, report
 
 TIME = "deployments.d.model.service_time"
 
@@ -97,3 +99,35 @@ def test_traffic_without_workloads_is_shown():
 
 def test_a_file_that_lacks_most_fields_is_shown():
     assert "3 offered" in shown(racksim.load(Path(__file__).parent.parent / "fixtures/format-1.h5"))
+
+
+def test_a_sweep_too_large_for_its_summary_says_where_its_points_are(server):
+    racksim.sweep(server, vary={TIME: ["5 ms", "15 ms"]}, requests=True, output="huge.h5")
+    with h5py.File("huge.h5", "r+") as file:
+        del file["summary"]
+        file["summary"] = '{"format": 1}'
+    result = racksim.load("huge.h5")
+    assert result.points["w.latency_p99_s"].tolist() == pytest.approx([0.005, 0.015])
+    assert re.search("racksim sweep .* Points [(]2[)] .* only in the table", shown(result))
+    for draw in (plot.percentiles_by_load, plot.goodput, plot.tail_by_cause, plot.latency_cdf):
+        with pytest.raises(plot.PlotError, match="only in the table"):
+            draw(result)
+    page = report.render(result)
+    assert "There are no verdicts or plots here" in page
+    assert 'download="points.csv"' in page
+
+
+def test_a_shard_says_that_points_are_missing(server_file, command_line):
+    command_line("sweep", server_file, f"--vary={TIME}=[5 ms, 15 ms]", "--shard=2/2", "-o", "part.h5")
+    assert "points are missing" in shown(racksim.load("part.h5"))
+
+
+def test_traffic_that_piles_up_is_shown_as_overloaded():
+    copy = {"from": "gpu1", "to": "gpu0", "bytes": "20 GB", "every": "100 ms"}  # 200 GB/s on a link of 47.
+    scenario = {"system": {"preset": "mi300x-node"}, "traffic": {"c": copy}, "run": {"duration": "2 s"}}
+    assert "OVERLOADED" in shown(racksim.run(scenario))
+    sweep = racksim.sweep(scenario, vary={"traffic.c.bytes": ["1 GB", "20 GB"]})
+    assert shown(sweep).count("overloaded") == 1
+    marks = {each.get_label(): each for each in plot.percentiles_by_load(sweep).axes[0].collections}
+    assert marks["c, p99: steady"].get_offsets()[:, 0].tolist() == [1]
+    assert marks["c, p99: overloaded"].get_offsets()[:, 0].tolist() == [20]

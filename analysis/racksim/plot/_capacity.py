@@ -5,12 +5,8 @@ from matplotlib.figure import Figure
 
 from racksim import _cells
 from racksim._result import Result
+from racksim._summary import Json, searches_of
 from racksim.plot import _canvas, _palette, _select
-from racksim.plot._select import Json
-
-
-def searches_of(summary: Json) -> dict[str, Json]:
-    return {"as it is": summary} | {f"without {node}": each for node, each in summary["without"].items()}
 
 
 def capacity_text(search: Json) -> str:

@@ -10,8 +10,9 @@ from matplotlib.patches import Patch
 
 from racksim import _cells
 from racksim._result import Result
+from racksim._summary import Json, kind_of
 from racksim.plot import _canvas, _notes, _palette, _select, _sweep, _units
-from racksim.plot._select import Json, Names, PlotError, Results
+from racksim.plot._select import Names, PlotError, Results
 from racksim.plot._sweep import Where
 
 _MOST_BARS = 60
@@ -89,7 +90,7 @@ def tail_by_cause(
 
 def _runs(result: Result, where: Where) -> list[tuple[str, list[Json]]]:
     """Each setting's replications; none if it could not run."""
-    kind = _select.kind_of(result)
+    kind = kind_of(result)
     if kind == "sweep":
         points = _sweep.points_of(result, where)
         paths = [_sweep.CASE, *_sweep.axes_of(points)]
@@ -114,7 +115,7 @@ def _bar(title: str, runs: list[Json], name: str, metric: str) -> _Bar:
 
 
 def _has_median(result: Result) -> bool:
-    return _select.kind_of(result) in ("run", "explain") and "requests" in result.tables
+    return kind_of(result) in ("run", "explain") and "requests" in result.tables
 
 
 def _median_causes(result: Result, name: str) -> dict[str, float]:

@@ -7,8 +7,9 @@ from matplotlib.figure import Figure
 
 from racksim import _cells
 from racksim._result import Result
+from racksim._summary import Json
 from racksim.plot import _canvas, _notes, _palette, _select
-from racksim.plot._select import Json, Names, PlotError
+from racksim.plot._select import Names, PlotError
 
 _STYLES = {
     "really better": (_palette.GOOD, "o"),

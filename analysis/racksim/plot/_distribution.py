@@ -9,8 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator, PercentFormatter
 
 from racksim._result import Result
+from racksim._summary import Json, kind_of
 from racksim.plot import _canvas, _notes, _palette, _select, _units
-from racksim.plot._select import Json, Names, PlotError, Results
+from racksim.plot._select import Names, PlotError, Results
 from racksim.plot._sweep import CASE, axes_of, failures_note, name_of, points_of
 
 Floats = npt.NDArray[np.float64]
@@ -82,7 +83,7 @@ def _curves(results: Results, metric: str, workload: Names) -> list[_Curve]:
 
 
 def _runs(result: Result) -> list[tuple[str, int | None, Json]]:
-    if _select.kind_of(result) != "sweep":
+    if kind_of(result) != "sweep":
         return [("", None, _select.run_of(result))]
     if "requests" not in result.tables:
         raise PlotError(

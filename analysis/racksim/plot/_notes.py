@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from racksim import _cells
-from racksim.plot._select import Json, lost_of
+from racksim._summary import Json
+from racksim.plot._select import lost_of
 from racksim.plot._units import percentile_title
 
 

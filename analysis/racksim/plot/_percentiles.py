@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from racksim._result import Result
+from racksim._summary import Json
 from racksim.plot import _canvas, _notes, _palette, _select, _sweep, _units
 from racksim.plot import _sweep_marks as marks
-from racksim.plot._select import Json, Names
+from racksim.plot._select import Names
 from racksim.plot._sweep import Lines, Spot, Where
 
 _PERCENTILES = ("p50", "p95", "p99", "p999")

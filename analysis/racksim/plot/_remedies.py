@@ -8,8 +8,8 @@ from matplotlib.patches import Patch
 
 from racksim import _cells
 from racksim._result import Result
+from racksim._summary import Json
 from racksim.plot import _canvas, _notes, _palette, _select, _units
-from racksim.plot._select import Json
 
 _COLOURS = {
     "as it is": _palette.INK,

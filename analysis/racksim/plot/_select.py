@@ -7,8 +7,8 @@ import pandas as pd
 
 from racksim._errors import RacksimError
 from racksim._result import Result
+from racksim._summary import Json, kind_of
 
-Json = dict[str, Any]
 Results = Result | Mapping[str, Result]
 Names = str | Sequence[str] | None
 
@@ -35,13 +35,6 @@ _PLOTS = {
 
 class PlotError(RacksimError, ValueError):
     """The result does not hold what the plot was asked to show."""
-
-
-def kind_of(result: Result) -> str:
-    """The command that made it."""
-    fields = {"objective": "size", "remedies": "explain", "candidates": "compare", "points": "sweep"}
-    fields |= {"load_factor": "capacity"}
-    return next((kind for field, kind in fields.items() if field in result.summary), "run")
 
 
 def require(result: object, *kinds: str) -> Result:

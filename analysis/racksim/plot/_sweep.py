@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from racksim._result import Result
+from racksim._summary import ONE_SHARD, ONLY_IN_THE_TABLE, Json, traffic_of
 from racksim.plot import _notes, _select, _units
-from racksim.plot._select import Json, PlotError
+from racksim.plot._select import PlotError
 
 Where = Mapping[str, object] | None
 _Item = TypeVar("_Item")
@@ -91,6 +92,8 @@ def grouped(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, 
 
 def points_of(result: Result, where: Where = None) -> list[Point]:
     table = _select.table_of(result, "points")
+    if "points" not in result.summary:
+        raise PlotError(f"{ONLY_IN_THE_TABLE}; plot that with pandas, or sweep fewer points")
     columns = list(table.columns)
     paths = [CASE, *columns[columns.index("replication") + 1 : columns.index("error")]]
     points = [
@@ -158,14 +161,12 @@ def scope_note(result: Result, where: Where) -> str:
     """Which points are not in the picture."""
     chosen = [f"{name} = {' or '.join(_wanted(value))}" for name, value in (where or {}).items()]
     only = f"Only the points with {' and '.join(chosen)}. " * bool(chosen)
-    return (
-        only + "This is one shard of a sweep, so points are missing." * ("shard" in result.tables)
-    ).strip()
+    return (only + ONE_SHARD * ("shard" in result.tables)).strip()
 
 
 def owner_of(run: Json | None, name: str) -> Json | None:
     """The summary of a workload, or else of a source of traffic."""
-    found: Json | None = run and (run["workloads"].get(name) or run["traffic"].get(name))
+    found: Json | None = run and (run["workloads"].get(name) or traffic_of(run).get(name))
     return found
 
 

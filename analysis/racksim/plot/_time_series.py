@@ -13,8 +13,9 @@ from matplotlib.patches import Patch, StepPatch
 
 from racksim import _cells
 from racksim._result import Result
+from racksim._summary import Json
 from racksim.plot import _canvas, _notes, _palette, _select, _units
-from racksim.plot._select import Json, Names
+from racksim.plot._select import Names
 
 _MOST_STEPS = 1000
 _MOST_FAULT_ROWS = 8

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from racksim import _cells
 from racksim._result import Result
+from racksim._summary import ONLY_IN_THE_TABLE, Json, kind_of
 from racksim.plot import _notes, _select, _sweep
 from racksim.plot._capacity import capacity_text
-from racksim.plot._select import Json
 
 _COSTS = {"devices": ("devices", ""), "watts": ("power_w", " W"), "dollars": ("usd_per_hour", " USD/h")}
 
@@ -19,10 +19,12 @@ class Answer:
 
 
 def answer_of(result: Result) -> Answer:
-    summary, kind = result.summary, _select.kind_of(result)
+    summary, kind = result.summary, kind_of(result)
     runs = [_select.run_of(result)]
     good = None
-    if kind == "sweep":
+    if kind == "sweep" and "points" not in summary:
+        sentence = f"There are no verdicts or plots here: {ONLY_IN_THE_TABLE}."
+    elif kind == "sweep":
         runs = [each["result"] for each in summary["points"] if "result" in each]
         sentence = _of_sweep(runs, len(summary["points"]))
     elif kind == "compare":

@@ -14,7 +14,7 @@ from racksim._files import replacing
 from racksim._loader import load
 from racksim._overview import overview_of
 from racksim._result import Result
-from racksim.plot._select import kind_of
+from racksim._summary import kind_of
 from racksim.report._answer import answer_of
 from racksim.report._pictures import pictures_of
 from racksim.report._tables import tables_of

@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 
 from racksim import plot
 from racksim._result import Result
+from racksim._summary import Json, kind_of
 from racksim.plot import _notes, _palette, _select, _sweep
-from racksim.plot._select import Json
 
 _Plan = tuple[str, Callable[[], Figure]]  # What it shows, and how to draw it.
 
@@ -53,13 +53,13 @@ def _picture(name: str, figure: Figure) -> Picture:
 
 
 def _plans(result: Result) -> Iterator[_Plan]:
-    kind = _select.kind_of(result)
+    kind = kind_of(result)
     if kind == "explain":
         yield "Remedies", partial(plot.remedies, result)
     if kind in ("run", "explain"):
         yield from _of_run(result)
     elif kind == "sweep":
-        yield from _of_sweep(result)
+        yield from _of_sweep(result) if "points" in result.summary else ()
     elif kind == "compare":
         yield "Paired differences", partial(plot.comparison, result)
         yield from _causes(result, list(result.summary["candidates"][0]["result"]["workloads"].values()))
