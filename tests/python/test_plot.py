@@ -485,3 +485,30 @@ def test_a_sweep_that_kept_its_requests_has_a_curve_for_each_point(make):
 def test_a_sweep_of_replications_alone_that_kept_its_requests_has_one_bar(make):
     result = make("sweep", SERVER + "sweep: {replications: 2}", options=["--requests"])
     assert len(plot.tail_by_cause(result).axes[0].get_yticks()) == 1
+
+
+def test_where_chooses_curves_by_the_values_that_python_gave_the_sweep(make, run):
+    axes = f"{{{RATE}: [20/s], deployments.server.admission: [null, {{policy: queue_limit, max_queue: 2}}]"
+    result = make(
+        "sweep", f"{SERVER}sweep: {axes}, deployments.server.replicas: [1, 2, 3]}}", options=["--requests"]
+    )
+    limited = {"policy": "queue_limit", "max_queue": 2}
+    for admission, replicas, points in ((None, range(1, 3), [0, 1]), (limited, np.array([1, 3]), [3, 5])):
+        figure = plot.latency_tail(result, where={"admission": admission, "replicas": replicas})
+        ends = [each.get_xdata()[-1] for each in figure.axes[0].lines if "replicas" in each.get_label()]
+        assert ends == pytest.approx(1e3 * result.points["users.latency_max_s"][points].to_numpy())
+        assert "Only the points with" in words(figure)
+    with pytest.raises(plot.PlotError, match="a result of run"):
+        plot.latency_cdf(run, where={"replicas": 1})
+
+
+def test_a_workload_has_no_line_or_bar_in_a_case_that_lacks_it(make):
+    extra = "{workloads.extra: {arrivals: {process: poisson, rate: 5/s}, requests: 500}}"
+    result = make(
+        "sweep", SERVER + f"sweep: {{{RATE}: [20/s, 40/s], cases: {{alone: {{}}, shared: {extra}}}}}"
+    )
+    for draw in (plot.percentiles_by_load, plot.goodput, plot.tail_by_cause):
+        text = words(draw(result))
+        assert "users, alone" in text
+        assert "extra, shared" in text
+        assert "extra, alone" not in text

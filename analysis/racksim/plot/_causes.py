@@ -54,11 +54,14 @@ def tail_by_cause(
     chosen = [run["workloads"][name] for run in every for name in names if name in run["workloads"]]
     _select.choose("metric by cause", metric, [each for each in _select.metrics_of(chosen) if each != "itl"])
 
+    with_median = metric == "latency" and isinstance(result, Result) and _has_median(result)
     bars = []
     for name in names:
         for label, runs in groups:
+            if runs and not any(name in run["workloads"] for run in runs):
+                continue
             title = _notes.joined(name if len(names) > 1 or not label else "", label)
-            if metric == "latency" and isinstance(result, Result) and _has_median(result):
+            if with_median and isinstance(result, Result):
                 bars.append(_Bar(f"{title}, median", _median_causes(result, name), "no request"))
                 title += ", slowest 1%"
             bars.append(_bar(title, runs, name, metric))
@@ -76,7 +79,7 @@ def tail_by_cause(
     ax.set_xlabel(f"Mean {title} ({unit})")
     notes = [
         "The mean of completed requests at or above p99, without the warm-up, so a bar can pass p99.",
-        "The median's is of those from p45 to p55." * (len(bars) > len(names) * len(groups)),
+        "The median's is of those from p45 to p55." * with_median,
         "Replications are averaged." * any(len(runs) > 1 for _, runs in groups),
         "A comparison's bars are of its first seed."
         * any("candidates" in each.summary for _, each in results),
@@ -98,8 +101,7 @@ def _runs(result: Result, where: Where) -> list[tuple[str, list[Json]]]:
             (_sweep.name_of(copies[0], paths), [each.run for each in copies if each.run])
             for copies in _sweep.grouped(points, lambda each: tuple(each.settings.values())).values()
         ]
-    if where is not None:
-        raise PlotError(f"where= chooses among a sweep's points, and this is a result of {kind}")
+    _sweep.refuse_where(result, where)
     if kind == "compare":
         return [(each["name"], [each["result"]]) for each in result.summary["candidates"]]
     return [("", [_select.run_of(result)])]

@@ -12,7 +12,16 @@ from racksim._result import Result
 from racksim._summary import Json, kind_of
 from racksim.plot import _canvas, _notes, _palette, _select, _units
 from racksim.plot._select import Names, PlotError, Results
-from racksim.plot._sweep import CASE, axes_of, failures_note, name_of, points_of
+from racksim.plot._sweep import (
+    CASE,
+    Where,
+    axes_of,
+    failures_note,
+    name_of,
+    points_of,
+    refuse_where,
+    scope_note,
+)
 
 Floats = npt.NDArray[np.float64]
 
@@ -34,7 +43,12 @@ class _Curve:
 
 
 def latency_cdf(
-    result: Results, metric: str = "latency", *, workload: Names = None, ax: Axes | None = None
+    result: Results,
+    metric: str = "latency",
+    *,
+    workload: Names = None,
+    where: Where = None,
+    ax: Axes | None = None,
 ) -> Figure:
     """The share of completed requests within each time.
 
@@ -42,26 +56,32 @@ def latency_cdf(
         result: A run, an explanation, a sweep that kept its requests, or a dict of these by name.
         metric: `latency`, `ttft`, `tpot`, `itl`, or `max_itl` for each request's longest gap.
         workload: One name or several; by default all.
+        where: For a sweep, as in `percentiles_by_load`.
         ax: Axes to draw on, in place of a new figure.
     """
-    return _draw(result, metric, workload, ax, tail=False)
+    return _draw(result, metric, workload, where, ax, tail=False)
 
 
 def latency_tail(
-    result: Results, metric: str = "latency", *, workload: Names = None, ax: Axes | None = None
+    result: Results,
+    metric: str = "latency",
+    *,
+    workload: Names = None,
+    where: Where = None,
+    ax: Axes | None = None,
 ) -> Figure:
     """The share of completed requests that took each time or longer, on a logarithmic scale.
 
     The arguments are those of `latency_cdf`.
     """
-    return _draw(result, metric, workload, ax, tail=True)
+    return _draw(result, metric, workload, where, ax, tail=True)
 
 
-def _curves(results: Results, metric: str, workload: Names) -> list[_Curve]:
+def _curves(results: Results, metric: str, workload: Names, where: Where) -> list[_Curve]:
     runs = [
         (_notes.joined(name, label), result, point, run)
         for name, result in _select.named(results, *_KINDS)
-        for label, point, run in _runs(result)
+        for label, point, run in _runs(result, where)
     ]
     every = [each for *_, run in runs for each in run.get("workloads", {})]
     names = _select.choose_all("workload", workload, every)
@@ -70,7 +90,8 @@ def _curves(results: Results, metric: str, workload: Names) -> list[_Curve]:
     _select.choose("metric", metric, metrics + ["max_itl"] * ("itl" in metrics))
     if len(chosen) > _palette.MOST_LINES:
         raise PlotError(
-            f"{len(chosen)} curves are more than the {_palette.MOST_LINES} that can be told apart"
+            f"{len(chosen)} curves are more than the {_palette.MOST_LINES} that can be told apart; "
+            "choose some with workload=, or with where={PARAMETER: VALUE}"
         )
     curves = []
     for (label, result, point, run), name in chosen:
@@ -82,15 +103,16 @@ def _curves(results: Results, metric: str, workload: Names) -> list[_Curve]:
     return curves
 
 
-def _runs(result: Result) -> list[tuple[str, int | None, Json]]:
+def _runs(result: Result, where: Where) -> list[tuple[str, int | None, Json]]:
     if kind_of(result) != "sweep":
+        refuse_where(result, where)
         return [("", None, _select.run_of(result))]
     if "requests" not in result.tables:
         raise PlotError(
             "this sweep kept no requests; repeat it with --requests, "
             "or plot its percentiles_by_load, goodput or tail_by_cause"
         )
-    points = points_of(result)
+    points = points_of(result, where)
     paths = [CASE, *axes_of(points)]
     replicated = any(each.replication for each in points)
     return [
@@ -134,8 +156,10 @@ def _itl_marks(workload: Json) -> tuple[Floats, Floats, Floats]:
     return seconds[known], shares[known], 1 - shares[known]
 
 
-def _draw(results: Results, metric: str, workload: Names, ax: Axes | None, *, tail: bool) -> Figure:
-    curves = _curves(results, metric, workload)
+def _draw(
+    results: Results, metric: str, workload: Names, where: Where, ax: Axes | None, *, tail: bool
+) -> Figure:
+    curves = _curves(results, metric, workload, where)
     title = _select.METRIC_TITLES[metric]
     labels = [_label(each, metric) for each in curves]
     objectives = {
@@ -208,10 +232,11 @@ def _draw(results: Results, metric: str, workload: Names, ax: Axes | None, *, ta
         "An overloaded workload's times grow with the length of the run."
         * any(each.workload.get("overloaded") for each in curves),
         *(
-            failures_note(points_of(each))
+            failures_note(points_of(each, where))
             for _, each in _select.named(results, *_KINDS)
             if "points" in each.summary
         ),
+        *dict.fromkeys(scope_note(each, where) for _, each in _select.named(results, *_KINDS)),
         _notes.basis(each.run for each in curves),
     ]
     heading = f"The {'tail' if tail else 'distribution'} of {title}"

@@ -1,13 +1,14 @@
 """A sweep's points, and the lines that they form against one parameter."""
 
+import json
 import math
 import statistics
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
 from racksim._result import Result
-from racksim._summary import ONE_SHARD, ONLY_IN_THE_TABLE, Json, traffic_of
+from racksim._summary import ONE_SHARD, ONLY_IN_THE_TABLE, Json, kind_of, traffic_of
 from racksim.plot import _notes, _select, _units
 from racksim.plot._select import PlotError
 
@@ -118,6 +119,12 @@ def points_of(result: Result, where: Where = None) -> list[Point]:
     return points
 
 
+def refuse_where(result: Result, where: Where) -> None:
+    """For a result that is not a sweep."""
+    if where is not None:
+        raise PlotError(f"where= chooses among a sweep's points, and this is a result of {kind_of(result)}")
+
+
 def axes_of(points: Sequence[Point]) -> list[str]:
     """The paths that vary within a case. The others follow from the case, whose name stands for them."""
     cases = grouped(points, lambda each: each.settings[CASE]).values()
@@ -170,6 +177,11 @@ def owner_of(run: Json | None, name: str) -> Json | None:
     return found
 
 
+def lacks(points: Sequence[Point], name: str) -> bool:
+    """Whether these points ran without this workload, as when only another case adds it."""
+    return any(each.run for each in points) and not any(owner_of(each.run, name) for each in points)
+
+
 def lines_of(points: list[Point], names: Sequence[str], x: str | None) -> Lines:
     """A line for each workload, case and combination of the parameters other than `x`."""
     axes = axes_of(points)
@@ -188,6 +200,8 @@ def lines_of(points: list[Point], names: Sequence[str], x: str | None) -> Lines:
     lines = []
     for name in names:
         for members in grouped(points, lambda each: tuple(each.settings[key] for key in others)).values():
+            if lacks(members, name):
+                continue
             spots = []
             for text, copies in grouped(members, lambda each: each.settings[path]).items():
                 samples = [own for each in copies if (own := owner_of(each.run, name))]
@@ -234,10 +248,18 @@ def _path(name: str, points: Sequence[Point]) -> str:
 
 
 def _wanted(value: object) -> list[str]:
-    return [_written(each) for each in (value if isinstance(value, list | tuple) else [value])]
+    if isinstance(value, Collection) and not isinstance(value, str | Mapping):
+        return [_written(each) for each in value]
+    return [_written(value)]
 
 
 def _written(value: object) -> str:
     if isinstance(value, float):
         return "" if math.isnan(value) else f"{value:.15g}"
+    if value is None or isinstance(value, bool):
+        return json.dumps(value)
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key}: {_written(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_written, value))}]"
     return str(value)

@@ -116,6 +116,8 @@ def _of_sweep(result: Result) -> Iterator[_Plan]:
 
 def _facets(points: list[_sweep.Point], name: str) -> list[dict[str, str]]:
     """Settings of the slowest parameters, such that each leaves few enough lines for one plot."""
+    if _sweep.lacks(points, name):
+        return []
     lines = _sweep.lines_of(points, [name], None)
     if len(lines.lines) <= len(_palette.LINES):
         return [{}]
