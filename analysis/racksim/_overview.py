@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from racksim._cells import interval, number, rate, seconds, share, verdict, with_interval
 from racksim._display import Section
-from racksim._summary import ONE_SHARD, ONLY_IN_THE_TABLE, Json, kind_of, searches_of, traffic_of
+from racksim._summary import ONE_SHARD, ONLY_IN_THE_TABLE, Json, kind_of, searches_of, traffic_of, verdict_on
 
 if TYPE_CHECKING:
     from racksim._result import Result
@@ -164,6 +164,14 @@ def _comparison(summary: Json) -> list[Section]:
     candidates = summary["candidates"]
     rows = [[each["name"], *row] for each in candidates for row in _run_rows(each["result"])]
     changes = [[each["name"], *row] for each in candidates for row in _changes(each.get("differences", {}))]
+    workloads = [each for candidate in candidates for each in candidate["result"]["workloads"].values()]
+    notes = [
+        "These figures are of the first seed alone."
+        if changes
+        else "These figures are of one seed, so a difference may be noise.",
+        "Percentiles are of completed requests, so a candidate that loses more can look faster."
+        * any(each.get(key) for each in workloads for key in _LOSSES),
+    ]
     winners = [
         f"{name}: {each['winner']} wins, and {'survives' if each['survives'] else 'does NOT survive'}"
         if each.get("winner")
@@ -172,7 +180,7 @@ def _comparison(summary: Json) -> list[Section]:
         if "winner" in each
     ]
     return [
-        Section("Candidates", [["", *_RUN_HEADING], *rows]),
+        Section("Candidates", [["", *_RUN_HEADING], *rows], [note for note in notes if note]),
         Section(
             f"Mean changes from {candidates[0]['name']}, over {summary.get('replications')} seeds",
             [["", "of", "figure", "change", "is it real?"], *changes],
@@ -191,12 +199,8 @@ def _changes(differences: Json) -> Iterator[list[str]]:
 
 
 def _change(change: Json, *, is_rate: bool) -> list[str]:
-    if change["real"]:
-        word = "really better" if (change["mean"] > 0) == is_rate else "really worse"
-    else:
-        word = "within noise" if any(change["ci95"]) else "the same"
     size = with_interval(change["mean"], change["ci95"], rate if is_rate else seconds)
-    return [("+" if change["mean"] > 0 else "") + size, word]
+    return [("+" if change["mean"] > 0 else "") + size, verdict_on(change, is_rate=is_rate)]
 
 
 def _capacity(summary: Json) -> list[Section]:

@@ -30,6 +30,13 @@ def searches_of(capacity: Json) -> dict[str, Json]:
     return {"as it is": capacity} | {f"without {node}": each for node, each in capacity["without"].items()}
 
 
+def verdict_on(change: Json, *, is_rate: bool) -> str:
+    """Of a paired difference. More of a rate is better, and less of a time."""
+    if not change["real"]:
+        return "within noise" if any(change["ci95"]) else "the same"
+    return "really better" if (change["mean"] > 0) == is_rate else "really worse"
+
+
 def traffic_of(run: Json) -> dict[str, Json]:
     """Each source's figures, and whether it is `overloaded`, which only a warning tells."""
 

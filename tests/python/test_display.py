@@ -131,3 +131,14 @@ def test_traffic_that_piles_up_is_shown_as_overloaded():
     marks = {each.get_label(): each for each in plot.percentiles_by_load(sweep).axes[0].collections}
     assert marks["c, p99: steady"].get_offsets()[:, 0].tolist() == [1]
     assert marks["c, p99: overloaded"].get_offsets()[:, 0].tolist() == [20]
+
+
+def test_a_comparison_warns_of_one_seed_and_of_a_candidate_that_sheds_load(server):
+    admission = {"policy": "queue_limit", "max_queue": 1}
+    shedding = {**server, "deployments": {"d": {"model": {"service_time": "40 ms"}, "admission": admission}}}
+    words = shown(racksim.compare([server, shedding], replications=1))
+    assert "a difference may be noise" in words
+    assert "can look faster" in words
+    words = shown(racksim.compare([server, server], replications=2))
+    assert "of the first seed alone" in words
+    assert "can look faster" not in words

@@ -512,3 +512,14 @@ def test_a_workload_has_no_line_or_bar_in_a_case_that_lacks_it(make):
         assert "users, alone" in text
         assert "extra, shared" in text
         assert "extra, alone" not in text
+
+
+def test_a_comparison_owns_up_to_a_fall_of_more_than_the_first_seeds_figure(make):
+    result = make("compare", SERVER, SERVER.replace("mean: 10 ms", "mean: 1 ms"))
+    first, second = result.summary["candidates"]
+    fall = -second["differences"]["workloads"]["users"]["latency_s"]["p99"]["mean"]
+    for p99, is_beyond in ((2 * fall, False), (fall / 2, True)):
+        first["result"]["workloads"]["users"]["latency_s"]["p99"] = p99
+        text = words(plot.comparison(result))
+        assert "as % of the figure of a on the first seed" in text
+        assert ("a fall passes 100%" in text) == is_beyond

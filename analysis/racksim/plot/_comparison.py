@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from racksim import _cells
 from racksim._result import Result
-from racksim._summary import Json
+from racksim._summary import Json, verdict_on
 from racksim.plot import _canvas, _notes, _palette, _select
 from racksim.plot._select import Names, PlotError
 
@@ -30,13 +30,7 @@ class Change:
     mean: float
     low: float
     high: float
-    real: bool
-
-    @property
-    def verdict(self) -> str:
-        if not self.real:
-            return "the same" if self.low == self.high == 0 else "within noise"
-        return "really better" if (self.mean > 0) == (self.figure == "goodput") else "really worse"
+    verdict: str
 
     def text(self, change: float) -> str:
         return ("-" if change < 0 else "+") + (_cells.rate if self.figure == "goodput" else _cells.seconds)(
@@ -60,10 +54,9 @@ def changes_of(summary: Json, percentile: str) -> list[Change]:
                         first["result"], group, name, field, *[percentile] * (not is_rate)
                     )
                     low, high = change["ci95"]
+                    verdict = verdict_on(change, is_rate=is_rate)
                     changes.append(
-                        Change(
-                            candidate["name"], name, title, base, change["mean"], low, high, change["real"]
-                        )
+                        Change(candidate["name"], name, title, base, change["mean"], low, high, verdict)
                     )
     return changes
 
@@ -112,7 +105,7 @@ def comparison(
         ax, [(_canvas.key(color=colour, marker=marker), text) for text, colour, marker in used]
     )
     first = summary["candidates"][0]["name"]
-    ax.set_xlabel(_canvas.literal(f"Change from {first} (%)", 60))
+    ax.set_xlabel(_canvas.literal(f"Mean change, as % of the figure of {first} on the first seed", 60))
     runs = {each["name"]: each["result"] for each in summary["candidates"]}
     troubles = [
         f"{candidate}, {name}: {text}"
@@ -122,7 +115,10 @@ def comparison(
     ]
     notes = [
         f"The mean change over {summary['replications']} seeds, each with the same requests for all, "
-        "and its 95% interval, as a share of the first candidate's figure on the first seed.",
+        "and its 95% interval. The figure that it is divided by varies with the seed, so quote the changes "
+        "on the right, and not the percentages.",
+        "That figure was unusually low here, so a fall passes 100%."
+        * any(0 < each.first < -each.mean for each in changes),
         "A change from zero has no share, and no mark." * any(not each.first > 0 for each in changes),
         "Percentiles are of what completed, without the warm-up.",
         f"On the first seed, {_notes.first_few(troubles, 6) or 'every request completed'}.",
