@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(racksim VERSION 0.1.0 LANGUAGES C CXX)
+project(racksim VERSION 0.2.0 LANGUAGES C CXX)
 
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
@@ -23,7 +23,7 @@ racksim_layer(sim/study USES output PRIVATE Eigen3::Eigen Threads::Threads nlohm
 racksim_layer(sim/cli USES study PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
 
 racksim_embed_catalog(racksim_input)
-target_compile_definitions(racksim_cli PRIVATE RACKSIM_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE sim/cli/command_line.cpp PROPERTY COMPILE_DEFINITIONS RACKSIM_VERSION="${PROJECT_VERSION}")
 
 add_executable(racksim sim/cli/main.cpp)
 target_link_libraries(racksim PRIVATE racksim_cli)

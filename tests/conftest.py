@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,8 @@ def chosen_binary(config):
 def pytest_configure(config):
     # For the Python package, in this process and in the kernels and workers that tests start.
     os.environ["RACKSIM_BINARY"] = str(chosen_binary(config))
+    # A shell ignores Ctrl-C for a job in the background, and the processes that tests interrupt would too.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

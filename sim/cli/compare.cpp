@@ -88,6 +88,7 @@ ExitStatus compare(const Arguments& arguments) {
     ProgressBar bar{arguments};
     return pair_candidates(candidates, read, replications, jobs, std::ref(bar));
   }();
+  print_warnings(arguments, paired_warnings(paired));
   std::optional<RangeStudy> study;
   if (ranges) {
     for (std::size_t index = 0; index < ranged.size(); ++index)
@@ -99,7 +100,11 @@ ExitStatus compare(const Arguments& arguments) {
   Json document = study ? comparison_document(candidates, *study) : comparison_document(candidates);
   add_differences(document, paired);
   const std::string json = json_text(document);
-  if (output) write_result_file(*output, result_file(candidates, json, study));
+  if (output) {
+    ResultFile file = result_file(candidates, json, study);
+    if (!paired.differences.empty()) file.tables.push_back(differences_table(paired));
+    write_result_file(*output, file);
+  }
   print(arguments.has("json") ? json : report(candidates, paired, study));
   if (study) return slo_status(arguments, misses_an_slo_somewhere(*study));
   return slo_status(arguments, std::ranges::any_of(candidates, [](const Candidate& each) {

@@ -7,7 +7,6 @@
 
 #include "sim/cli/console.hpp"
 #include "sim/cli/shared_options.hpp"
-#include "sim/input/yaml/merge.hpp"
 #include "sim/output/atomic_file.hpp"
 #include "sim/output/result_file.hpp"
 #include "sim/study/size/data.hpp"
@@ -77,17 +76,6 @@ sizing::Options read_options(const Arguments& arguments) {
 }
 
 /// The tree that `open_scenario` reads, before any default is filled in.
-Node written_scenario(const Arguments& arguments) {
-  FileFinder finder{{arguments.value("relative-to"), arguments.value("root").value_or("/")}};
-  Node tree = load_with_extends(arguments.operands.front(), finder);
-  for (const std::string& text : arguments.all("set")) {
-    const Change change = parse_change(text, "--set");
-    set_path(tree, change.path, change.value, change.origin);
-  }
-  if (const auto seed = arguments.value("seed")) tree.set("seed", Node::scalar(*seed, {"--seed"}));
-  return tree;
-}
-
 void check_destination(const fs::path& destination, const ScenarioFile& file) {
   const Origin flag{"--write"};
   if (destination.extension() != ".yaml" && destination.extension() != ".yml")
@@ -106,7 +94,7 @@ ExitStatus size(const Arguments& arguments) {
   const Catalog catalog = open_catalog(arguments);
   const fs::path input = arguments.operands.front();
   const ScenarioFile file = open_scenario(input, arguments, catalog);
-  const sizing::Question question{file, written_scenario(arguments), read_options(arguments)};
+  const sizing::Question question{file, file.written(), read_options(arguments)};
   const std::optional<std::string> output = checked_output(arguments);
   const std::optional<std::string> destination = arguments.value("write");
   if (destination) check_destination(*destination, file);

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <filesystem>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -11,6 +12,7 @@
 #include "sim/cli/shared_options.hpp"
 #include "sim/cli/sweep_output.hpp"
 #include "sim/output/json.hpp"
+#include "sim/study/sweep/shards.hpp"
 
 namespace racksim {
 namespace {
@@ -32,12 +34,31 @@ Journal open_journal(const Arguments& arguments, const std::optional<std::string
   if (!output) return Journal::passing(scratch_folder(output), std::move(header));
   const std::filesystem::path path = Journal::path_for(*output);
   const bool exists = std::filesystem::exists(path);
+  if (!exists && arguments.has("resume") && arguments.has("shard")) {
+    if (std::optional<Journal> finished = finished_shard(*output, header, scratch_folder(output)))
+      return std::move(*finished);
+  }
   if (!exists && arguments.has("resume"))
     print_warnings(arguments, {fmt::format("--resume: there is no {}, so every point runs", path.string())});
   if (exists && !arguments.has("resume"))
     throw InputError{{path.string()},
                      "holds the points of an unfinished sweep; add --resume to go on, or remove it"};
   return Journal::lasting(path, std::move(header));
+}
+
+void warn_of_overridden_options(const Arguments& arguments, const Sweep& sweep) {
+  std::set<std::string> varied;
+  for (const std::string& text : arguments.all("vary")) {
+    if (const std::string path = parse_change(text, "--vary").path; !varied.insert(path).second)
+      print_warnings(arguments, {fmt::format("--vary: {} is given twice, and the last list holds", path)});
+  }
+  for (const std::vector<Change>& axis : sweep.axes) varied.insert(axis.front().path);
+  for (const std::string& text : arguments.all("set")) {
+    if (const std::string path = parse_change(text, "--set").path; varied.contains(path))
+      print_warnings(
+          arguments,
+          {fmt::format("--set: {} has no effect, since the sweep varies it; narrow it with --vary", path)});
+  }
 }
 
 ExitStatus print_plan(const Arguments& arguments, const ScenarioFile& file, std::size_t jobs) {
@@ -61,6 +82,7 @@ ExitStatus sweep(const Arguments& arguments) {
     throw InputError{{arguments.operands.front()},
                      "there is nothing to sweep; add a 'sweep' block, or pass --vary 'PATH=[V1, V2]'"};
   }
+  warn_of_overridden_options(arguments, file.sweep());
   const std::size_t jobs = job_count(arguments);
   if (arguments.has("plan")) return print_plan(arguments, file, jobs);
   const std::optional<std::string> output = checked_output(arguments);

@@ -41,7 +41,9 @@ ExitStatus give_sweep(const Arguments& arguments, const Journal& sweep,
   const PointRecords points = sweep.records();
   std::size_t json_bytes = 0;
   bool missed_an_slo = false;
+  bool any_ran = false;
   points([&](const PointRecord& point) {
+    any_ran = any_ran || point.error.empty();
     json_bytes += point.json.size();
     missed_an_slo = missed_an_slo || point.missed_an_slo;
   });
@@ -50,6 +52,8 @@ ExitStatus give_sweep(const Arguments& arguments, const Journal& sweep,
     sweep.remove_file();
   }
   print_warnings(arguments, sweep_warnings(points));
+  if (!any_ran && arguments.has("require-slo"))
+    print_warnings(arguments, {"--require-slo: no point could run, so no SLO was tested"});
   (arguments.has("json") ? sweep_json(points) : sweep_report(sweep.header().axes, points))(print);
   return slo_status(arguments, missed_an_slo);
 }

@@ -19,6 +19,8 @@ class ScenarioFile {
                const FileSearch& search = {});
 
   [[nodiscard]] const Sweep& sweep() const { return sweep_; }
+  /// With what it extends and the changes that it was opened with.
+  [[nodiscard]] const Node& written() const { return root_; }
   [[nodiscard]] std::uint64_t seed() const;
   void add_axis(const Change& values);
   /// Every file that has been read for it so far.

@@ -71,15 +71,14 @@ Json workload_json(const WorkloadSummary& workload) {
 }
 
 Json deployment_json(const DeploymentSummary& deployment) {
-  return {{"utilisation", deployment.utilisation},
-          {"mean_batch", or_null(deployment.mean_batch)},
-          {"peak_kv_share", or_null(deployment.peak_kv_share)},
-          {"preemptions", deployment.preemptions},
-          {"mean_replicas", deployment.mean_replicas},
-          {"prefix_hit_share", or_null(deployment.prefix_hit_share)},
-          {"device", deployment.basis.device},
-          {"calibration", deployment.basis.word()},
-          {"calibration_reason", deployment.basis.reason}};
+  Json json{{"utilisation", deployment.utilisation},
+            {"mean_batch", or_null(deployment.mean_batch)},
+            {"peak_kv_share", or_null(deployment.peak_kv_share)},
+            {"preemptions", deployment.preemptions},
+            {"mean_replicas", deployment.mean_replicas},
+            {"prefix_hit_share", or_null(deployment.prefix_hit_share)}};
+  json.update(to_json(deployment.basis));
+  return json;
 }
 
 Json traffic_json(const TrafficSummary& traffic) {
@@ -191,6 +190,10 @@ Json to_json(const Plan& plan) {
   json["warnings"] = plan.warnings;
   json["deployments"] = by_name(plan.deployments, plan_json);
   return json;
+}
+
+Json to_json(const DeviceBasis& basis) {
+  return {{"device", basis.device}, {"calibration", basis.word()}, {"calibration_reason", basis.reason}};
 }
 
 Json to_json(const Node& node) {

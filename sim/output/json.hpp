@@ -18,6 +18,7 @@ Json json_document();
 
 Json to_json(const RunResult& result);
 Json to_json(const Plan& plan);
+Json to_json(const DeviceBasis& basis);
 /// Scalars that are numbers or flags in JSON's own spelling become those; the rest stay text.
 Json to_json(const Node& node);
 

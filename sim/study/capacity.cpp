@@ -2,14 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <span>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "sim/core/text.hpp"
+#include "sim/run/plan.hpp"
 #include "sim/run/simulation.hpp"
 #include "sim/stats/mean_interval.hpp"
+#include "sim/study/load_scaling.hpp"
 
 namespace racksim {
 namespace {
@@ -17,35 +19,6 @@ namespace {
 constexpr double least_factor = 1.0 / 1024;
 constexpr double most_factor = 1024.0 * 1024;
 constexpr int bisections = 8;  // To 0.3%.
-
-/// Returns whether the process has a rate.
-bool scale_rates(ArrivalSpec& arrivals, double factor) {
-  return std::visit(
-      [factor]<class Process>(Process& process) {
-        if constexpr (requires { process.rate; }) process.rate *= factor;
-        if constexpr (requires { process.burst_rate; }) process.burst_rate *= factor;
-        if constexpr (requires { process.speedup; }) process.speedup *= factor;
-        if constexpr (requires { process.steps; }) {
-          for (auto& step : process.steps) step.rate *= factor;
-        }
-        return !std::is_same_v<Process, AllAtOnce> && !std::is_same_v<Process, ClosedLoop>;
-      },
-      arrivals);
-}
-
-bool is_open_loop(ArrivalSpec arrivals) { return scale_rates(arrivals, 1); }
-
-/// A quicker warm-up takes more of `requests`, so they are made up, to leave as many to measure.
-Scenario scaled(Scenario scenario, double factor) {
-  for (WorkloadSpec& workload : scenario.workloads) {
-    SourceSpec& source = workload.source;
-    const std::optional<double> rate = mean_rate(source.arrivals);
-    if (!scale_rates(source.arrivals, factor) || !source.requests || !rate) continue;
-    const double more = (factor - 1) * *rate * turns_per_arrival(source) * scenario.warmup_end.seconds();
-    source.requests = std::max<std::int64_t>(1, *source.requests + std::llround(more));
-  }
-  return scenario;
-}
 
 /// The limit that the run passes by most; empty if it keeps to all.
 std::string broken_limit(const RunResult& result) {
@@ -77,18 +50,23 @@ Edge find_edge(const Scenario& scenario, const Progress& report) {
   double met = 0;
   double missed = HUGE_VAL;
   const auto attempt = [&](double factor) {
-    RunResult result = simulate(scaled(scenario, factor));
+    RunResult result = simulate(at_load(scenario, factor));
     if (std::string limit = broken_limit(result); limit.empty()) {
       met = factor;
       edge.warnings = std::move(result.warnings);
     } else {
       missed = factor;
-      edge.binding = std::move(limit);
+      // A load too low for any request to arrive says nothing of why the higher ones missed.
+      if (edge.binding.empty() || factor > 1 || !limit.ends_with(".no_requests"))
+        edge.binding = std::move(limit);
     }
   };
   attempt(1);
   while (std::isinf(missed) && met < most_factor) attempt(2 * met);
-  while (met == 0 && missed > least_factor) attempt(missed / 2);
+  try {
+    while (met == 0 && missed > least_factor) attempt(missed / 2);
+  } catch (const LayoutError&) {  // NOLINT(bugprone-empty-catch): so low a load would outlast the clock.
+  }
   if (std::isinf(missed)) return edge;
   for (int done = 0; met > 0 && done < bisections; ++done) {
     report(static_cast<double>(done) / bisections);
@@ -106,8 +84,7 @@ Capacity summarise_edges(std::string lost, std::span<const Edge> edges) {
     if (!edge.factor) return capacity;
     factors.push_back(*edge.factor);
   }
-  capacity.load_factor =
-      std::accumulate(factors.begin(), factors.end(), 0.0) / static_cast<double>(factors.size());
+  capacity.load_factor = mean_of(factors);
   capacity.interval = mean_interval(factors);
   if (capacity.interval) capacity.interval->low = std::max(0.0, capacity.interval->low);
   const auto votes = [&](const Edge& edge) {
@@ -123,9 +100,9 @@ double open_loop_rate(const Scenario& scenario) {
   double total = 0;
   for (std::size_t index = 0; index < scenario.workloads.size(); ++index) {
     const SourceSpec& source = scenario.workloads[index].source;
-    if (!is_open_loop(source.arrivals)) continue;
-    if (const std::optional<double> rate = mean_rate(source.arrivals)) {
-      total += *rate * turns_per_arrival(source);
+    if (!is_open_loop(source)) continue;
+    if (!follows_a_timetable(source)) {
+      total += mean_rate(source.arrivals).value_or(0) * turns_per_arrival(source);
       continue;
     }
     if (!result) result = simulate(scenario);
@@ -139,7 +116,7 @@ void require_question(const Scenario& scenario) {
   if (std::ranges::none_of(scenario.workloads, has_slo))
     throw InputError{scenario.origin,
                      "capacity needs a workload with an 'slo', such as {latency: {p99: 100 ms}}"};
-  const auto has_rate = [](const WorkloadSpec& each) { return is_open_loop(each.source.arrivals); };
+  const auto has_rate = [](const WorkloadSpec& each) { return is_open_loop(each.source); };
   if (std::ranges::none_of(scenario.workloads, has_rate))
     throw InputError{
         scenario.origin,
@@ -155,6 +132,17 @@ SweepPoint without(const std::string& node, std::size_t replication) {
   fault.set("node", Node::scalar(node, flag));
   point.changes.push_back({"faults.lost_throughout", std::move(fault), flag});
   return point;
+}
+
+void warn_if_beyond_rough_capacity(const Scenario& at_capacity, std::vector<std::string>& warnings) {
+  for (const DeploymentPlan& plan : make_plan(at_capacity).deployments) {
+    if (!plan.offered_per_s || !plan.capacity_per_s || *plan.offered_per_s <= *plan.capacity_per_s) continue;
+    warnings.push_back(
+        fmt::format("deployments.{}: this load is {} times its rough capacity; unless it caches prefixes or "
+                    "may shed load, "
+                    "the run is too short for a queue to show, so lengthen it",
+                    plan.name, format_number(*plan.offered_per_s / *plan.capacity_per_s)));
+  }
 }
 
 }  // namespace
@@ -179,11 +167,18 @@ CapacityStudy find_capacity(const ScenarioFile& file, const CapacityOptions& opt
       on_progress);
 
   CapacityStudy study{replications, open_loop_rate(scenario), {}, edges.front().warnings};
+  for (std::size_t index = 0; index < scenario.deployments.size(); ++index) {
+    study.deployments.emplace_back(DeploymentSummary{scenario.deployments[index].name}).basis =
+        scenario.device_bases.at(index);
+  }
   study.cases.reserve(losses.size());
   for (std::size_t index = 0; index < losses.size(); ++index)
     study.cases.push_back(
         summarise_edges(losses[index], std::span{edges}.subspan(index * replications, replications)));
-  if (!study.cases.front().load_factor)
+  std::ranges::move(scaling_warnings(scenario), std::back_inserter(study.warnings));
+  const std::optional<double> factor = study.cases.front().load_factor;
+  if (factor > 0) warn_if_beyond_rough_capacity(at_load(scenario, *factor), study.warnings);
+  if (!factor)
     study.warnings.emplace_back(
         "a million times the load still meets every SLO, so the run is too short to fill the system; raise "
         "'requests'");

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sim/input/scenario_reader.hpp"
-#include "sim/stats/series.hpp"
+#include "sim/run/result.hpp"
 #include "sim/study/parallel.hpp"
 
 namespace racksim {
@@ -25,6 +25,7 @@ struct CapacityStudy {
   double rate_per_s = 0;        ///< Of the open-loop workloads together, at a factor of 1.
   std::vector<Capacity> cases;  ///< The scenario as it is, then with each node lost.
   std::vector<std::string> warnings;
+  std::vector<DeploymentSummary> deployments;  ///< Only their names and bases.
 };
 
 struct CapacityOptions {

@@ -8,6 +8,8 @@
 #include "sim/core/text.hpp"
 #include "sim/output/grid.hpp"
 #include "sim/output/json.hpp"
+#include "sim/output/run_report.hpp"
+#include "sim/study/cells.hpp"
 
 namespace racksim {
 namespace {
@@ -42,9 +44,11 @@ GridRow row_of(const Capacity& capacity, double rate_per_s) {
 std::string capacity_report(const CapacityStudy& study) {
   std::vector<GridRow> rows{{"", "capacity", "95% interval", "x the scenario's load", "bound by"}};
   for (const Capacity& capacity : study.cases) rows.push_back(row_of(capacity, study.rate_per_s));
-  return fmt::format("The highest load that meets every SLO, from {}\n\n{}",
-                     counted(static_cast<std::int64_t>(study.replications), "replication"),
-                     render_grid(rows));
+  std::string bases;
+  for (const DeploymentSummary& each : study.deployments) bases += fmt::format("  {}\n", basis_line(each));
+  return fmt::format("The highest load that meets every SLO, from {}\n\n{}\n{}",
+                     counted(static_cast<std::int64_t>(study.replications), "replication"), render_grid(rows),
+                     bases);
 }
 
 std::string capacity_json(const CapacityStudy& study) {
@@ -55,17 +59,14 @@ std::string capacity_json(const CapacityStudy& study) {
   for (const Capacity& capacity : study.cases) {
     if (!capacity.lost.empty()) json["without"][capacity.lost] = json_of(capacity, study.rate_per_s);
   }
+  for (const DeploymentSummary& each : study.deployments)
+    json["deployments"][each.name] = to_json(each.basis);
   json["warnings"] = study.warnings;
   return json_text(json);
 }
 
 Table capacity_table(const CapacityStudy& study) {
-  const auto column = [&](const auto& value_of) {
-    std::vector<decltype(value_of(study.cases.front()))> values;
-    values.reserve(study.cases.size());
-    for (const Capacity& capacity : study.cases) values.push_back(value_of(capacity));
-    return values;
-  };
+  const auto column = [&](const auto& value_of) { return cells_of(study.cases, value_of); };
   const auto rates = [&](double Interval::* end) {
     return column([&](const Capacity& each) {
       return each.interval.value_or(Interval{NAN, NAN}).*end * study.rate_per_s;

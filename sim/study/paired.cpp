@@ -1,7 +1,6 @@
 #include "sim/study/paired.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <span>
 
 #include "sim/run/simulation.hpp"
@@ -12,24 +11,39 @@ namespace {
 
 using Headlines = std::vector<Headline>;
 
+const Headline* find_like(const Headlines& run, const Headline& owner) {
+  const auto found = std::ranges::find_if(run, [&](const Headline& each) {
+    return each.name == owner.name && each.is_traffic == owner.is_traffic;
+  });
+  return found == run.end() ? nullptr : &*found;
+}
+
+bool loses(std::span<const Headlines> runs, const Headline& owner) {
+  return std::ranges::any_of(runs,
+                             [&](const Headlines& run) { return find_like(run, owner)->loses_requests; });
+}
+
+/// Nothing without an SLO.
+std::optional<std::size_t> seeds_within_slo(std::span<const Headlines> runs) {
+  if (std::ranges::none_of(runs.front(), [](const Headline& each) { return each.slo_met.has_value(); }))
+    return std::nullopt;
+  return std::ranges::count_if(runs, [](const Headlines& run) {
+    return std::ranges::all_of(run, [](const Headline& each) { return each.slo_met.value_or(true); });
+  });
+}
+
 /// One for each replication; nothing if any lacks it.
 std::optional<std::vector<double>> values_of(std::span<const Headlines> runs, const Headline& owner,
                                              const Reading& reading) {
   std::vector<double> values;
   values.reserve(runs.size());
   for (const Headlines& run : runs) {
-    const auto found = std::ranges::find_if(run, [&](const Headline& each) {
-      return each.name == owner.name && each.is_traffic == owner.is_traffic;
-    });
-    const std::optional<double> value = found == run.end() ? std::nullopt : found->value_of(reading);
+    const Headline* found = find_like(run, owner);
+    const std::optional<double> value = found == nullptr ? std::nullopt : found->value_of(reading);
     if (!value) return std::nullopt;
     values.push_back(*value);
   }
   return values;
-}
-
-double mean_of(const std::vector<double>& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
 void add_candidate(PairedStudy& study, const std::string& name, std::span<const Headlines> first,
@@ -41,8 +55,9 @@ void add_candidate(PairedStudy& study, const std::string& name, std::span<const 
       if (!before || !changes) continue;
       std::ranges::transform(*changes, *before, changes->begin(), std::minus{});
       if (const std::optional<Interval> interval = mean_interval(*changes))
-        study.differences.push_back(
-            {name, headline.name, headline.is_traffic, reading, mean_of(*changes), *interval});
+        study.differences.push_back({name, headline.name, headline.is_traffic, reading, mean_of(*changes),
+                                     *interval, mean_of(*before),
+                                     !reading.is_rate() && loses(own, headline) != loses(first, headline)});
     }
   }
 }
@@ -67,6 +82,10 @@ PairedStudy pair_candidates(const std::vector<Candidate>& candidates, const Read
   for (std::size_t other = 1; other < candidates.size(); ++other)
     add_candidate(study, candidates[other].name, all.first(replications),
                   all.subspan(other * replications, replications));
+  for (std::size_t each = 0; each < candidates.size(); ++each) {
+    if (const auto met = seeds_within_slo(all.subspan(each * replications, replications)))
+      study.slo_met.emplace_back(candidates[each].name, *met);
+  }
   return study;
 }
 

@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "sim/output/json.hpp"
@@ -21,6 +22,9 @@ struct PairedDifference {
   Reading figure;
   double mean = 0;
   Interval interval;
+  double baseline = 0;  ///< The first candidate's mean.
+  /// Only one of the two loses requests, so their percentiles are not of the same ones.
+  bool unlike_requests = false;
 
   [[nodiscard]] bool is_real() const { return interval.low > 0 || interval.high < 0; }
 };
@@ -28,6 +32,8 @@ struct PairedDifference {
 struct PairedStudy {
   std::size_t replications = 1;
   std::vector<PairedDifference> differences;  ///< Of the figures that every replication has.
+  /// On how many seeds each candidate that has SLOs met them all.
+  std::vector<std::pair<std::string, std::size_t>> slo_met;
 };
 
 using ReadReplication = std::function<Scenario(std::size_t candidate, std::size_t replication)>;
@@ -37,7 +43,10 @@ PairedStudy pair_candidates(const std::vector<Candidate>& candidates, const Read
                             std::size_t replications, std::size_t jobs, const Progress& on_progress);
 
 std::string paired_report(const PairedStudy& study, const std::string& first_candidate);
-/// Adds `replications`, and `differences` to each candidate but the first.
+/// Of the candidates whose verdict depends on the seed.
+std::vector<std::string> paired_warnings(const PairedStudy& study);
+Table differences_table(const PairedStudy& study);
+/// Adds `replications`, each candidate's `slo_met_on`, and `differences` to each candidate but the first.
 void add_differences(Json& comparison, const PairedStudy& study);
 
 }  // namespace racksim

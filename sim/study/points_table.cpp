@@ -10,6 +10,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/study/cells.hpp"
+
 namespace racksim {
 namespace {
 
@@ -94,9 +96,7 @@ class PointColumns {
   [[nodiscard]] Table table(std::span<const PointRecord> points) const {
     Table table{"points"};
     const auto add = [&](const std::string& name, const char* unit, const auto& cell) {
-      std::vector<std::decay_t<decltype(cell(points.front()))>> cells;
-      std::ranges::transform(points, std::back_inserter(cells), cell);
-      table.add(name, unit, std::move(cells));
+      table.add(name, unit, cells_of(points, cell));
     };
     add("point", "1", [](const PointRecord& each) { return static_cast<std::int64_t>(each.point); });
     add("case", "text", [](const PointRecord& each) { return each.case_name; });

@@ -70,3 +70,79 @@ def test_the_file_is_the_same_on_any_number_of_threads(cli, servers):
 )
 def test_a_question_that_has_no_answer_is_refused(cli, servers, options, problem):
     assert problem in cli("capacity", servers, *options, status=2).stderr
+
+
+def test_a_capacity_says_what_its_device_rests_on(cli, chat):
+    words = (
+        "capacity",
+        chat,
+        "--set",
+        "system=helios",
+        "--set",
+        "workloads.w.requests=300",
+        "--replications",
+        1,
+    )
+    assert cli.json(*words)["deployments"]["d"]["calibration"] == "extrapolated"
+    assert "d on mi455x: extrapolated" in cli(*words).stdout
+
+
+def replaying(cli, *stretches):
+    """Options for a trace of evenly spaced arrivals, so many seconds at each rate, on a server of 10 ms."""
+    times, start = [], 0
+    for seconds, rate in stretches:
+        times += [start + row / rate for row in range(seconds * rate)]
+        start += seconds
+    cli.write("load.csv", "arrival_s\n" + "\n".join(map(str, times)))
+    workload = "{arrivals: {process: trace, file: load.csv}, slo: {latency: {p99: 11 ms}}}"
+    return "--set", f"workloads.w={workload}", "--set", "deployments.d.model.service_time=10 ms"
+
+
+def test_a_traces_peak_stays_out_of_the_warm_up(cli, servers):
+    trace = replaying(cli, (70, 5), (60, 25), (500, 5))
+    found = cli.json("capacity", servers, *trace, "--set", "run.warmup=60 s", "--replications", 1)
+    assert found["load_factor"] == pytest.approx(100 / 25, rel=0.01)
+
+
+def test_a_traces_peak_stays_within_the_run(cli, servers):
+    trace = replaying(cli, (80, 40), (10, 400))
+    found = cli.json("capacity", servers, *trace, "--set", "run.duration=100 s", "--replications", 1)
+    assert found["load_factor"] == pytest.approx(100 / 400, rel=0.01)
+
+
+def test_the_rate_of_a_trace_is_of_the_rows_that_were_replayed(cli, servers):
+    trace = replaying(cli, (80, 40), (10, 400))
+    found = cli.json("capacity", servers, *trace, "--set", "workloads.w.requests=3000", "--replications", 1)
+    assert found["rate_per_s"] == pytest.approx(100, rel=0.01)
+
+
+def test_a_higher_load_does_not_outrun_a_schedules_peak(cli, servers):
+    steps = "{process: schedule, steps: [{at: 0 s, rate: 5/s}, {at: 100 s, rate: 10/s}]}"
+    sets = ("--set", f"workloads.w.arrivals={steps}", "--set", "workloads.w.requests=2000")
+    # Three quarters of the requests come in the peak, so they set the p99 nearly alone.
+    assert cli.json("capacity", servers, *sets)["load_factor"] == pytest.approx(ONE_SERVER / 10, rel=0.12)
+
+
+def test_a_higher_load_does_not_outrun_a_fault(cli, servers):
+    sets = [
+        "deployments.d.model.service_time=10 ms",
+        "workloads.w={arrivals: {process: constant, rate: 10/s}, requests: 1000}",
+        "workloads.w.slo.latency.p99=25 ms",
+        "faults.f={kind: straggler, node: gpu0, factor: 0.5, at: 80 s}",
+    ]
+    found = cli.json("capacity", servers, *(f"--set={each}" for each in sets), "--replications", 1)
+    assert found["rate_per_s"] == pytest.approx(50, rel=0.01)
+
+
+def test_a_run_too_short_for_a_queue_is_said_to_be(cli, servers):
+    sets = ("--set", "workloads.w.slo.latency.p99=2 s", "--set", "workloads.w.requests=2000")
+    found = cli.json("capacity", servers, *sets)
+    assert found["rate_per_s"] > 100
+    assert "the run is too short" in found["warnings"][-1]
+
+
+@pytest.mark.parametrize("length", ["workloads.w.requests=20000", "run.duration=40 s"])
+def test_losing_the_only_server_leaves_no_capacity(cli, servers, length):
+    sets = ("--set", "workloads.w.arrivals.rate=1/s", "--set", length)
+    lost = cli.json("capacity", servers, *sets, "--lose", "gpu0", "--replications", 1)["without"]["gpu0"]
+    assert (lost["rate_per_s"], lost["binding"]) == (0, "w.lost")

@@ -192,6 +192,11 @@ def test_dollars_are_those_of_whole_systems(cli, even):
     assert large["systems"]["node"]["best"]["usd_per_hour"] == 96
 
 
+def test_equal_watts_go_to_fewer_devices(cli, even):
+    # The same work draws the same energy on any number of a node's devices, and three keep up.
+    assert cli.json("size", even, "--minimise", "watts")["winner"]["devices"] == 3
+
+
 def test_watts_are_those_that_a_run_reports(cli, even):
     systems = ("--system", "helios", "--system", "h100-node")
     winner = cli.json("size", even, *systems, "--minimise", "watts", "--write", "best.yaml")["winner"]

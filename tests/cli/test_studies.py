@@ -59,7 +59,7 @@ def test_a_wrong_unit_in_the_last_point_is_refused_before_the_first_runs(cli, ch
 def test_candidates_meet_the_same_requests_whatever_their_seeds(cli, chat):
     cli.write("h100.yaml", f"extends: {chat}\nseed: 9\nsystem: h100-node")
     first, second = cli.json("compare", chat, "h100.yaml", "-o", "both.h5")["candidates"]
-    assert first == {"name": "chat", "result": cli.json("run", chat)}
+    assert first == {"name": "chat", "result": cli.json("run", chat), "slo_met_on": 5}
     assert second["result"]["workloads"] == cli.json("run", "h100.yaml", "--seed", 1)["workloads"]
     assert list(racksim.load(cli.folder / "both.h5").points["case"]) == ["chat", "h100"]
     done = cli("compare", chat, "h100.yaml")

@@ -199,3 +199,21 @@ def test_a_sweep_runs_the_same_from_a_copy_of_the_files_in_its_plan(cli):
         shutil.move(cli.folder / name, copy / name)
     cli("sweep", copy / "s.yaml", "--root", root, "-o", "copied.h5")
     assert content(cli, "copied.h5") == content(cli, "local.h5")
+
+
+def test_a_finished_shard_is_kept_and_another_sweeps_is_not(cli, grid):
+    command = ("sweep", grid, "--shard", "1/2", "--requests", "-o", "1.h5", "--resume", "--progress")
+    first = cli(*command)
+    kept = content(cli, "1.h5")
+    again = cli(*command)
+    assert "progress" in first.stderr
+    assert (again.stderr, again.stdout, content(cli, "1.h5")) == ("", first.stdout, kept)
+    assert "every point runs" in cli(*command, "--seed", 2).stderr
+
+
+def test_options_that_the_grid_overrides_are_warned_of(cli, grid):
+    assert "has no effect" in cli("sweep", grid, "--set", "deployments.d.replicas=4").stderr
+    twice = ("--vary", "deployments.d.replicas=[1]", "--vary", "deployments.d.replicas=[9]")
+    warnings = cli("sweep", grid, *twice, "--require-slo").stderr
+    assert "is given twice" in warnings
+    assert "no SLO was tested" in warnings

@@ -514,12 +514,22 @@ def test_a_workload_has_no_line_or_bar_in_a_case_that_lacks_it(make):
         assert "extra, alone" not in text
 
 
-def test_a_comparison_owns_up_to_a_fall_of_more_than_the_first_seeds_figure(make):
+def test_a_change_is_a_share_of_the_mean_or_in_an_older_file_of_the_first_seed(make):
     result = make("compare", SERVER, SERVER.replace("mean: 10 ms", "mean: 1 ms"))
     first, second = result.summary["candidates"]
-    fall = -second["differences"]["workloads"]["users"]["latency_s"]["p99"]["mean"]
-    for p99, is_beyond in ((2 * fall, False), (fall / 2, True)):
-        first["result"]["workloads"]["users"]["latency_s"]["p99"] = p99
-        text = words(plot.comparison(result))
-        assert "as % of the figure of a on the first seed" in text
-        assert ("a fall passes 100%" in text) == is_beyond
+    change = second["differences"]["workloads"]["users"]["latency_s"]["p99"]
+    first["result"]["workloads"]["users"]["latency_s"]["p99"] = -2 * change["mean"]
+    # In M/M/1 the p99 goes as one over the rate to spare, which rises from 40/s to 940/s.
+    fall = drawn(plot.comparison(result), "b: latency p99").get_xdata()[0]
+    assert fall == pytest.approx(100 * (40 / 940 - 1), abs=1)
+    del change["baseline"]
+    older = plot.comparison(result)
+    assert drawn(older, "b: latency p99").get_xdata()[0] == pytest.approx(-50)
+    assert "as % of the figure of a on the first seed" in words(older)
+
+
+def test_a_point_with_no_requests_after_the_warm_up_is_owned_up_to(make):
+    grid = f"run: {{warmup: 10 s}}\nsweep: {{{RATE}: [20/s, 40/s, 4000/s]}}"
+    text = words(plot.goodput(make("sweep", SERVER + grid)))
+    assert "to give a rate: 1 of the points" in " ".join(text.split())
+    assert "misses an SLO (lost" not in text

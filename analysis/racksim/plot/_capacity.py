@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from racksim import _cells
 from racksim._result import Result
 from racksim._summary import Json, searches_of
-from racksim.plot import _canvas, _palette, _select
+from racksim.plot import _canvas, _notes, _palette, _select
 
 
 def capacity_text(search: Json) -> str:
@@ -37,4 +37,4 @@ def capacity(result: Result, *, ax: Axes | None = None) -> Figure:
         if count > 1
         else "One seed, so there is no interval."
     )
-    return _canvas.finish([ax], "The highest load that meets every SLO", [note])
+    return _canvas.finish([ax], "The highest load that meets every SLO", [note, _notes.basis([summary])])

@@ -26,11 +26,12 @@ class Change:
     candidate: str
     workload: str
     figure: str
-    first: float  # The first candidate's, on the first seed.
+    first: float  # The first candidate's mean; in a file that lacks it, its figure on the first seed.
     mean: float
     low: float
     high: float
     verdict: str
+    is_of_one_seed: bool
 
     def text(self, change: float) -> str:
         return ("-" if change < 0 else "+") + (_cells.rate if self.figure == "goodput" else _cells.seconds)(
@@ -50,13 +51,23 @@ def changes_of(summary: Json, percentile: str) -> list[Change]:
                     if change is None:
                         continue
                     title = "goodput" if is_rate else f"{_select.METRIC_TITLES[field[:-2]]} {percentile}"
-                    base = _select.figure_of(
+                    base = change.get("baseline") or _select.figure_of(
                         first["result"], group, name, field, *[percentile] * (not is_rate)
                     )
                     low, high = change["ci95"]
                     verdict = verdict_on(change, is_rate=is_rate)
                     changes.append(
-                        Change(candidate["name"], name, title, base, change["mean"], low, high, verdict)
+                        Change(
+                            candidate["name"],
+                            name,
+                            title,
+                            base,
+                            change["mean"],
+                            low,
+                            high,
+                            verdict,
+                            "baseline" not in change,
+                        )
                     )
     return changes
 
@@ -105,7 +116,9 @@ def comparison(
         ax, [(_canvas.key(color=colour, marker=marker), text) for text, colour, marker in used]
     )
     first = summary["candidates"][0]["name"]
-    ax.set_xlabel(_canvas.literal(f"Mean change, as % of the figure of {first} on the first seed", 60))
+    one_seed = any(each.is_of_one_seed for each in changes)
+    base = f"the figure of {first} on the first seed" if one_seed else f"the mean of {first}"
+    ax.set_xlabel(_canvas.literal(f"Mean change, as % of {base}", 60))
     runs = {each["name"]: each["result"] for each in summary["candidates"]}
     troubles = [
         f"{candidate}, {name}: {text}"
@@ -115,10 +128,9 @@ def comparison(
     ]
     notes = [
         f"The mean change over {summary['replications']} seeds, each with the same requests for all, "
-        "and its 95% interval. The figure that it is divided by varies with the seed, so quote the changes "
-        "on the right, and not the percentages.",
-        "That figure was unusually low here, so a fall passes 100%."
-        * any(0 < each.first < -each.mean for each in changes),
+        "and its 95% interval.",
+        "One seed's figure may be far from the mean, so quote the changes on the right, not the percentages."
+        * one_seed,
         "A change from zero has no share, and no mark." * any(not each.first > 0 for each in changes),
         "Percentiles are of what completed, without the warm-up.",
         f"On the first seed, {_notes.first_few(troubles, 6) or 'every request completed'}.",

@@ -147,10 +147,10 @@ def set_x_axis(ax: Axes, lines: Lines) -> bool:
 
 def mark_keys(lines: Lines, *path: str) -> _canvas.Legend:
     """What each kind of mark that is in use means."""
-    spots = lines.spots
+    spots = [spot for spot in lines.spots if math.isfinite(spot.x)]
     absent = any((spot.failed or spot.samples) and math.isnan(spot.mean(*path)) for spot in spots)
     missed = {
-        _select.METRIC_TITLES[objective["metric"]]: None
+        "lost requests" if objective["value_s"] is None else _select.METRIC_TITLES[objective["metric"]]: None
         for spot in spots
         for each in spot.samples
         for objective in each.get("slo", [])
@@ -177,7 +177,14 @@ def common_notes(lines: Lines) -> list[str]:
     losses = _notes.capitalised(_notes.losses(workloads))
     losses += f", and up to {_cells.share(worst)} at one point." if worst else "."
     runs = (each.run for each in lines.points if each.run)
-    return [losses if workloads else "", failures_note(lines.points), _notes.basis(runs)]
+    unplaced = sum(len(spot.points) for spot in lines.spots if spot.samples and not math.isfinite(spot.x))
+    empty = f"Not drawn, with too few requests after the warm-up to give a rate: {unplaced} of the points."
+    return [
+        losses if workloads else "",
+        empty * bool(unplaced),
+        failures_note(lines.points),
+        _notes.basis(runs),
+    ]
 
 
 def replications_of(lines: Lines) -> int:

@@ -91,7 +91,7 @@ def _busiest(wiring: pd.DataFrame) -> str:
 
 def _colours() -> Colormap:
     # Without its palest end, which is lost on white.
-    shades = matplotlib.colormaps["magma_r"](np.linspace(0.07, 0.95, 256))
+    shades = matplotlib.colormaps["viridis_r"](np.linspace(0.05, 1, 256))
     return ListedColormap(shades).with_extremes(bad=_IDLE)
 
 

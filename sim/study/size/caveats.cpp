@@ -62,7 +62,9 @@ Spread spread_of(const Trial& trial) {
   std::vector<double> ratios;
   Spread spread;
   const auto count = static_cast<double>(trial.standings.size());
-  for (const Standing& standing : trial.standings) spread.mean += ratios.emplace_back(standing.ratio) / count;
+  ratios.reserve(trial.standings.size());
+  for (const Standing& standing : trial.standings) ratios.push_back(standing.ratio);
+  spread.mean = mean_of(ratios);
   if (std::isfinite(spread.mean)) spread.interval = mean_interval(ratios);
   if (spread.interval)
     spread.marginal = spread.mean + (spread.interval->high - spread.mean) * std::sqrt(count + 1) > 1;

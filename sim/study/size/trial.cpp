@@ -44,8 +44,9 @@ double Trial::cost(Cost which) const {
 
 bool ranks_before(const Trial& one, const Trial& other, Cost cost) {
   const auto rank = [cost](const Trial& trial) {
-    const double value = trial.cost(cost);
-    return std::tuple{std::isnan(value) ? HUGE_VAL : value, trial.devices, trial.worst().ratio};
+    // In single precision, so that costs which differ only by rounding are equal.
+    const auto value = static_cast<float>(trial.cost(cost));
+    return std::tuple{std::isnan(value) ? HUGE_VALF : value, trial.devices, trial.worst().ratio};
   };
   return rank(one) < rank(other);
 }

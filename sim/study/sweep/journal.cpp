@@ -82,13 +82,6 @@ void Journal::take_over() {
   flush();
 }
 
-std::optional<std::size_t> Journal::first_missing() const {
-  for (std::size_t point = 0; point < places_.size(); ++point) {
-    if (header_.shard.has(point) && (!has(point) || rows_due(point) > 0)) return point;
-  }
-  return std::nullopt;
-}
-
 void Journal::add(const PointRecord& record) {
   ensure(!has(record.point), "a point is added once");
   places_[record.point] = {append(record_line(record) + '\n'), 0, record.request_rows};

@@ -30,8 +30,6 @@ class Journal {
   [[nodiscard]] const SweepHeader& header() const { return header_; }
   [[nodiscard]] bool has(std::size_t point) const { return places_.at(point).line != 0; }
   [[nodiscard]] std::size_t rows_due(std::size_t point) const { return places_.at(point).rows_due; }
-  /// The first point that lacks its line or some of its rows.
-  [[nodiscard]] std::optional<std::size_t> first_missing() const;
 
   /// `add_requests` must then supply its `request_rows`, with nothing between them; in a lasting journal,
   /// before the next point too.

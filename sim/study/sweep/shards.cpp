@@ -26,81 +26,45 @@ const std::vector<Cell>& leading_cells(const Table& table, const std::string& fi
   return *cells;
 }
 
-class Merger {
- public:
-  explicit Merger(std::filesystem::path folder) : folder_{std::move(folder)} {}
-
-  void add(const std::string& file) {
-    std::optional<Shard> shard;
-    bool has_requests = false;
-    read_table_in_parts(file, "shard")([&](const Table& part) {
-      for (const std::string& line : leading_cells<std::string>(part, file)) {
-        if (!shard) {
-          shard = admit(parse_header(line, file), file);
-          continue;
-        }
-        const std::optional<PointRecord> record = parse_record(line);
-        if (!record || record->point >= first_.points || !shard->has(record->point) ||
-            whole().has(record->point))
-          refuse_as_damaged(file);
-        whole().add(*record);
-        has_requests = has_requests || record->request_rows > 0;
-      }
-    });
-    if (!shard) refuse_as_damaged(file);
-    if (has_requests) add_requests(file);
-  }
-
-  Journal finish() && {
-    for (std::size_t number = 1; number <= first_.shard.count; ++number) {
-      if (!holders_.contains(number))
-        throw InputError{{"racksim merge"},
-                         fmt::format("shard {}/{} is missing", number, first_.shard.count)};
+void add_requests(const std::string& file, Journal& journal) {
+  read_table_in_parts(file, "requests")([&](const Table& part) {
+    const std::vector<std::int64_t>& points = leading_cells<std::int64_t>(part, file);
+    for (std::size_t first = 0, end = 0; first < points.size(); first = end) {
+      while (end < points.size() && points[end] == points[first]) ++end;
+      const auto point = static_cast<std::size_t>(points[first]);
+      if (point >= journal.header().points || journal.rows_due(point) < end - first) refuse_as_damaged(file);
+      journal.add_requests(point, part, first, end - first);
     }
-    if (const std::optional<std::size_t> point = whole().first_missing())
-      refuse_as_damaged(holders_.at(*point % first_.shard.count + 1));
-    return std::move(whole());
-  }
+  });
+}
 
- private:
-  Journal& whole() {
-    if (!whole_) report_bug("a merge begins with a header");
-    return *whole_;
-  }
-
-  Shard admit(SweepHeader header, const std::string& file) {
-    if (holders_.empty()) {
-      first_ = header;
-      first_file_ = file;
-      SweepHeader of_whole = header;
-      of_whole.shard = {};
-      whole_ = Journal::passing(folder_, std::move(of_whole));
-    }
-    if (const std::string why = difference(first_, header); !why.empty())
-      throw InputError{{file}, fmt::format("is not of the same sweep as {}: {}", first_file_, why)};
-    if (const auto [other, added] = holders_.emplace(header.shard.number, file); !added)
-      throw InputError{{file}, fmt::format("is shard {}, as {} is", other->first, other->second)};
-    return header.shard;
-  }
-
-  void add_requests(const std::string& file) {
-    read_table_in_parts(file, "requests")([&](const Table& part) {
-      const std::vector<std::int64_t>& points = leading_cells<std::int64_t>(part, file);
-      for (std::size_t first = 0, end = 0; first < points.size(); first = end) {
-        while (end < points.size() && points[end] == points[first]) ++end;
-        const auto point = static_cast<std::size_t>(points[first]);
-        if (point >= first_.points || whole().rows_due(point) < end - first) refuse_as_damaged(file);
-        whole().add_requests(point, part, first, end - first);
+/// Adds the file's points to the journal that `journal_for` gives for its header.
+void read_shard(const std::string& file, const std::function<Journal&(const SweepHeader&)>& journal_for) {
+  Journal* journal = nullptr;
+  Shard shard;
+  bool has_requests = false;
+  read_table_in_parts(file, "shard")([&](const Table& part) {
+    for (const std::string& line : leading_cells<std::string>(part, file)) {
+      if (journal == nullptr) {
+        const SweepHeader header = parse_header(line, file);
+        shard = header.shard;
+        journal = &journal_for(header);
+        continue;
       }
-    });
+      const std::optional<PointRecord> record = parse_record(line);
+      if (!record || record->point >= journal->header().points || !shard.has(record->point) ||
+          journal->has(record->point))
+        refuse_as_damaged(file);
+      journal->add(*record);
+      has_requests = has_requests || record->request_rows > 0;
+    }
+  });
+  if (journal == nullptr) refuse_as_damaged(file);
+  if (has_requests) add_requests(file, *journal);
+  for (std::size_t point = 0; point < journal->header().points; ++point) {
+    if (shard.has(point) && (!journal->has(point) || journal->rows_due(point) > 0)) refuse_as_damaged(file);
   }
-
-  std::filesystem::path folder_;
-  SweepHeader first_;
-  std::string first_file_;
-  std::map<std::size_t, std::string> holders_;  ///< The file of each shard.
-  std::optional<Journal> whole_;
-};
+}
 
 }  // namespace
 
@@ -111,10 +75,41 @@ InParts<Table> shard_table(const Journal& shard) {
   };
 }
 
+std::optional<Journal> finished_shard(const std::string& file, const SweepHeader& header,
+                                      const std::filesystem::path& folder) {
+  Journal journal = Journal::passing(folder, header);
+  try {
+    read_shard(file, [&](const SweepHeader& kept) -> Journal& {
+      if (kept.shard != header.shard || !difference(kept, header).empty())
+        throw InputError{{file}, "is another's"};
+      return journal;
+    });
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+  return journal;
+}
+
 Journal merge_shards(const std::vector<std::string>& files, const std::filesystem::path& folder) {
-  Merger merger{folder};
-  for (const std::string& file : files) merger.add(file);
-  return std::move(merger).finish();
+  std::optional<Journal> whole;
+  SweepHeader first;
+  std::map<std::size_t, std::string> holders;
+  for (const std::string& file : files) {
+    read_shard(file, [&](SweepHeader header) -> Journal& {
+      if (!whole) first = header;
+      if (const std::string why = difference(first, header); !why.empty())
+        throw InputError{{file}, fmt::format("is not of the same sweep as {}: {}", files.front(), why)};
+      if (const auto [other, added] = holders.emplace(header.shard.number, file); !added)
+        throw InputError{{file}, fmt::format("is shard {}, as {} is", other->first, other->second)};
+      header.shard = {};
+      return whole ? *whole : whole.emplace(Journal::passing(folder, std::move(header)));
+    });
+  }
+  for (std::size_t number = 1; number <= first.shard.count; ++number) {
+    if (!holders.contains(number))
+      throw InputError{{"racksim merge"}, fmt::format("shard {}/{} is missing", number, first.shard.count)};
+  }
+  return std::move(whole).value();
 }
 
 }  // namespace racksim
