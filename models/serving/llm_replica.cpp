@@ -19,8 +19,11 @@ LlmReplica::LlmReplica(const DeploymentSpec& spec, const Site& site, const LlmSu
                   .mover = supplies.mover,
                   .interrupt = [this] { interrupt(); }};
     if (llm.offload) {
-      lane.store_node = memory_node(*site.fabric, lane.devices.front(), llm.offload->tier).value();
-      lane.store = &supplies.store_at(lane.store_node);
+      std::vector<NodeId> nearest;
+      nearest.reserve(lane.devices.size());
+      for (const NodeId device : lane.devices)
+        nearest.push_back(memory_node(*site.fabric, device, llm.offload->tier).value());
+      lane.store.emplace(std::move(nearest), supplies.store_at);
     }
     for (std::size_t i = 0; i < tokens_.size(); ++i)
       lanes_.emplace_back(spec, lane, supplies.make_batch(), owner, *supplies.observer);

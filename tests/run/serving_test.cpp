@@ -84,6 +84,20 @@ TEST_CASE("a swapped request crosses the host link twice, and the others wait fo
   CHECK(replay(one_chat, tight, rows).first("kv_cache_s") == 0);
 }
 
+TEST_CASE("a replica that spans hosts swaps each device's shard to its own host") {
+  const auto swapping = [](const std::string& capacity) {
+    return replay(
+        one_chat,
+        {"system=helios", "system.links.host={from: host, to: gpu, pattern: split, bandwidth: 1 GB/s}",
+         "deployments.d.parallel.tensor=8",
+         "deployments.d.kv_cache={tokens: 256, offload: {to: host, capacity: " + capacity + "}}"},
+        "arrival_s,input_tokens,output_tokens\n0,100,50\n0.001,100,50\n");
+  };
+  // 128 tokens are 16.8 MB, of which each of two hosts takes half and each of eight links an eighth.
+  CHECK(swapping("9 MB").first("kv_cache_s") == near(128 * kv_bytes_per_token / 8 / 1e9, 1e-3));
+  CHECK(swapping("8 MB").first("kv_cache_s") == 0);
+}
+
 TEST_CASE("speculation yields its expected tokens a step") {
   const auto tpot = [](const std::string& speculation) {
     return Run{one_chat, {"workloads.w.output_tokens=4000", "deployments.d.speculation=" + speculation}}.mean(

@@ -25,7 +25,7 @@ bool LaneMemory::hold(Request& request, const SharedPart& part, std::function<vo
   sequence.shared = part;
   sequence.prefilled = tokens_hit(request, part.segments);
   const bool has_own_cache = sequence.source != nullptr;
-  if (!has_own_cache && caches(request) && site_.store != nullptr) find_offloaded(request);
+  if (!has_own_cache && caches(request) && site_.store) find_offloaded(request);
   if (sequence.source) sequence.prefilled = sequence.source->tokens;
   if (!has_own_cache && request.preemptions == 0 && !sequence.migrating)
     request.cached_tokens = sequence.prefilled;
@@ -54,7 +54,7 @@ void LaneMemory::share(Request& request, std::int64_t tokens) {
   SharedPart& part = request.sequence.shared;
   const std::size_t before = part.segments;
   cache_.share(request.ask.prefix, part, tokens);
-  if (site_.store != nullptr && part.segments > before) offload(request.ask.prefix, part.segments);
+  if (site_.store && part.segments > before) offload(request.ask.prefix, part.segments);
 }
 
 void LaneMemory::release(Request& request, std::int64_t tokens) {
@@ -66,10 +66,10 @@ bool LaneMemory::swap_out(Request& request, std::int64_t tokens, std::function<v
   const Bytes bytes = bytes_of(spec_->layout.blocks(tokens));
   if (!spec_->swaps || !site_.store->reserve(bytes)) return false;
   request.sequence.source = std::make_shared<KvSource>(
-      KvSource{tokens, std::nullopt, {site_.store_node}, [this, bytes] { site_.store->unreserve(bytes); }});
+      KvSource{tokens, std::nullopt, site_.store->nodes(), [this, bytes] { site_.store->unreserve(bytes); }});
   swaps_.emplace(&request, release_later(request, tokens));
   site_.mover->move(
-      site_.devices, {&site_.store_node, 1}, bytes,
+      site_.devices, site_.store->nodes(), bytes,
       [this, &request, on_out = std::move(on_out)](const FabricTime& /*time*/) {
         end_swap(request);
         on_out();
@@ -127,7 +127,7 @@ void LaneMemory::find_offloaded(Request& request) {
   }
   if (blocks > 0)
     request.sequence.source =
-        std::make_shared<KvSource>(KvSource{tokens_hit(request, segments), blocks, {site_.store_node}});
+        std::make_shared<KvSource>(KvSource{tokens_hit(request, segments), blocks, site_.store->nodes()});
 }
 
 void LaneMemory::offload(const Prefix& prefix, std::size_t segments) {
@@ -139,7 +139,7 @@ void LaneMemory::offload(const Prefix& prefix, std::size_t segments) {
     return;
   }
   site_.mover->move(
-      site_.devices, {&site_.store_node, 1}, bytes_of(missing),
+      site_.devices, site_.store->nodes(), bytes_of(missing),
       [this, prefix, segments](const FabricTime& /*time*/) { keep_in_store(prefix, segments); }, this);
 }
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "models/serving/deployment_spec.hpp"
-#include "models/serving/kv/offload_store.hpp"
+#include "models/serving/kv/spread_store.hpp"
 #include "models/serving/mover.hpp"
 #include "models/serving/request.hpp"
 
@@ -18,8 +18,7 @@ namespace racksim {
 struct LaneSite {
   std::vector<NodeId> devices;  ///< Those that hold the lane's cache.
   Mover* mover = nullptr;
-  OffloadStore* store = nullptr;  ///< Null without offload.
-  NodeId store_node = 0;
+  std::optional<SpreadStore> store;  ///< None without offload.
   /// Called before anything outside a step changes the lane, so that the replica plans again.
   std::function<void()> interrupt;
 };

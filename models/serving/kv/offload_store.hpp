@@ -28,11 +28,11 @@ class OffloadStore {
     evict();
   }
 
-  [[nodiscard]] bool reserve(Bytes bytes) {
-    if (reserved_ + bytes > capacity_) return false;
+  [[nodiscard]] bool can_reserve(Bytes bytes) const { return reserved_ + bytes <= capacity_; }
+
+  void reserve(Bytes bytes) {
     reserved_ += bytes;
     evict();
-    return true;
   }
 
   void unreserve(Bytes bytes) { reserved_ = reserved_ - bytes; }
