@@ -1,6 +1,7 @@
 """Runs each notebook, and holds its results to what its prose says of them."""
 
 import pickle
+import re
 from types import SimpleNamespace
 
 import nbformat
@@ -19,7 +20,7 @@ def notebooks(project_root):
 def execute(notebooks, racksim_binary, tmp_path):
     """Runs a notebook, checks what it shows, and gives back the variables that are named."""
 
-    def call(name, pictures, variables):
+    def call(name, pictures, variables, warnings=()):
         notebook = nbformat.read(notebooks / f"{name}.ipynb", as_version=4)
         kept = tmp_path / "variables.pickle"
         keep = f"pickle.dumps({{name: globals()[name] for name in {variables!r}}})"
@@ -31,7 +32,7 @@ def execute(notebooks, racksim_binary, tmp_path):
         assert sum("image/png" in output.get("data", {}) for output in outputs) == pictures
         # Progress bars share the stream with warnings.
         errors = "".join(output.text for output in outputs if output.get("name") == "stderr")
-        assert "Warning" not in errors
+        assert re.findall(r"Warning: (.*)", errors) == list(warnings)
         return SimpleNamespace(**pickle.loads(kept.read_bytes()))
 
     return call
@@ -84,7 +85,8 @@ def test_helios_meets_its_slo_but_not_across_the_estimates(execute):
 
 
 def test_a_switch_beats_the_best_layout_of_a_mesh(execute):
-    found = execute("choosing-a-topology", 3, ["runs", "compared", "rates"])
+    marginal = [f"{name}: it meets its SLOs on only 1 of 5 seeds" for name in ("mesh TP4", "mesh TP8", "switch TP8")]
+    found = execute("choosing-a-topology", 3, ["runs", "compared", "rates"], marginal)
     links = found.runs["mesh"].wiring.query("tier == 'scale_up'")
     # Eight accelerators make 28 pairs, of which four are replicas.
     assert (len(links), (links.utilisation > 0).sum()) == (28, 4)

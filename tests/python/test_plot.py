@@ -529,7 +529,7 @@ def test_a_change_is_a_share_of_the_mean_or_in_an_older_file_of_the_first_seed(m
 
 
 def test_a_point_with_no_requests_after_the_warm_up_is_owned_up_to(make):
-    grid = f"run: {{warmup: 10 s}}\nsweep: {{{RATE}: [20/s, 40/s, 4000/s]}}"
+    grid = f"sweep: {{{RATE}: [20/s, 40/s, 4000/s]}}"  # The last is over in 1 s, and the warm-up takes 5.
     text = words(plot.goodput(make("sweep", SERVER + grid)))
     assert "to give a rate: 1 of the points" in " ".join(text.split())
     assert "misses an SLO (lost" not in text
