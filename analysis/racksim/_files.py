@@ -3,8 +3,8 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Self
@@ -30,14 +30,33 @@ def _check_writable(path: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A stream whose content takes the place of the file once it is all on disk."""
+    with _draft_for(path) as draft, _synced(draft) as stream:
+        yield stream
+
+
+def replace_together(writers: Mapping[Path, Callable[[BinaryIO], None]]) -> None:
+    """Replaces no file until all are on disk, so that a failure cannot mix the tables of two results."""
+    with ExitStack() as drafts:
+        for path, write in writers.items():
+            with _synced(drafts.enter_context(_draft_for(path))) as stream:
+                write(stream)
+
+
+@contextmanager
+def _synced(path: Path) -> Iterator[BinaryIO]:
+    with path.open("xb") as stream:
+        yield stream
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+@contextmanager
+def _draft_for(path: Path) -> Iterator[Path]:
     _check_writable(path)
     target = path.resolve()
     draft = target.with_name(f".racksim-{secrets.token_hex(8)}.tmp")
     try:
-        with draft.open("xb") as stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
+        yield draft
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,7 +12,7 @@ from racksim._arguments import FilePath
 from racksim._display import html_of, text_of
 from racksim._errors import InputError, ResultFileError
 from racksim._export import write_csv, write_parquet
-from racksim._files import StoredFile, check_result_path, replacing
+from racksim._files import StoredFile, check_result_path, replace_together, replacing
 from racksim._overview import overview_of
 
 
@@ -75,9 +76,7 @@ class Result:
         elif table not in self.tables:
             raise InputError(f"no table '{table}'; the result has {names}")
         files = {name: path / f"{name}{suffix}" for name in self.tables} if table is None else {table: path}
-        for name, file in files.items():
-            with replacing(file) as stream:
-                write(self.tables[name], stream)
+        replace_together({file: partial(write, self.tables[name]) for name, file in files.items()})
 
     def __str__(self) -> str:
         return text_of(overview_of(self))

@@ -89,6 +89,17 @@ def test_a_failed_export_leaves_the_earlier_file(result, folder):
     assert sorted(path.name for path in folder.iterdir()) == ["flows.csv", "out.csv"]
 
 
+def test_a_failed_export_of_every_table_does_not_mix_two_results(result, folder):
+    *others, last = (Path("tables", f"{name}.csv") for name in result.tables)
+    last.mkdir(parents=True)
+    for file in others:
+        file.write_text("earlier")
+    with pytest.raises(racksim.ResourceError, match=last.name):
+        result.to_csv("tables")
+    assert {file.read_text() for file in others} == {"earlier"}
+    assert set(Path("tables").iterdir()) == {*others, last}
+
+
 def test_a_result_can_be_saved_after_pickling_or_loading(result):
     pickle.loads(pickle.dumps(result)).save("first.h5")
     loaded = racksim.load("first.h5")
