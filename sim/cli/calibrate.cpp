@@ -8,6 +8,7 @@
 #include "sim/cli/console.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"
+#include "sim/output/atomic_file.hpp"
 
 namespace racksim {
 namespace {
@@ -64,6 +65,7 @@ ExitStatus calibrate_files(const Arguments& arguments) {
   if (output &&
       (output->empty() || (std::filesystem::exists(*output) && !std::filesystem::is_directory(*output))))
     throw InputError{{"--output"}, fmt::format("'{}' is not a folder", *output)};
+  if (output) check_output_folder(*output);
   std::vector<std::string> warnings;
   const std::vector<Measurement> rows = read_rows(arguments, warnings);
   const FitSettings settings{arguments.has("fresh"), job_count(arguments),

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 #include <functional>
 #include <utility>
 
@@ -32,6 +33,11 @@ std::optional<Timeline> chosen_timeline(const Arguments& arguments, const Scenar
   check_output_path(option_text(arguments, "timeline"));
   if (arguments.value("timeline") == arguments.value("output"))
     throw InputError{{"--timeline"}, "names the same file as -o"};
+  const auto file_of = [&](const char* name) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(option_text(arguments, name)));
+  };
+  if (arguments.has("output") && file_of("timeline") == file_of("output"))
+    print_warnings(arguments, {"--timeline: names the same file as -o, so the result will replace it"});
   const auto seconds = [&](const char* name, bool may_be_zero, double otherwise) {
     return arguments.has(name)
                ? option_number(arguments, name, Dimension::time, {0, may_be_zero, horizon_seconds / 2})

@@ -143,6 +143,16 @@ void check_output_path(const fs::path& path) {
   }
 }
 
+void check_output_folder(const fs::path& folder) {
+  try {
+    fs::path existing = fs::absolute(folder);
+    while (!fs::exists(existing)) existing = existing.parent_path();
+    const Draft trial{existing / "file"};
+  } catch (const std::system_error& error) {
+    refuse(folder, error.code().message());
+  }
+}
+
 void write_atomically(const fs::path& path, std::span<const std::byte> content) {
   replace_with_draft(path, [&](const Draft& draft) { draft.fill(content); });
 }

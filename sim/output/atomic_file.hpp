@@ -11,6 +11,8 @@ namespace racksim {
 
 /// Throws an EnvironmentError if `write_atomically` could not write there now. Changes nothing.
 void check_output_path(const std::filesystem::path& path);
+/// The same, for files in a folder that is made when they are written.
+void check_output_folder(const std::filesystem::path& folder);
 
 /// A replaced file keeps its permissions. Throws an EnvironmentError, and then leaves nothing behind.
 void write_atomically(const std::filesystem::path& path, std::span<const std::byte> content);
