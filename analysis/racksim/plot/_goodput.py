@@ -9,7 +9,8 @@ from racksim._result import Result
 from racksim.plot import _canvas, _palette, _select, _sweep, _units
 from racksim.plot import _sweep_marks as marks
 from racksim.plot._select import Names
-from racksim.plot._sweep import Lines, Where
+from racksim.plot._sweep import Where
+from racksim.plot._sweep_lines import Lines, lines_of
 
 _FIELD = "goodput_per_s"
 
@@ -28,7 +29,7 @@ def goodput(
     """
     points = _sweep.points_of(_select.require(result, "sweep"), where)
     every = (name for each in points if each.run for name in each.run["workloads"])
-    lines = _sweep.lines_of(points, _select.choose_all("workload", workload, every), x)
+    lines = lines_of(points, _select.choose_all("workload", workload, every), x)
     marks.check_count(lines, _palette.MOST_LINES)
     keys = marks.mark_keys(lines, _FIELD)
     labels = [line.name for line in lines.lines] + [text for _, text in keys]

@@ -11,7 +11,8 @@ from racksim._summary import Json
 from racksim.plot import _canvas, _notes, _palette, _select, _sweep, _units
 from racksim.plot import _sweep_marks as marks
 from racksim.plot._select import Names
-from racksim.plot._sweep import Lines, Spot, Where
+from racksim.plot._sweep import Where
+from racksim.plot._sweep_lines import Lines, Spot, lines_of
 
 _PERCENTILES = ("p50", "p95", "p99", "p999")
 
@@ -40,7 +41,7 @@ def percentiles_by_load(
         ax: Axes to draw on, in place of a new figure.
     """
     points = _sweep.points_of(_select.require(result, "sweep"), where)
-    lines = _sweep.lines_of(points, _names(points, workload), x)
+    lines = lines_of(points, _names(points, workload), x)
     samples = [each for spot in lines.spots for each in spot.samples]
     metric = _metric(samples, metric)
     objectives = [

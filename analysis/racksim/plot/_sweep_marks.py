@@ -10,7 +10,8 @@ from matplotlib.lines import Line2D
 from racksim import _cells
 from racksim.plot import _canvas, _notes, _palette, _select, _units
 from racksim.plot._select import PlotError
-from racksim.plot._sweep import Line, Lines, Spot, failures_note
+from racksim.plot._sweep import failures_note
+from racksim.plot._sweep_lines import Line, Lines, Spot
 
 Band = tuple[float, float]
 

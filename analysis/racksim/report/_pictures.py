@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from racksim import plot
 from racksim._result import Result
 from racksim._summary import Json, kind_of
-from racksim.plot import _notes, _palette, _select, _sweep
+from racksim.plot import _notes, _palette, _select, _sweep, _sweep_lines
 
 _Plan = tuple[str, Callable[[], Figure]]  # What it shows, and how to draw it.
 
@@ -118,7 +118,7 @@ def _facets(points: list[_sweep.Point], name: str) -> list[dict[str, str]]:
     """Settings of the slowest parameters, such that each leaves few enough lines for one plot."""
     if _sweep.lacks(points, name):
         return []
-    lines = _sweep.lines_of(points, [name], None)
+    lines = _sweep_lines.lines_of(points, [name], None)
     if len(lines.lines) <= len(_palette.LINES):
         return [{}]
     path = next(
