@@ -5,19 +5,6 @@ import pytest
 EXAMPLE = Path(__file__).parents[2] / "scenarios" / "convolution" / "segmenter.log"
 LAYER = ["--dtype", "fp16", "--input", "64,256,14,14", "--filter", "256,3,3", "--pad", "1"]
 COMMAND = "MIOpenDriver convfp16 -n 64 -c 256 -H 14 -W 14 -k 256 -y 3 -x 3 -p 1 -q 1 -F 1\n"
-DEVICES = [
-    "mi60",
-    "mi250-gcd",
-    "mi250x-gcd",
-    "mi300x",
-    "mi325x",
-    "mi355x",
-    "mi455x",
-    "h100",
-    "h200",
-    "b200",
-    "gb200",
-]
 
 
 def conv(*words, devices=("mi300x",)):
@@ -64,7 +51,7 @@ def test_a_log_counts_calls_on_each_device(cli):
 
 
 def test_the_example_log_runs_on_every_device(cli):
-    answer = cli.json(*conv("--log", EXAMPLE, devices=DEVICES))
+    answer = cli.json(*conv("--log", EXAMPLE, devices=cli.json("catalog", "devices")["devices"]))
     totals = {total["device"]: total for total in answer["devices"]}
     assert max(totals, key=lambda name: totals[name]["time_s"]) == "mi60"
     assert totals["mi60"]["time_if_s"]["bf16"] is None

@@ -1,18 +1,8 @@
+from pathlib import Path
+
 import pytest
 
-DEVICES = [
-    "mi60",
-    "mi250-gcd",
-    "mi250x-gcd",
-    "mi300x",
-    "mi325x",
-    "mi355x",
-    "mi455x",
-    "h100",
-    "h200",
-    "b200",
-    "gb200",
-]
+DEVICES = sorted(path.stem for path in Path(__file__).parents[2].glob("scenarios/catalog/devices/*.yaml"))
 DTYPES = ["fp64", "fp32", "bf16", "fp16", "fp8", "fp6", "fp4", "int8", "int4", "mxfp4"]
 
 
