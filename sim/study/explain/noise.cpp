@@ -3,17 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include <fmt/core.h>
 
 #include "sim/run/usage.hpp"
+#include "sim/stats/mean_interval.hpp"
 
 namespace racksim {
 namespace {
-
-constexpr double student_t = 3.499;  // Two-sided 99%, with as many degrees of freedom as placebo runs.
-static_assert(placebo_runs == 7);
 
 /// Much smaller steps leave most batches of a lightly loaded replica as they were, and so miss the noise.
 constexpr double placebo_step = 0.0005;
@@ -26,11 +23,7 @@ double log_p99(const Score& score) {
 }
 
 double band(const std::vector<double>& values) {
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-  double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return student_t * std::numbers::sqrt2 * std::sqrt(squares / (count - 1));
+  return student_t(0.99, placebo_runs) * std::numbers::sqrt2 * std::sqrt(variance_of(values));
 }
 
 }  // namespace
