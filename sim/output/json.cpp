@@ -4,15 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "sim/output/json_values.hpp"
+
 namespace racksim {
 namespace {
 
 constexpr int json_format = 1;
-
-template <class Value>
-Json or_null(const std::optional<Value>& value) {
-  return value ? Json(*value) : Json();
-}
 
 Json metric_json(const MetricSummary& metric) {
   Json json{{"mean", or_null(metric.mean)}};

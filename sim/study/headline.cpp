@@ -3,15 +3,14 @@
 #include <fmt/core.h>
 
 #include "sim/output/run_report.hpp"
+#include "sim/study/percentile_index.hpp"
 
 namespace racksim {
 namespace {
 
-constexpr std::size_t p99 = 2;
-
 void add_percentiles(Headline& headline, std::string_view title, std::string_view metric,
                      const MetricSummary& summary) {
-  for (std::size_t i = 0; i <= p99; ++i) {
+  for (std::size_t i = 0; i <= p99_index; ++i) {
     const std::string percentile{reported_percentiles.at(i).name};
     headline.readings.push_back({fmt::format("{} {}", title, percentile), fmt::format("{}_s", metric),
                                  percentile, summary.percentiles.at(i)});
@@ -23,7 +22,7 @@ Headline headline_of(const WorkloadSummary& workload) {
                     .slo_met = workload.slo_met,
                     .overloaded = workload.overloaded,
                     .loses_requests = 100 * workload.count(Outcome::completed) < 99 * workload.offered,
-                    .p99_s = workload.metric(Metric::latency).percentiles[p99],
+                    .p99_s = workload.metric(Metric::latency).percentiles[p99_index],
                     .goodput_per_s = workload.goodput_per_s};
   for (const Metric metric : {Metric::latency, Metric::ttft, Metric::tpot}) {
     const auto index = static_cast<std::size_t>(metric);
@@ -50,7 +49,7 @@ std::vector<Headline> headlines_of(const RunResult& result) {
   for (const TrafficSummary& traffic : result.traffic) {
     if (!traffic.training && !result.workloads.empty()) continue;
     Headline& headline = headlines.emplace_back(
-        Headline{.name = traffic.name, .is_traffic = true, .p99_s = traffic.duration.percentiles[p99]});
+        Headline{.name = traffic.name, .is_traffic = true, .p99_s = traffic.duration.percentiles[p99_index]});
     add_percentiles(headline, traffic.training ? "step time" : "duration",
                     traffic.training ? "step_time" : "duration", traffic.duration);
   }

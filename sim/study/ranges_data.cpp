@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/output/json.hpp"
+#include "sim/output/json_values.hpp"
 #include "sim/study/bands.hpp"
 #include "sim/study/points_table.hpp"
 #include "sim/study/study_report.hpp"
@@ -14,11 +15,6 @@
 
 namespace racksim {
 namespace {
-
-template <class Value>
-Json or_null(const std::optional<Value>& value) {
-  return value ? Json(*value) : Json();
-}
 
 /// Things stand where a run's own JSON has them.
 Json& place_of(Json& json, const Headline& headline) {

@@ -10,13 +10,10 @@
 #include "sim/output/grid.hpp"
 #include "sim/output/json.hpp"
 #include "sim/output/run_report.hpp"
+#include "sim/study/percentile_index.hpp"
 
 namespace racksim {
 namespace {
-
-constexpr std::size_t p50 = 0;
-constexpr std::size_t p95 = 1;
-constexpr std::size_t p99 = 2;
 
 /// The figures of one thing, such as a workload, in each candidate.
 template <class Summary>
@@ -53,7 +50,7 @@ class SideBySide {
 
   void add_percentiles(std::string_view title,
                        const std::function<const MetricSummary&(const Summary&)>& metric) {
-    for (const std::size_t i : {p50, p95, p99}) {
+    for (const std::size_t i : {p50_index, p95_index, p99_index}) {
       add_figure(
           fmt::format("{} {}", title, reported_percentiles.at(i).name),
           [&](const Summary& summary) { return metric(summary).percentiles.at(i); }, seconds_cell);

@@ -1,6 +1,5 @@
 #include "sim/study/calibrate/calibrate.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include <fmt/core.h>

@@ -1,7 +1,5 @@
 #include "sim/study/calibrate/entry_file.hpp"
 
-#include <utility>
-
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"

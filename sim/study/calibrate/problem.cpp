@@ -1,7 +1,6 @@
 #include "sim/study/calibrate/problem.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>

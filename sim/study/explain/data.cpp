@@ -7,15 +7,12 @@
 
 #include "sim/core/text.hpp"
 #include "sim/output/json.hpp"
+#include "sim/output/json_values.hpp"
+#include "sim/study/cells.hpp"
 #include "sim/study/explain/verdict.hpp"
 
 namespace racksim {
 namespace {
-
-template <typename Value>
-Json or_null(const std::optional<Value>& value) {
-  return value ? Json(*value) : Json{};
-}
 
 std::string name_of(Effect effect) { return std::string{effect_names.at(static_cast<std::size_t>(effect))}; }
 
@@ -82,14 +79,6 @@ Json remedy_json(const Remedy& remedy) {
   return json;
 }
 
-template <typename Value>
-std::vector<Value> column_of(const Explanation& found, const std::function<Value(const Remedy&)>& read) {
-  std::vector<Value> values;
-  values.reserve(found.remedies.size());
-  for (const Remedy& remedy : found.remedies) values.push_back(read(remedy));
-  return values;
-}
-
 }  // namespace
 
 std::string explanation_json(const Scenario& scenario, const Explanation& found) {
@@ -134,10 +123,10 @@ std::string explanation_json(const Scenario& scenario, const Explanation& found)
 Table remedies_table(const Explanation& found) {
   Table table{"remedies"};
   const auto texts = [&](const char* name, const std::function<std::string(const Remedy&)>& read) {
-    table.add(name, "text", column_of(found, read));
+    table.add(name, "text", cells_of(found.remedies, read));
   };
   const auto figures = [&](const char* name, const char* unit, std::optional<double> Score::* figure) {
-    table.add(name, unit, column_of<double>(found, [&](const Remedy& each) {
+    table.add(name, unit, cells_of(found.remedies, [&](const Remedy& each) {
                 return (each.score.*figure).value_or(NAN);
               }));
   };
@@ -146,12 +135,11 @@ Table remedies_table(const Explanation& found) {
   figures("p99_s", "s", &Score::p99_s);
   figures("p50_s", "s", &Score::p50_s);
   figures("goodput_per_s", "1/s", &Score::goodput_per_s);
-  table.add("lost", "requests",
-            column_of<std::int64_t>(found, [](const Remedy& each) { return each.score.lost; }));
+  table.add("lost", "requests", cells_of(found.remedies, [](const Remedy& each) { return each.score.lost; }));
   texts("p99_effect", [](const Remedy& each) { return name_of(each.change.p99); });
   texts("lost_effect", [](const Remedy& each) { return name_of(each.change.lost); });
   table.add("blamed", "1",
-            column_of<std::int64_t>(found, [](const Remedy& each) { return each.blamed ? 1 : 0; }));
+            cells_of(found.remedies, [](const Remedy& each) { return std::int64_t{each.blamed ? 1 : 0}; }));
   return table;
 }
 

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
+#include "sim/study/percentile_index.hpp"
 
 namespace racksim {
 namespace {
@@ -27,11 +28,7 @@ std::pair<double, double> excess(const WorkloadSummary& workload, const Objectiv
 
 }  // namespace
 
-std::optional<double> p99_of(const MetricSummary& metric) {
-  constexpr std::size_t place = 2;
-  static_assert(reported_percentiles[place].name == "p99");
-  return metric.percentiles[place];
-}
+std::optional<double> p99_of(const MetricSummary& metric) { return metric.percentiles[p99_index]; }
 
 QuestionChoice read_question(const Scenario& scenario, const std::optional<std::string>& workload,
                              const std::optional<std::string>& metric) {

@@ -1,7 +1,6 @@
 #include "sim/study/size/layout.hpp"
 
 #include <array>
-#include <utility>
 
 #include <fmt/core.h>
 

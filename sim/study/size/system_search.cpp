@@ -1,7 +1,6 @@
 #include "sim/study/size/system_search.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 #include <span>
 

@@ -8,14 +8,11 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/core/text.hpp"
+#include "sim/study/percentile_index.hpp"
 #include "sim/study/study_report.hpp"
 
 namespace racksim {
 namespace {
-
-constexpr std::size_t p50 = 0;
-constexpr std::size_t p95 = 1;
-constexpr std::size_t p99 = 2;
 
 /// The last part of a path, or as much more as tells it from the others.
 std::string short_name(const std::string& path, const std::vector<std::string>& paths) {
@@ -33,11 +30,11 @@ GridRow figures_of(const WorkloadSummary& workload) {
   return {workload.name,
           rate_cell(workload.goodput_per_s),
           workload.offered > 0 ? share_cell(lost / static_cast<double>(workload.offered)) : "n/a",
-          seconds_cell(workload.metric(Metric::latency).percentiles[p50]),
-          seconds_cell(workload.metric(Metric::latency).percentiles[p95]),
-          seconds_cell(workload.metric(Metric::latency).percentiles[p99]),
-          seconds_cell(workload.metric(Metric::ttft).percentiles[p99]),
-          seconds_cell(workload.metric(Metric::tpot).percentiles[p99]),
+          seconds_cell(workload.metric(Metric::latency).percentiles[p50_index]),
+          seconds_cell(workload.metric(Metric::latency).percentiles[p95_index]),
+          seconds_cell(workload.metric(Metric::latency).percentiles[p99_index]),
+          seconds_cell(workload.metric(Metric::ttft).percentiles[p99_index]),
+          seconds_cell(workload.metric(Metric::tpot).percentiles[p99_index]),
           verdict_cell(workload),
           workload.overloaded ? "overloaded" : ""};
 }
@@ -47,9 +44,9 @@ GridRow figures_of(const TrafficSummary& traffic) {
   return {traffic.name,
           "",
           "",
-          seconds_cell(percentiles[p50]),
-          seconds_cell(percentiles[p95]),
-          seconds_cell(percentiles[p99])};
+          seconds_cell(percentiles[p50_index]),
+          seconds_cell(percentiles[p95_index]),
+          seconds_cell(percentiles[p99_index])};
 }
 
 /// The points of which something holds; only the first few are named.

@@ -1,12 +1,9 @@
 #include "sim/study/sweep/shards.hpp"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 
 #include <fmt/core.h>
-
-#include "sim/output/table_shape.hpp"
 
 namespace racksim {
 namespace {

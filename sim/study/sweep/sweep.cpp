@@ -1,6 +1,5 @@
 #include "sim/study/sweep/sweep.hpp"
 
-#include <algorithm>
 #include <mutex>
 #include <utility>
 
