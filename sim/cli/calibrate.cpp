@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "sim/cli/console.hpp"
+#include "sim/cli/option_values.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"
 #include "sim/output/atomic_file.hpp"
@@ -23,8 +24,8 @@ void fill_column(std::vector<Measurement>& rows, const Arguments& arguments, std
     if (!has_column(row.kind, column) || row.has(column)) continue;
     used = true;
     if (column == "tensor" || column == "expert") {
-      Node count = Node::scalar(*value, {flag});
-      row.numbers.emplace(column, Field{&count}.number(Dimension::count, one_to(1e6)));
+      row.numbers.emplace(column,
+                          option_number(arguments, option_for(column), Dimension::count, one_to(1e6)));
     } else {
       row.words.emplace(column, *value);
     }

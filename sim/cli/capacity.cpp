@@ -35,18 +35,10 @@ Command capacity_command() {
           1,
           1,
           "Find the highest load that meets every SLO, and the limit that binds.",
-          {{"lose", "NODE", "Also find it with this node down throughout. Repeatable.", true},
-           option::replications,
-           option::jobs,
-           option::set,
-           option::seed,
-           option::json,
-           option::output,
-           option::catalog,
-           option::relative_to,
-           option::root,
-           option::progress,
-           option::quiet},
+          with_simulation_options(
+              {{"lose", "NODE", "Also find it with this node down throughout. Repeatable.", true},
+               option::replications,
+               option::jobs}),
           capacity};
 }
 

@@ -120,20 +120,12 @@ Command compare_command() {
           2,
           SIZE_MAX,
           "Run candidates on the same requests, and show them side by side.",
-          {option::replications,
-           option::jobs,
-           option::set,
-           option::seed,
-           option::json,
-           option::output,
-           option::catalog,
-           option::relative_to,
-           option::root,
-           option::progress,
-           option::quiet,
-           option::require_slo,
-           {"ranges", "", "Also say whether the winner survives the ranges of the catalog's estimates."},
-           option::draws},
+          with_simulation_options(
+              {option::replications,
+               option::jobs,
+               option::require_slo,
+               {"ranges", "", "Also say whether the winner survives the ranges of the catalog's estimates."},
+               option::draws}),
           compare};
 }
 

@@ -36,26 +36,18 @@ ExitStatus explain_scenario(const Arguments& arguments) {
 }  // namespace
 
 Command explain_command() {
-  return {
-      "explain",
-      "SCENARIO",
-      1,
-      1,
-      "Say why the p99 is high: re-run with each suspect removed, and rank the remedies.",
-      {{"workload", "NAME", "By default the one that misses an SLO by most, or else the first."},
-       {"metric", "NAME", "latency, ttft, tpot or itl; by default the SLO missed by most, or else latency."},
-       option::jobs,
-       option::set,
-       option::seed,
-       option::json,
-       option::output,
-       option::catalog,
-       option::relative_to,
-       option::root,
-       option::progress,
-       option::quiet,
-       option::require_slo},
-      explain_scenario};
+  return {"explain",
+          "SCENARIO",
+          1,
+          1,
+          "Say why the p99 is high: re-run with each suspect removed, and rank the remedies.",
+          with_simulation_options(
+              {{"workload", "NAME", "By default the one that misses an SLO by most, or else the first."},
+               {"metric", "NAME",
+                "latency, ttft, tpot or itl; by default the SLO missed by most, or else latency."},
+               option::jobs,
+               option::require_slo}),
+          explain_scenario};
 }
 
 }  // namespace racksim

@@ -1,7 +1,6 @@
 #include "sim/cli/probe.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <ranges>
 
 #include <fmt/core.h>
@@ -12,6 +11,7 @@
 #include "sim/core/text.hpp"
 #include "sim/output/grid.hpp"
 #include "sim/output/json.hpp"
+#include "sim/output/json_values.hpp"
 
 namespace racksim {
 namespace {
@@ -67,7 +67,7 @@ Json json_value(const ProbeMap<Value>& map) {
 
 std::string json_of(const ProbeAnswer& answer) {
   Json json = json_document();
-  json["time_s"] = answer.time_s ? Json(*answer.time_s) : Json();
+  json["time_s"] = or_null(answer.time_s);
   json["bound"] = answer.time_s ? Json(answer.bound) : Json();
   for (const ProbeFigure& figure : answer.figures) {
     json[std::string{figure.field}] =
@@ -105,10 +105,6 @@ ExitStatus probe(const Arguments& arguments) {
   return ExitStatus::done;
 }
 
-Node option_node(const Arguments& arguments, std::string_view name) {
-  return Node::scalar(option_text(arguments, name), {fmt::format("--{}", name)});
-}
-
 }  // namespace
 
 Command probe_command() {
@@ -122,29 +118,6 @@ Command probe_command() {
   return {
       "probe", "KIND", 1, 1, "Predict one microbenchmark: gemm, attention, conv, collective, copy or peak.",
       options, probe};
-}
-
-std::string option_text(const Arguments& arguments, std::string_view name) {
-  return arguments.all(name).at(0);
-}
-
-double option_number(const Arguments& arguments, std::string_view name, Dimension dimension,
-                     const Bounds& bounds) {
-  Node node = option_node(arguments, name);
-  return Field{&node}.number(dimension, bounds);
-}
-
-std::size_t option_choice(const Arguments& arguments, std::string_view name,
-                          const std::vector<std::string_view>& choices) {
-  Node node = option_node(arguments, name);
-  return choose(Field{&node}, choices, name);
-}
-
-Bytes option_bytes(const Arguments& arguments, std::string_view name) {
-  constexpr Bounds sizes{0, true, 1e15};
-  const std::string text = option_text(arguments, name);
-  const bool is_plain = !text.empty() && std::isdigit(static_cast<unsigned char>(text.back())) != 0;
-  return Bytes{option_number(arguments, name, is_plain ? Dimension::count : Dimension::size, sizes)};
 }
 
 ProbeFigure word_figure(std::string_view field, std::string_view label, std::string_view word) {

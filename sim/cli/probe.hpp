@@ -14,7 +14,6 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "sim/cli/command.hpp"
-#include "sim/core/parameter.hpp"
 #include "sim/core/units.hpp"
 
 namespace racksim {
@@ -54,15 +53,6 @@ ProbeKind gemm_probe();
 ProbeKind attention_probe();
 ProbeKind conv_probe();
 ProbeKind peak_probe();
-
-/// Each reads an option that was given, and reports bad input at its name.
-std::string option_text(const Arguments& arguments, std::string_view name);
-double option_number(const Arguments& arguments, std::string_view name, Dimension dimension,
-                     const Bounds& bounds);
-std::size_t option_choice(const Arguments& arguments, std::string_view name,
-                          const std::vector<std::string_view>& choices);
-/// A quantity, or a plain number of bytes.
-Bytes option_bytes(const Arguments& arguments, std::string_view name);
 
 ProbeFigure word_figure(std::string_view field, std::string_view label, std::string_view word);
 ProbeFigure count_figure(std::string_view field, std::string_view label, std::int64_t count);

@@ -1,9 +1,8 @@
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "models/fabric/collective.hpp"
 #include "models/fabric/collectives/patterns.hpp"
+#include "sim/cli/option_values.hpp"
 #include "sim/cli/probe_system.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"

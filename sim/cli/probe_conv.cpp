@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/cli/option_values.hpp"
 #include "sim/cli/probe_conv_comparison.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"
@@ -32,9 +33,8 @@ std::vector<std::int64_t> option_sizes(const Arguments& arguments, std::string_v
   const std::string text = option_text(arguments, name);
   std::vector<std::int64_t> sizes;
   for (const auto part : std::views::split(text, ',')) {
-    Node node = Node::scalar(std::string{trimmed({part.begin(), part.end()})}, {fmt::format("--{}", name)});
     sizes.push_back(
-        static_cast<std::int64_t>(Field{&node}.number(Dimension::count, {least, true, largest_conv_size})));
+        count_in(std::string{trimmed({part.begin(), part.end()})}, name, {least, true, largest_conv_size}));
   }
   return sizes;
 }

@@ -4,12 +4,13 @@
 #include <functional>
 #include <span>
 
-#include <fmt/ranges.h>
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "sim/core/text.hpp"
 #include "sim/output/grid.hpp"
 #include "sim/output/json.hpp"
+#include "sim/output/json_values.hpp"
 
 namespace racksim {
 namespace {
@@ -32,12 +33,6 @@ struct DeviceColumn {
   ConvEstimate total;
   std::vector<Alternative> alternatives;
 };
-
-/// Without the depth, if there is none.
-std::vector<std::int64_t> shown(const ConvShape& shape, const Extent& extent) {
-  const bool is_flat = shape.input[0] == 1 && shape.filter[0] == 1 && shape.output()[0] == 1;
-  return {extent.begin() + (is_flat ? 1 : 0), extent.end()};
-}
 
 std::optional<double> total_if(const ConvQuestion& question, const DeviceSpec& device,
                                std::span<const ConvCalls> layers,
@@ -78,8 +73,6 @@ DeviceColumn column_of(const ConvQuestion& question, const ProbedDevice& probed)
   return column;
 }
 
-Json nullable(std::optional<double> value) { return value ? Json(*value) : Json(); }
-
 Json time_json(const DeviceColumn& column, const ConvEstimate& estimate) {
   Json json{{"device", column.device}, {"time_s", estimate.total()}, {"bound", estimate.bound()}};
   for (const ProbeFigure& part : part_figures(estimate))
@@ -93,12 +86,12 @@ Json layer_json(const ConvCalls& layer) {
           {"batch", shape.batch},
           {"channels", shape.channels},
           {"filters", shape.filters},
-          {"input", shown(shape, shape.input)},
-          {"filter", shown(shape, shape.filter)},
-          {"output", shown(shape, shape.output())},
-          {"stride", shown(shape, shape.stride)},
-          {"pad", shown(shape, shape.pad)},
-          {"dilation", shown(shape, shape.dilation)},
+          {"input", shown_sizes(shape, shape.input)},
+          {"filter", shown_sizes(shape, shape.filter)},
+          {"output", shown_sizes(shape, shape.output())},
+          {"stride", shown_sizes(shape, shape.stride)},
+          {"pad", shown_sizes(shape, shape.pad)},
+          {"dilation", shown_sizes(shape, shape.dilation)},
           {"groups", shape.groups},
           {"transposed", shape.transposed},
           {"direction", name_of(shape.direction)},
@@ -112,7 +105,7 @@ void add_json(const std::vector<ConvCalls>& layers, const std::vector<DeviceColu
     Json device = time_json(column, column.total);
     device["calibration"] = column.calibration;
     for (const auto& [name, time_s] : column.alternatives)
-      device["time_if_s"][std::string{name}] = nullable(time_s);
+      device["time_if_s"][std::string{name}] = or_null(time_s);
     json["devices"].push_back(std::move(device));
   }
   for (std::size_t row = 0; row < layers.size(); ++row) {
@@ -120,7 +113,7 @@ void add_json(const std::vector<ConvCalls>& layers, const std::vector<DeviceColu
     for (const DeviceColumn& column : columns) {
       Json call = time_json(column, column.calls[row]);
       call["algorithm"] = name_of(column.calls[row].algorithm);
-      call["other_layout_s"] = nullable(column.other_layout_s[row]);
+      call["other_layout_s"] = or_null(column.other_layout_s[row]);
       layer["devices"].push_back(std::move(call));
     }
     json["layers"].push_back(std::move(layer));
@@ -182,49 +175,6 @@ std::string total_table(const std::vector<DeviceColumn>& columns) {
 }
 
 }  // namespace
-
-std::optional<ConvEstimate> ConvQuestion::estimate(const DeviceSpec& device, const ConvShape& shape) const {
-  return algorithm ? estimate_conv(device, shape, *algorithm) : estimate_conv(device, shape);
-}
-
-ConvEstimate ConvQuestion::required_estimate(const DeviceSpec& device, const ConvShape& shape) const {
-  if (const std::optional<ConvEstimate> found = estimate(device, shape)) return *found;
-  throw InputError{
-      {"--algorithm"},
-      fmt::format("{} has no Winograd kernel for {}; those are in {}, for 2-D filters above 1x1 with no "
-                  "dilation: forward with a stride of 1 or 2, or the data gradient with a stride of 1",
-                  device.name, conv_text(shape),
-                  device.convolution.fp16_winograd ? "fp32 and fp16" : "fp32")};
-}
-
-std::string conv_text(const ConvShape& shape) {
-  std::string text = fmt::format("{}x{}x{} -> {}, {}", shape.batch, shape.channels,
-                                 fmt::join(shown(shape, shape.input), "x"), shape.filters,
-                                 fmt::join(shown(shape, shape.filter), "x"));
-  const auto add = [&](std::string_view name, const Extent& extent, std::int64_t usual) {
-    std::vector<std::int64_t> sizes = shown(shape, extent);
-    if (std::ranges::min(sizes) == std::ranges::max(sizes)) sizes.resize(1);
-    if (sizes != std::vector{usual}) text += fmt::format(" {} {}", name, fmt::join(sizes, "x"));
-  };
-  add("stride", shape.stride, 1);
-  add("pad", shape.pad, 0);
-  add("dilation", shape.dilation, 1);
-  if (shape.groups > 1) text += fmt::format(" groups {}", shape.groups);
-  if (shape.transposed) text += " transposed";
-  add("output pad", shape.output_pad, 0);
-  text += fmt::format(", {} {}", name_of(shape.precision), name_of(shape.layout));
-  if (shape.direction != ConvDirection::forward) text += fmt::format(" {}", name_of(shape.direction));
-  return text;
-}
-
-std::vector<ProbeFigure> part_figures(const ConvEstimate& estimate) {
-  return {seconds_figure("in_compute_s", "compute", estimate.compute_s),
-          seconds_figure("in_operands_s", "operands", estimate.operands_s),
-          seconds_figure("in_memory_s", "memory", estimate.memory_s),
-          seconds_figure("in_latency_s", "latency", estimate.latency_s),
-          seconds_figure("in_overhead_s", "overhead", estimate.overhead_s),
-          seconds_figure("in_transposes_s", "transposes", estimate.transposes_s)};
-}
 
 ProbeAnswer compare_convolutions(const ConvQuestion& question) {
   std::vector<DeviceColumn> columns;

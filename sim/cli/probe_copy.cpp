@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "models/fabric/fabric.hpp"
+#include "sim/cli/option_values.hpp"
 #include "sim/cli/probe_system.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"

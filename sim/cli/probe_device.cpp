@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/cli/option_values.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/hardware_reader.hpp"

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/cli/option_values.hpp"
 #include "sim/cli/probe_device.hpp"
 #include "sim/cli/probe_system.hpp"
 #include "sim/cli/shared_options.hpp"

@@ -1,5 +1,6 @@
 #include "sim/cli/range_options.hpp"
 
+#include "sim/cli/option_values.hpp"
 #include "sim/cli/shared_options.hpp"
 
 namespace racksim {
@@ -12,10 +13,7 @@ std::optional<RangeOptions> range_options(const Arguments& arguments) {
   RangeOptions options{.jobs = job_count(arguments),
                        .audit = arguments.has("audit"),
                        .shortcuts = !arguments.has("no-shortcuts")};
-  if (const std::optional<std::string> draws = arguments.value("draws")) {
-    Node value = Node::scalar(*draws, {"--draws"});
-    options.draws = static_cast<std::size_t>(Field{&value}.number(Dimension::count, one_to(10'000)));
-  }
+  options.draws = option_count(arguments, "draws", 10'000, options.draws);
   return options;
 }
 

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "sim/cli/console.hpp"
-#include "sim/cli/probe.hpp"
+#include "sim/cli/option_values.hpp"
 #include "sim/cli/range_options.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"
@@ -109,24 +109,16 @@ Command run_command() {
           1,
           1,
           "Simulate a scenario, and show its percentiles and where the p99 goes.",
-          {option::set,
-           option::seed,
-           option::json,
-           option::output,
-           option::catalog,
-           option::relative_to,
-           option::root,
-           option::progress,
-           option::quiet,
-           option::require_slo,
-           {"ranges", "", "Also run across the ranges of the catalog's estimates, for a band."},
-           option::draws,
-           {"jobs,j", "N", "With --ranges, run on N threads; by default one for each core."},
-           {"timeline", "FILE", "Write a window of the run as a trace that Perfetto opens."},
-           {"timeline-at", "TIME", "When that window begins; by default as the warm-up ends."},
-           {"timeline-for", "TIME", "How long it is; by default 2 s."},
-           {"audit", "", "Check every invariant after every event."},
-           {"no-shortcuts", "", "Make every step an event that visits every request."}},
+          with_simulation_options(
+              {option::require_slo,
+               {"ranges", "", "Also run across the ranges of the catalog's estimates, for a band."},
+               option::draws,
+               {"jobs,j", "N", "With --ranges, run on N threads; by default one for each core."},
+               {"timeline", "FILE", "Write a window of the run as a trace that Perfetto opens."},
+               {"timeline-at", "TIME", "When that window begins; by default as the warm-up ends."},
+               {"timeline-for", "TIME", "How long it is; by default 2 s."},
+               {"audit", "", "Check every invariant after every event."},
+               {"no-shortcuts", "", "Make every step an event that visits every request."}}),
           run};
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/cli/option_values.hpp"
 #include "sim/output/atomic_file.hpp"
 
 namespace racksim {
@@ -15,6 +16,12 @@ std::optional<std::filesystem::path> named_folder(const Arguments& arguments, co
 }
 
 }  // namespace
+
+std::vector<Option> with_simulation_options(std::vector<Option> own) {
+  own.insert(own.end(), {option::set, option::seed, option::json, option::output, option::catalog,
+                         option::relative_to, option::root, option::progress, option::quiet});
+  return own;
+}
 
 Catalog open_catalog(const Arguments& arguments) {
   Catalog catalog;
@@ -48,16 +55,10 @@ std::optional<std::string> checked_output(const Arguments& arguments) {
   return output;
 }
 
-std::size_t job_count(const Arguments& arguments) {
-  const std::optional<std::string> jobs = arguments.value("jobs");
-  if (!jobs) return 0;
-  Node value = Node::scalar(*jobs, {"--jobs"});
-  return static_cast<std::size_t>(Field{&value}.number(Dimension::count, one_to(4096)));
-}
+std::size_t job_count(const Arguments& arguments) { return option_count(arguments, "jobs", 4096, 0); }
 
 std::size_t replication_count(const Arguments& arguments) {
-  Node count = Node::scalar(arguments.value("replications").value_or("5"), {"--replications"});
-  return static_cast<std::size_t>(Field{&count}.number(Dimension::count, one_to(1000)));
+  return option_count(arguments, "replications", 1000, 5);
 }
 
 ExitStatus slo_status(const Arguments& arguments, bool missed) {

@@ -33,6 +33,9 @@ inline constexpr Option require_slo{"require-slo", "", "Exit with status 1 if an
 
 }  // namespace option
 
+/// A command's own options, and then those of every command that simulates a scenario.
+std::vector<Option> with_simulation_options(std::vector<Option> own);
+
 Catalog open_catalog(const Arguments& arguments);
 
 /// With `--set`, `--seed`, `--relative-to` and `--root` applied.

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "sim/cli/console.hpp"
+#include "sim/cli/option_values.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/output/atomic_file.hpp"
 #include "sim/output/result_file.hpp"
@@ -18,17 +19,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::int64_t count_of(std::string text, std::string_view option, double most) {
-  Node value = Node::scalar(std::move(text), {fmt::format("--{}", option)});
-  return static_cast<std::int64_t>(Field{&value}.number(Dimension::count, one_to(most)));
-}
-
 sizing::Values list_of(const Arguments& arguments, std::string_view option, double most) {
   sizing::Values values;
   if (const std::optional<std::string> text = arguments.value(option)) {
     if (text->empty()) throw InputError{{fmt::format("--{}", option)}, "needs values, such as 2,4,8"};
     for (const auto item : std::views::split(*text, ','))
-      values.push_back(count_of({item.begin(), item.end()}, option, most));
+      values.push_back(count_in({item.begin(), item.end()}, option, one_to(most)));
   }
   return values;
 }
@@ -43,11 +39,11 @@ std::optional<Choice> choice_of(const Arguments& arguments, std::string_view opt
 }
 
 void read_replicas(const std::string& text, sizing::Options& options) {
-  const auto most = static_cast<double>(options.most_replicas);
+  const Bounds bounds = one_to(static_cast<double>(options.most_replicas));
   const std::size_t dots = text.find("..");
-  options.least_replicas = count_of(text.substr(0, dots), "replicas", most);
+  options.least_replicas = count_in(text.substr(0, dots), "replicas", bounds);
   options.most_replicas =
-      count_of(dots == std::string::npos ? text : text.substr(dots + 2), "replicas", most);
+      count_in(dots == std::string::npos ? text : text.substr(dots + 2), "replicas", bounds);
   if (options.most_replicas < options.least_replicas)
     throw InputError{{"--replicas"}, fmt::format("'{}' is not a range from low to high, such as 2..8", text)};
 }
@@ -70,12 +66,11 @@ sizing::Options read_options(const Arguments& arguments) {
   if (std::ranges::count(options.systems, "") > 0)
     throw InputError{{"--system"}, "needs the name of a preset"};
   if (const auto copies = arguments.value("max-copies"))
-    options.max_copies = count_of(*copies, "max-copies", 10'000);
+    options.max_copies = count_in(*copies, "max-copies", one_to(10'000));
   if (const auto replicas = arguments.value("replicas")) read_replicas(*replicas, options);
   return options;
 }
 
-/// The tree that `open_scenario` reads, before any default is filled in.
 void check_destination(const fs::path& destination, const ScenarioFile& file) {
   const Origin flag{"--write"};
   if (destination.extension() != ".yaml" && destination.extension() != ".yml")
@@ -126,38 +121,30 @@ ExitStatus size(const Arguments& arguments) {
 }  // namespace
 
 Command size_command() {
-  return {
-      "size",
-      "SCENARIO",
-      1,
-      1,
-      "Search layouts for the fewest devices, watts or dollars that meet the SLOs.",
-      {{"minimise", "COST", "devices (the default), watts or dollars."},
-       {"write", "FILE.yaml", "Write the winning scenario."},
-       {"deployment", "NAME", "Which to lay out, if there are several; the others are held."},
-       {"system", "PRESET", "Search this system in place of the scenario's. Repeatable.", true},
-       {"max-copies", "N", "The most copies of a system; by default the scenario's, or 16 with --system."},
-       {"replicas", "N|LOW..HIGH", "The replicas to try, in each pool."},
-       {"tensor", "N,N,...", "The values of parallel.tensor to try."},
-       {"pipeline", "N,N,...", "The values of parallel.pipeline to try."},
-       {"data", "N,N,...", "The values of parallel.data to try."},
-       {"expert", "N,N,...", "The values of parallel.expert to try."},
-       {"max-batch", "N,N,...", "The values of batching.max_batch to try."},
-       {"max-tokens", "N,N,...", "The values of batching.max_tokens to try."},
-       {"pools", "WHEN", "Separate prefill and decode pools: never, always or either (the default)."},
-       {"replications", "N", "How many seeds the winner must meet the SLOs on; by default 5."},
-       {"require-slo", "", "Exit with status 1 if no layout meets the SLOs."},
-       option::jobs,
-       option::set,
-       option::seed,
-       option::json,
-       option::output,
-       option::catalog,
-       option::relative_to,
-       option::root,
-       option::progress,
-       option::quiet},
-      size};
+  return {"size",
+          "SCENARIO",
+          1,
+          1,
+          "Search layouts for the fewest devices, watts or dollars that meet the SLOs.",
+          with_simulation_options(
+              {{"minimise", "COST", "devices (the default), watts or dollars."},
+               {"write", "FILE.yaml", "Write the winning scenario."},
+               {"deployment", "NAME", "Which to lay out, if there are several; the others are held."},
+               {"system", "PRESET", "Search this system in place of the scenario's. Repeatable.", true},
+               {"max-copies", "N",
+                "The most copies of a system; by default the scenario's, or 16 with --system."},
+               {"replicas", "N|LOW..HIGH", "The replicas to try, in each pool."},
+               {"tensor", "N,N,...", "The values of parallel.tensor to try."},
+               {"pipeline", "N,N,...", "The values of parallel.pipeline to try."},
+               {"data", "N,N,...", "The values of parallel.data to try."},
+               {"expert", "N,N,...", "The values of parallel.expert to try."},
+               {"max-batch", "N,N,...", "The values of batching.max_batch to try."},
+               {"max-tokens", "N,N,...", "The values of batching.max_tokens to try."},
+               {"pools", "WHEN", "Separate prefill and decode pools: never, always or either (the default)."},
+               {"replications", "N", "How many seeds the winner must meet the SLOs on; by default 5."},
+               {"require-slo", "", "Exit with status 1 if no layout meets the SLOs."},
+               option::jobs}),
+          size};
 }
 
 }  // namespace racksim
