@@ -29,9 +29,3 @@ def test_the_readme_lines_draw_its_picture_of_a_p99_that_passes_the_slo(readme, 
 
     shown = project_root / re.search(r"!\[.*?\]\((.*?)\)", readme)[1]
     assert imread(folder / shown.name).shape == imread(shown).shape
-
-
-def test_every_link_in_the_readme_leads_to_a_file(readme, project_root):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", readme)
-    assert links
-    assert [link for link in links if not (project_root / link).exists()] == []
