@@ -155,9 +155,9 @@ def _sweep(points: list[Json]) -> list[Section]:
         values = [point["parameters"].get(path, "") for path in paths]
         start = [label, point.get("case", ""), *(v if isinstance(v, str) else json.dumps(v) for v in values)]
         start.append(str(point["replication"]) if replicated else "")
-        no_result = [[""] * (len(_RUN_HEADING) - 1) + ["does not fit"]]
+        no_result = [[""] * (len(_RUN_HEADING) - 1) + ["no result"]]
         rows += [start + row for row in (no_result if "error" in point else _run_rows(point["result"]))]
-    return [Section(f"Points ({len(points):,})", rows), Section("Points that do not fit", lines=errors)]
+    return [Section(f"Points ({len(points):,})", rows), Section("Points that could not run", lines=errors)]
 
 
 def _comparison(summary: Json) -> list[Section]:

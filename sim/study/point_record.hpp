@@ -18,7 +18,7 @@ namespace racksim {
 struct PointResult {
   SweepPoint point;
   std::optional<RunResult> result;
-  std::string error;  ///< Why its layout does not fit, if it has no result.
+  std::string error;  ///< Why it could not run, if it has no result.
 };
 
 struct PointFigure {

@@ -77,14 +77,25 @@ std::optional<double> number_in(const std::string& text) {
   return std::from_chars(text.data(), end, number).ptr == end ? std::optional{number} : std::nullopt;
 }
 
+std::optional<std::int64_t> integer_in(const std::string& text) {
+  std::int64_t integer = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, integer);
+  return stop == end && error == std::errc{} ? std::optional{integer} : std::nullopt;
+}
+
 /// The columns that some points need between them, in the order first met.
 class PointColumns {
  public:
   void note(const PointRecord& point) {
     for (const auto& [path, value] : point.parameters) {
-      auto known = std::ranges::find(parameters_, path, &Changed::path);
-      if (known == parameters_.end()) known = parameters_.insert(known, {path});
-      known->all_numbers = known->all_numbers && number_in(point.value_at(path)).has_value();
+      if (std::ranges::count(parameters_, path, &Changed::path) == 0) parameters_.push_back({path});
+    }
+    ++points_;
+    for (Changed& changed : parameters_) {
+      const std::string text = point.value_at(changed.path);
+      changed.all_numbers = changed.all_numbers && number_in(text).has_value();
+      changed.integers += integer_in(text) ? 1 : 0;
     }
     for (const PointFigure& figure : point.figures) {
       if (places_.try_emplace(figure.name, figures_.size()).second) figures_.push_back(figure);
@@ -104,7 +115,9 @@ class PointColumns {
         [](const PointRecord& each) { return static_cast<std::int64_t>(each.replication); });
     for (const Changed& changed : parameters_) {
       const auto text = [&](const PointRecord& each) { return each.value_at(changed.path); };
-      if (changed.all_numbers) {
+      if (changed.integers == points_) {
+        add(changed.path, "1", [&](const PointRecord& each) { return integer_in(text(each)).value_or(0); });
+      } else if (changed.all_numbers) {
         add(changed.path, "1", [&](const PointRecord& each) { return number_in(text(each)).value_or(NAN); });
       } else {
         add(changed.path, "text", text);
@@ -124,7 +137,8 @@ class PointColumns {
  private:
   struct Changed {
     std::string path;
-    bool all_numbers = true;  ///< Otherwise the column holds the text as written.
+    bool all_numbers = true;   ///< Otherwise the column holds the text as written.
+    std::size_t integers = 0;  ///< Points with a whole number. A column of those has no NaN for one without.
   };
 
   void add_figures(Table& table, std::span<const PointRecord> points) const {
@@ -139,6 +153,7 @@ class PointColumns {
     }
   }
 
+  std::size_t points_ = 0;
   std::vector<Changed> parameters_;
   std::vector<PointFigure> figures_;
   std::map<std::string, std::size_t> places_;  ///< In `figures_`.

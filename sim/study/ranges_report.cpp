@@ -72,7 +72,7 @@ std::string misfits_of(const RangeStudy& study) {
     std::erase_if(trials, [&](const Trial* trial) { return trial->findings[scenario]->result.has_value(); });
     if (trials.empty()) continue;
     text += fmt::format(
-        "\n  {} DOES NOT FIT, and the bands leave that out:\n{}",
+        "\n  {} CANNOT RUN, and the bands leave that out:\n{}",
         study.scenarios.size() > 1 ? study.scenarios[scenario] : "The layout",
         where(study, trials, [&](const Trial& trial) { return ": " + trial.findings[scenario]->error; }));
   }
@@ -100,7 +100,7 @@ std::string verdict_of(const RangeStudy& study, std::size_t scenario, const Head
 }
 
 std::string change_cell(const Trial& end, const Headline& headline, const Reading& reading) {
-  if (!end.findings.front()->result) return "no fit";
+  if (!end.findings.front()->result) return "no result";
   const std::optional<double> value = value_in(end, 0, headline, reading);
   const double given = reading.value.value_or(0);
   return value && given > 0 ? fmt::format("{:+.1f}%", 100 * (*value / given - 1)) : "n/a";
@@ -160,7 +160,7 @@ std::string bands_report(const RangeStudy& study) {
       for (const Trial& corner : study.corners)
         row.push_back(corner.findings.front()->result
                           ? cell_of(reading, value_in(corner, 0, headline, reading))
-                          : "no fit");
+                          : "no result");
     }
     text += fmt::format("{}\n{}{}{}", title_of(headline), render_grid(rows, 1),
                         verdict_of(study, 0, headline), ranking_of(study, headline));

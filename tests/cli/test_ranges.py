@@ -100,7 +100,7 @@ def test_an_end_that_does_not_fit_is_reported(cli, chat):
     assert ranges["no_fit"]["figures"] == [{"name": "devices.small.memory", "end": "low"}]
     assert "weights" in ranges["figures"][0]["low"]["error"]
     assert ranges["workloads"]["w"]["slo_verdict_holds"] is False
-    assert "DOES NOT FIT" in cli("run", chat, *RANGES, *small).stdout
+    assert "CANNOT RUN" in cli("run", chat, *RANGES, *small).stdout
 
 
 def test_the_file_is_the_same_on_any_number_of_threads(cli, job):

@@ -15,7 +15,26 @@ def test_a_point_equals_the_same_scenario_run_alone_and_a_misfit_is_its_error(cl
     ]
     assert points[2]["result"] == cli.json("run", chat)
     assert "needs 16 accelerators" in points[3]["error"]
-    assert "no fit" in cli("sweep", chat, *GRID).stdout
+    assert "no result" in cli("sweep", chat, *GRID).stdout
+
+
+def test_a_point_that_outlasts_the_clock_is_not_said_to_misfit(cli, chat):
+    # 3,000 requests, one every 100,000 s, take 3,472 days.
+    shown = cli("sweep", chat, "--vary", f"{RATE}=[1e-5/s]").stdout
+    assert "no result" in shown
+    assert "100 days" in shown
+    assert "fit" not in shown
+
+
+def test_a_parameter_is_a_column_of_integers_only_if_every_point_has_one(cli, chat):
+    cases = f"sweep.cases={{a: {{}}, b: {{{TENSOR}: 1}}}}"
+    whole, mixed = "deployments.d.replicas", "workloads.w.weight"
+    grid = ("--vary", f"{whole}=[1, 2]", "--vary", f"{mixed}=[1, 1.5]")
+    cli("sweep", chat, "--set", "workloads.w.requests=10", "--set", cases, *grid, "-o", "out.h5")
+    points = racksim.load(cli.folder / "out.h5").points
+    assert [points[path].dtype.kind for path in (whole, mixed, TENSOR)] == ["i", "f", "f"]
+    assert list(points[whole]) == [1, 1, 2, 2] * 2
+    assert list(points[TENSOR].isna()) == [True] * 4 + [False] * 4
 
 
 def test_a_sweep_gives_the_same_bytes_on_any_number_of_threads(cli, chat):

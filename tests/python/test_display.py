@@ -52,7 +52,7 @@ def test_an_extrapolated_device_and_its_band_are_shown(project_root):
 
 def test_a_sweep_shows_its_points_and_those_that_do_not_fit(server):
     words = shown(racksim.sweep(server, vary={"deployments.d.replicas": [1, 99]}))
-    assert re.search(r"0 1 w 50/s 0% 10 ms.* met 1 99 does not fit", words)
+    assert re.search(r"0 1 w 50/s 0% 10 ms.* met 1 99 no result", words)
     assert "point 1: " in words
 
 

@@ -78,7 +78,7 @@ class SweepGrid {
     ++points_;
     has_cases_ = has_cases_ || !point.case_name.empty();
     replicated_ = replicated_ || point.replication > 0;
-    fitting_ += point.error.empty() ? 1 : 0;
+    with_results_ += point.error.empty() ? 1 : 0;
     for (const std::string& line : point.basis_lines)
       bases_.try_emplace(line, most_named).first->second.add(point.point);
     for (const GridRow& row : rows_of(point)) layout_.measure(row);
@@ -105,11 +105,12 @@ class SweepGrid {
   [[nodiscard]] std::string bases() const {
     std::string text;
     for (const auto& [basis, holders] : bases_)
-      text += fmt::format("  {}{}\n", basis, holders.count() == fitting_ ? "" : ", at " + holders.text());
+      text +=
+          fmt::format("  {}{}\n", basis, holders.count() == with_results_ ? "" : ", at " + holders.text());
     return text.empty() ? "" : "\n" + text;
   }
 
-  [[nodiscard]] bool has_errors() const { return fitting_ < points_; }
+  [[nodiscard]] bool has_errors() const { return with_results_ < points_; }
 
  private:
   [[nodiscard]] std::string line(const GridRow& row) const { return layout_.line(row, paths_.size() + 4); }
@@ -119,7 +120,7 @@ class SweepGrid {
                   replicated_ ? std::to_string(point.replication) : ""};
     for (const std::string& path : paths_) label.push_back(point.value_at(path));
     std::vector<GridRow> rows = point.report_rows;
-    if (!point.error.empty()) rows.push_back({"no fit"});
+    if (!point.error.empty()) rows.push_back({"no result"});
     for (GridRow& row : rows) row.insert(row.begin(), label.begin(), label.end());
     return rows;
   }
@@ -128,7 +129,7 @@ class SweepGrid {
   GridLayout layout_;
   std::map<std::string, Holders> bases_;
   std::size_t points_ = 0;
-  std::size_t fitting_ = 0;
+  std::size_t with_results_ = 0;
   bool has_cases_ = false;
   bool replicated_ = false;
 };
