@@ -41,12 +41,17 @@ std::vector<std::string> all_kinds() {
   return kinds;
 }
 
-std::string kind_named(const std::string& word) {
+std::string kind_named(const Catalog& catalog, const std::string& word) {
   const std::string lowered = lower_case(word);
   for (const std::string& kind : all_kinds()) {
     if (kind == lowered || kind == lowered + "s" ||
         (lowered.ends_with('y') && kind == lowered.substr(0, lowered.size() - 1) + "ies"))
       return kind;
+  }
+  for (const std::string_view kind : catalog_kinds) {
+    if (catalog.has(kind, lowered))
+      throw InputError{here(),
+                       fmt::format("a kind comes first, as in `racksim catalog {} {}`", kind, lowered)};
   }
   throw InputError{here(), fmt::format("unknown kind '{}'; {}", word, suggest(word, all_kinds()))};
 }
@@ -103,7 +108,7 @@ ExitStatus show_catalog(const Arguments& arguments) {
   const std::vector<std::string>& words = arguments.operands;
   Json json = json_document();
   std::vector<std::string> pages;
-  for (const std::string& kind : words.empty() ? all_kinds() : std::vector{kind_named(words[0])}) {
+  for (const std::string& kind : words.empty() ? all_kinds() : std::vector{kind_named(catalog, words[0])}) {
     const std::vector<CatalogEntry> entries =
         words.size() == 2 ? std::vector{entry_named(catalog, kind, words[1])} : entries_of(catalog, kind);
     std::vector<GridRow> rows;

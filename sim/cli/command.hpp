@@ -31,12 +31,13 @@ class Arguments {
 
 struct Command {
   std::string_view name;
-  std::string_view operands;  ///< As the usage line shows them.
+  std::string operands;  ///< As the usage line shows them.
   std::size_t least_operands = 1;
   std::size_t most_operands = 1;
   std::string_view help;
   std::vector<Option> options;
   ExitStatus (*run)(const Arguments&) = nullptr;
+  std::vector<Command> kinds;  ///< If the first operand names one, each has its own help.
 };
 
 Command run_command();

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <iostream>
 #include <sstream>
+#include <utility>
 
 #include <boost/program_options.hpp>
 #include <fmt/core.h>
@@ -28,7 +29,7 @@ std::string overview() {
     rows.push_back({fmt::format("{} {}", command.name, command.operands), std::string{command.help}});
   return fmt::format(
       "racksim simulates requests on AI racks and their fabrics.\n\nUsage: racksim COMMAND ...\n\n{}\n"
-      "`racksim COMMAND --help` lists a command's options.\n",
+      "`racksim COMMAND --help` lists a command's options, and `racksim --version` the version.\n",
       render_grid(rows));
 }
 
@@ -84,38 +85,77 @@ Arguments parse(const Command& command, const po::options_description& options,
   return arguments;
 }
 
+std::string usage_of(const Command& command) {
+  return fmt::format("{}{}{} [options]", command.name, command.operands.empty() ? "" : " ", command.operands);
+}
+
+std::string option_listing(const Command& command) {
+  std::ostringstream listing;
+  listing << describe(command);
+  return listing.str();
+}
+
+std::string help_of(const Command& command, const std::vector<std::string>& operands) {
+  const std::string heading = fmt::format("Usage: racksim {}\n\n{}\n\n", usage_of(command), command.help);
+  if (command.kinds.empty()) return heading + option_listing(command);
+  std::vector<GridRow> rows;
+  for (const Command& kind : command.kinds) {
+    if (!operands.empty() && operands.front() == kind.name) {
+      return fmt::format("Usage: racksim {} {}\n\n{}\n\n{}", command.name, usage_of(kind), kind.help,
+                         option_listing(kind));
+    }
+    rows.push_back({std::string{kind.name}, std::string{kind.help}});
+  }
+  return fmt::format("{}{}\n`racksim {} KIND --help` lists a kind's options.\n", heading, render_grid(rows),
+                     command.name);
+}
+
+Command command_named(const std::string& name) {
+  std::vector<std::string> names;
+  for (Command& command : commands()) {
+    if (command.name == name) return std::move(command);
+    names.emplace_back(command.name);
+  }
+  if (name.ends_with(".yaml") || name.ends_with(".yml"))
+    throw InputError{{"racksim"}, fmt::format("a command comes first, as in `racksim run {}`", name)};
+  throw InputError{{"racksim"}, fmt::format("unknown command '{}'; {}", name, suggest(name, names))};
+}
+
+void check_operands(const Command& command, const std::vector<std::string>& operands) {
+  const Origin origin{fmt::format("racksim {}", command.name)};
+  const std::string usage = "usage: racksim " + usage_of(command);
+  if (operands.size() < command.least_operands)
+    throw InputError{origin, fmt::format("an argument is missing; {}", usage)};
+  if (operands.size() > command.most_operands) {
+    throw InputError{origin,
+                     fmt::format("'{}' is an argument too many (a value with a space needs quotes); {}",
+                                 operands[command.most_operands], usage)};
+  }
+}
+
 ExitStatus dispatch(const std::vector<std::string>& words) {
   if (words.empty()) {
     std::cerr << overview();
     return ExitStatus::bad_input;
   }
   const std::string& name = words.front();
+  const std::vector<std::string> rest{words.begin() + 1, words.end()};
+  if (name == "help" && !rest.empty() && !rest.front().starts_with('-')) {
+    print(help_of(command_named(rest.front()), {rest.begin() + 1, rest.end()}));
+    return ExitStatus::done;
+  }
   if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
     print(name == "--version" ? fmt::format("racksim {}\n", program_version()) : overview());
     return ExitStatus::done;
   }
-  const std::vector<Command> all = commands();
-  const auto command = std::ranges::find(all, name, &Command::name);
-  if (command == all.end()) {
-    std::vector<std::string> names;
-    names.reserve(all.size());
-    for (const Command& each : all) names.emplace_back(each.name);
-    throw InputError{{"racksim"}, fmt::format("unknown command '{}'; {}", name, suggest(name, names))};
-  }
-  const po::options_description options = describe(*command);
-  const Arguments arguments = parse(*command, options, {words.begin() + 1, words.end()});
-  const std::string usage = fmt::format("racksim {} {} [options]", name, command->operands);
+  const Command command = command_named(name);
+  const Arguments arguments = parse(command, describe(command), rest);
   if (arguments.has("help")) {
-    std::ostringstream listing;
-    listing << options;
-    print(fmt::format("Usage: {}\n\n{}\n\n{}", usage, command->help, listing.str()));
+    print(help_of(command, arguments.operands));
     return ExitStatus::done;
   }
-  if (arguments.operands.size() < command->least_operands ||
-      arguments.operands.size() > command->most_operands) {
-    throw InputError{{"usage"}, usage};
-  }
-  return command->run(arguments);
+  check_operands(command, arguments.operands);
+  return command.run(arguments);
 }
 
 ExitStatus fail(ExitStatus status, std::string_view message) {

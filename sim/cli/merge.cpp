@@ -17,7 +17,7 @@ Command merge_command() {
           "A.h5 B.h5 ...",
           1,
           SIZE_MAX,
-          "Join the shards of a sweep.",
+          "Join the result files that `sweep --shard` wrote.",
           {option::json, option::output, option::quiet, option::require_slo},
           merge};
 }

@@ -31,9 +31,15 @@ bool lists(const std::vector<Option>& options, std::string_view name) {
   return std::ranges::find(options, name, &Option::name) != options.end();
 }
 
+std::string needed_words(const ProbeKind& kind) {
+  std::string words;
+  for (const Option& each : kind.needed)
+    words += fmt::format("{}--{} {}", words.empty() ? "" : " ", each.name, each.value);
+  return words;
+}
+
 std::string usage(const ProbeKind& kind) {
-  std::string line = fmt::format("racksim probe {}", kind.name);
-  for (const Option& each : kind.needed) line += fmt::format(" --{} {}", each.name, each.value);
+  std::string line = fmt::format("racksim probe {} {}", kind.name, needed_words(kind));
   for (const Option& each : kind.optional)
     line += fmt::format(" [--{}{}{}]", each.name, each.value.empty() ? "" : " ", each.value);
   return line;
@@ -109,15 +115,22 @@ ExitStatus probe(const Arguments& arguments) {
 
 Command probe_command() {
   std::vector<Option> options;
+  std::vector<Command> kinds;
   for (const ProbeKind& kind : probe_kinds()) {
+    kinds.push_back({kind.name, needed_words(kind), 0, 0, kind.help, options_of(kind)});
     for (const Option& each : options_of(kind)) {
       if (!lists(options, each.name)) options.push_back(each);
       std::ranges::find(options, each.name, &Option::name)->repeatable |= each.repeatable;
     }
   }
-  return {
-      "probe", "KIND", 1, 1, "Predict one microbenchmark: gemm, attention, conv, collective, copy or peak.",
-      options, probe};
+  return {"probe",
+          "KIND",
+          1,
+          1,
+          "Predict one microbenchmark: gemm, attention, conv, collective, copy or peak.",
+          options,
+          probe,
+          kinds};
 }
 
 ProbeFigure word_figure(std::string_view field, std::string_view label, std::string_view word) {

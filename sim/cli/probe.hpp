@@ -42,6 +42,7 @@ struct ProbeAnswer {
 
 struct ProbeKind {
   std::string_view name;
+  std::string_view help;
   std::vector<Option> needed;
   std::vector<Option> optional;
   ProbeAnswer (*answer)(const Arguments&) = nullptr;

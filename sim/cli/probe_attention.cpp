@@ -42,15 +42,16 @@ ProbeAnswer answer(const Arguments& arguments) {
 
 ProbeKind attention_probe() {
   return {"attention",
+          "One attention kernel on a device.",
           {option::device,
            option::dtype,
-           {"batch", "N", "attention: the sequences."},
-           {"heads", "N", "attention: the query heads."},
-           {"head-dim", "N", "attention: the features of each head."},
-           {"q-len", "N", "attention: the queries of each sequence; 1 for decode."},
-           {"kv-len", "N", "attention: the keys of each sequence, with the queries' own."}},
-          {{"kv-heads", "N", "attention: the heads of keys and values; by default --heads."},
-           {"causal", "", "attention: a query sees no later token."},
+           {"batch", "N", "The sequences."},
+           {"heads", "N", "The query heads."},
+           {"head-dim", "N", "The features of each head."},
+           {"q-len", "N", "The queries of each sequence; 1 for decode."},
+           {"kv-len", "N", "The keys of each sequence, with the queries' own."}},
+          {{"kv-heads", "N", "The heads of keys and values; by default --heads."},
+           {"causal", "", "A query sees no later token."},
            option::set},
           answer};
 }

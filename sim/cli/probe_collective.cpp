@@ -85,13 +85,14 @@ ProbeAnswer answer(const Arguments& arguments) {
 
 ProbeKind collective_probe() {
   return {"collective",
+          "One collective on a system's idle links.",
           {option::system,
-           {"op", "OP", "collective: all_reduce, all_gather, reduce_scatter, all_to_all or broadcast."},
-           {"ranks", "N", "collective: use the first N accelerators, adding copies of the system as needed."},
+           {"op", "OP", "all_reduce, all_gather, reduce_scatter, all_to_all or broadcast."},
+           {"ranks", "N", "Use the first N accelerators, adding copies of the system as needed."},
            option::bytes},
-          {{"skew", "X", "collective: what an all_to_all's busiest rank receives over the mean."},
+          {{"skew", "X", "What an all_to_all's busiest rank receives over the mean."},
            {"algorithm", "NAME",
-            "collective: ring, tree, direct, hierarchical or in_switch, in place of the library's choice."},
+            "ring, tree, direct, hierarchical or in_switch, in place of the library's choice."},
            option::set,
            option::seed},
           answer};

@@ -12,16 +12,16 @@
 namespace racksim {
 namespace {
 
-constexpr std::array shape_options = std::to_array<Option>(
-    {{"input", "N,C,[D,]H,W", "conv: the batch, the channels and the input's size."},
-     {"filter", "K,[T,]R,S", "conv: the output channels and the filter's size."},
-     {"stride", "N", "conv: one number, or one for each axis; 1 by default."},
-     {"pad", "N", "conv: on each side; one number, or one for each axis; 0 by default."},
-     {"dilation", "N", "conv: one number, or one for each axis; 1 by default."},
-     {"groups", "N", "conv: 1 by default; as many as the channels is depthwise."},
-     {"direction", "NAME", "conv: forward (the default), data_gradient or weight_gradient."},
-     {"transposed", "", "conv: a transposed convolution, whose stride enlarges the input."},
-     {"output-pad", "N", "conv: what a transposed convolution adds to its output."}});
+constexpr std::array shape_options =
+    std::to_array<Option>({{"input", "N,C,[D,]H,W", "The batch, the channels and the input's size."},
+                           {"filter", "K,[T,]R,S", "The output channels and the filter's size."},
+                           {"stride", "N", "One number, or one for each axis; 1 by default."},
+                           {"pad", "N", "On each side; one number, or one for each axis; 0 by default."},
+                           {"dilation", "N", "One number, or one for each axis; 1 by default."},
+                           {"groups", "N", "1 by default; as many as the channels is depthwise."},
+                           {"direction", "NAME", "forward (the default), data_gradient or weight_gradient."},
+                           {"transposed", "", "A transposed convolution, whose stride enlarges the input."},
+                           {"output-pad", "N", "What a transposed convolution adds to its output."}});
 
 template <class Enum, std::size_t Count>
 Enum option_enum(const Arguments& arguments, std::string_view name,
@@ -187,19 +187,19 @@ ProbeAnswer answer(const Arguments& arguments) {
 
 ProbeKind conv_probe() {
   Option devices = option::device;
+  devices.help = "A name from `racksim catalog devices`. Repeat it to compare devices.";
   devices.repeatable = true;
   ProbeKind kind{"conv",
+                 "One convolution, or every layer of a MIOpenDriver log, on one device or several.",
                  {devices},
-                 {option::dtype, {"layout", "NAME", "conv: nchw (the default) or nhwc, in 3-D too."}},
+                 {option::dtype, {"layout", "NAME", "nchw (the default) or nhwc, in 3-D too."}},
                  answer};
   kind.optional.insert(kind.optional.end(), shape_options.begin(), shape_options.end());
   kind.optional.insert(
       kind.optional.end(),
-      {{"log", "FILE", "conv: MIOpenDriver command lines, to compare on each --device."},
-       {"algorithm", "NAME",
-        "In place of the library's choice. conv: direct, implicit_gemm or winograd; collective: ring, tree, "
-        "direct, hierarchical or in_switch."},
-       {"untuned", "", "conv: the library follows a fixed rule and does not search for the best kernel."},
+      {{"log", "FILE", "MIOpenDriver command lines, to compare on each --device."},
+       {"algorithm", "NAME", "direct, implicit_gemm or winograd, in place of the library's choice."},
+       {"untuned", "", "The library follows a fixed rule and does not search for the best kernel."},
        option::set});
   return kind;
 }

@@ -57,9 +57,10 @@ ProbeAnswer answer(const Arguments& arguments) {
 
 ProbeKind copy_probe() {
   return {"copy",
+          "One transfer between two nodes of a system.",
           {option::system,
-           {"from", "NODE", "copy: the sender, such as gpu0, host0 or pool."},
-           {"to", "NODE", "copy: the receiver."},
+           {"from", "NODE", "The sender, such as gpu0, host0 or pool."},
+           {"to", "NODE", "The receiver."},
            option::bytes},
           {option::set, option::seed},
           answer};

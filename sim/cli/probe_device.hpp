@@ -12,8 +12,8 @@ namespace racksim {
 
 namespace option {
 
-inline constexpr Option device{"device", "NAME", "Kernels: a name from `racksim catalog devices`."};
-inline constexpr Option dtype{"dtype", "PRECISION", "Kernels, peak: such as bf16, fp8 or mxfp4."};
+inline constexpr Option device{"device", "NAME", "A name from `racksim catalog devices`."};
+inline constexpr Option dtype{"dtype", "PRECISION", "Such as bf16, fp8 or mxfp4."};
 
 }  // namespace option
 

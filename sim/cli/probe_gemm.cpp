@@ -24,12 +24,13 @@ ProbeAnswer answer(const Arguments& arguments) {
 
 ProbeKind gemm_probe() {
   return {"gemm",
+          "One matrix product on a device.",
           {option::device,
            option::dtype,
-           {"m", "M", "gemm: the rows of activations."},
-           {"n", "N", "gemm: the features of each row of the result."},
-           {"k", "K", "gemm: the features of each row of activations."}},
-          {{"batch", "N", "gemm: so many products in one kernel; attention: the sequences."}, option::set},
+           {"m", "M", "The rows of activations."},
+           {"n", "N", "The features of each row of the result."},
+           {"k", "K", "The features of each row of activations."}},
+          {{"batch", "N", "So many products in one kernel."}, option::set},
           answer};
 }
 

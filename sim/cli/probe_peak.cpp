@@ -126,14 +126,15 @@ ProbeAnswer answer(const Arguments& arguments) {
 }  // namespace
 
 ProbeKind peak_probe() {
-  return {"peak",
-          {option::system},
-          {option::dtype,
-           {"target", "RATE", "peak: count the devices that reach this rate, such as '1 EFLOP/s'."},
-           {"efficiency", "SHARE",
-            "peak: the share of its peak that each device gives to --target; by default 100%."},
-           option::set},
-          answer};
+  return {
+      "peak",
+      "A system's FLOP rates, memory and bandwidth, from its data sheet.",
+      {option::system},
+      {option::dtype,
+       {"target", "RATE", "Count the devices that reach this rate, such as '1 EFLOP/s'."},
+       {"efficiency", "SHARE", "The share of its peak that each device gives to --target; by default 100%."},
+       option::set},
+      answer};
 }
 
 }  // namespace racksim

@@ -15,10 +15,9 @@ class Fabric;
 
 namespace option {
 
-inline constexpr Option system{"system", "NAME|FILE.yaml",
-                               "collective, copy, peak: a preset, or a scenario whose system to use."};
+inline constexpr Option system{"system", "NAME|FILE.yaml", "A preset, or a scenario whose system to use."};
 inline constexpr Option bytes{"bytes", "B",
-                              "collective, copy: the size, such as 1048576 or 1MiB; for a collective, as the "
+                              "The size, such as 1048576 or 1MiB; for a collective, as the "
                               "size column of rccl-tests has it."};
 
 }  // namespace option

@@ -109,7 +109,7 @@ Command sweep_command() {
           "SCENARIO",
           1,
           1,
-          "Run every point of the scenario's sweep.",
+          "Run every point of the scenario's `sweep` and of --vary.",
           with_simulation_options(
               {{"vary", "PATH=[V1, V2]",
                 "Add an axis to the grid, or replace the one with this path. Repeatable.", true},

@@ -91,6 +91,8 @@ def test_a_missed_slo_fails_only_when_asked_to(cli, chat):
     [
         (["rnu", "chat.yaml"], "'rnu'"),
         (["run"], "racksim run SCENARIO"),
+        (["chat.yaml"], "`racksim run chat.yaml`"),
+        (["run", "chat.yaml", "--set", "run.warmup=5", "s"], "'s' is an argument too many"),
         (["run", "none.yaml"], "none.yaml"),
         (["run", "chat.yaml", "--audti"], "did you mean '--audit'?"),
         (["run", "chat.yaml", "--set", "replicas"], "PATH=VALUE"),
@@ -98,6 +100,7 @@ def test_a_missed_slo_fails_only_when_asked_to(cli, chat):
         (["run", "chat.yaml", "-o", "chat.yaml"], "named like an input"),
         (["sweep", "chat.yaml"], "nothing to sweep"),
         (["export", "chat.yaml", "--table", "requests"], "chat.yaml"),
+        (["catalog", "MI300X"], "`racksim catalog devices mi300x`"),
         (["catalog", "devices", "mi999"], "mi455x"),
     ],
 )
