@@ -20,7 +20,7 @@ struct Itinerary {
   double fault_s = 0;
 
   Itinerary() = default;
-  Itinerary(Router& router, const Transfer& transfer, std::uint64_t sequence, Instant now)
+  Itinerary(RouteFinder& router, const Transfer& transfer, std::uint64_t sequence, Instant now)
       : home{router.find(transfer, sequence)},
         route{home},
         hashing{hashing_of(transfer, sequence)},
@@ -40,27 +40,27 @@ struct Itinerary {
   }
 
   /// A detour is never faster than home, though it may be wider: the sender's engines are those it had.
-  [[nodiscard]] Bandwidth cap(const Router& router, Bandwidth max_rate) const {
+  [[nodiscard]] Bandwidth cap(const RouteFinder& router, Bandwidth max_rate) const {
     const Bandwidth healthy = router[home].healthy_rate;
     return route != home && router[route].healthy_rate > healthy ? std::min(max_rate, healthy) : max_rate;
   }
 
-  void add_moved(const Router& router, Bytes fresh, Bandwidth max_rate) {
+  void add_moved(const RouteFinder& router, Bytes fresh, Bandwidth max_rate) {
     const Bandwidth healthy = router[home].healthy_rate;
     const Bandwidth alone = router[route].alone_rate;
     if (alone < healthy) fault_s += fresh / std::min(alone, max_rate) - fresh / std::min(healthy, max_rate);
   }
 
-  void add_lost(const Router& router, Bytes lost, Bandwidth max_rate) {
+  void add_lost(const RouteFinder& router, Bytes lost, Bandwidth max_rate) {
     fault_s += lost / std::min(router[home].healthy_rate, max_rate);
   }
 
   /// What is sent at this rate and not yet acknowledged.
-  [[nodiscard]] Bytes in_flight(const Router& router, Bandwidth rate) const {
+  [[nodiscard]] Bytes in_flight(const RouteFinder& router, Bandwidth rate) const {
     return Bytes{rate.value * 2 * router[route].latency.seconds()};
   }
 
-  [[nodiscard]] FabricTime time_by_cause(const Router& router, Duration total, Duration healthy) const {
+  [[nodiscard]] FabricTime time_by_cause(const RouteFinder& router, Duration total, Duration healthy) const {
     const Duration unloaded = std::min(healthy, total);
     const Duration longer = std::max(Duration{}, router[route].latency - router[home].latency);
     const Duration fault =
@@ -69,7 +69,7 @@ struct Itinerary {
   }
 
   /// Of a transfer that will end.
-  void add_to(Holdups& holdups, const Router& router, bool with_background) const {
+  void add_to(Holdups& holdups, const RouteFinder& router, bool with_background) const {
     if (background && !with_background) return;
     if (cut_since) holdups.cut.emplace(router[home].from, router[home].to);
     holdups.moving = holdups.moving || !cut_since;

@@ -23,7 +23,7 @@ Hashing hashing_of(const Transfer& transfer, std::uint64_t sequence) {
   return transfer.adapter ? FlowKey::of_leg(*transfer.adapter) : FlowKey::of_transfer(sequence);
 }
 
-Router::Router(const Graph& graph, std::uint64_t seed)
+RouteFinder::RouteFinder(const Graph& graph, std::uint64_t seed)
     : graph_{graph},
       search_{graph},
       ecmp_{graph, seed},
@@ -31,13 +31,13 @@ Router::Router(const Graph& graph, std::uint64_t seed)
       waypoints_(graph.vertices().size()),
       pattern_{graph.links().size()} {}
 
-std::optional<NodeId> Router::nearest(NodeKind kind, NodeId node) {
+std::optional<NodeId> RouteFinder::nearest(NodeKind kind, NodeId node) {
   const std::optional<VertexId> found = search_.nearest(kind, graph_.vertex_of(node));
   if (!found) return std::nullopt;
   return graph_.vertices()[*found].node;
 }
 
-RouteId Router::find(NodeId from, NodeId to, FlowKey key) {
+RouteId RouteFinder::find(NodeId from, NodeId to, FlowKey key) {
   const std::uint64_t pair = (std::uint64_t{from} << 32U) | to;
   if (const auto known = route_of_pair_.find(pair); known != route_of_pair_.end()) return known->second;
 
@@ -46,17 +46,17 @@ RouteId Router::find(NodeId from, NodeId to, FlowKey key) {
   return route_of_pair_[pair] = add_route(from, to);
 }
 
-RouteId Router::find(const Transfer& transfer, std::uint64_t sequence) {
+RouteId RouteFinder::find(const Transfer& transfer, std::uint64_t sequence) {
   const Hashing key = hashing_of(transfer, sequence);
   return key ? find(transfer.from, transfer.to, *key) : find_spread(transfer.from, transfer.to);
 }
 
-std::uint32_t Router::adapters(NodeId from, NodeId to) {
+std::uint32_t RouteFinder::adapters(NodeId from, NodeId to) {
   search_connected(from, to);
   return ecmp_.applies_to(hops_) ? ecmp_.adapters(hops_) : 1;
 }
 
-RouteId Router::find_spread(NodeId from, NodeId to) {
+RouteId RouteFinder::find_spread(NodeId from, NodeId to) {
   const auto [entry, added] = spread_route_of_pair_.try_emplace({from, to});
   if (added) {
     search_connected(from, to);
@@ -66,13 +66,13 @@ RouteId Router::find_spread(NodeId from, NodeId to) {
   return entry->second;
 }
 
-RouteId Router::find_hashed(NodeId from, NodeId to, FlowKey key) {
+RouteId RouteFinder::find_hashed(NodeId from, NodeId to, FlowKey key) {
   all_paths_.swap(hops_);
   ecmp_.choose(all_paths_, key, hops_);
   return route_of_hops(from, to);
 }
 
-RouteId Router::route_of_hops(NodeId from, NodeId to) {
+RouteId RouteFinder::route_of_hops(NodeId from, NodeId to) {
   std::vector<LinkId> links(hops_.size());
   std::ranges::transform(hops_, links.begin(), &Hop::link);
   const auto [entry, added] = route_of_links_.try_emplace(std::move(links));
@@ -80,7 +80,7 @@ RouteId Router::route_of_hops(NodeId from, NodeId to) {
   return entry->second;
 }
 
-RouteId Router::add_route(NodeId from, NodeId to) {
+RouteId RouteFinder::add_route(NodeId from, NodeId to) {
   Route route{.from = from, .to = to, .latency = latency_of_hops()};
   stripe_hops(&Link::healthy, route.stripes);
   route.healthy_rate = full_rate(route.stripes, &Link::healthy);
@@ -94,31 +94,31 @@ RouteId Router::add_route(NodeId from, NodeId to) {
   return id;
 }
 
-void Router::restripe(LinkId link) {
+void RouteFinder::restripe(LinkId link) {
   for (const RouteId id : routes_over_[link]) {
     hops_ = hops_of_route_[id];
     stripe_route(routes_[id]);
   }
 }
 
-void Router::stripe_route(Route& route) {
+void RouteFinder::stripe_route(Route& route) {
   route.broken = any_hop_down();
   if (route.broken) return;
   stripe_hops(&Link::capacity, route.stripes);
   route.alone_rate = alone_rate(route.stripes);
 }
 
-bool Router::any_hop_down() const {
+bool RouteFinder::any_hop_down() const {
   return graph_.any_down() &&
          std::ranges::any_of(hops_, [this](const Hop& hop) { return graph_.links()[hop.link].down(); });
 }
 
-void Router::forget_detours() {
+void RouteFinder::forget_detours() {
   search_up_.reset();
   detour_of_home_.clear();
 }
 
-std::optional<RouteId> Router::find_detour(RouteId home, Hashing hashing) {
+std::optional<RouteId> RouteFinder::find_detour(RouteId home, Hashing hashing) {
   if (const auto known = detour_of_home_.find(home); known != detour_of_home_.end()) return known->second;
   const NodeId from = routes_[home].from;
   const NodeId to = routes_[home].to;
@@ -128,7 +128,7 @@ std::optional<RouteId> Router::find_detour(RouteId home, Hashing hashing) {
   return detour;
 }
 
-bool Router::search_detour(NodeId from, NodeId to, Hashing hashing) {
+bool RouteFinder::search_detour(NodeId from, NodeId to, Hashing hashing) {
   if (!search(from, to, search_up_ ? *search_up_ : search_up_.emplace(graph_, true))) return false;
   if (!hashing) {
     ecmp_.unbundle(hops_);
@@ -141,14 +141,14 @@ bool Router::search_detour(NodeId from, NodeId to, Hashing hashing) {
   return true;
 }
 
-PatternCost Router::healthy_cost(std::span<const Leg> legs) {
+PatternCost RouteFinder::healthy_cost(std::span<const Leg> legs) {
   const Spread healthy = sum_legs(legs, &Link::healthy);
   return {healthy.latency, full_rate(healthy.terms, &Link::healthy)};
 }
 
-Spread Router::spread(std::span<const Leg> legs) { return sum_legs(legs, &Link::capacity); }
+Spread RouteFinder::spread(std::span<const Leg> legs) { return sum_legs(legs, &Link::capacity); }
 
-Spread Router::sum_legs(std::span<const Leg> legs, Capacity capacity) {
+Spread RouteFinder::sum_legs(std::span<const Leg> legs, Capacity capacity) {
   Spread sum;
   const auto add_flow = [&](const Leg& leg, double share, Hashing hashing) {
     if (capacity == &Link::capacity && any_hop_down()) {
@@ -179,7 +179,7 @@ Spread Router::sum_legs(std::span<const Leg> legs, Capacity capacity) {
   return sum;
 }
 
-bool Router::search(NodeId from, NodeId to, KnownPaths& paths) {
+bool RouteFinder::search(NodeId from, NodeId to, KnownPaths& paths) {
   const VertexId source = graph_.own_vertex_of(from);
   const VertexId target = graph_.own_vertex_of(to);
   hops_.clear();
@@ -191,11 +191,11 @@ bool Router::search(NodeId from, NodeId to, KnownPaths& paths) {
          by(TierSet::all());
 }
 
-void Router::search_connected(NodeId from, NodeId to) {
+void RouteFinder::search_connected(NodeId from, NodeId to) {
   ensure(search(from, to, search_), "the ends of traffic are connected");
 }
 
-Duration Router::latency_of_hops() {
+Duration RouteFinder::latency_of_hops() {
   if (hops_.empty()) return {};
   const std::vector<Link>& links = graph_.links();
   for (const Hop& hop : hops_) waypoints_[links[hop.link].to].reached = {};
@@ -208,7 +208,7 @@ Duration Router::latency_of_hops() {
   return waypoints_[links[hops_.back().link].to].reached;
 }
 
-void Router::stripe_hops(Capacity capacity, std::vector<Term>& stripes) {
+void RouteFinder::stripe_hops(Capacity capacity, std::vector<Term>& stripes) {
   const std::vector<Link>& links = graph_.links();
   stripes.resize(hops_.size());
   if (hops_.empty() || hops_.back().depth + 1 == hops_.size()) {  // One path, which carries everything.
@@ -226,7 +226,7 @@ void Router::stripe_hops(Capacity capacity, std::vector<Term>& stripes) {
 
 // From the target backward, weighs each link by the least of its capacity and the width beyond it. It counts
 // twins one by one, so that merging them changes no fraction.
-void Router::weigh_hops(Capacity capacity, std::vector<Term>& stripes) {
+void RouteFinder::weigh_hops(Capacity capacity, std::vector<Term>& stripes) {
   const std::vector<Link>& links = graph_.links();
   for (std::size_t end = hops_.size(); end > 0;) {
     const VertexId next = links[hops_[end - 1].link].to;
@@ -248,7 +248,7 @@ void Router::weigh_hops(Capacity capacity, std::vector<Term>& stripes) {
   }
 }
 
-Bandwidth Router::full_rate(std::span<const Term> stripes, Capacity capacity) const {
+Bandwidth RouteFinder::full_rate(std::span<const Term> stripes, Capacity capacity) const {
   Bandwidth rate{unlimited};
   for (const auto& [link, fraction] : stripes)
     rate = std::min(rate, graph_.links()[link].*capacity / fraction);

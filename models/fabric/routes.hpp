@@ -59,9 +59,9 @@ class StripeSum {
   std::vector<std::size_t> position_;  ///< A link's place in `sum_`, if it is there.
 };
 
-class Router {
+class RouteFinder {
  public:
-  Router(const Graph& graph, std::uint64_t seed);
+  RouteFinder(const Graph& graph, std::uint64_t seed);
 
   [[nodiscard]] bool connected(NodeId from, NodeId to) { return search(from, to, search_); }
   [[nodiscard]] std::optional<NodeId> nearest(NodeKind kind, NodeId node);

@@ -55,7 +55,7 @@ struct SharedLinks {
   std::optional<Topology> usable;  ///< If credits slow any link.
   Graph graph;
   Wires wires;
-  Router router;
+  RouteFinder router;
   Outlook outlook;
   ClassShare solver;
   LinkMeter meter;
