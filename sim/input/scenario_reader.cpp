@@ -113,6 +113,9 @@ ScenarioFile::ScenarioFile(const std::filesystem::path& file, std::span<const Ch
     sweep_ = read_sweep({sweep, "sweep"});
 }
 
+ScenarioFile::ScenarioFile(const Catalog& catalog)
+    : finder_{std::make_shared<FileFinder>()}, root_{Node::map()}, catalog_{&catalog} {}
+
 std::uint64_t ScenarioFile::seed() const {
   Node root = root_;
   MapReader top{{&root, ""}, scenario_section()};

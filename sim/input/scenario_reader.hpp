@@ -17,6 +17,8 @@ class ScenarioFile {
  public:
   ScenarioFile(const std::filesystem::path& file, std::span<const Change> changes, const Catalog& catalog,
                const FileSearch& search = {});
+  /// An empty scenario, for the changes of a point to fill.
+  explicit ScenarioFile(const Catalog& catalog);
 
   [[nodiscard]] const Sweep& sweep() const { return sweep_; }
   /// With what it extends and the changes that it was opened with.

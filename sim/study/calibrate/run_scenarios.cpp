@@ -2,31 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <utility>
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "sim/core/text.hpp"
 #include "sim/input/yaml/merge.hpp"
 
 namespace racksim {
 namespace {
-
-/// A scenario can only be opened from a file.
-ScenarioFile blank_scenario(const Catalog& catalog) {
-  std::string path = (std::filesystem::temp_directory_path() / "racksim-XXXXXX").string();
-  const int descriptor = mkstemp(path.data());
-  if (descriptor < 0) throw EnvironmentError{fmt::format("cannot create '{}'", path)};
-  const bool written = write(descriptor, "{}", 2) == 2;
-  close(descriptor);
-  std::optional<ScenarioFile> file;
-  if (written) file.emplace(path, std::span<const Change>{}, catalog);
-  std::filesystem::remove(path);
-  if (!file) throw EnvironmentError{fmt::format("cannot write '{}'", path)};
-  return std::move(*file);
-}
 
 std::string only_deployment(const std::string& scenario) {
   if (scenario.empty()) return "deployments.run";
@@ -86,7 +70,7 @@ RunScenarios::RunScenarios(const std::string& scenario, const Catalog& catalog)
     : catalog_{&catalog},
       blank_{scenario.empty()},
       deployment_{only_deployment(scenario)},
-      file_{blank_ ? blank_scenario(catalog) : ScenarioFile{scenario, {}, catalog}} {}
+      file_{blank_ ? ScenarioFile{catalog} : ScenarioFile{scenario, {}, catalog}} {}
 
 std::string RunScenarios::model_of(const Measurement& row) const {
   if (!row.has("model") && !blank_) return {};
