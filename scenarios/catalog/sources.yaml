@@ -13,6 +13,7 @@ ml-engineering: stas00/ml-engineering:compute/accelerator/README.md and network/
 miopen: AMD's measured solver times, ROCm/MIOpen:src/kernels/*.HIP.fdb.txt.bz2 at 2d1fd997a (October 2024)
 own-h100: This project's kernel timings on one H100 SXM (PyTorch 2.11, CUDA 13.0)
 intel-pcie: Intel, Understanding PCI Express Throughput, https://www.intel.com/content/www/us/en/docs/programmable/683390/
+intel-pcie-8b10b: Intel, AN 855, Protocol Overhead, https://www.intel.com/content/www/us/en/docs/programmable/683504/current/protocol-overhead.html
 pcie-flit: https://glennklockwood.com/garden/PCIe-Gen6
 cxl4: CXL Consortium on CXL 4.0, https://computeexpresslink.org/blog/introducing-the-cxl-4-0-specification-webinar-qa-recap-4386
 pcie-bench: Neugebauer et al., Understanding PCIe performance for end host networking, SIGCOMM 2018, as quoted

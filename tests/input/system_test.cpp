@@ -36,8 +36,11 @@ TEST_CASE("PCIe has the rate of its coding or flit, less a header for each packe
     double coded;
     double with_headers;
   };
-  // x16 is 2 B a transfer. To generation 5, x 128/130 x 256/280; from 6, x 236/256 x 256/272.
-  for (const Expected& each : {Expected{"pcie-3", 15.8, 14.4},
+  // x16 is 2 B a transfer. To generation 2, x 8/10 x 256/280; to 5, x 128/130 x 256/280; from 6, x 236/256 x
+  // 256/272.
+  for (const Expected& each : {Expected{"pcie-1", 4.0, 3.7},
+                               {"pcie-2", 8.0, 7.3},
+                               {"pcie-3", 15.8, 14.4},
                                {"pcie-4", 31.5, 28.8},
                                {"pcie-5", 63.0, 57.6},
                                {"pcie-6", 118.0, 111.1},

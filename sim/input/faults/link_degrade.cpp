@@ -47,6 +47,10 @@ double fallback_factor(MapReader& map, const LinkSpec& link, const Catalog& cata
       field.fail(fmt::format("the links '{}' have no type; use 'factor' or 'bandwidth'", link.group));
     const std::string older =
         fmt::format("{}{}", link.type.substr(0, link.type.find_first_of("0123456789")), map.count(name));
+    if (field.node->key == "generation" && !catalog.has("links", older)) {
+      field.fail(fmt::format("the links '{}' are {}, and the catalog has no {}; use 'factor' or 'bandwidth'",
+                             link.group, link.type, older));
+    }
     const double share = field.node->key == "lanes"
                              ? map.number(name) / link.lanes
                              : lane_payload(older, field, catalog) / lane_payload(link.type, field, catalog);

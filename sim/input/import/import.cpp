@@ -77,11 +77,7 @@ Node nodes_of(const Survey& survey, const std::string& device, const Surrounding
 }
 
 std::string pcie_type(const HostSideLink& link) {
-  constexpr double third_generation = 8;
-  // The first two generations are not in the catalog; they differ in rate and in their 8b/10b coding.
-  if (link.gigatransfers < third_generation)
-    return fmt::format("{{base: pcie-3, lanes: {}, lane_rate: {} Gb/s, coding: 80%}}", link.lanes,
-                       link.gigatransfers);
+  // Each generation doubles the rate, but for the step from 5 to 8 GT/s.
   return fmt::format("pcie-{}-x{}", std::lround(std::log2(link.gigatransfers)), link.lanes);
 }
 
@@ -159,6 +155,14 @@ Node links_of(Survey& survey, const Surroundings& usual) {
     survey.warn(fmt::format("the file gives no rate for {}; assuming {}", counted(unrated, "host link"),
                             usual.host_link));
 
+  const auto is_slow = [](const HostSideLink& link) { return link.lanes > 0 && link.gigatransfers < 8; };
+  if (const auto slow = std::ranges::find_if(survey.host_side, is_slow); slow != survey.host_side.end()) {
+    survey.warn(fmt::format(
+        "the link to {} is {}, below generation 3 ({} in all); an idle link can slow down to save power, so "
+        "check its rate under load",
+        slow->lower, pcie_type(*slow),
+        counted(std::ranges::count_if(survey.host_side, is_slow), "such link")));
+  }
   const auto gpu = [](std::size_t number) { return fmt::format("gpu{}", number); };
   for (const auto& [ends, count] : survey.between_accelerators)
     groups.add("scale_up", usual.link, count, gpu(ends.first), gpu(ends.second));
