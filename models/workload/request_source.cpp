@@ -21,6 +21,26 @@ std::int64_t draw_tokens(std::uint32_t traced, const Distribution& length, Rando
   return traced > 0 ? traced : std::llround(length.draw(stream));
 }
 
+/// A time that the arrivals are all but sure to outlast; zero where only the run can tell.
+double least_span_s(const SourceSpec& source) {
+  if (const auto* replay = std::get_if<TraceArrivals>(&source.arrivals);
+      replay != nullptr && !source.requests) {
+    return replay->trace->seconds_between(replay->first, replay->last - 1) *
+           static_cast<double>(replay->repeat) / replay->speedup;
+  }
+  if (!source.requests || source.conversation) return 0;
+  const auto gaps = static_cast<double>(*source.requests - 1);
+  if (const auto* constant = std::get_if<ConstantArrivals>(&source.arrivals)) return gaps / constant->rate;
+  constexpr double deviations = 6;
+  const auto* renewal = std::get_if<RenewalArrivals>(&source.arrivals);
+  return renewal != nullptr ? (gaps - deviations * renewal->cv * std::sqrt(gaps)) / renewal->rate : 0;
+}
+
+[[noreturn]] void refuse_long_run(const SourceSpec& spec) {
+  throw LayoutError{spec.origin,
+                    "its requests would go on past 100 days of simulated time; raise the rate or send fewer"};
+}
+
 struct TurnMoments {
   double mean = 1;
   double mean_earlier = 0;  ///< Of the turns before a request; long conversations hold more of the requests.
@@ -76,6 +96,7 @@ RequestSource::RequestSource(const SourceSpec& spec, std::uint64_t seed, EventQu
         arrive(nullptr);
       }},
       talking_{[this](std::uint32_t slot) { take_turn(slot); }} {
+  if (spec.stop == Instant::never() && least_span_s(spec) > horizon_seconds) refuse_long_run(spec);
   if (const auto* replay = std::get_if<TraceArrivals>(&spec.arrivals))
     most_in_flight_ = replay->trace->clients;
   if (spec.prefix) prefixes_.emplace(*spec.prefix, seed, "workloads." + spec.name + ".prefix");
@@ -115,11 +136,7 @@ double RequestSource::progress() const {
 }
 
 bool RequestSource::in_time(Instant at) const {
-  if (at == Instant::never() && spec_->stop == Instant::never()) {
-    throw LayoutError{
-        spec_->origin,
-        "its requests would go on past 100 days of simulated time; raise the rate or send fewer"};
-  }
+  if (at == Instant::never() && spec_->stop == Instant::never()) refuse_long_run(*spec_);
   return at < spec_->stop;
 }
 

@@ -137,7 +137,7 @@ def test_a_sweep_that_fills_the_disk_resumes_with_its_requests(cli, grid, limit)
 
 
 def test_two_sweeps_cannot_share_a_journal(cli, grid):
-    command = ["sweep", grid, "--set", "workloads.w.requests=1e9", "-o", "out.h5", "--resume", "--quiet"]
+    command = ["sweep", grid, "--set", "workloads.w.requests=4e8", "-o", "out.h5", "--resume", "--quiet"]
     with subprocess.Popen(
         [cli.binary, *command, "--progress"], cwd=cli.folder, stderr=subprocess.PIPE
     ) as first:
