@@ -79,8 +79,11 @@ void Catalog::add_folder(const std::filesystem::path& folder) {
   const std::size_t before = own_.size();
   for (const auto& file : std::filesystem::recursive_directory_iterator{folder, failure}) {
     const std::filesystem::path& path = file.path();
-    if (path.extension() != ".yaml" && path.extension() != ".yml") continue;
-    const std::string kind = path.parent_path().filename().string();
+    const std::string extension = lower_case(path.extension().string());
+    const std::string kind = lower_case(path.parent_path().filename().string());
+    // Jupyter and macOS keep hidden copies beside what a user edits.
+    const bool hidden = path.filename().string().starts_with('.') || kind == ".ipynb_checkpoints";
+    if (hidden || (extension != ".yaml" && extension != ".yml")) continue;
     if (std::ranges::find(catalog_kinds, kind) == catalog_kinds.end()) {
       throw InputError{{path.string()},
                        "a catalog file belongs in a folder named for its kind; " +
@@ -203,7 +206,7 @@ CatalogEntry Catalog::load(std::string_view kind, const std::string& name, bool 
   // An entry that names itself as its base changes the built-in one that it hides.
   const bool base_built_in = built_in || base_name == name || !own_.contains(address(kind, base_name));
   if (depth == deepest_inheritance || (base_built_in && !built_in_.contains(address(kind, base_name)))) {
-    base_field.fail("the entry inherits from itself");
+    base_field.fail("the entry inherits from itself, or through over 16 bases");
   }
   CatalogEntry base = load(kind, base_name, base_built_in, depth + 1);
   lay_over(std::move(base.body), entry.body, discriminator);

@@ -82,8 +82,8 @@ void translate_window(Translation& config, std::int64_t implied) {
     const std::vector<Field> layers = types->items();
     windowed = 0;
     for (const Field& layer : layers) {
-      if (layer.text() == "full_attention") continue;
-      if (layer.text() != "sliding_attention") {
+      if (lower_case(layer.text()) == "full_attention") continue;
+      if (lower_case(layer.text()) != "sliding_attention") {
         layer.fail(
             fmt::format("layers of type '{}' cannot be modelled, only full_attention and sliding_attention",
                         layer.text()));
@@ -207,7 +207,7 @@ constexpr std::array<Architecture, 7> architectures{
 const Architecture& architecture_of(const Translation& config) {
   const Field type = config.need("model_type");
   const auto classes = config.find("architectures");
-  const auto* found = std::ranges::find(architectures, type.text(), &Architecture::model_type);
+  const auto* found = std::ranges::find(architectures, lower_case(type.text()), &Architecture::model_type);
   if (found == architectures.end()) {
     std::vector<std::string> known;
     known.reserve(architectures.size());

@@ -10,6 +10,9 @@
 namespace racksim {
 namespace {
 
+/// The ends of a link group may repeat, but there cannot be more of them than links.
+constexpr std::size_t most_selected = 2'000'000;
+
 struct Numbered {
   std::string_view stem;
   std::size_t number = 0;
@@ -36,6 +39,8 @@ void NodeNames::add(const std::string& name, const std::string& group, NodeId no
 
 NodeId NodeNames::find(const std::string& name, const Origin& origin) const {
   if (const auto found = nodes_.find(name); found != nodes_.end()) return found->second;
+  // Tools such as rocm-smi write GPU0.
+  if (const auto found = nodes_.find(lower_case(name)); found != nodes_.end()) return found->second;
   constexpr std::size_t most_listed = 20;
   std::vector<std::string> known;
   for (const auto& [group, members] : groups_) {
@@ -51,15 +56,19 @@ NodeId NodeNames::find(const std::string& name, const Origin& origin) const {
 
 std::vector<NodeId> NodeNames::select(const Field& field) const {
   std::vector<NodeId> nodes;
-  for (const Field& item : field.node->is_list() ? field.items() : std::vector{field})
+  for (const Field& item : field.node->is_list() ? field.items() : std::vector{field}) {
     select_into(item, nodes);
+    if (nodes.size() > most_selected) field.fail("names over 2,000,000 nodes, counting repeats");
+  }
   return nodes;
 }
 
 void NodeNames::select_into(const Field& field, std::vector<NodeId>& nodes) const {
   const std::string& text = field.text();
   const Origin origin = field.origin();
-  if (const auto group = groups_.find(text); group != groups_.end()) {
+  if (const auto group =
+          groups_.find(groups_.contains(text) || nodes_.contains(text) ? text : lower_case(text));
+      group != groups_.end()) {
     for (const std::string& member : group->second) nodes.push_back(nodes_.at(member));
     return;
   }

@@ -148,6 +148,10 @@ bool CsvReader::try_header(const HeaderTest& is_header) {
 
 void CsvReader::refuse_header(std::string_view expected) const {
   if (titles_.empty()) fail(0, fmt::format("the file is empty; expected a header with {}", expected));
+  for (const Title& title : titles_) {
+    if (title.line > 1 && (trimmed(title.text).starts_with("{\"") || trimmed(title.text) == "{"))
+      fail(title.line, "JSON starts here, and can have no title or comment; remove the lines above it");
+  }
   // The line most likely meant as the header is the first with the most cells.
   const auto meant = std::ranges::max_element(titles_, {}, [](const Title& title) {
     return std::ranges::count_if(

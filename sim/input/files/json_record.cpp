@@ -103,6 +103,9 @@ JsonRecord::JsonRecord(std::string_view text, std::string_view file, int line) :
     const std::string mended = with_infinities_quoted(text);
     if (!nlohmann::json::sax_parse(std::string_view{mended}, &collector))
       refuse_text(text, collector.stopped_at, origin({}));
+    for (Value& value : collector.values) {
+      if (value.text == "?") value.text = "NaN";
+    }
   }
   keys_.names = std::move(collector.keys);
   values_ = std::move(collector.values);

@@ -12,6 +12,7 @@
 #include "sim/input/files/line_reader.hpp"
 #include "sim/input/files/miopen_command.hpp"
 #include "sim/input/files/row_hash.hpp"
+#include "sim/input/files/terminal_text.hpp"
 
 namespace racksim {
 namespace {
@@ -19,19 +20,6 @@ namespace {
 constexpr std::string_view driver = "miopendriver";
 constexpr std::string_view blanks = " \t";
 constexpr std::size_t longest_line = 1U << 24U;
-
-/// Web pages and terminals add characters that do not show. Spaces take their place, so columns stay.
-void blank_out_invisibles(std::string& line) {
-  for (const std::string_view invisible : {"\u00a0", "\u200b", "\ufeff"}) {
-    for (std::size_t at = line.find(invisible); at != std::string::npos; at = line.find(invisible, at))
-      line.erase(at, invisible.size() - 1)[at] = ' ';
-  }
-  for (std::size_t at = line.find("\x1b["); at != std::string::npos; at = line.find("\x1b[", at)) {
-    const std::size_t length =
-        std::min(line.find_first_not_of("0123456789;", at + 2), line.size() - 1) + 1 - at;
-    line.replace(at, length, length, ' ');
-  }
-}
 
 /// The words from `from` to `to`, as far as a closing quote, a comment or a shell operator.
 std::vector<CommandWord> words_of(std::string_view line, std::size_t from, std::size_t to, Origin origin) {
@@ -188,13 +176,15 @@ MiopenLog read_miopen_log(const std::filesystem::path& file, const Origin& named
   std::string more;
   while (lines.read(line)) {
     const Origin origin{lines.name(), lines.line_number()};
-    while (trimmed(line).ends_with('\\') && lower_case(line).find(driver) != std::string::npos) {
+    const bool continues =
+        trimmed(line).ends_with('\\') && lower_case(line).find(driver) != std::string::npos;
+    while (continues && trimmed(line).ends_with('\\')) {
+      if (line.size() > longest_line) throw InputError{origin, "this command is longer than 16 MiB"};
       line.resize(line.rfind('\\'));
       if (!lines.read(more)) break;
       line += ' ' + more;
     }
-    blank_out_invisibles(line);
-    builder.add_line(line, origin);
+    builder.add_line(without_invisibles(line), origin);
   }
   return builder.finish(lines.name());
 }

@@ -23,7 +23,7 @@ std::string expected_header(const TraceColumns& columns) {
   return "'arrival_s' and, optionally, 'input_tokens' and 'output_tokens', Azure's "
          "'TIMESTAMP,ContextTokens,GeneratedTokens', or BurstGPT's 'Timestamp,Request tokens,Response "
          "tokens'; "
-         "name other columns with the 'columns' key. A JSON trace must have nothing above its first object";
+         "name other columns with the 'columns' key";
 }
 
 Trace read_csv_trace(LineReader lines, const TraceColumns& columns) {

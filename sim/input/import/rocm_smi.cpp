@@ -2,15 +2,14 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <iterator>
 #include <limits>
 #include <optional>
-#include <sstream>
 
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
 #include "sim/input/files/line_reader.hpp"
+#include "sim/input/files/terminal_text.hpp"
 #include "sim/input/import/survey.hpp"
 
 namespace racksim {
@@ -43,15 +42,6 @@ struct Report {
   }
 };
 
-Words words_of(std::string line) {
-  // Text copied from a web page has no-break spaces.
-  constexpr std::string_view no_break = "\u00a0";
-  for (std::size_t at = line.find(no_break); at != std::string::npos; at = line.find(no_break, at))
-    line.replace(at, no_break.size(), " ");
-  std::istringstream stream{line};
-  return {std::istream_iterator<std::string>{stream}, {}};
-}
-
 std::optional<int> whole(std::string_view text) {
   int value = 0;
   const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
@@ -82,12 +72,12 @@ Report read_report(std::string_view text, const std::string& file) {
   Table* table = nullptr;
   LineReader reader{text, file, text.size() + 1};
   for (std::string line; reader.read(line);) {
-    const Words words = words_of(line);
+    const Words words = visible_words(line);
     const Origin origin{file, reader.line_number()};
     if (words.empty()) continue;
     if (words.front().starts_with("==")) {
       std::ranges::replace(line, '=', ' ');
-      std::string title = join(words_of(lower_case(line)), " ");
+      std::string title = join(visible_words(lower_case(line)), " ");
       title.resize(std::min(title.size(), title.find(" between two gpus")));
       table = nullptr;
       if (std::ranges::find(table_titles, title) == table_titles.end()) continue;
