@@ -40,6 +40,11 @@ std::vector<Join> joins_between(const Field& pattern, std::size_t from, std::siz
   return joins;
 }
 
+std::size_t count_joins(std::string_view pattern, std::size_t from, std::size_t to) {
+  if (pattern == "all") return from * to;
+  return pattern == "mesh" ? from * (from - 1) / 2 : std::max(from, to);
+}
+
 std::vector<int> read_per_pair(const Field& field, std::size_t ends) {
   const auto read = [](const Field& each) {
     return static_cast<int>(each.number(Dimension::count, parallel_links));
@@ -120,8 +125,7 @@ void read_link_group(const Field& group, const NodeNames& names, const Catalog& 
   if (within && to != from)
     map.field("to").fail(
         fmt::format("a {} joins the nodes in 'from' to each other; remove 'to'", pattern.text()));
-  if ((pattern.text() == "all" || pattern.text() == "mesh") &&
-      topology.links.size() + from.size() * to.size() > most_links) {
+  if (topology.links.size() + count_joins(pattern.text(), from.size(), to.size()) > most_links) {
     group.fail("would make over 2,000,000 links; join the nodes through switches");
   }
   const std::vector<int> per_pair = read_per_pair(map.field("per_pair"), to.size());
