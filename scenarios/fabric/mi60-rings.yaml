@@ -3,7 +3,7 @@
 system: {preset: mi60-node}
 
 deployments:
-  chat: {model: llama-2-13b, precision: fp16}
+  chat: {model: llama-2-13b, precision: fp16, replicas: 2, parallel: {tensor: 4}}
 
 workloads:
   users:
@@ -14,5 +14,5 @@ workloads:
 
 sweep:
   cases:
-    one_ring_each: {deployments.chat.replicas: 2, deployments.chat.parallel.tensor: 4}
-    both_rings: {deployments.chat.parallel.tensor: 8}
+    one_ring_each: {}
+    both_rings: {deployments.chat.replicas: 1, deployments.chat.parallel.tensor: 8}

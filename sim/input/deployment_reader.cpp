@@ -204,8 +204,14 @@ std::vector<DeploymentDraft> read_deployment(const Field& field, const Topology&
   for (const char* name : {"prefill", "decode"}) {
     const Field pool = pools.field(name);
     inherit(pool, *field.node);
+    const Node* cache = pool.node->find("kv_cache");
+    const bool names_prefix_cache = cache != nullptr && cache->find("prefix_cache") != nullptr;
     drafts.push_back(read_fleet_draft(pool, fmt::format("{}.{}", field.node->key, name), topology, names,
                                       tenants, context));
+    // That default does not hold for the decode pool, so its resolved keys leave it out.
+    if (Node* resolved = pool.node->find("kv_cache");
+        drafts.size() == 2 && resolved != nullptr && !names_prefix_cache)
+      resolved->erase("prefix_cache");
   }
   pair_pools(drafts.front().spec, drafts.back().spec);
   return drafts;

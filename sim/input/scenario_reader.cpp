@@ -6,6 +6,7 @@
 
 #include "sim/input/fault_reader.hpp"
 #include "sim/input/layout.hpp"
+#include "sim/input/lint/lint.hpp"
 #include "sim/input/quantity.hpp"
 #include "sim/input/traffic_reader.hpp"
 #include "sim/input/workload_reader.hpp"
@@ -94,6 +95,7 @@ Scenario read_scenario(Node& root, std::uint64_t replication, Context& context) 
   scenario.system_name = system.name;
   scenario.copies = system.copies;
   scenario.topology = std::move(system.topology);
+  lint(root, scenario, context);
   scenario.warnings = std::move(context.warnings);
   scenario.resolved = to_yaml(root);
   scenario.origin = {root.origin.file};

@@ -9,6 +9,7 @@
 #include "sim/input/qos_reader.hpp"
 #include "sim/input/scale_out.hpp"
 #include "sim/input/wiring.hpp"
+#include "sim/input/yaml/merge.hpp"
 
 namespace racksim {
 namespace {
@@ -107,14 +108,22 @@ std::optional<LayoutError> lane_shortage(const std::vector<NodeGroup>& groups, c
   return std::nullopt;
 }
 
+/// Whether it is the preset's own `scale_out` in full, as a resolved scenario has it.
+bool restates_preset(const Node& scale_out, const std::string& preset, const Context& context) {
+  if (!context.catalog->has("systems", preset)) return false;
+  Node unchanged = Node::scalar(preset);
+  Context own{context.catalog};
+  read_system({&unchanged}, own);
+  const Node* its_own = unchanged.find("scale_out");
+  return its_own != nullptr && same_values(scale_out, *its_own);
+}
+
 }  // namespace
 
 System read_system(const Field& field, Context& context) {
   const Catalog& catalog = *context.catalog;
   const Node* own_scale_out = field.node->find("scale_out");
-  const bool asks_for_scale_out = own_scale_out != nullptr &&
-                                  own_scale_out->find("switch_latency") == nullptr &&
-                                  !own_scale_out->is_null();
+  const Node written_scale_out = own_scale_out != nullptr ? *own_scale_out : Node{};
   System system{catalog.inherit(field, "systems", "preset").value_or("custom")};
   MapReader map{field, system_section()};
   system.copies = static_cast<std::size_t>(map.count("copies"));
@@ -155,7 +164,8 @@ System read_system(const Field& field, Context& context) {
   system.topology.library = read_library(map.field("collectives"), catalog);
   if (map.has("scale_out")) {
     add_scale_out(map.field("scale_out"), names_in_copy, catalog, system);
-    if (asks_for_scale_out && system.copies == 1)
+    if (system.copies == 1 && !written_scale_out.is_null() &&
+        !restates_preset(written_scale_out, system.name, context))
       context.warn(map.field("scale_out").origin(), "has no effect on a single copy");
   }
   return system;

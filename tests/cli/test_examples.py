@@ -24,7 +24,7 @@ def test_every_example_opens_with_a_question_and_is_valid(cli, examples):
     assert files
     for path in files:
         assert re.match(r"(# .*\n)*# .*\?\n", path.read_text()), path
-        cli("check", path)
+        assert cli("check", path).stderr == "", path
 
 
 def test_the_readme_scenario_meets_its_slo(cli, project_root):

@@ -211,6 +211,20 @@ void drop_nulls(Node& node) {
   for (Node& child : node.children) drop_nulls(child);
 }
 
+bool same_values(const Node& one, const Node& other) {
+  if (one.shape != other.shape) return false;
+  if (!one.is_map()) {
+    return lower_case(one.text) == lower_case(other.text) &&
+           std::ranges::equal(one.children, other.children, same_values);
+  }
+  const auto is_in_other = [&](const Node& entry) {
+    const Node* found = other.find(entry.key);
+    return entry.is_null() || (found != nullptr && same_values(entry, *found));
+  };
+  const auto is_in_one = [&](const Node& entry) { return entry.is_null() || holds(one, entry.key); };
+  return std::ranges::all_of(one.children, is_in_other) && std::ranges::all_of(other.children, is_in_one);
+}
+
 void set_path(Node& root, std::string_view dotted_path, Node value, const Origin& origin) {
   const std::vector<std::string> parts = split_path(dotted_path, origin);
   Node empty_map = Node::map(origin);

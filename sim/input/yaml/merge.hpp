@@ -22,6 +22,9 @@ void merge_into(Node& base, Node overlay);
 /// Removes the null entries of every map. A list keeps its null items, since their positions matter.
 void drop_nulls(Node& node);
 
+/// Whether two trees say the same, whatever their letter case, the order of their keys and their nulls.
+bool same_values(const Node& one, const Node& other);
+
 /// Replaces the value at a path such as `workloads.users.arrivals.steps.0.rate`, and marks it `overrides`.
 /// Missing maps on the way are made, with `origin`.
 void set_path(Node& root, std::string_view dotted_path, Node value, const Origin& origin);

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
+#include "sim/input/files/decimal.hpp"
 #include "sim/input/files/line_reader.hpp"
 #include "sim/input/yaml/limits.hpp"
 
@@ -19,6 +20,18 @@ bool changes_nothing(std::string_view tag) {
   constexpr std::array<std::string_view, 6> types{"str", "int", "float", "bool", "map", "seq"};
   if (tag == "?" || tag == "!") return true;
   return tag.starts_with(standard) && std::ranges::find(types, tag.substr(standard.size())) != types.end();
+}
+
+/// In `{rate: 1,500/s}` the comma ends the value, and what follows it is a key that has none.
+void refuse_split_number(const Node& map, const Node& key) {
+  if (map.children.empty() || key.text.empty() || !is_digit(key.text.front())) return;
+  const Node& before = map.children.back();
+  if (before.text.empty() || !is_digit(before.text.back()) || before.origin.line != key.origin.line ||
+      before.origin.column + std::ssize(before.text) + 1 != key.origin.column)
+    return;
+  throw InputError{before.origin,
+                   fmt::format("{} has a comma; write decimals as 1.5 and thousands as 1500 or 1_500",
+                               in_quotes(before.text + "," + key.text))};
 }
 
 }  // namespace
@@ -145,6 +158,7 @@ void TreeBuilder::add_key(Open& map, Node key, bool merges) {
 }
 
 void TreeBuilder::add_value(Open& map, Node key, Node value) {
+  if (value.is_null() && value.text.empty()) refuse_split_number(map.node, key);
   // yaml-cpp places an empty value at whatever follows it, which may be many lines on.
   if (value.is_null()) value.origin = key.origin;
   if (map.key_merges) {

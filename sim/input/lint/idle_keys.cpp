@@ -1,0 +1,148 @@
+// Keys of the system, the deployments and the workloads that nothing else in the scenario reads.
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "sim/input/lint/lint.hpp"
+#include "sim/input/quantity.hpp"
+
+namespace racksim {
+namespace {
+
+using Workloads = std::vector<const WorkloadSpec*>;
+
+bool has_policy(const DeploymentSpec& spec, std::string_view kind) {
+  return std::ranges::any_of(spec.admission,
+                             [&](const AdmissionSpec& policy) { return policy.kind->section.name == kind; });
+}
+
+bool shares_prefixes(const WorkloadSpec* workload) {
+  const SourceSpec& source = workload->source;
+  const auto* replay = std::get_if<TraceArrivals>(&source.arrivals);
+  return source.prefix || source.conversation || (replay != nullptr && replay->trace->has_prefixes);
+}
+
+void check_nodes(const Linter& linter) {
+  for (const Node& group : linter.find("system.nodes")->children) {
+    if (group.is_null() || parse_flag(group.find("forwards")->text, {}) ||
+        parse_quantity(group.find("latency")->text, Dimension::time, {}) == 0)
+      continue;
+    linter.idle(fmt::format("system.nodes.{}.latency", group.key),
+                "only traffic that passes through pays it, and this node forwards none; give its links a "
+                "'latency'",
+                {"forwards"});
+  }
+}
+
+void check_classes(const Linter& linter) {
+  const Scenario& scenario = *linter.scenario;
+  std::set<ClassId> used;
+  for (const DeploymentSpec& spec : scenario.deployments) used.insert(spec.traffic_class);
+  for (const TrafficSpec& traffic : scenario.traffic) used.insert(traffic.traffic_class);
+  for (ClassId id = 1; id < scenario.topology.classes.size(); ++id) {
+    if (used.contains(id)) continue;
+    linter.idle("system.qos." + scenario.topology.classes[id].name,
+                "no deployment or traffic has it as its 'class'", {"class", "traffic"});
+  }
+}
+
+/// `entry` is one policy, or a map of named ones.
+void check_admission(const Linter& linter, const Node& entry, const std::string& path) {
+  const Node* policy = entry.find("policy");
+  const bool is_one = policy != nullptr && policy->is_scalar();
+  for (const Node& child : entry.children) {
+    if (child.is_null() || (is_one && &child == policy)) continue;
+    const std::string below = fmt::format("{}.{}", path, child.key);
+    if (!is_one) {
+      check_admission(linter, child, below);
+    } else if (policy->text == "none") {
+      linter.idle(below, "the policy is 'none'", {"admission"});
+    }
+  }
+}
+
+void check_memory(const Linter& linter, const std::string& path) {
+  const Node* weights = linter.find(path + ".weights");
+  if (weights != nullptr && weights->find("tier")->text == "hbm" &&
+      parse_quantity(weights->find("share")->text, Dimension::share, {}) < 1)
+    linter.idle(path + ".weights.share", "the rest is in HBM too; name the tier of the share that leaves it",
+                {"tier"});
+  const Node* tier = linter.find(path + ".embeddings.tier");
+  if (tier != nullptr && tier->text == "hbm" && linter.find(path + ".embeddings.hot_size") != nullptr)
+    linter.idle(path + ".embeddings.hot_size", "all of the tables are in HBM", {"tier"});
+}
+
+void check_deployment(const Linter& linter, const DeploymentSpec& spec, const Workloads& workloads) {
+  const std::string& path = spec.origin.key;
+  check_admission(linter, *linter.find(path + ".admission"), path + ".admission");
+  check_memory(linter, path + ".memory");
+  if (linter.scenario->faults.empty() && linter.find(path + ".recovery") != nullptr)
+    linter.idle(path + ".recovery", "there are no faults to recover from", {"faults"});
+  if (workloads.empty()) {
+    if (spec.role != Role::decode)
+      linter.idle(path, "no workload has it as its 'target'; it only holds devices", {"target"});
+    return;
+  }
+  const auto differs = [&](const WorkloadSpec* workload) {
+    return workload->tenant.priority != workloads.front()->tenant.priority;
+  };
+  if (spec.queue.order == QueueOrder::priority && std::ranges::none_of(workloads, differs))
+    linter.idle(path + ".queue", "all of its workloads have the same 'priority'", {"priority"});
+  if (spec.routing.kind->section.name == "prefix_affinity" &&
+      std::ranges::none_of(workloads, shares_prefixes))
+    linter.idle(path + ".routing", "no workload has prefixes to follow; it routes as least_loaded does",
+                {"prefix", "conversation", "arrivals"});
+}
+
+/// `pools` are those that serve the workload.
+void check_tenant(const Linter& linter, const WorkloadSpec& workload, std::span<const DeploymentSpec> pools) {
+  const std::string& path = workload.source.origin.key;
+  const auto reads_priority = [](const DeploymentSpec& spec) {
+    return spec.queue.order == QueueOrder::priority || has_policy(spec, "priority_shedding");
+  };
+  const auto reads_weight = [](const DeploymentSpec& spec) { return has_policy(spec, "fair_share"); };
+  if (workload.tenant.priority != 0 && std::ranges::none_of(pools, reads_priority))
+    linter.idle(path + ".priority", "its deployment has neither 'queue: priority' nor priority_shedding",
+                {"queue", "priority_shedding"});
+  if (workload.tenant.weight != 1 && std::ranges::none_of(pools, reads_weight))
+    linter.idle(path + ".weight", "its deployment has no fair_share policy", {"fair_share"});
+}
+
+void check_retry(const Linter& linter, const ClientSpec& client, const std::string& path) {
+  const bool pauses = client.backoff > Duration{};
+  const auto check = [&](std::string_view name, bool is_set, bool shapes_pause, std::int32_t least_attempts) {
+    if (!is_set) return;
+    const std::string key = fmt::format("{}.{}", path, name);
+    if (client.attempts < least_attempts) {
+      linter.idle(key, fmt::format("'attempts' is {}, which counts the first try", client.attempts),
+                  {"attempts"});
+    } else if (shapes_pause && !pauses) {
+      linter.idle(key, "'backoff' is 0 s", {"backoff"});
+    }
+  };
+  check("backoff", pauses, false, 2);
+  check("multiplier", client.multiplier != 1, true, 3);
+  check("max_backoff", client.max_backoff.has_value(), true, 2);
+  check("jitter", client.jitter > 0, true, 2);
+  check("budget", client.budget.has_value(), false, 2);
+}
+
+}  // namespace
+
+void lint_idle_keys(const Linter& linter) {
+  const std::span<const DeploymentSpec> deployments = linter.scenario->deployments;
+  check_nodes(linter);
+  check_classes(linter);
+  std::vector<Workloads> served(deployments.size());
+  for (const WorkloadSpec& workload : linter.scenario->workloads) {
+    const std::size_t pools = deployments[workload.target].role == Role::prefill ? 2 : 1;
+    for (std::size_t pool = 0; pool < pools; ++pool) served[workload.target + pool].push_back(&workload);
+    check_tenant(linter, workload, deployments.subspan(workload.target, pools));
+    check_retry(linter, workload.client, workload.source.origin.key + ".retry");
+  }
+  for (std::size_t index = 0; index < deployments.size(); ++index)
+    check_deployment(linter, deployments[index], served[index]);
+}
+
+}  // namespace racksim

@@ -1,0 +1,56 @@
+#include "sim/input/lint/lint.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include <fmt/core.h>
+
+#include "sim/core/text.hpp"
+
+namespace racksim {
+namespace {
+
+/// Whether the word is a value, a key or a part of a dotted path, at or below `node`.
+bool mentions(const Node& node, std::string_view word) {
+  for (const auto part : std::views::split(node.key, '.')) {
+    if (std::ranges::equal(part, word)) return true;
+  }
+  return lower_case(node.text) == word ||
+         std::ranges::any_of(node.children, [&](const Node& child) { return mentions(child, word); });
+}
+
+}  // namespace
+
+const Node* Linter::find(std::string_view path) const {
+  const Node* node = root;
+  for (const auto part : std::views::split(path, '.')) {
+    node = node->find({part.begin(), part.end()});
+    if (node == nullptr || node->is_null()) return nullptr;
+  }
+  return node;
+}
+
+void Linter::warn(const std::string& path, std::string_view problem) const {
+  context->warn({.key = path}, problem);
+}
+
+bool Linter::sweeps(std::initializer_list<std::string_view> words) const {
+  const Node* sweep = find("sweep");
+  return sweep != nullptr &&
+         std::ranges::any_of(words, [&](std::string_view word) { return mentions(*sweep, word); });
+}
+
+void Linter::idle(const std::string& path, std::string_view why,
+                  std::initializer_list<std::string_view> unless_swept) const {
+  if (!sweeps(unless_swept)) warn(path, fmt::format("has no effect, since {}", why));
+}
+
+void lint(const Node& root, const Scenario& scenario, Context& context) {
+  const Linter linter{&root, &scenario, &context};
+  lint_numbers(linter);
+  lint_idle_keys(linter);
+  lint_pools(linter);
+  lint_faults(linter);
+}
+
+}  // namespace racksim
