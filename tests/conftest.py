@@ -9,6 +9,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 def pytest_addoption(parser):
     parser.addoption("--racksim-binary", type=Path, default=ROOT / "build/racksim", help="the binary to test")
+    parser.addoption("--seeds", default="1..40", metavar="FIRST..LAST", help="the random scenarios to test")
 
 
 def chosen_binary(config):
