@@ -1,0 +1,97 @@
+"""Files that earlier releases wrote still open, and one that is not a whole result is refused."""
+
+import io
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pandas as pd
+import pytest
+
+import racksim
+from racksim import report
+
+FIXTURES = Path(__file__).parent.parent / "fixtures"
+STORED = FIXTURES / "stored"
+EVERY_FILE = ["run-0.1.0.h5", "sweep-0.1.0.h5", "sweep-0.2.0.h5"]
+
+
+@pytest.mark.parametrize("name", EVERY_FILE)
+def test_the_command_line_and_python_read_the_same_tables(name, command_line):
+    result = racksim.load(STORED / name)
+    assert (result.format, f"{result.version}.h5") == (1, name.split("-")[1])
+    assert result.tables
+    for title, table in result.tables.items():
+        text = command_line("export", STORED / name, "--table", title)
+        exported = pd.read_csv(io.StringIO(text), dtype=str)
+        assert list(exported) == list(table)
+        for column in table.select_dtypes("number"):
+            np.testing.assert_array_equal(exported[column].map(float), table[column])
+
+
+def test_a_stored_run_has_the_requests_behind_its_summary():
+    result = racksim.load(STORED / "run-0.1.0.h5")
+    users = result.summary["workloads"]["users"]
+    assert len(result.requests) == users["offered"] == 40
+    assert (result.requests.outcome == "rejected").sum() == users["rejected"] > 0
+    assert result.requests.ttft_s.quantile(0.99) == pytest.approx(users["ttft_s"]["p99"])
+
+
+@pytest.mark.parametrize("name", EVERY_FILE[1:])
+def test_a_stored_sweep_has_its_points_and_those_that_did_not_fit(name):
+    result = racksim.load(STORED / name)
+    assert result.points["deployments.chat.replicas"].tolist() == [1, 5, 1, 5]
+    assert ["needs 10 accelerators" in error for error in result.points.error] == [False, True] * 2
+    users = result.summary["points"][2]["result"]["workloads"]["users"]
+    assert result.points["users.ttft_p99_s"][2] == users["ttft_s"]["p99"]
+
+
+@pytest.mark.parametrize("name", EVERY_FILE)
+def test_a_stored_file_is_shown_and_drawn(name):
+    result = racksim.load(STORED / name)
+    assert "users" in str(result)
+    assert "data:image/svg+xml" in report.render(result)
+
+
+def test_a_stored_scenario_still_runs_and_meets_the_same_requests(folder):
+    stored = racksim.load(STORED / "run-0.1.0.h5")
+    (folder / "stored.yaml").write_text(stored.scenario)
+    # Times may change as the models improve; what a seed asks for may not.
+    asked = ["arrival_s", "input_tokens", "output_tokens"]
+    pd.testing.assert_frame_equal(racksim.run("stored.yaml").requests[asked], stored.requests[asked])
+
+
+def refusals(path, command_line):
+    """What each reader says of the file."""
+    with pytest.raises(racksim.ResultFileError) as refused:
+        racksim.load(path)
+    assert report.main([str(path), "-o", "page.html"]) == 2
+    return {
+        str(refused.value),
+        command_line("export", path, "--table", "points", status=2).strip(),
+        command_line("merge", path, "-o", "all.h5", status=2).strip(),
+    }
+
+
+def test_a_file_that_is_cut_short_anywhere_is_refused_alike_by_every_reader(folder, command_line):
+    whole = (STORED / "sweep-0.2.0.h5").read_bytes()
+    for length in [8, 47, *range(1000, len(whole), len(whole) // 10), len(whole) - 1]:
+        Path("cut.h5").write_bytes(whole[:length])
+        assert refusals("cut.h5", command_line) == {
+            "cut.h5: the file is truncated or damaged; copy it again, or repeat the run"
+        }
+    assert [path.name for path in folder.iterdir()] == ["cut.h5"]
+
+
+def test_a_foreign_file_is_refused_alike_by_every_reader(folder, command_line):
+    Path("empty.h5").touch()
+    Path("table.h5").write_text("arrival_s\n0\n")
+    with h5py.File("matlab.h5", "w", userblock_size=512) as file:
+        file["points"] = [1, 2]
+    with h5py.File("named-alike.h5", "w") as file:
+        file.attrs["format"] = "netcdf"
+        file["scenario"] = [1, 2]
+    for path in [*folder.iterdir(), FIXTURES / "foreign.h5"]:
+        assert refusals(path, command_line) == {
+            f"{path}: not a racksim result; give a file that racksim wrote with -o"
+        }
