@@ -43,6 +43,9 @@ TEST_CASE("a key of a deployment that nothing reads is named") {
        "deployments.d.memory.embeddings={tier: hbm, size: 2 GB, lookups: 1, row: 1 kB, hot_size: 1 GB, "
        "hot_hits: 50%}"},
       "embeddings.hot_size: has no effect", "deployments.d.memory.embeddings.tier=host");
+  check_idle({"deployments.d.engine={base: vllm, max_batch: 9}", "deployments.d.batching.max_batch=7"},
+             "engine.max_batch: has no effect, since batching.max_batch replaces it",
+             "deployments.d.engine=vllm");
   check_idle({"deployments.d.recovery.start_delay=1 s"}, "deployments.d.recovery: has no effect",
              "faults.f={kind: node_down, node: gpu0}");
   check_idle({"deployments.d.routing=prefix_affinity"}, "deployments.d.routing: has no effect",

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/input/engine_reader.hpp"
 #include "sim/input/lint/lint.hpp"
 #include "sim/input/quantity.hpp"
 
@@ -73,10 +74,32 @@ void check_memory(const Linter& linter, const std::string& path) {
     linter.idle(path + ".embeddings.hot_size", "all of the tables are in HBM", {"tier"});
 }
 
+/// An engine's limits are only the defaults of the deployment's own keys.
+void check_engine(const Linter& linter, const std::string& path) {
+  const Node* engine = linter.find(path + ".engine");
+  if (engine == nullptr) return;
+  for (const auto& [section, name] :
+       {std::pair{"batching", "max_batch"}, {"batching", "max_tokens"}, {"kv_cache", "block_size"}}) {
+    const auto count = [](std::string_view text) { return parse_quantity(text, Dimension::count, {}); };
+    const double limit = count(engine->find(name)->text);
+    const Node* own = linter.find(fmt::format("{}.{}.{}", path, section, name));
+    if (own == nullptr || count(own->text) == limit) continue;
+    const Node* base = linter.find(path + ".engine.base");
+    const Node entry =
+        base != nullptr ? linter.context->catalog->entry("engines", base->text, {}).body : Node{};
+    const Node* usual = entry.find(name);
+    if (limit !=
+        count(usual != nullptr ? std::string_view{usual->text} : engine_section().find(name)->fallback))
+      linter.idle(fmt::format("{}.engine.{}", path, name), fmt::format("{}.{} replaces it", section, name),
+                  {section});
+  }
+}
+
 void check_deployment(const Linter& linter, const DeploymentSpec& spec, const Workloads& workloads) {
   const std::string& path = spec.origin.key;
   check_admission(linter, *linter.find(path + ".admission"), path + ".admission");
   check_memory(linter, path + ".memory");
+  check_engine(linter, path);
   if (linter.scenario->faults.empty() && linter.find(path + ".recovery") != nullptr)
     linter.idle(path + ".recovery", "there are no faults to recover from", {"faults"});
   if (workloads.empty()) {
