@@ -140,10 +140,13 @@ def test_a_batch_limit_is_chosen_for_a_server_with_batch_times(cli, even):
 
 
 def test_pools_win_where_prompts_must_not_hold_up_tokens(cli, llm):
-    smooth = sets("workloads.w.slo={ttft: {p99: 1 s}, itl: {p95: 12 ms}}")
+    smooth = sets(
+        "workloads.w.slo={ttft: {p99: 1 s}, itl: {p95: 12 ms}}", "deployments.d.batching.max_batch=9"
+    )
     options = ("--tensor", 1, "--max-tokens", 8192, "--max-batch", 256, "--replications", 2)
     winner = cli.json("size", llm, *smooth, *options, "--write", "best.yaml")["winner"]
     assert winner["devices"] == winner["prefill"]["replicas"] + winner["replicas"]
+    assert not any("no effect" in warning for warning in winner["result"]["warnings"])
     assert cli.json("run", "best.yaml") == winner["result"]
     for pool, replicas in (("prefill", winner["prefill"]["replicas"]), ("decode", winner["replicas"])):
         if replicas > 1:

@@ -90,6 +90,10 @@ Node laid_out(Node deployment, const Layout& layout) {
   }
   deployment.erase("replicas");
   if (layout.front().tensor > 0) erase_axes(deployment);
+  if (Node* batching = deployment.find("batching")) {
+    if (layout.front().max_batch > 0 && layout.back().max_batch > 0) batching->erase("max_batch");
+    if (layout.front().max_tokens > 0 && layout.back().max_tokens > 0) batching->erase("max_tokens");
+  }
   for (std::size_t pool = 0; pool < layout.size(); ++pool)
     write_pool(map_at(map_at(deployment, "pools"), pool_key(role_of(layout, pool))), layout[pool]);
   return deployment;
