@@ -109,7 +109,12 @@ def check_shortcuts_change_no_time(fast, slow):
     found, expected = figures(fast.summary), figures(slow.summary)
     for path in found.keys() | expected.keys():
         if not DEPENDS_ON_THE_PATH.match(path):
-            assert found[path] == pytest.approx(expected[path]), path
+            # Links count a run of steps at once, which moves their use a little where a link flaps.
+            tolerance = 1e-3 if path.startswith("/busiest_links") else 1e-6
+            value = expected[path]
+            assert found[path] == (
+                pytest.approx(value, rel=tolerance) if isinstance(value, float) else value
+            ), path
 
 
 def check_the_future_changes_nothing_before_it(run, changed, moment):
@@ -140,7 +145,7 @@ def test_a_random_scenario_keeps_the_invariants_on_every_path(cli, seed):
     "command",
     [
         ["sweep", "--requests", "--set", "sweep.replications=4", "--vary", "run.heat=[cold, settled]"],
-        ["explain"],
+        ["explain", "--set", "run.warmup=0 s"],
     ],
     ids=lambda command: command[0],
 )
