@@ -14,7 +14,7 @@
 #include <span>
 #include <vector>
 
-#include "models/fabric/level_heap.hpp"
+#include "sim/core/heap.hpp"
 
 namespace racksim {
 
@@ -108,6 +108,8 @@ class FairShare {
   struct Stop {
     double level = 0;
     ConstraintId constraint = 0;
+
+    [[nodiscard]] bool before(const Stop& other) const { return level < other.level; }
   };
 
   /// Of a constraint's members, at `level_`.
@@ -148,7 +150,7 @@ class FairShare {
   std::vector<Status> statuses_;  ///< Of the constraints.
   std::vector<ConstraintId> opened_;
   std::vector<ConstraintId> waiting_;  ///< Open, but not yet looked at.
-  LevelHeap<Stop> stops_;
+  Heap<Stop> stops_;
   std::vector<VariableId> touched_;  ///< Those whose limit may differ from their level.
   std::vector<VariableId> moved_;
   std::vector<VariableId> selection_;

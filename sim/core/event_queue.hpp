@@ -1,11 +1,12 @@
 // The simulation's clock. Events fire in order of time, then phase, then the order of scheduling.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <utility>
-#include <vector>
 
+#include "sim/core/heap.hpp"
 #include "sim/core/time.hpp"
 
 namespace racksim {
@@ -41,7 +42,10 @@ class Timer {
 class EventQueue {
  public:
   [[nodiscard]] Instant now() const { return now_; }
-  [[nodiscard]] Instant next_time() const { return heap_.empty() ? Instant::never() : heap_.front().at; }
+  [[nodiscard]] Instant next_time() const {
+    if (!root_fired_) return time_at(0);
+    return std::min(time_at(1), time_at(2));
+  }
   [[nodiscard]] std::uint64_t fired() const { return fired_; }
 
   /// Sets the timer, replacing its earlier setting. Setting it to `Instant::never()` cancels it.
@@ -66,14 +70,21 @@ class EventQueue {
     Timer* timer;
 
     [[nodiscard]] bool before(const Entry& other) const {
-      return at != other.at ? at < other.at : order < other.order;
+      return pair_before(at.ticks(), order, other.at.ticks(), other.order);
     }
   };
 
-  void settle_at(std::size_t position, Entry entry);
-  void put(std::size_t position, const Entry& entry);
+  struct TellTimer {
+    void operator()(const Entry& entry, std::size_t position) const { entry.timer->position_ = position; }
+  };
 
-  std::vector<Entry> heap_;
+  [[nodiscard]] Instant time_at(std::size_t position) const {
+    return position < heap_.size() ? heap_.entries()[position].at : Instant::never();
+  }
+
+  Heap<Entry, TellTimer> heap_;
+  /// The event being fired keeps the root until it schedules another, which is often the next to fire.
+  bool root_fired_ = false;
   Instant now_;
   std::uint64_t sequence_ = 0;
   std::uint64_t fired_ = 0;
