@@ -5,6 +5,19 @@
 #include <numeric>
 
 namespace racksim {
+namespace {
+
+constexpr double tail_fraction = 0.99;
+
+CauseSeconds causes_per_token(const Request& request) {
+  CauseSeconds per_token = (request.causes - request.first_token_causes).seconds();
+  const double share = 1 / static_cast<double>(request.ask.output_tokens - 1);
+  // The first token's trip to the host can be a little slower than the last one's.
+  for (double& part : per_token) part = std::max(0.0, part * share);
+  return per_token;
+}
+
+}  // namespace
 
 WorkloadTally::WorkloadTally(const WorkloadSpec& spec, bool has_tokens)
     : spec_{&spec}, counts_{spec.source.name, has_tokens} {
@@ -13,6 +26,9 @@ WorkloadTally::WorkloadTally(const WorkloadSpec& spec, bool has_tokens)
   std::ranges::sort(objectives, {}, &Objective::fraction);
   for (const Objective& objective : objectives)
     good_limit_s_.at(static_cast<std::size_t>(objective.metric)) = objective.limit_s;
+  if (!spec.source.requests) return;
+  for (const Metric metric : {Metric::latency, Metric::ttft, Metric::tpot})
+    series(metric).expect(static_cast<std::uint64_t>(*spec.source.requests), tail_fraction);
 }
 
 void WorkloadTally::add_arrival(Instant now) {
@@ -24,15 +40,11 @@ void WorkloadTally::add_completion(const Request& request, const RequestMetrics&
   ++counts_.outcomes[static_cast<std::size_t>(Outcome::completed)];
   output_tokens_ += request.ask.output_tokens;
   for (const TokenGaps& gaps : request.sequence.gaps) add_gaps(gaps);
-  series(Metric::latency).add(metrics.latency, request.causes.seconds());
-  if (!std::isnan(metrics.ttft)) series(Metric::ttft).add(metrics.ttft, request.first_token_causes.seconds());
-  if (!std::isnan(metrics.tpot)) {
-    CauseSeconds per_token = (request.causes - request.first_token_causes).seconds();
-    const double share = 1 / static_cast<double>(request.ask.output_tokens - 1);
-    // The first token's trip to the host can be a little slower than the last one's.
-    for (double& part : per_token) part = std::max(0.0, part * share);
-    series(Metric::tpot).add(metrics.tpot, per_token);
-  }
+  series(Metric::latency).add(metrics.latency, [&] { return request.causes.seconds(); });
+  if (!std::isnan(metrics.ttft))
+    series(Metric::ttft).add(metrics.ttft, [&] { return request.first_token_causes.seconds(); });
+  if (!std::isnan(metrics.tpot))
+    series(Metric::tpot).add(metrics.tpot, [&] { return causes_per_token(request); });
   good_ += is_good(metrics) ? 1 : 0;
   counts_.attempts += request.attempts;
 }
@@ -78,7 +90,7 @@ WorkloadSummary WorkloadTally::summary(double span_s, bool with_intervals) const
   for (std::size_t metric = 0; metric < series_.size(); ++metric) {
     summary.metrics.at(metric) = summarise(series_.at(metric), with_intervals);
     if (static_cast<Metric>(metric) != Metric::itl)
-      summary.metrics.at(metric).tail = series_.at(metric).tail(0.99);
+      summary.metrics.at(metric).tail = series_.at(metric).tail(tail_fraction);
   }
   for (const Objective& objective : spec_->slo.objectives) summary.verdicts.push_back(judge(objective));
   if (!summary.verdicts.empty())

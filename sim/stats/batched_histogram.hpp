@@ -25,10 +25,7 @@ class BatchedHistogram {
     whole_.add(sample);
     room_ -= sample.weight;
   }
-  void add(double value, const CauseSeconds& causes) {
-    whole_.add(value, causes);
-    if (--room_ == 0) close_batch();
-  }
+  void add_causes(double value, const CauseSeconds& causes) { whole_.add_causes(value, causes); }
   void add(SampleRamp ramp);
 
   [[nodiscard]] const LogHistogram& whole() const { return whole_; }

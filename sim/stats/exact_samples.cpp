@@ -38,9 +38,9 @@ std::vector<BatchTally> ExactSamples::tally(double value, std::uint64_t batch_si
 CauseSeconds ExactSamples::tail(double least) const {
   CauseSeconds sum{};
   double count = 0;
-  for (std::size_t i = 0; i < causes_.size(); ++i) {
-    if (samples_[i].value < least) continue;
-    add_scaled(sum, causes_[i]);
+  for (const auto& [value, causes] : explained_) {
+    if (value < least) continue;
+    add_scaled(sum, causes);
     ++count;
   }
   for (double& part : sum) part /= count;

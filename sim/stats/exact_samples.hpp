@@ -16,19 +16,21 @@ class ExactSamples {
   /// The most samples that are kept, counting weights.
   static constexpr std::uint64_t limit = 200'000;
 
+  struct Explained {
+    double value = 0;
+    CauseSeconds causes{};
+  };
+
   void add(Sample sample) { append(samples_, sample); }
-  void add(double value, const CauseSeconds& causes) {
-    append(samples_, Sample{value, 1});
-    append(causes_, causes);
-  }
+  /// Of a sample that has been added.
+  void add_causes(double value, const CauseSeconds& causes) { append(explained_, Explained{value, causes}); }
 
   [[nodiscard]] std::span<const Sample> samples() const { return samples_; }
-  /// Empty, or one for each sample.
-  [[nodiscard]] std::span<const CauseSeconds> causes() const { return causes_; }
+  [[nodiscard]] std::span<const Explained> explained() const { return explained_; }
 
   [[nodiscard]] Ranking ranking() const;
   [[nodiscard]] std::vector<BatchTally> tally(double value, std::uint64_t batch_size) const;
-  /// The mean causes of the samples at or above `least`, of which there must be some.
+  /// The mean causes of the samples at or above `least`, of which there must be some, all explained.
   [[nodiscard]] CauseSeconds tail(double least) const;
 
  private:
@@ -41,7 +43,7 @@ class ExactSamples {
   }
 
   std::vector<Sample> samples_;
-  std::vector<CauseSeconds> causes_;
+  std::vector<Explained> explained_;
 };
 
 }  // namespace racksim

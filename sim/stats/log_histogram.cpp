@@ -11,8 +11,7 @@ void LogHistogram::allocate(std::size_t octave) {
   octaves_[octave].buckets.resize(octave_size);
 }
 
-void LogHistogram::add(double value, const CauseSeconds& causes) {
-  put(value, 1, 0);
+void LogHistogram::add_causes(double value, const CauseSeconds& causes) {
   std::vector<CauseSeconds>& sums = octaves_[octave_of(value)].causes;
   if (sums.empty()) sums.resize(octave_size);
   add_scaled(sums[bucket_of(value)], causes);

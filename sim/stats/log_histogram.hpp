@@ -16,7 +16,8 @@ namespace racksim {
 class LogHistogram {
  public:
   void add(Sample sample) { put(sample.value, sample.weight, 0); }
-  void add(double value, const CauseSeconds& causes);
+  /// Of a sample that has been added.
+  void add_causes(double value, const CauseSeconds& causes);
   /// Takes one step for each bucket that receives values.
   void add(SampleRamp ramp);
 
@@ -27,7 +28,7 @@ class LogHistogram {
   [[nodiscard]] Ranking ranking() const;
   /// Whether the bucket of a value that was ranked holds no other value.
   [[nodiscard]] bool is_single_value(double value) const;
-  /// The mean causes of the `count` largest samples and their equals. Causes must have been given.
+  /// The mean causes of the `count` largest samples and their equals. Their buckets must have had all causes.
   [[nodiscard]] CauseSeconds tail(std::uint64_t count) const;
 
  private:

@@ -26,20 +26,27 @@ inline void Series::admit(double largest, std::uint64_t count, bool with_causes)
   if (!histogram_ && count_ > ExactSamples::limit) move_to_histogram();
 }
 
+void Series::expect(std::uint64_t most_samples, double tail_fraction) {
+  check_fraction(tail_fraction);
+  most_samples_ = most_samples;
+  least_tail_fraction_ = tail_fraction;
+  tail_floor_ = {tail_fraction, most_samples};
+}
+
 void Series::add(double value, const CauseSeconds& causes) {
   value = checked(value);
-  admit(value, 1, true);
+  add_sample(value, 1, true);
+  tail_floor_.add(value);
   if (histogram_) {
-    histogram_->add(value, causes);
+    histogram_->add_causes(value, causes);
   } else {
-    exact_.add(value, causes);
+    exact_.add_causes(value, causes);
   }
 }
 
-void Series::add(double value, std::uint64_t weight) {
-  if (weight == 0) return;
+void Series::add_sample(double value, std::uint64_t weight, bool with_causes) {
   const Sample sample{checked(value), weight};
-  admit(sample.value, weight, false);
+  admit(sample.value, weight, with_causes);
   if (histogram_) {
     histogram_->add(sample);
   } else {
@@ -60,13 +67,8 @@ void Series::add_ramp(double first, double step, std::uint64_t count, std::uint6
 
 void Series::move_to_histogram() {
   BatchedHistogram& histogram = histogram_.emplace(ExactSamples::limit);
-  for (std::size_t i = 0; i < exact_.samples().size(); ++i) {
-    if (with_causes_) {
-      histogram.add(exact_.samples()[i].value, exact_.causes()[i]);
-    } else {
-      histogram.add(exact_.samples()[i]);
-    }
-  }
+  for (const Sample& sample : exact_.samples()) histogram.add(sample);
+  for (const auto& [value, causes] : exact_.explained()) histogram.add_causes(value, causes);
   exact_ = {};
 }
 
@@ -93,6 +95,7 @@ std::optional<double> Series::quantile(double fraction) const {
 
 std::optional<CauseSeconds> Series::tail(double fraction) const {
   check_fraction(fraction);
+  ensure(fraction >= least_tail_fraction_ && count_ <= most_samples_, "a series has the causes of its tail");
   if (!with_causes_) return std::nullopt;
   if (!histogram_) return exact_.tail(ranking().quantile(fraction));
   const auto first_rank = static_cast<std::uint64_t>(std::ceil(ranking().position(fraction)));

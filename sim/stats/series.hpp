@@ -2,6 +2,7 @@
 // a histogram good to 0.1%. docs/statistics.md has the definitions.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "sim/stats/exact_samples.hpp"
 #include "sim/stats/ranking.hpp"
 #include "sim/stats/sample.hpp"
+#include "sim/stats/tail_floor.hpp"
 
 namespace racksim {
 
@@ -23,8 +25,21 @@ struct Interval {
 /// threads must not query one series at once.
 class Series {
  public:
+  /// Promises, before any sample, how many there are at most, and that `tail` is asked for no lower fraction.
+  void expect(std::uint64_t most_samples, double tail_fraction);
+
   void add(double value, const CauseSeconds& causes);
-  void add(double value, std::uint64_t weight);
+  /// Asks for the causes only if the sample may be in the tail.
+  void add(double value, std::invocable auto causes_of) {
+    if (value < tail_floor_.value()) {
+      add_sample(value, 1, true);
+    } else {
+      add(value, causes_of());
+    }
+  }
+  void add(double value, std::uint64_t weight) {
+    if (weight > 0) add_sample(value, weight, false);
+  }
   /// Adds `first`, `first + step`, ..., `count` values in all, each `weight` times.
   void add_ramp(double first, double step, std::uint64_t count, std::uint64_t weight);
 
@@ -39,6 +54,7 @@ class Series {
   [[nodiscard]] std::optional<CauseSeconds> tail(double fraction) const;
 
  private:
+  void add_sample(double value, std::uint64_t weight, bool with_causes);
   /// Accounts for samples that are about to be stored.
   void admit(double largest, std::uint64_t count, bool with_causes);
   void move_to_histogram();
@@ -51,6 +67,9 @@ class Series {
   std::uint64_t count_ = 0;
   double max_ = 0;
   bool with_causes_ = false;
+  TailFloor tail_floor_;
+  std::uint64_t most_samples_ = UINT64_MAX;
+  double least_tail_fraction_ = 0;
   mutable Ranking ranking_;  ///< Stale when its count is not `count_`.
 };
 
