@@ -1,6 +1,7 @@
 #include "sim/input/catalog.hpp"
 
 #include <algorithm>
+#include <mutex>
 #include <ranges>
 #include <set>
 
@@ -22,7 +23,13 @@ std::string address(std::string_view kind, std::string_view name) {
 std::string built_in_file(std::string_view name) { return fmt::format("{}{}.yaml", built_in_prefix, name); }
 
 Node parse_built_in(std::string_view name, std::string_view text) {
-  return parse_yaml(text, built_in_file(name), {});
+  // The texts never change, and a study would otherwise parse them again for each of its runs.
+  static std::mutex mutex;
+  static std::map<std::string, Node, std::less<>> parsed;
+  const std::scoped_lock lock{mutex};
+  const auto known = parsed.find(name);
+  if (known != parsed.end()) return known->second;
+  return parsed.emplace(name, parse_yaml(text, built_in_file(name), {})).first->second;
 }
 
 /// Lines and columns, by file.
