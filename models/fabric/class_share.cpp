@@ -54,11 +54,13 @@ VariableId ClassShare::add(std::span<const Term> terms, ClassId traffic_class, d
   const VariableId variable = flows_.add(parts_of(terms, traffic_class), 1, cap, owner);
   if (variable >= class_of_.size()) class_of_.resize(std::size_t{variable} + 1);
   class_of_[variable] = traffic_class;
+  ++arrivals_;
   return variable;
 }
 
 void ClassShare::set_terms(VariableId variable, std::span<const Term> terms) {
   flows_.set_terms(variable, parts_of(terms, class_of_[variable]));
+  ++arrivals_;
 }
 
 std::span<const Term> ClassShare::parts_of(std::span<const Term> terms, ClassId traffic_class) {

@@ -29,6 +29,8 @@ class ClassShare {
   void remove(VariableId variable) { flows_.remove(variable); }
   void set_cap(VariableId variable, double cap) { flows_.set_cap(variable, cap); }
   void set_terms(VariableId variable, std::span<const Term> terms);
+  /// Grows whenever a variable may have come onto a link.
+  [[nodiscard]] std::uint64_t arrivals() const { return arrivals_; }
 
   void solve();
   [[nodiscard]] bool solved() const { return flows_.solved(); }
@@ -98,6 +100,7 @@ class ClassShare {
   ConstraintId links_;
   FairShare flows_;  ///< With a constraint for each class on each link.
   std::vector<ClassId> class_of_;
+  std::uint64_t arrivals_ = 0;
 
   std::vector<IdSet> unsettled_;  ///< For each class, the links where its part may be out of date.
   IdSet moved_;

@@ -44,6 +44,7 @@ struct CollectiveStage {
 struct CollectiveMethod {
   CollectiveAlgorithm algorithm = CollectiveAlgorithm::ring;
   CollectiveProtocol protocol = CollectiveProtocol::simple;
+  friend bool operator==(const CollectiveMethod&, const CollectiveMethod&) = default;
 };
 
 /// A size is that of the whole buffer at one rank: an all-gather's output, and any other's input.
@@ -59,6 +60,8 @@ class Collective {
     const Line* line = fastest(bytes);
     return line == nullptr ? CollectiveTime{} : line->at(bytes);
   }
+  /// Whether `time` is the same for every size.
+  [[nodiscard]] bool times_as(const Collective& other) const { return lines_ == other.lines_; }
   /// One rank has none.
   [[nodiscard]] std::optional<CollectiveMethod> method(Bytes bytes) const;
   /// Sent alone on healthy links, they take `time(bytes)`.
@@ -87,6 +90,7 @@ class Collective {
     CollectiveMethod method;
     std::size_t flows = 0;
 
+    friend bool operator==(const Line&, const Line&) = default;
     [[nodiscard]] double slope() const { return memory_s_per_byte + burst_s_per_byte; }
     [[nodiscard]] CollectiveTime at(Bytes bytes) const {
       return {fixed_s + memory_s_per_byte * bytes.value, burst_s_per_byte * bytes.value, crossings};

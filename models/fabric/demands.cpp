@@ -59,7 +59,9 @@ DemandId Demands::add(std::span<const Leg> legs, DemandListener& listener, Class
     ensure(leg.share >= 0, "no leg has a negative share");
     if (leg.from != leg.to) largest = std::max(largest, leg.share);
   }
-  Demand demand{.listener = &listener, .traffic_class = traffic_class};
+  Demand demand;
+  demand.listener = &listener;
+  demand.traffic_class = traffic_class;
   for (const Leg& leg : legs) {
     if (leg.from == leg.to || leg.share == 0) continue;
     demand.legs.push_back({leg.from, leg.to, leg.share / largest, leg.crowd});

@@ -131,6 +131,7 @@ struct Fabric::Parts {
       with_transfers([&](auto& moving) { moving.restripe(link); });
       demands.restripe(link);
     }
+    messages.look_again();
     links.request_settle();
   }
 
@@ -216,6 +217,7 @@ PathId Fabric::path(NodeId from, NodeId to, ClassId traffic_class) {
 FabricTime Fabric::message(PathId path, Bytes bytes) { return parts_->messages.send(path, bytes); }
 
 DemandId Fabric::add_demand(std::span<const Leg> legs, DemandListener& listener, ClassId traffic_class) {
+  parts_->messages.look_again();
   return parts_->demands.add(legs, listener, traffic_class);
 }
 
@@ -227,6 +229,10 @@ Slowdown Fabric::slowdown(DemandId demand) const { return parts_->demands.slowdo
 
 void Fabric::record_bursts(DemandId demand, double burst_s) {
   parts_->demands.record_bursts(demand, burst_s);
+}
+
+void Fabric::add_memory_of(DemandId demand, Footprint& footprint) const {
+  parts_->demands.add_memory_of(demand, footprint);
 }
 
 void Fabric::set_bandwidths(std::span<const LinkRate> rates) { parts_->set_bandwidths(rates); }

@@ -40,6 +40,20 @@ void Messages::add_holdups(Holdups& holdups) const {
 
 FabricTime Messages::send(PathId path, Bytes payload) {
   Path& way = paths_[static_cast<std::size_t>(path)];
+  ClearPath& clear = way.clear;
+  if (clear.revision != revision()) return work_out(way, payload);
+  Tally& tally = tallies_[way.home];
+  if (payload != clear.payload) {
+    clear.payload = payload;
+    clear.unfilled = tally.framing.unfilled(payload);
+    clear.time = time_to_move(tally.framing.padded(payload, clear.unfilled), clear.rate) + clear.latency;
+  }
+  tally.unbooked += payload;
+  tally.unfilled += clear.unfilled;
+  return {clear.time};
+}
+
+FabricTime Messages::work_out(Path& way, Bytes payload) {
   const Route& home = links_.router[way.home];
   if (!way.route) {
     const Instant now = links_.events.now();
@@ -64,10 +78,12 @@ FabricTime Messages::send(PathId path, Bytes payload) {
     rate = std::min(rate, share_of(stripe, traffic_class, bytes));
   }
   const Duration healthy = time_to_move(bytes, home.healthy_rate);
-  const Duration queued = has_company && tally.framing.wire != nullptr
+  const Duration queued = has_company && !tally.framing.ideal
                               ? newcomer_wait(links_, queueing_, load_, route, traffic_class, bytes)
                               : Duration{};
   const Duration longer = std::max(Duration{}, route.latency - home.latency);
+  if (!has_company && route_id == way.home && rate == home.healthy_rate)
+    way.clear = {revision(), rate, home.latency, payload, unfilled, healthy + home.latency};
   if (rate == home.healthy_rate) return {healthy + home.latency, longer, queued};
   const Duration alone = time_to_move(bytes, alone_rate);
   return {healthy + home.latency, alone - healthy + longer, time_to_move(bytes, rate) - alone + queued};

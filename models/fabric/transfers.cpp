@@ -54,7 +54,7 @@ TransferId Transfers::send(const Transfer& transfer, TransferListener& listener,
     start_arriving(id);
     arm();
   } else if (!route.stripes.empty()) {
-    if (framing.wire != nullptr && !is_stream(padded))
+    if (!framing.ideal && !is_stream(padded))
       flows_[id].queued =
           newcomer_wait(links_, queueing_, load_, links_.router[way.route], transfer.traffic_class, padded);
     join_links(id);

@@ -50,11 +50,12 @@ Wires::Wires(const Topology& topology, const Graph& graph)
 }
 
 Framing Wires::framing(const Route& route) const {
-  Framing framing{nullptr, 0};
+  Framing framing;
   for (const auto& [link, fraction] : route.stripes) {
     const Wire& wire = wires_[link];
     const double tightness = route.healthy_rate * fraction / wire.healthy;
-    if (!wire.ideal() && tightness > framing.tightness) framing = {&wire, tightness};
+    if (!wire.ideal() && tightness > framing.tightness)
+      framing = {false, wire.packet, wire.header_cost, tightness};
   }
   return framing;
 }

@@ -15,6 +15,12 @@
 
 namespace racksim {
 
+/// The share of its last packet that a transfer leaves empty.
+inline double unfilled_share(Bytes bytes, Bytes packet) {
+  const double packets = bytes / packet;
+  return std::ceil(packets) - packets;
+}
+
 /// A graph link, with its parallel links taken together.
 struct Wire {
   LinkProtocol protocol;
@@ -36,25 +42,22 @@ struct Wire {
   [[nodiscard]] bool marks_after(double wait_s) const {
     return mark_above.value > 0 && wait_s * rate.value > mark_above.value;
   }
-  /// The share of its last packet that a transfer leaves empty.
-  [[nodiscard]] double unfilled(Bytes bytes) const {
-    if (ideal()) return 0;
-    const double packets = bytes / packet;
-    return std::ceil(packets) - packets;
-  }
+  [[nodiscard]] double unfilled(Bytes bytes) const { return ideal() ? 0 : unfilled_share(bytes, packet); }
 };
 
 /// The headers of a route, by its tightest link that is not ideal.
 struct Framing {
-  const Wire* wire = nullptr;  ///< None if all are ideal.
-  double tightness = 1;        ///< The route's rate over what that link alone would allow.
+  bool ideal = true;  ///< Whether all its links are.
+  Bytes packet;
+  Bytes header_cost;
+  double tightness = 0;  ///< The route's rate over what that link alone would allow.
 
   [[nodiscard]] double unfilled(Bytes bytes) const {
-    return wire == nullptr || std::isinf(bytes.value) ? 0 : wire->unfilled(bytes);
+    return ideal || std::isinf(bytes.value) ? 0 : unfilled_share(bytes, packet);
   }
   /// The payload in full packets that takes as long as `bytes` do.
   [[nodiscard]] Bytes padded(Bytes bytes, double unfilled) const {
-    return unfilled == 0 ? bytes : std::max(bytes, (bytes + wire->header_cost * unfilled) * tightness);
+    return unfilled == 0 ? bytes : std::max(bytes, (bytes + header_cost * unfilled) * tightness);
   }
 };
 

@@ -171,6 +171,7 @@ TEST_CASE("congestion on a degraded link is what others add to the fault") {
 
 TEST_CASE("a message meets a demand at its average rate") {
   Bench bench{mesh(2, 100)};
+  CHECK(bench.fabric.message(bench.fabric.path(0, 1), Bytes{8e5}).total() == microseconds(8));
   bench.fabric.set_load(add_pair(bench, 0), 1e-3, 4e-3);
   CHECK(bench.fabric.message(bench.fabric.path(0, 1), Bytes{8e5}).total() ==
         microseconds(10));  // At 80 GB/s.
