@@ -59,7 +59,7 @@ void TrainingJob::on_steps(const Stride& /*stride*/) {
 
 void TrainingJob::compute_for(double seconds) {
   StepCost cost;
-  cost.fixed.add(Cause::compute, std::max(Duration::from_ticks(1), Duration::from_seconds(seconds)));
+  cost.fixed.compute += std::max(Duration::from_ticks(1), Duration::from_seconds(seconds));
   clock_.start(cost, {}, {}, 1);
 }
 

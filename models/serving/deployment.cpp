@@ -1,6 +1,7 @@
 #include "models/serving/deployment.hpp"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 #include <fmt/core.h>
@@ -12,6 +13,12 @@ namespace {
 
 constexpr Bytes token_id_size{4};
 constexpr std::size_t most_requests_in_flight = 10'000'000;
+
+void add_to(Causes& causes, const FabricTime& time) {
+  causes.add(Cause::fabric, time.unloaded);
+  causes.add(Cause::fault, time.fault);
+  causes.add(Cause::congestion, time.congestion);
+}
 
 /// A replica's own devices are known to reach each other, so its first stands for them.
 void require_hand_off(const DeploymentSpec& prefill, const DeploymentSpec& decode, const Plant& plant) {
@@ -49,7 +56,9 @@ std::uint32_t Deployment::submit(const Ticket& ticket, const Ask& ask) {
   }
   const std::uint32_t slot = requests_.take();
   Request& request = requests_[slot];
-  request = {
+  // In place, since assigning would build a whole request and then copy it.
+  std::destroy_at(&request);
+  ::new (&request) Request{
       .ticket = ticket, .ask = ask, .arrival = now(), .slot = slot, .in_flight = true, .accounted = now()};
   const auto too_long = [&](const Fleet& fleet) {
     return longest_answer(*fleet.spec().llm(), ask.input_tokens) < 1;
@@ -177,7 +186,7 @@ void Deployment::on_first_token(Request& request) {
   request.first_token_causes = request.causes;
   // An only token is timed as the last one.
   if (way.cpu != nullptr && request.ask.output_tokens > 1)
-    request.first_token_causes += causes_of(plant_.fabric->message(way.outbound, token_id_size));
+    add_to(request.first_token_causes, plant_.fabric->message(way.outbound, token_id_size));
 }
 
 void Deployment::on_left_fleet(Request& request, const Ending& ending) {
@@ -218,7 +227,8 @@ void Deployment::send_bytes(Request& request, const Transfer& transfer) {
 
 void Deployment::send_tokens(Request& request, const FabricTime& time) {
   request.crossing = Request::Crossing::message;
-  request.charge(causes_of(time));
+  add_to(request.causes, time);
+  request.accounted += time.total();
   plant_.events->schedule(requests_.timer(request.slot), request.accounted, Phase::completion);
 }
 

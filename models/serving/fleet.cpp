@@ -41,9 +41,7 @@ Fleet::Fleet(const DeploymentSpec& spec, const Plant& plant, FleetOwner& owner)
     : spec_{&spec},
       plant_{plant},
       owner_{&owner},
-      kernels_{spec.llm() != nullptr
-                   ? std::make_unique<LlmKernels>(*spec.device, spec.llm()->shard, spec.llm()->engine)
-                   : nullptr},
+      step_models_{spec.llm() != nullptr ? std::make_unique<LlmStepModels>(spec) : nullptr},
       mover_{*plant.fabric, spec.traffic_class},
       acceptance_seeds_{plant.seed, "deployments." + spec.name + ".speculation"},
       roster_{spec, plant.seed,
@@ -94,8 +92,10 @@ std::unique_ptr<Replica> Fleet::make_llm_replica(const Site& site) {
     return stores_.try_emplace(node, llm.offload->capacity).first->second;
   };
   ReplicaOwner& owner = *this;
-  return std::make_unique<LlmReplica>(
-      *spec_, site, LlmSupplies{kernels_.get(), &mover_, plant_.observer, make_batch, store_at}, owner);
+  Channels channels;
+  const LlmSupplies supplies{&step_models_->for_site(site, channels), &mover_, plant_.observer, make_batch,
+                             store_at};
+  return std::make_unique<LlmReplica>(*spec_, site, channels, supplies, owner);
 }
 
 // By the decode pool, the first token is out: its deadline is behind the request, and its wait starts afresh.
@@ -240,6 +240,7 @@ void Fleet::assign(Request& request, std::size_t replica) {
   request.stage = Request::Stage::inbound;
   roster_.add_outstanding(replica, 1, now());
   count_waiting(request, 1);
+  stations_[replica].replica->expect_request();
   owner_->on_assigned(request);
 }
 

@@ -8,10 +8,10 @@
 #include <optional>
 #include <vector>
 
-#include "models/device/llm_kernels.hpp"
 #include "models/serving/admission/gate.hpp"
 #include "models/serving/autoscaler.hpp"
 #include "models/serving/kv/offload_store.hpp"
+#include "models/serving/llm_step.hpp"
 #include "models/serving/plant.hpp"
 #include "models/serving/replica.hpp"
 #include "models/serving/roster.hpp"
@@ -145,7 +145,7 @@ class Fleet final : private ReplicaOwner {
   const DeploymentSpec* spec_;
   Plant plant_;
   FleetOwner* owner_;
-  std::unique_ptr<LlmKernels> kernels_;
+  std::unique_ptr<LlmStepModels> step_models_;
   Mover mover_;
   std::map<NodeId, OffloadStore> stores_;
   RandomStream acceptance_seeds_;

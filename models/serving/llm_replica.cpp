@@ -4,16 +4,23 @@
 #include <utility>
 
 namespace racksim {
+namespace {
 
-LlmReplica::LlmReplica(const DeploymentSpec& spec, const Site& site, const LlmSupplies& supplies,
-                       ReplicaOwner& owner)
+constexpr std::size_t replicas_in_a_cache = 64;
+
+}  // namespace
+
+LlmReplica::LlmReplica(const DeploymentSpec& spec, const Site& site, const Channels& channels,
+                       const LlmSupplies& supplies, ReplicaOwner& owner)
     : events_{site.events},
       owner_{&owner},
-      model_{spec, *supplies.kernels, site},
-      clock_{site, model_.channels(), *this},
+      model_{supplies.model},
+      clock_{site, channels, *this},
       tokens_(static_cast<std::size_t>(spec.llm()->shard.pipeline)),
-      decode_tokens_(tokens_.size()) {
+      decode_tokens_(tokens_.size()),
+      one_of_many_{spec.replicas.size() > replicas_in_a_cache} {
   const LlmSpec& llm = *spec.llm();
+  lanes_.reserve(static_cast<std::size_t>(llm.shard.data) * tokens_.size());
   for (std::int64_t rank = 0; rank < llm.shard.data; ++rank) {
     LaneSite lane{.devices = devices_of_rank(llm.shard, site.devices, rank),
                   .mover = supplies.mover,
@@ -117,29 +124,30 @@ void LlmReplica::on_dispatch() {
     index = index + 1 == tokens_.size() ? 0 : index + 1;
   }
   if (steps > 0) start(steps);
+  if (steps > 0 && one_of_many_) note_footprint(steps);
   owner_->on_room();
 }
 
 void LlmReplica::start(std::int64_t steps) {
   if (stepping_.size() == 1) {
     const ContinuousBatcher& lane = *stepping_.front().lane;
-    decode_tokens_[stepping_.front().micro_batch] = model_.tokens_of(lane.decodes(), {});
-    clock_.start(model_.cost(lane.decodes(), lane.chunks()), lane.context(), lane.growth(), steps);
+    decode_tokens_[stepping_.front().micro_batch] = model_->tokens_of(lane.decodes(), {});
+    clock_.start(model_->cost(lane.decodes(), lane.chunks()), lane.context(), lane.growth(), steps);
     return;
   }
   std::ranges::fill(tokens_, 0);
   std::ranges::fill(decode_tokens_, 0);
   for (const auto& [lane, micro_batch] : stepping_) {
-    tokens_[micro_batch] += model_.tokens_of(lane->decodes(), lane->chunks());
-    decode_tokens_[micro_batch] += model_.tokens_of(lane->decodes(), {});
+    tokens_[micro_batch] += model_->tokens_of(lane->decodes(), lane->chunks());
+    decode_tokens_[micro_batch] += model_->tokens_of(lane->decodes(), {});
   }
   StepCost slowest;
   ContextSize its_context;
   Duration longest;
   for (const auto& [lane, micro_batch] : stepping_) {
     const StepCost cost =
-        model_.cost(lane->decodes(), lane->chunks(),
-                    tokens_[micro_batch] - model_.tokens_of(lane->decodes(), lane->chunks()));
+        model_->cost(lane->decodes(), lane->chunks(),
+                     tokens_[micro_batch] - model_->tokens_of(lane->decodes(), lane->chunks()));
     const Duration length = cost.at(lane->context()).total();
     if (length <= longest) continue;
     longest = length;
@@ -147,6 +155,14 @@ void LlmReplica::start(std::int64_t steps) {
     its_context = lane->context();
   }
   clock_.start(slowest, its_context, {}, 1);
+}
+
+void LlmReplica::note_footprint(std::int64_t steps) {
+  Footprint& footprint = clock_.renew_footprint();
+  footprint.add(*this);
+  footprint.add_items(stepping_);
+  footprint.add_items(decode_tokens_);
+  stepping_.front().lane->add_memory(steps, footprint);
 }
 
 void LlmReplica::on_steps(const Stride& stride) {
@@ -161,11 +177,11 @@ void LlmReplica::on_steps(const Stride& stride) {
         chunk.request->charge(Cause::kv_cache, stride.end);
       } else {
         chunk.request->charge(alone && chunks.size() == 1 ? stride.time
-                                                          : felt(stepping, stride.time, {&chunk, 1}));
+                                                          : felt(stepping, stride, {&chunk, 1}));
       }
     }
     const bool mixed = (!alone || !chunks.empty()) && stepping.lane->decodes() > 0;
-    stepping.lane->advance(stride, mixed ? felt(stepping, stride.time, {}) : stride.time);
+    stepping.lane->advance(stride, mixed ? felt(stepping, stride, {}) : stride.time);
   }
   if (!stride.more) owner_->on_room();
 }
@@ -193,13 +209,15 @@ std::size_t LlmReplica::choose_lane(const Request& request) {
   return static_cast<std::size_t>(chosen - lanes_.begin());
 }
 
-Causes LlmReplica::felt(const Stepping& stepping, const Causes& step, std::span<const Chunk> own) const {
+Causes LlmReplica::felt(const Stepping& stepping, const Stride& step, std::span<const Chunk> own) const {
   const ContinuousBatcher& lane = *stepping.lane;
-  const std::int64_t others = decode_tokens_[stepping.micro_batch] - model_.tokens_of(lane.decodes(), {});
-  Causes alone = model_.cost(lane.decodes(), own, others).at(lane.context());
-  for (const Cause delay : {Cause::congestion, Cause::fault, Cause::throttle}) alone.add(delay, step[delay]);
-  const Duration interference = step.total() - alone.total();
-  if (interference < Duration{}) return step;  // By rounding alone.
+  const std::int64_t others = decode_tokens_[stepping.micro_batch] - model_->tokens_of(lane.decodes(), {});
+  const Work work = model_->cost(lane.decodes(), own, others).at(lane.context());
+  const Hindrance hindrance{step.time[Cause::congestion], step.time[Cause::throttle],
+                            step.time[Cause::fault]};
+  const Duration interference = step.first - work.total() - hindrance.total();
+  if (interference < Duration{}) return step.time;  // By rounding alone.
+  Causes alone = causes_of(work, hindrance);
   alone.add(Cause::interference, interference);
   return alone;
 }

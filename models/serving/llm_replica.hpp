@@ -3,7 +3,6 @@
 // another. So a step takes as long as its slowest lane takes through all the stages.
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <vector>
 
@@ -15,7 +14,7 @@ namespace racksim {
 
 /// What the replicas of one deployment share.
 struct LlmSupplies {
-  LlmKernels* kernels = nullptr;
+  LlmStepModel* model = nullptr;
   Mover* mover = nullptr;
   RequestObserver* observer = nullptr;
   std::function<std::unique_ptr<DecodeBatch>()> make_batch;
@@ -24,8 +23,10 @@ struct LlmSupplies {
 
 class LlmReplica final : public Replica, private StepListener {
  public:
-  LlmReplica(const DeploymentSpec& spec, const Site& site, const LlmSupplies& supplies, ReplicaOwner& owner);
+  LlmReplica(const DeploymentSpec& spec, const Site& site, const Channels& channels,
+             const LlmSupplies& supplies, ReplicaOwner& owner);
 
+  void expect_request() const override { clock_.fetch_footprint(); }
   void enqueue(Request& request) override;
   void cancel(Request& request) override;
   void wipe() override;
@@ -52,19 +53,21 @@ class LlmReplica final : public Replica, private StepListener {
   void interrupt();
   std::size_t choose_lane(const Request& request);
   void start(std::int64_t steps);
-  /// The step's causes as felt by one for whom only `own` of the chunks is its own work.
-  [[nodiscard]] Causes felt(const Stepping& stepping, const Causes& step, std::span<const Chunk> own) const;
+  void note_footprint(std::int64_t steps);
+  /// A single step's causes as felt by one for whom only `own` of the chunks is its own work.
+  [[nodiscard]] Causes felt(const Stepping& stepping, const Stride& step, std::span<const Chunk> own) const;
 
   EventQueue* events_;
   ReplicaOwner* owner_;
-  std::deque<ContinuousBatcher> lanes_;  ///< By data rank, then micro-batch.
-  LlmStepModel model_;
+  std::vector<ContinuousBatcher> lanes_;  ///< By data rank, then micro-batch.
+  LlmStepModel* model_;
   StepClock clock_;
   std::vector<Stepping> stepping_;
   std::vector<std::int64_t> tokens_;         ///< Of all the data ranks, by micro-batch.
   std::vector<std::int64_t> decode_tokens_;  ///< Those of them that are not of prompts.
   ReplicaUsage usage_;
   bool evacuating_ = false;
+  bool one_of_many_;  ///< So many that its memory leaves the cache between its events.
 };
 
 }  // namespace racksim

@@ -9,51 +9,59 @@ namespace {
 double real(std::int64_t count) { return static_cast<double>(count); }
 
 // The total is rounded up, since it is multiplied by every token of context and must not beat the hardware.
-Causes whole_ticks(const KernelTime& time) {
-  Causes causes;
-  if (time.total() == 0) return causes;
-  causes.add(Cause::compute, Duration::from_seconds(time.compute));
-  causes.add(Cause::memory,
-             Duration::from_seconds(time.total() + 0.5 / ticks_per_second) - causes[Cause::compute]);
-  return causes;
+KernelTicks whole_ticks(const KernelTime& time) {
+  if (time.total() == 0) return {};
+  const Duration compute = Duration::from_seconds(time.compute);
+  return {compute, Duration::from_seconds(time.total() + 0.5 / ticks_per_second) - compute};
 }
 
 bool routes_tokens(const LlmShard& shard) { return shard.expert == shard.data * shard.tensor; }
 
 }  // namespace
 
-LlmStepModel::LlmStepModel(const DeploymentSpec& spec, LlmKernels& kernels, const Site& site)
+LlmStepModel::LlmStepModel(const DeploymentSpec& spec, LlmKernels& kernels, const Site& site,
+                           Channels& channels)
     : spec_{spec.llm()},
       kernels_{&kernels},
+      token_{kernels.shard().all_reduce_bytes_per_token()},
       step_weights_{kernels.shard().step_weight_bytes() * real(kernels.shard().pipeline)},
       eager_launches_{Duration::from_seconds(kernels.launches() * spec_->engine.eager_launch_s)},
       per_token_{whole_ticks(kernels.decode_attention(spec_->speculation.queries()))},
       per_window_token_{whole_ticks(kernels.decode_window_attention(spec_->speculation.queries()))} {
   const LlmShard& shard = spec_->shard;
-  if (shard.tensor > 1) all_reduce_ = plan(site, CollectiveOp::all_reduce, shard.tensor, channels_.size());
+  if (shard.tensor > 1)
+    all_reduce_ = plan(site, channels, CollectiveOp::all_reduce, shard.tensor, channels.size());
   if (shard.data > 1 && shard.shape.experts > 0) {
     // With whole experts on each device a token goes only to its own; otherwise every device needs every
     // token.
-    const std::size_t channel = channels_.size();
+    const std::size_t channel = channels.size();
     const std::int64_t ranks = shard.data * shard.tensor;
-    expert_exchanges_.push_back(plan(
-        site, routes_tokens(shard) ? CollectiveOp::all_to_all : CollectiveOp::all_gather, ranks, channel));
+    expert_exchanges_.push_back(
+        plan(site, channels, routes_tokens(shard) ? CollectiveOp::all_to_all : CollectiveOp::all_gather,
+             ranks, channel));
     expert_exchanges_.push_back(routes_tokens(shard)
                                     ? expert_exchanges_.front()
-                                    : plan(site, CollectiveOp::reduce_scatter, ranks, channel));
+                                    : plan(site, channels, CollectiveOp::reduce_scatter, ranks, channel));
   }
-  if (shard.pipeline > 1) plan_pipeline(site);
-  if (spec.placed) weights_.emplace(*spec.placed, *spec.device, site, channels_);
+  if (shard.pipeline > 1) plan_pipeline(site, channels);
+  if (spec.placed) weights_.emplace(*spec.placed, *spec.device, site, channels);
 }
 
-std::int64_t LlmStepModel::tokens_of(std::int64_t decoding, std::span<const Chunk> chunks) const {
-  std::int64_t tokens = decoding * spec_->speculation.queries();
-  for (const Chunk& chunk : chunks) tokens += chunk.tokens;
-  return tokens;
+bool LlmStepModel::costs_as(const LlmStepModel& other) const {
+  const auto alike = [](const Exchange& a, const Exchange& b) { return a.collective.times_as(b.collective); };
+  return (!all_reduce_ || !other.all_reduce_ || alike(*all_reduce_, *other.all_reduce_)) &&
+         std::ranges::equal(expert_exchanges_, other.expert_exchanges_, alike) &&
+         stage_hop_.latency == other.stage_hop_.latency && stage_hop_.rate == other.stage_hop_.rate &&
+         weights_ == other.weights_;
 }
 
-StepCost LlmStepModel::cost(std::int64_t decoding, std::span<const Chunk> chunks,
-                            std::int64_t other_tokens) const {
+const StepCost& LlmStepModel::learn_decoding(std::size_t sequences) {
+  if (sequences >= decoding_costs_.size()) decoding_costs_.resize(sequences + 1);
+  return decoding_costs_[sequences].emplace(work_out(static_cast<std::int64_t>(sequences), {}, 0));
+}
+
+StepCost LlmStepModel::work_out(std::int64_t decoding, std::span<const Chunk> chunks,
+                                std::int64_t other_tokens) const {
   const std::int64_t tokens = tokens_of(decoding, chunks);
   std::int64_t emitting = decoding * spec_->speculation.queries();
   KernelTime kernels;
@@ -65,12 +73,11 @@ StepCost LlmStepModel::cost(std::int64_t decoding, std::span<const Chunk> chunks
   if (spec_->shard.shape.experts > 0) kernels += kernels_->experts(tokens + other_tokens);
 
   StepCost cost{.per_token = per_token_, .per_window_token = per_window_token_};
-  cost.fixed.add(Cause::compute, Duration::from_seconds(kernels.compute) + drafting(decoding));
-  cost.fixed.add(Cause::memory, Duration::from_seconds(kernels.memory));
+  cost.fixed.compute += Duration::from_seconds(kernels.compute) + drafting(decoding);
+  cost.fixed.memory += Duration::from_seconds(kernels.memory);
   const EngineSpec& engine = spec_->engine;
-  cost.fixed.add(Cause::host,
-                 Duration::from_seconds(engine.step_overhead_s +
-                                        real(decoding + std::ssize(chunks)) * engine.sequence_overhead_s));
+  cost.fixed.host += Duration::from_seconds(engine.step_overhead_s +
+                                            real(decoding + std::ssize(chunks)) * engine.sequence_overhead_s);
   add_communication(tokens, other_tokens, cost);
   if (weights_) weights_->add_reads(step_weights_, cost);
   // A chunk of one token, as after a hand-off, has the shape of decoding.
@@ -78,8 +85,8 @@ StepCost LlmStepModel::cost(std::int64_t decoding, std::span<const Chunk> chunks
   return cost;
 }
 
-LlmStepModel::Exchange LlmStepModel::plan(const Site& site, CollectiveOp op, std::int64_t ranks,
-                                          std::size_t channel) {
+LlmStepModel::Exchange LlmStepModel::plan(const Site& site, Channels& channels, CollectiveOp op,
+                                          std::int64_t ranks, std::size_t channel) {
   constexpr Bytes typical{1e6};
   const auto seconds = [&](const Collective& collective) {
     return collective.time(typical).latency_s + collective.time(typical).burst_s;
@@ -88,23 +95,23 @@ LlmStepModel::Exchange LlmStepModel::plan(const Site& site, CollectiveOp op, std
                                   .own_kernel_s = spec_->engine.collective_overhead_s,
                                   .own_efficiency = spec_->engine.collective_efficiency,
                                   .wiring = site.wiring};
-  const bool new_channel = channel == channels_.size();
-  if (new_channel) channels_.emplace_back();
+  const bool new_channel = channel == channels.size();
+  if (new_channel) channels.emplace_back();
   std::optional<Collective> slowest;
   const auto size = static_cast<std::size_t>(ranks);
   for (std::size_t first = 0; first < site.devices.size(); first += size) {
     Collective group = Collective::plan(*site.fabric, *site.topology, op,
                                         std::span{site.devices}.subspan(first, size), options);
-    if (new_channel) std::ranges::copy(group.legs(), std::back_inserter(channels_.back()));
+    if (new_channel) std::ranges::copy(group.legs(), std::back_inserter(channels.back()));
     if (!slowest || seconds(group) > seconds(*slowest)) slowest = std::move(group);
   }
   return {std::move(slowest).value(), channel};
 }
 
-void LlmStepModel::plan_pipeline(const Site& site) {
+void LlmStepModel::plan_pipeline(const Site& site, Channels& channels) {
   const auto stage = static_cast<std::size_t>(spec_->shard.data * spec_->shard.tensor);
-  pipeline_channel_ = channels_.size();
-  std::vector<Leg>& legs = channels_.emplace_back();
+  pipeline_channel_ = channels.size();
+  std::vector<Leg>& legs = channels.emplace_back();
   for (std::size_t device = stage; device < site.devices.size(); ++device)
     legs.push_back({site.devices[device - stage], site.devices[device]});
   stage_hop_ = site.fabric->healthy_cost(legs);
@@ -115,33 +122,31 @@ void LlmStepModel::add(const Exchange& exchange, double calls, Bytes bytes, Step
   Burst& burst = cost.bursts[exchange.channel];
   burst.moving_s += calls * each.burst_s;
   burst.crossings += calls * each.crossings;
-  cost.fixed.add(Cause::fabric, Duration::from_seconds(calls * (each.burst_s + each.latency_s)));
+  cost.fixed.fabric += Duration::from_seconds(calls * (each.burst_s + each.latency_s));
 }
 
 void LlmStepModel::add_communication(std::int64_t tokens, std::int64_t other_tokens, StepCost& cost) const {
   const LlmShard& shard = spec_->shard;
-  const Bytes token = shard.all_reduce_bytes_per_token();
-  if (all_reduce_) add(*all_reduce_, real(shard.all_reduces_per_step()), token * real(tokens), cost);
+  if (all_reduce_) add(*all_reduce_, real(shard.all_reduces_per_step()), token_ * real(tokens), cost);
   for (const Exchange& exchange : expert_exchanges_) {
     const double copies = routes_tokens(shard)
                               ? real(tokens * shard.shape.experts_per_token) / real(shard.tensor)
                               : real(tokens + other_tokens);
-    add(exchange, real(shard.shape.expert_layers()), token * copies, cost);
+    add(exchange, real(shard.shape.expert_layers()), token_ * copies, cost);
   }
   if (shard.pipeline == 1) return;
   const double hops = real(shard.pipeline - 1);
-  const double moving_s = hops * (token * (real(tokens) / real(shard.tensor)) / stage_hop_.rate);
+  const double moving_s = hops * (token_ * (real(tokens) / real(shard.tensor)) / stage_hop_.rate);
   cost.bursts[pipeline_channel_] = {moving_s, hops};
-  cost.fixed.add(Cause::fabric,
-                 Duration::from_seconds(
-                     moving_s + hops * (stage_hop_.latency.seconds() + spec_->engine.collective_overhead_s)));
+  cost.fixed.fabric += Duration::from_seconds(
+      moving_s + hops * (stage_hop_.latency.seconds() + spec_->engine.collective_overhead_s));
 }
 
 // Prompts vary in shape, so no recorded graph fits their steps: the host launches each kernel, and the
 // devices cannot run ahead of it.
 void LlmStepModel::wait_for_launches(StepCost& cost) const {
-  const Duration devices = cost.fixed.total() - cost.fixed[Cause::host];
-  if (eager_launches_ > devices) cost.fixed.add(Cause::host, eager_launches_ - devices);
+  const Duration devices = cost.fixed.total() - cost.fixed.host;
+  if (eager_launches_ > devices) cost.fixed.host += eager_launches_ - devices;
 }
 
 Duration LlmStepModel::drafting(std::int64_t decoding) const {
@@ -150,6 +155,13 @@ Duration LlmStepModel::drafting(std::int64_t decoding) const {
   const KernelTime plain_step =
       kernels_->layers(decoding) + kernels_->experts(decoding) + kernels_->output(decoding);
   return Duration::from_seconds(real(speculation.tokens) * speculation.draft_cost * plain_step.total());
+}
+
+LlmStepModel& LlmStepModels::for_site(const Site& site, Channels& channels) {
+  LlmStepModel model{*spec_, kernels_, site, channels};
+  const auto known =
+      std::ranges::find_if(models_, [&](const LlmStepModel& each) { return each.costs_as(model); });
+  return known != models_.end() ? *known : models_.emplace_back(std::move(model));
 }
 
 }  // namespace racksim

@@ -4,6 +4,8 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -16,18 +18,31 @@ namespace racksim {
 
 class LlmStepModel {
  public:
-  /// `spec` and `kernels` must outlive the model. Devices are in order of stage, data rank and tensor rank.
-  LlmStepModel(const DeploymentSpec& spec, LlmKernels& kernels, const Site& site);
+  /// Adds its channels. `spec` and `kernels` must outlive the model. Devices are in order of stage, data rank
+  /// and tensor rank.
+  LlmStepModel(const DeploymentSpec& spec, LlmKernels& kernels, const Site& site, Channels& channels);
 
   /// The tokens that a step of these puts through the layers.
-  [[nodiscard]] std::int64_t tokens_of(std::int64_t decoding, std::span<const Chunk> chunks) const;
+  [[nodiscard]] std::int64_t tokens_of(std::int64_t decoding, std::span<const Chunk> chunks) const {
+    std::int64_t tokens = decoding * spec_->speculation.queries();
+    for (const Chunk& chunk : chunks) tokens += chunk.tokens;
+    return tokens;
+  }
 
   /// `other_tokens` are those of the other data ranks, which meet these in the experts. `per_token` is for
   /// the context of the decoding sequences.
   [[nodiscard]] StepCost cost(std::int64_t decoding, std::span<const Chunk> chunks,
-                              std::int64_t other_tokens = 0) const;
+                              std::int64_t other_tokens = 0) {
+    if (!chunks.empty() || other_tokens > 0) return work_out(decoding, chunks, other_tokens);
+    const auto sequences = static_cast<std::size_t>(decoding);
+    if (sequences < decoding_costs_.size()) {
+      if (const std::optional<StepCost>& known = decoding_costs_[sequences]) return *known;
+    }
+    return learn_decoding(sequences);
+  }
 
-  [[nodiscard]] const Channels& channels() const { return channels_; }
+  /// Whether every step costs the same in the other, which is of the same deployment.
+  [[nodiscard]] bool costs_as(const LlmStepModel& other) const;
 
  private:
   /// A collective that every group of so many consecutive devices runs; the slowest group sets its time.
@@ -36,8 +51,12 @@ class LlmStepModel {
     std::size_t channel = 0;
   };
 
-  Exchange plan(const Site& site, CollectiveOp op, std::int64_t ranks, std::size_t channel);
-  void plan_pipeline(const Site& site);
+  Exchange plan(const Site& site, Channels& channels, CollectiveOp op, std::int64_t ranks,
+                std::size_t channel);
+  void plan_pipeline(const Site& site, Channels& channels);
+  const StepCost& learn_decoding(std::size_t sequences);
+  [[nodiscard]] StepCost work_out(std::int64_t decoding, std::span<const Chunk> chunks,
+                                  std::int64_t other_tokens) const;
   static void add(const Exchange& exchange, double calls, Bytes bytes, StepCost& cost);
   void add_communication(std::int64_t tokens, std::int64_t other_tokens, StepCost& cost) const;
   void wait_for_launches(StepCost& cost) const;
@@ -45,16 +64,33 @@ class LlmStepModel {
 
   const LlmSpec* spec_;
   LlmKernels* kernels_;
-  Channels channels_;
   std::optional<Exchange> all_reduce_;
   std::vector<Exchange> expert_exchanges_;  ///< To the experts and back.
   std::size_t pipeline_channel_ = 0;
   PatternCost stage_hop_;
   std::optional<PlacedData> weights_;
+  Bytes token_;  ///< One token's activations.
   Bytes step_weights_;
   Duration eager_launches_;
-  Causes per_token_;
-  Causes per_window_token_;
+  KernelTicks per_token_;
+  KernelTicks per_window_token_;
+  std::vector<std::optional<StepCost>> decoding_costs_;  ///< Of steps that only decode, by their sequences.
+};
+
+/// The models of one deployment. Replicas that are wired alike share one, and so what it has worked out.
+class LlmStepModels {
+ public:
+  /// `spec` must outlive this.
+  explicit LlmStepModels(const DeploymentSpec& spec)
+      : spec_{&spec}, kernels_{*spec.device, spec.llm()->shard, spec.llm()->engine} {}
+
+  /// Adds the site's channels.
+  LlmStepModel& for_site(const Site& site, Channels& channels);
+
+ private:
+  const DeploymentSpec* spec_;
+  LlmKernels kernels_;
+  std::deque<LlmStepModel> models_;
 };
 
 }  // namespace racksim

@@ -23,13 +23,11 @@ StepCost PassStepModel::cost(const PassBatch& batch) {
   const Known& pass = known(batch.shape);
   const EngineSpec& engine = spec_->engine;
   StepCost cost;
-  cost.fixed.add(Cause::compute,
-                 std::max(Duration::from_ticks(1), Duration::from_seconds(pass.kernels.time.compute)));
-  cost.fixed.add(Cause::memory, Duration::from_seconds(pass.kernels.time.memory));
-  cost.fixed.add(Cause::host,
-                 Duration::from_seconds(engine.step_overhead_s +
-                                        engine.sequence_overhead_s * static_cast<double>(batch.shape.batch) +
-                                        engine.launch_overhead_s * pass.kernels.launches));
+  cost.fixed.compute += std::max(Duration::from_ticks(1), Duration::from_seconds(pass.kernels.time.compute));
+  cost.fixed.memory += Duration::from_seconds(pass.kernels.time.memory);
+  cost.fixed.host += Duration::from_seconds(
+      engine.step_overhead_s + engine.sequence_overhead_s * static_cast<double>(batch.shape.batch) +
+      engine.launch_overhead_s * pass.kernels.launches);
   if (tables_) tables_->add_reads(pass.looked_up, cost);
   add_copy(inbound_, pass.input * static_cast<double>(batch.inputs), cost);
   add_copy(outbound_, pass.output * static_cast<double>(batch.outputs), cost);
@@ -52,7 +50,7 @@ void PassStepModel::add_copy(const std::optional<Copy>& copy, Bytes bytes, StepC
   if (!copy || bytes.value == 0) return;
   const double moving_s = bytes / copy->path.rate;
   cost.bursts.at(copy->channel) = {moving_s, 1};
-  cost.fixed.add(Cause::fabric, Duration::from_seconds(moving_s) + copy->path.latency);
+  cost.fixed.fabric += Duration::from_seconds(moving_s) + copy->path.latency;
 }
 
 }  // namespace racksim

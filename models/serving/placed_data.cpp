@@ -37,14 +37,14 @@ void PlacedData::add_reads(Bytes bytes, StepCost& cost) const {
                        device_->memory_bandwidth * device_->architecture.memory_efficiency, latency_s);
     const double waiting_s = read.rounds * latency_s *
                              loaded_latency_factor(read.own_load * device_->architecture.memory_efficiency);
-    cost.fixed.add(Cause::memory, Duration::from_seconds(read.moving_s + waiting_s));
+    cost.fixed.memory += Duration::from_seconds(read.moving_s + waiting_s);
   }
   if (remote_share_ == 0) return;
   const TierRead read =
       read_from_tier(*device_, bytes * remote_share_, rate_, round_trip_s_ + load_latency_s_);
   cost.bursts.at(channel_) = {read.moving_s, read.rounds, read.rounds * load_latency_s_};
-  cost.fixed.add(Cause::fabric, Duration::from_seconds(read.moving_s + read.rounds * round_trip_s_));
-  cost.fixed.add(Cause::memory, Duration::from_seconds(read.rounds * load_latency_s_));
+  cost.fixed.fabric += Duration::from_seconds(read.moving_s + read.rounds * round_trip_s_);
+  cost.fixed.memory += Duration::from_seconds(read.rounds * load_latency_s_);
 }
 
 }  // namespace racksim

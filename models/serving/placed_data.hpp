@@ -21,6 +21,8 @@ class PlacedData {
   /// `bytes` are read by each device.
   void add_reads(Bytes bytes, StepCost& cost) const;
 
+  friend bool operator==(const PlacedData&, const PlacedData&) = default;
+
  private:
   const DeviceSpec* device_;
   double remote_share_;  ///< Of the bytes read.

@@ -39,6 +39,8 @@ class Replica {
   virtual ~Replica() = default;
 
   virtual void enqueue(Request& request) = 0;
+  /// A hint, with no effect on results, that `enqueue` is about to be called.
+  virtual void expect_request() const {}
   /// For a request that was enqueued and is marked as cancelled. A pass that has begun is not stopped.
   virtual void cancel(Request& request) = 0;
   /// Drops the step under way, its caches and all its requests, without reporting them.

@@ -43,7 +43,7 @@ StepCost ServerStepModel::cost(const PassBatch& batch, double service_s) {
   StepCost cost = pass_ ? pass_->cost(batch) : StepCost{};
   if (!pass_) {
     const double seconds = spec_->service_time ? service_s : batch_seconds(spec_->batch_times, size);
-    cost.fixed.add(Cause::compute, std::max(Duration::from_ticks(1), Duration::from_seconds(seconds)));
+    cost.fixed.compute += std::max(Duration::from_ticks(1), Duration::from_seconds(seconds));
   }
   if (embeddings_) embeddings_->add_reads(looked_up_ * static_cast<double>(size), cost);
   return cost;

@@ -8,11 +8,6 @@
 #include "sim/core/error.hpp"
 
 namespace racksim {
-namespace {
-
-Duration device_time(const Causes& time) { return time[Cause::compute] + time[Cause::memory]; }
-
-}  // namespace
 
 StepClock::StepClock(Site site, const Channels& channels, StepListener& listener)
     : site_{std::move(site)}, listener_{&listener} {
@@ -34,13 +29,21 @@ void StepClock::start(const StepCost& cost, const ContextSize& context, const Co
   context_growth_ = growth;
   steps_left_ = steps;
   step_start_ = site_.events->now();
+  step_work_ = cost.at(context);
   publish_load();
   set_pace();
   if (stopped_ || blocked_) steps_left_ = 1;
-  step_time_ = paced_.at(context_);
-  step_length_ = step_time_.total();
-  step_growth_ = steps > 1 ? paced_.reading(growth).total() : Duration{};
+  step_hindrance_ = hindrance_at(context);
+  step_length_ = step_work_.total() + step_hindrance_.total();
+  step_growth_ = steps > 1 ? cost.reading(growth).total() + hindrance_reading(growth).total() : Duration{};
   arm_for_end();
+}
+
+Footprint& StepClock::renew_footprint() {
+  footprint_.clear();
+  footprint_.add_items(demands_);
+  for (const DemandId demand : demands_) site_.fabric->add_memory_of(demand, footprint_);
+  return footprint_;
 }
 
 void StepClock::catch_up() {
@@ -68,14 +71,13 @@ void StepClock::abandon() {
 Activity StepClock::activity() const {
   if (!running()) return {busy_.seconds(), compute_.seconds(), memory_.seconds()};
   const std::int64_t ended = steps_ended_by(elapsed());
-  const Causes done =
-      healthy_.at(context_) * ended + healthy_.reading(context_growth_) * (ended * (ended - 1) / 2);
-  const Causes current = healthy_.at(context_.after(context_growth_, ended));
+  const Work growth = healthy_.reading(context_growth_);
+  const Work done = step_work_ * ended + growth * (ended * (ended - 1) / 2);
+  const Work current = step_work_ + growth * ended;
   const double share =
       (elapsed() - length_of(ended)).seconds() / (step_length_ + step_growth_ * ended).seconds();
-  return {busy_time().seconds(),
-          (compute_ + done[Cause::compute]).seconds() + share * current[Cause::compute].seconds(),
-          (memory_ + done[Cause::memory]).seconds() + share * current[Cause::memory].seconds()};
+  return {busy_time().seconds(), (compute_ + done.compute).seconds() + share * current.compute.seconds(),
+          (memory_ + done.memory).seconds() + share * current.memory.seconds()};
 }
 
 Duration StepClock::busy_time() const {
@@ -83,6 +85,7 @@ Duration StepClock::busy_time() const {
 }
 
 void StepClock::on_timer() {
+  footprint_.fetch();
   if (!running()) {
     dispatch();
     return;
@@ -109,24 +112,30 @@ void StepClock::withdraw_load() {
 }
 
 void StepClock::report(std::int64_t steps) {
-  Stride stride{
-      steps, step_time_, step_length_, step_growth_, step_start_ + length_of(steps), steps < steps_left_};
-  if (steps > 1)
-    stride.time = step_time_ * steps + paced_.reading(context_growth_) * (steps * (steps - 1) / 2);
+  Work work = step_work_;
+  Hindrance hindrance = step_hindrance_;
+  if (steps > 1) {
+    const std::int64_t growths = steps * (steps - 1) / 2;
+    work = work * steps + healthy_.reading(context_growth_) * growths;
+    hindrance = hindrance * steps + hindrance_reading(context_growth_) * growths;
+  }
+  const Stride stride{steps,        causes_of(work, hindrance),     step_length_,
+                      step_growth_, step_start_ + length_of(steps), steps < steps_left_};
   for (std::size_t channel = 0; channel < demands_.size(); ++channel) {
     site_.fabric->record_bursts(demands_[channel],
                                 healthy_.bursts[channel].moving_s * static_cast<double>(steps));
   }
   busy_ += stride.end - step_start_;
-  compute_ += stride.time[Cause::compute];
-  memory_ += stride.time[Cause::memory];
+  compute_ += work.compute;
+  memory_ += work.memory;
   if (site_.speeds->step_log != nullptr) [[unlikely]]
     site_.speeds->step_log->add(site_.devices, stride);
   step_start_ = stride.end;
   steps_left_ -= steps;
   if (stride.more) {
     context_ = context_.after(context_growth_, steps);
-    step_time_ = paced_.at(context_);
+    step_work_ = healthy_.at(context_);
+    step_hindrance_ = hindrance_at(context_);
     step_length_ += step_growth_ * steps;
   }
   listener_->on_steps(stride);
@@ -137,7 +146,7 @@ void StepClock::report(std::int64_t steps) {
 void StepClock::publish_load() {
   if (demands_.empty() || published_ == healthy_.fixed) return;
   published_ = healthy_.fixed;
-  const double length_s = healthy_.at(context_).total().seconds();
+  const double length_s = step_work_.total().seconds();
   for (std::size_t channel = 0; channel < demands_.size(); ++channel) {
     const double moving_s = healthy_.bursts[channel].moving_s;
     site_.fabric->set_load(demands_[channel], moving_s, std::max(0.0, length_s - moving_s));
@@ -145,36 +154,39 @@ void StepClock::publish_load() {
 }
 
 void StepClock::set_pace() {
-  paced_ = healthy_;
-  if (device_stretch_ > 0 || host_stretch_ > 0) {
-    paced_.fixed.add(Cause::fault, device_time(healthy_.fixed).scaled(device_stretch_) +
-                                       healthy_.fixed[Cause::host].scaled(host_stretch_));
-    for (Causes* each : {&paced_.per_token, &paced_.per_window_token})
-      each->add(Cause::fault, device_time(*each).scaled(device_stretch_));
-  }
-  if (throttle_ != Throttle{}) {
-    for (Causes* each : {&paced_.fixed, &paced_.per_token, &paced_.per_window_token}) {
-      const Duration added = (*each)[Cause::compute].scaled(1 / throttle_.compute - 1) +
-                             (*each)[Cause::memory].scaled(1 / throttle_.memory - 1);
-      each->add(Cause::throttle, added.scaled(1 + device_stretch_));
-    }
-  }
+  slowing_.reset();
   blocked_ = false;
+  if (device_stretch_ > 0 || host_stretch_ > 0 || throttle_ != Throttle{}) slow_by_nodes();
   for (std::size_t channel = 0; channel < demands_.size(); ++channel) {
-    const Slowdown slowdown = site_.fabric->slowdown(demands_[channel]);
-    if (slowdown == Slowdown{}) continue;
-    const Burst& burst = healthy_.bursts[channel];
-    if (slowdown.blocked) {
-      blocked_ = blocked_ || burst.moving_s > 0;
-      continue;
-    }
-    paced_.fixed.add(Cause::fault, Duration::from_seconds(burst.moving_s * slowdown.fault +
-                                                          burst.crossings * slowdown.detour_s));
-    paced_.fixed.add(
-        Cause::congestion,
-        Duration::from_seconds(burst.moving_s * slowdown.congestion + burst.crossings * slowdown.queueing_s +
-                               burst.loading_s * (loaded_latency_factor(slowdown.others_load) - 1)));
+    if (const Slowdown slowdown = site_.fabric->slowdown(demands_[channel]); slowdown != Slowdown{})
+      slow_by_fabric(healthy_.bursts[channel], slowdown);
   }
+}
+
+void StepClock::slow_by_nodes() {
+  const auto added_to = [this](const KernelTicks& kernels) {
+    const Duration throttled =
+        kernels.compute.scaled(1 / throttle_.compute - 1) + kernels.memory.scaled(1 / throttle_.memory - 1);
+    return Hindrance{.throttle = throttled.scaled(1 + device_stretch_),
+                     .fault = (kernels.compute + kernels.memory).scaled(device_stretch_)};
+  };
+  const Work& fixed = healthy_.fixed;
+  slowing_ = {added_to({fixed.compute, fixed.memory}), added_to(healthy_.per_token),
+              added_to(healthy_.per_window_token)};
+  slowing_->fixed.fault += fixed.host.scaled(host_stretch_);
+}
+
+void StepClock::slow_by_fabric(const Burst& burst, const Slowdown& slowdown) {
+  if (slowdown.blocked) {
+    blocked_ = blocked_ || burst.moving_s > 0;
+    return;
+  }
+  if (!slowing_) slowing_ = Slowing{};
+  slowing_->fixed.fault +=
+      Duration::from_seconds(burst.moving_s * slowdown.fault + burst.crossings * slowdown.detour_s);
+  slowing_->fixed.congestion +=
+      Duration::from_seconds(burst.moving_s * slowdown.congestion + burst.crossings * slowdown.queueing_s +
+                             burst.loading_s * (loaded_latency_factor(slowdown.others_load) - 1));
 }
 
 double StepClock::unrecorded_burst_s(DemandId demand) const {
@@ -191,21 +203,23 @@ void StepClock::repace() {
   cut_short();
   if (paused_since_) {
     const Duration pause = site_.events->now() - *std::exchange(paused_since_, std::nullopt);
-    step_time_.add(Cause::fault, pause);
+    step_hindrance_.fault += pause;
     step_length_ += pause;
   }
-  const Causes before = paced_.at(context_);
+  const Hindrance before = hindrance_at(context_);
   set_pace();
-  const Causes change = paced_.at(context_) - before;
+  const Hindrance after = hindrance_at(context_);
   const Duration left = step_start_ + step_length_ - site_.events->now();
-  const double share_left = static_cast<double>(left.ticks()) / static_cast<double>(before.total().ticks());
-  for (const Cause cause : {Cause::fault, Cause::congestion, Cause::throttle}) {
+  const double share_left =
+      static_cast<double>(left.ticks()) / static_cast<double>((step_work_.total() + before.total()).ticks());
+  for (const auto cause : {&Hindrance::fault, &Hindrance::congestion, &Hindrance::throttle}) {
+    const Duration change = after.*cause - before.*cause;
     const Duration added =
-        Duration::from_ticks(std::llround(static_cast<double>(change[cause].ticks()) * share_left));
+        Duration::from_ticks(std::llround(static_cast<double>(change.ticks()) * share_left));
     // Rounding must neither make a cause negative nor end the step in the past.
     const Duration room = step_start_ + step_length_ - site_.events->now();
-    const Duration allowed = std::max(added, Duration{} - std::min(step_time_[cause], room));
-    step_time_.add(cause, allowed);
+    const Duration allowed = std::max(added, Duration{} - std::min(step_hindrance_.*cause, room));
+    step_hindrance_.*cause += allowed;
     step_length_ += allowed;
   }
   arm_for_end();

@@ -4,7 +4,6 @@
 // fabric has no path for it.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -12,48 +11,10 @@
 
 #include "models/device/node_speeds.hpp"
 #include "models/fabric/fabric.hpp"
-#include "sim/core/causes.hpp"
+#include "models/serving/step_cost.hpp"
+#include "sim/core/footprint.hpp"
 
 namespace racksim {
-
-/// The flows of each kind of communication in a replica's steps; each is a standing demand on the fabric.
-using Channels = std::vector<std::vector<Leg>>;
-inline constexpr std::size_t most_channels = 4;
-
-/// What one channel does in a step. All of it is already in the step's fixed time.
-struct Burst {
-  double moving_s = 0;   ///< Moving bytes.
-  double crossings = 0;  ///< One after another, each meeting the links' queues.
-  double loading_s = 0;  ///< Waiting for a memory whose latency rises with others' load.
-};
-
-/// Tokens that a step's attention reads: in the layers that see everything, and in those with a window.
-struct ContextSize {
-  std::int64_t full = 0;
-  std::int64_t windowed = 0;
-
-  [[nodiscard]] ContextSize after(const ContextSize& growth, std::int64_t steps) const {
-    return {full + growth.full * steps, windowed + growth.windowed * steps};
-  }
-};
-
-/// On healthy devices and free links.
-struct StepCost {
-  Causes fixed;
-  Causes per_token;  ///< For each token of context; only kernel time and what faults and heat add to it.
-  Causes per_window_token;
-  std::array<Burst, most_channels> bursts{};  ///< By channel.
-
-  [[nodiscard]] Causes reading(const ContextSize& context) const {
-    Causes time;
-#pragma GCC unroll 4
-    for (const Cause cause : {Cause::compute, Cause::memory, Cause::fault, Cause::throttle}) {
-      time.add(cause, per_token[cause] * context.full + per_window_token[cause] * context.windowed);
-    }
-    return time;
-  }
-  [[nodiscard]] Causes at(const ContextSize& context) const { return fixed + reading(context); }
-};
 
 /// Consecutive steps that have ended.
 struct Stride {
@@ -103,6 +64,10 @@ class StepClock final : private SpeedListener, private DemandListener {
   /// Starts `steps` steps back to back; the context grows by `growth` tokens with each.
   void start(const StepCost& cost, const ContextSize& context, const ContextSize& growth, std::int64_t steps);
 
+  /// Starts a list of what to fetch when the run ends, with the clock's own memory, for its owner to add to.
+  Footprint& renew_footprint();
+  void fetch_footprint() const { footprint_.fetch(); }
+
   /// Reports the steps of the run that ended before now.
   void catch_up();
   /// Makes the current step the last of the run.
@@ -119,15 +84,31 @@ class StepClock final : private SpeedListener, private DemandListener {
   }
 
  private:
+  /// What is added to each part of a `StepCost`.
+  struct Slowing {
+    Hindrance fixed;
+    Hindrance per_token;
+    Hindrance per_window_token;
+  };
+
   void on_timer();
   void dispatch();
   void withdraw_load();
   void report(std::int64_t steps);
   void publish_load();
   void set_pace();
+  void slow_by_nodes();
+  void slow_by_fabric(const Burst& burst, const Slowdown& slowdown);
   void repace();
   void arm_for_end();
 
+  [[nodiscard]] Hindrance hindrance_reading(const ContextSize& context) const {
+    return slowing_ ? slowing_->per_token * context.full + slowing_->per_window_token * context.windowed
+                    : Hindrance{};
+  }
+  [[nodiscard]] Hindrance hindrance_at(const ContextSize& context) const {
+    return slowing_ ? slowing_->fixed + hindrance_reading(context) : Hindrance{};
+  }
   /// Of the current run of steps, without the pause that it may be in.
   [[nodiscard]] Duration elapsed() const { return paused_since_.value_or(site_.events->now()) - step_start_; }
   [[nodiscard]] Activity activity() const override;
@@ -140,9 +121,10 @@ class StepClock final : private SpeedListener, private DemandListener {
   Site site_;
   StepListener* listener_;
   Timer timer_{[this] { on_timer(); }};
-  std::vector<DemandId> demands_;    ///< By channel.
-  std::optional<Causes> published_;  ///< The fixed cost of the step that the fabric was last told of.
-  double device_stretch_ = 0;        ///< Added time over healthy time.
+  Footprint footprint_;
+  std::vector<DemandId> demands_;  ///< By channel.
+  std::optional<Work> published_;  ///< The fixed cost of the step that the fabric was last told of.
+  double device_stretch_ = 0;      ///< Added time over healthy time.
   double host_stretch_ = 0;
   Throttle throttle_;
   bool stopped_ = false;  ///< Whether a node stands still.
@@ -150,17 +132,18 @@ class StepClock final : private SpeedListener, private DemandListener {
   std::optional<Instant> paused_since_;
 
   StepCost healthy_;
-  StepCost paced_;
   ContextSize context_;
   ContextSize context_growth_;
   std::int64_t steps_left_ = 0;  ///< With the current one.
   Instant step_start_;
-  Causes step_time_;  ///< Of the current step.
+  Work step_work_;  ///< These three are of the current step.
+  Hindrance step_hindrance_;
   Duration step_length_;
   Duration step_growth_;
   Duration busy_;
   Duration compute_;
   Duration memory_;
+  std::optional<Slowing> slowing_;
 };
 
 }  // namespace racksim

@@ -86,9 +86,8 @@ PassShape full_batch(const Scenario& scenario, std::size_t deployment) {
 void plan_server(const DeploymentSpec& spec, PassShape shape, const Site& site, DeploymentPlan& plan) {
   const auto& server = std::get<ServerSpec>(spec.model);
   ServerStepModel step{spec, site};
-  const Causes time =
-      step.cost({shape, shape.batch, shape.batch}, server.service_time.value_or(Distribution{}).rough_mean())
-          .fixed;
+  const double service_s = server.service_time.value_or(Distribution{}).rough_mean();
+  const Causes time = causes_of(step.cost({shape, shape.batch, shape.batch}, service_s).fixed);
   plan.capacity_per_s = static_cast<double>(shape.batch) * static_cast<double>(spec.working_replicas()) /
                         time.total().seconds();
   if (!server.pass) return;
@@ -124,7 +123,8 @@ double llm_capacity(const DeploymentSpec& spec, const Mix& mix, const Site& site
                     std::max<std::int64_t>(1, std::llround(input * finishing / prompts))};
   const std::vector chunks(static_cast<std::size_t>(prompts), chunk);
   LlmKernels kernels{*spec.device, llm.shard, llm.engine};
-  const LlmStepModel model{spec, kernels, site};
+  Channels channels;
+  LlmStepModel model{spec, kernels, site, channels};
   const std::int64_t decoding = std::llround(batch - finishing);
   const StepCost cost =
       model.cost(decoding, chunks, (llm.shard.data - 1) * model.tokens_of(decoding, chunks));

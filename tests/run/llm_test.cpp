@@ -66,6 +66,24 @@ TEST_CASE("2 ms for each of 100 steps adds exactly 200 ms") {
   CHECK(latency("2 ms") - latency("0 ms") == near(0.2));
 }
 
+TEST_CASE("each replica's steps cost what its own links make them cost") {
+  const Run run{R"(
+system:
+  nodes: {gpu: {kind: accelerator, model: h100, count: 6}}
+  links:
+    fast: {from: gpu0, to: gpu1, bandwidth: 100 GB/s}
+    slow: {from: gpu2, to: gpu3, bandwidth: 1 GB/s}
+    also_fast: {from: gpu4, to: gpu5, bandwidth: 100 GB/s}
+deployments: {d: {model: llama-3.1-8b, replicas: 3, parallel: {tensor: 2}, routing: round_robin}}
+workloads:
+  w: {arrivals: {process: constant, rate: 1/min}, requests: 3, input_tokens: 1, output_tokens: 2}
+)"};
+  const std::vector<double> fabric_s = run.column("fabric_s");
+  // Two steps of 64 all-reduces, each moving 8 KiB each way.
+  CHECK(fabric_s[1] - fabric_s[0] >= 0.99 * 2 * 64 * 8192 * (1 / 1e9 - 1 / 100e9));
+  CHECK(fabric_s[2] == fabric_s[0]);
+}
+
 TEST_CASE("decoding is no faster than reading the weights, nor prefill than the peak") {
   const Run run{one_chat, {"workloads.w.input_tokens=8192", "deployments.d.engine=ideal"}};
   const double layer_weights = 8.03e9 - 2 * 128256 * 4096.0;

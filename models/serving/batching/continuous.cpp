@@ -144,6 +144,15 @@ std::int64_t ContinuousBatcher::plan(Instant now) {
   return preempted || may_unblock ? 1 : steps_that_fit();
 }
 
+void ContinuousBatcher::add_memory(std::int64_t steps, Footprint& footprint) const {
+  footprint.add(*this);
+  decoding_->add_memory(steps, footprint);
+  if (chunks_.empty()) return;
+  footprint.add_items(chunks_);
+  footprint.add_items(prefilling_);
+  footprint.add(*chunks_.front().request);
+}
+
 void ContinuousBatcher::advance(const Stride& stride, const Causes& felt_in_decoding) {
   if (decoding_waits()) decoding_->stall_until(stride.end, Cause::interference);
   const std::int64_t filled = decoding_waits() ? 0 : decoding_->advance(stride, felt_in_decoding);

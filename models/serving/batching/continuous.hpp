@@ -56,6 +56,9 @@ class ContinuousBatcher {
   }
   [[nodiscard]] ContextSize growth() const { return decoding_->growth(); }
 
+  /// What the end of a run of so many such steps will touch.
+  void add_memory(std::int64_t steps, Footprint& footprint) const;
+
   /// Moves the decoding sequences on. The requests of the chunks must have been charged for the step.
   void advance(const Stride& stride, const Causes& felt_in_decoding);
 

@@ -20,7 +20,7 @@ class DecodeBatch {
  public:
   virtual ~DecodeBatch() = default;
 
-  [[nodiscard]] virtual std::int64_t size() const = 0;
+  [[nodiscard]] std::int64_t size() const { return size_; }
   /// The sums of the members' cached tokens, and what each step of a run adds to them.
   [[nodiscard]] virtual ContextSize context() const = 0;
   [[nodiscard]] virtual ContextSize growth() const = 0;
@@ -30,6 +30,8 @@ class DecodeBatch {
   [[nodiscard]] virtual std::int64_t count_blocks() const = 0;
   /// How many steps may run before the batch must be looked at again. It must not be empty.
   [[nodiscard]] virtual std::int64_t longest_run() const = 0;
+  /// What so many steps will touch.
+  virtual void add_memory(std::int64_t /*steps*/, Footprint& /*footprint*/) const {}
 
   virtual void join(Request& request) = 0;
   /// The members have sat out the time since their last step.
@@ -41,6 +43,12 @@ class DecodeBatch {
   virtual Request* take_cancelled() = 0;
   /// Removes the least senior member. The batch must not be empty.
   virtual Request& take_youngest() = 0;
+
+ protected:
+  void count_members(std::int64_t change) { size_ += change; }
+
+ private:
+  std::int64_t size_ = 0;  ///< Here, since it is asked for too often for a virtual call.
 };
 
 /// Keeps sums for the whole batch, so that a step costs the same whatever its size.

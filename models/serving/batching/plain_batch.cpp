@@ -11,8 +11,6 @@ class PlainBatch final : public DecodeBatch {
   PlainBatch(const LlmSpec& spec, RequestObserver& observer, RandomStream acceptance)
       : spec_{&spec}, observer_{&observer}, acceptance_{acceptance} {}
 
-  [[nodiscard]] std::int64_t size() const override { return std::ssize(members_); }
-
   [[nodiscard]] ContextSize context() const override {
     ContextSize tokens;
     for (const Request* member : members_) {
@@ -42,6 +40,7 @@ class PlainBatch final : public DecodeBatch {
   void join(Request& request) override {
     const auto seniority = [](const Request* member) { return member->sequence.seniority; };
     members_.insert(std::ranges::upper_bound(members_, request.sequence.seniority, {}, seniority), &request);
+    count_members(1);
   }
 
   void stall_until(Instant now, Cause cause) override {
@@ -75,6 +74,7 @@ class PlainBatch final : public DecodeBatch {
   Request& take_youngest() override {
     Request& youngest = *members_.back();
     members_.pop_back();
+    count_members(-1);
     return youngest;
   }
 
@@ -92,6 +92,7 @@ class PlainBatch final : public DecodeBatch {
     if (found == members_.end()) return nullptr;
     Request* taken = *found;
     members_.erase(found);
+    count_members(-1);
     return taken;
   }
 

@@ -2,12 +2,12 @@
 // the difference between the totals at those two moments.
 #include <algorithm>
 #include <deque>
-#include <functional>
 #include <set>
 #include <utility>
 #include <vector>
 
 #include "models/serving/batching/decode_batch.hpp"
+#include "sim/core/heap.hpp"
 
 namespace racksim {
 namespace {
@@ -17,16 +17,15 @@ class SummedBatch final : public DecodeBatch {
   SummedBatch(const KvLayout& layout, RequestObserver& observer)
       : layout_{layout}, observer_{&observer}, opening_blocks_(static_cast<std::size_t>(layout.block_size)) {}
 
-  [[nodiscard]] std::int64_t size() const override { return std::ssize(members_); }
   [[nodiscard]] ContextSize context() const override { return context_; }
   [[nodiscard]] ContextSize growth() const override { return {size(), std::ssize(window_full_at_)}; }
 
   [[nodiscard]] std::int64_t blocks_for(std::int64_t steps) const override {
     std::int64_t blocks = 0;
     if (steps >= layout_.block_size) {
-      blocks = steps / layout_.block_size *
+      blocks = whole_blocks(steps, layout_.block_size) *
                (growth().full * layout_.full_groups + growth().windowed * layout_.window_groups);
-      steps %= layout_.block_size;
+      steps = past_whole_blocks(steps, layout_.block_size);
     }
     for (std::size_t position = position_; steps > 0; --steps) {
       blocks += opening_blocks_[position];
@@ -37,7 +36,7 @@ class SummedBatch final : public DecodeBatch {
 
   [[nodiscard]] std::int64_t count_blocks() const override {
     std::int64_t blocks = 0;
-    for (const Member& member : members_) {
+    for (const Member& member : members_.entries()) {
       const Sequence& sequence = member.request->sequence;
       blocks += layout_.blocks(cached_tokens(*member.request) + step_ - sequence.joined_step) -
                 sequence.shared.blocks;
@@ -47,8 +46,22 @@ class SummedBatch final : public DecodeBatch {
 
   [[nodiscard]] std::int64_t longest_run() const override {
     if (stall_ > Duration{}) return 1;
-    const std::int64_t first_end = members_.front().last_step;
+    const std::int64_t first_end = members_.lowest().last_step;
     return (window_full_at_.empty() ? first_end : std::min(first_end, *window_full_at_.begin())) - step_;
+  }
+
+  void add_memory(std::int64_t steps, Footprint& footprint) const override {
+    footprint.add(*this);
+    footprint.add_items(counted_);
+    footprint.add_items(long_gaps_);
+    footprint.add_items(opening_blocks_);
+    if (members_.empty()) return;
+    if (members_.lowest().last_step > step_ + steps) {
+      footprint.add(members_.lowest());
+      return;
+    }
+    footprint.add_bytes(members_.entries().data(), members_.entries().size_bytes());
+    footprint.add(*members_.lowest().request);
   }
 
   void join(Request& request) override {
@@ -63,8 +76,7 @@ class SummedBatch final : public DecodeBatch {
     }
     request.causes -= felt_;
     tally(request, 1);
-    members_.push_back({step_ + sequence.last - sequence.generated, sequence.seniority, &request});
-    std::ranges::push_heap(members_, std::greater{});
+    members_.push({step_ + sequence.last - sequence.generated, sequence.seniority, &request});
   }
 
   void stall_until(Instant now, Cause cause) override {
@@ -84,7 +96,7 @@ class SummedBatch final : public DecodeBatch {
     if (!keepers_joined_.empty()) history_.push_back({step_, {first, stride.growth, stride.steps}});
     const std::int64_t filled = blocks_for(stride.steps);
     step_ += stride.steps;
-    position_ = static_cast<std::size_t>(step_ % layout_.block_size);
+    position_ = static_cast<std::size_t>(past_whole_blocks(step_, layout_.block_size));
     context_ = context_.after(growth(), stride.steps);
     if (!window_full_at_.empty())
       opening_blocks_[position_] -=
@@ -100,21 +112,22 @@ class SummedBatch final : public DecodeBatch {
   }
 
   Request* take_finished() override {
-    if (members_.empty() || members_.front().last_step > step_) return nullptr;
-    std::ranges::pop_heap(members_, std::greater{});
-    return &take_last();
+    if (members_.empty() || members_.lowest().last_step > step_) return nullptr;
+    Request& request = *members_.lowest().request;
+    members_.pop();
+    return &leave(request);
   }
 
   Request* take_cancelled() override {
     const auto order = [](const Member& member) {
       return member.request->cancelled ? member.seniority : INT64_MAX;
     };
-    const auto found = std::ranges::min_element(members_, {}, order);
-    return found != members_.end() && found->request->cancelled ? &take(*found) : nullptr;
+    const auto found = std::ranges::min_element(members_.entries(), {}, order);
+    return !members_.empty() && found->request->cancelled ? &take(*found) : nullptr;
   }
 
   Request& take_youngest() override {
-    return take(*std::ranges::max_element(members_, {}, &Member::seniority));
+    return take(*std::ranges::max_element(members_.entries(), {}, &Member::seniority));
   }
 
  private:
@@ -123,8 +136,8 @@ class SummedBatch final : public DecodeBatch {
     std::int64_t seniority;
     Request* request;
 
-    friend bool operator>(const Member& a, const Member& b) {
-      return a.last_step != b.last_step ? a.last_step > b.last_step : a.seniority > b.seniority;
+    [[nodiscard]] bool before(const Member& other) const {
+      return pair_before(last_step, seniority, other.last_step, other.seniority);
     }
   };
 
@@ -149,9 +162,11 @@ class SummedBatch final : public DecodeBatch {
       window_full_at_.erase(window_full_at_.find(step_ + layout_.window - tokens));
     const std::int64_t steps_to_full_block =
         blocks_holding(tokens, layout_.block_size) * layout_.block_size - tokens;
-    opening_blocks_[static_cast<std::size_t>((step_ + steps_to_full_block) % layout_.block_size)] +=
+    opening_blocks_[static_cast<std::size_t>(
+        past_whole_blocks(step_ + steps_to_full_block, layout_.block_size))] +=
         sign * (filling_window ? layout_.groups() : layout_.full_groups);
     count_gaps(request, sign);
+    count_members(sign);
   }
 
   void count_gaps(const Request& request, std::int64_t sign) {
@@ -188,16 +203,13 @@ class SummedBatch final : public DecodeBatch {
       history_.pop_front();
   }
 
-  Request& take(Member& member) {
-    std::swap(member, members_.back());
-    Request& request = take_last();
-    std::ranges::make_heap(members_, std::greater{});
-    return request;
+  Request& take(const Member& member) {
+    Request& request = *member.request;
+    members_.erase(static_cast<std::size_t>(&member - members_.entries().data()));
+    return leave(request);
   }
 
-  Request& take_last() {
-    Request& request = *members_.back().request;
-    members_.pop_back();
+  Request& leave(Request& request) {
     if (!latecomers_.empty()) std::erase(latecomers_, &request);
     Sequence& sequence = request.sequence;
     request.causes += felt_;
@@ -216,7 +228,7 @@ class SummedBatch final : public DecodeBatch {
 
   KvLayout layout_;
   RequestObserver* observer_;
-  std::vector<Member> members_;  ///< A heap: the first to finish is at the front.
+  Heap<Member> members_;  ///< The first to finish is the lowest.
   std::int64_t step_ = 0;
   std::size_t position_ = 0;  ///< `step_` modulo the block size.
   ContextSize context_;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <numeric>
 
@@ -10,8 +11,20 @@
 
 namespace racksim {
 
+/// `tokens` is zero or more. A block is nearly always a power of two, which saves a slow division.
+constexpr std::int64_t whole_blocks(std::int64_t tokens, std::int64_t block_size) {
+  const auto size = static_cast<std::uint64_t>(block_size);
+  if ((size & (size - 1)) != 0) return tokens / block_size;
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(tokens) >>
+                                   static_cast<unsigned>(std::countr_zero(size)));
+}
+
+constexpr std::int64_t past_whole_blocks(std::int64_t tokens, std::int64_t block_size) {
+  return tokens - whole_blocks(tokens, block_size) * block_size;
+}
+
 constexpr std::int64_t blocks_holding(std::int64_t tokens, std::int64_t block_size) {
-  return (tokens + block_size - 1) / block_size;
+  return whole_blocks(tokens + block_size - 1, block_size);
 }
 
 struct KvLayout {

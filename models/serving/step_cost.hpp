@@ -1,0 +1,97 @@
+// What a step costs: a line in the tokens of context that it reads, in whole ticks.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "models/fabric/fabric.hpp"
+#include "sim/core/causes.hpp"
+
+namespace racksim {
+
+/// The flows of each kind of communication in a replica's steps; each is a standing demand on the fabric.
+using Channels = std::vector<std::vector<Leg>>;
+inline constexpr std::size_t most_channels = 4;
+
+/// What one channel does in a step. All of it is already in the step's fixed time.
+struct Burst {
+  double moving_s = 0;   ///< Moving bytes.
+  double crossings = 0;  ///< One after another, each meeting the links' queues.
+  double loading_s = 0;  ///< Waiting for a memory whose latency rises with others' load.
+};
+
+/// Tokens that a step's attention reads: in the layers that see everything, and in those with a window.
+struct ContextSize {
+  std::int64_t full = 0;
+  std::int64_t windowed = 0;
+
+  [[nodiscard]] ContextSize after(const ContextSize& growth, std::int64_t steps) const {
+    return {full + growth.full * steps, windowed + growth.windowed * steps};
+  }
+};
+
+/// The causes that time has on healthy devices and free links.
+struct Work {
+  Duration host;
+  Duration compute;
+  Duration memory;
+  Duration fabric;
+
+  [[nodiscard]] Duration total() const { return host + compute + memory + fabric; }
+  friend Work operator+(const Work& a, const Work& b) {
+    return {a.host + b.host, a.compute + b.compute, a.memory + b.memory, a.fabric + b.fabric};
+  }
+  friend Work operator*(const Work& a, std::int64_t times) {
+    return {a.host * times, a.compute * times, a.memory * times, a.fabric * times};
+  }
+  friend bool operator==(const Work&, const Work&) = default;
+};
+
+/// What others' traffic, heat and faults add to work.
+struct Hindrance {
+  Duration congestion;
+  Duration throttle;
+  Duration fault;
+
+  [[nodiscard]] Duration total() const { return congestion + throttle + fault; }
+  friend Hindrance operator+(const Hindrance& a, const Hindrance& b) {
+    return {a.congestion + b.congestion, a.throttle + b.throttle, a.fault + b.fault};
+  }
+  friend Hindrance operator*(const Hindrance& a, std::int64_t times) {
+    return {a.congestion * times, a.throttle * times, a.fault * times};
+  }
+};
+
+inline Causes causes_of(const Work& work, const Hindrance& hindrance = {}) {
+  Causes causes;
+  causes.add(Cause::host, work.host);
+  causes.add(Cause::compute, work.compute);
+  causes.add(Cause::memory, work.memory);
+  causes.add(Cause::fabric, work.fabric);
+  causes.add(Cause::congestion, hindrance.congestion);
+  causes.add(Cause::throttle, hindrance.throttle);
+  causes.add(Cause::fault, hindrance.fault);
+  return causes;
+}
+
+struct KernelTicks {
+  Duration compute;
+  Duration memory;
+};
+
+/// On healthy devices and free links.
+struct StepCost {
+  Work fixed;
+  KernelTicks per_token;  ///< For each token of context.
+  KernelTicks per_window_token;
+  std::array<Burst, most_channels> bursts{};  ///< By channel.
+
+  [[nodiscard]] Work reading(const ContextSize& context) const {
+    return {.compute = per_token.compute * context.full + per_window_token.compute * context.windowed,
+            .memory = per_token.memory * context.full + per_window_token.memory * context.windowed};
+  }
+  [[nodiscard]] Work at(const ContextSize& context) const { return fixed + reading(context); }
+};
+
+}  // namespace racksim
