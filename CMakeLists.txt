@@ -5,6 +5,7 @@ include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Catalog.cmake)
+include(cmake/HotPath.cmake)
 
 # A layer may include only those before it; tests/layout holds the sources to this order.
 racksim_layer(sim/core PUBLIC fmt::fmt)
@@ -27,6 +28,7 @@ set_property(SOURCE sim/cli/command_line.cpp PROPERTY COMPILE_DEFINITIONS RACKSI
 
 add_executable(racksim sim/cli/main.cpp)
 target_link_libraries(racksim PRIVATE racksim_cli)
+racksim_optimise_hot_path(racksim)
 if(SKBUILD)
   include(cmake/Wheel.cmake)
   racksim_install_in_wheel(racksim)

@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <numeric>
+#include <unordered_map>
 
 #include <fmt/core.h>
 
@@ -134,7 +135,8 @@ class Simulation final : private RequestObserver {
     if (unanswered_.empty()) return;
     stall_warnings_.push_back(fmt::format("faults: {}, so the run ended with {} unfinished", watch_.reason(),
                                           counted(std::ssize(unanswered_), "request")));
-    for (const auto& [id, left] : unanswered_) {
+    const std::map<std::int64_t, Unanswered> in_order(unanswered_.begin(), unanswered_.end());
+    for (const auto& [id, left] : in_order) {
       Request request{
           .ticket = left.ticket, .ask = left.ask, .arrival = left.arrival, .accounted = left.arrival};
       request.charge(Cause::fault, rack_.events.now());
@@ -192,7 +194,7 @@ class Simulation final : private RequestObserver {
     const Ticket ticket{arrivals_++, workload, rack_.events.now() >= scenario_->warmup_end, &spec.tenant};
     ++in_flight_;
     if (!scenario_->faults.empty())
-      unanswered_.emplace_hint(unanswered_.end(), ticket.id, Unanswered{ticket, ask, rack_.events.now()});
+      unanswered_.emplace(ticket.id, Unanswered{ticket, ask, rack_.events.now()});
     watch_.note_progress();
     if (ticket.measured) tallies_[workload].add_arrival(rack_.events.now());
     Deployment& deployment = rack_.deployments.at(spec.target);
@@ -303,7 +305,8 @@ class Simulation final : private RequestObserver {
   std::optional<UsageReading> after_warmup_;
   std::int64_t arrivals_ = 0;
   std::int64_t in_flight_ = 0;
-  std::map<std::int64_t, Unanswered> unanswered_;  ///< Kept only where faults could leave some unfinished.
+  /// Kept only where faults could leave some unfinished.
+  std::unordered_map<std::int64_t, Unanswered> unanswered_;
   bool requests_over_ = false;
   std::vector<std::string> stall_warnings_;
 };
