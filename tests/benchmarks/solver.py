@@ -1,4 +1,4 @@
-"""Times our fabric beside SimGrid: python3 tests/benchmarks/solver.py [BUILD_DIR]. Needs libsimgrid-dev.
+"""Times our fabric beside SimGrid. Needs libsimgrid-dev.
 
 Fails if a flow's finish times differ, or if ours is not 4 times as fast as SimGrid's best setting.
 """
@@ -7,7 +7,8 @@ import math
 import random
 import subprocess
 import sys
-from pathlib import Path
+
+from timing import build, print_head, print_row
 
 PORTS = 72
 PORT_RATE = 100e9
@@ -65,32 +66,20 @@ def compare(binary, name, flows):
         theirs += [(*run(commands[setting], flows), setting) for setting in contenders]
     (our_s, our_finishes), (their_s, their_finishes, best) = min(ours), min(theirs)
     gap_s = max(abs(a - b) for a, b in zip(our_finishes, their_finishes, strict=True))
-    print(
-        f"{name}, {len(flows)} flows: {our_s / len(flows) * 1e6:.2f} us a flow, "
-        f"SimGrid ({best}) {their_s / len(flows) * 1e6:.2f} us, {their_s / our_s:.1f} times; "
-        f"finish times within {gap_s * 1e9:.3f} ns",
-        flush=True,
-    )
+    ratio = f"{their_s / our_s:.1f} ({best})"
+    print_row(name, f"{our_s / len(flows) * 1e6:.1f} us", ratio, f"{gap_s * 1e9:.3f} ns")
     return gap_s <= TOLERANCE_S and their_s >= GOAL * our_s
 
 
-def main():
-    root = Path(__file__).resolve().parents[2]
-    build = Path(sys.argv[1]) if len(sys.argv) > 1 else root / "build"
-    if not (build / "CMakeCache.txt").exists():
-        subprocess.run(["cmake", "-G", "Ninja", "-S", root, "-B", build], check=True)
-    if subprocess.run(["cmake", "--build", build, "--target", "solver_benchmark"], check=False).returncode:
-        sys.exit("The benchmark did not build. It needs SimGrid: apt-get install libsimgrid-dev")
+def report(folder):
+    build(folder, "solver_benchmark", "It needs SimGrid: apt-get install libsimgrid-dev")
     loads = {
         "Poisson at 50%": poisson(0.5, 20000),
         "Poisson at 85%": poisson(0.85, 20000),
         "Unequal all-to-all": all_to_all(),
     }
-    binary = build / "tests/benchmarks/solver_benchmark"
+    binary = folder / "tests/benchmarks/solver_benchmark"
+    print_head("Load", "CPU time a flow", "Times SimGrid", "Largest gap in finish times")
     failed = [name for name, flows in loads.items() if not compare(binary, name, list(flows))]
     if failed:
         sys.exit(f"Not equal to SimGrid and {GOAL} times as fast: {', '.join(failed)}")
-
-
-if __name__ == "__main__":
-    main()
