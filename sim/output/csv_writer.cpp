@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include <fmt/core.h>
+#include <fmt/format.h>  // Clang cannot link to the format_to in a libfmt that GCC built.
 
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
