@@ -3,6 +3,7 @@ project(racksim VERSION 0.2.0 LANGUAGES C CXX)
 
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Sanitizers.cmake)
 include(cmake/Layers.cmake)
 include(cmake/Catalog.cmake)
 include(cmake/HotPath.cmake)

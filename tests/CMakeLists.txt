@@ -5,6 +5,8 @@ add_subdirectory(benchmarks)
 # Test code spends its time in the layers, so optimising it would only slow the build.
 add_compile_options(-O0)
 
+add_subdirectory(fuzz)
+
 add_library(test_main STATIC support/main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest)
 target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)

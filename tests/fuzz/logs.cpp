@@ -1,0 +1,70 @@
+// One file, read as each thing that another program writes: a MIOpenDriver log, a config.json, a machine's
+// topology, and measurements (tables, rccl-tests and `vllm bench serve`).
+#include <cmath>
+
+#include "sim/input/context.hpp"
+#include "sim/input/files/measurements.hpp"
+#include "sim/input/files/miopen_log.hpp"
+#include "sim/input/import/import.hpp"
+#include "sim/input/llm_reader.hpp"
+#include "sim/input/system_reader.hpp"
+#include "tests/fuzz/fuzzing.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace racksim::testing {
+namespace {
+
+void read_as_miopen_log(const std::filesystem::path& file) {
+  const auto log = unless_refused([&] { return read_miopen_log(file, {}); });
+  if (!log) return;
+  ensure(!log->layers.empty(), "a log has a convolution");
+  for (const auto& [shape, calls] : log->layers) {
+    ensure(calls > 0 && !shape.problem() && shape.flops() > 0 && std::isfinite(shape.flops()),
+           "every convolution of a log can be run");
+  }
+}
+
+void read_as_config(const std::filesystem::path& file, const Catalog& catalog) {
+  Context context{.catalog = &catalog};
+  Node model = Node::scalar(file.string());
+  unless_refused([&] { return read_llm_shape({&model, "model"}, context); });
+}
+
+void read_as_topology(const std::filesystem::path& file, const Catalog& catalog) {
+  // rocm-smi's tables do not name the device.
+  const auto imported = unless_refused([&] { return import_system(file, {}, catalog); });
+  const auto named =
+      imported ? imported : unless_refused([&] { return import_system(file, {"mi300x"}, catalog); });
+  if (!named) return;
+  Context context{.catalog = &catalog};
+  Node printed = parse_yaml(to_yaml(named->system), "imported.yaml", {});
+  read_system({&printed, "system"}, context);  // What `import` prints must not be refused.
+}
+
+void read_as_measurements(const std::filesystem::path& file) {
+  const auto measured = unless_refused([&] { return read_measurements(file); });
+  if (!measured) return;
+  for (const Measurement& row : measured->rows) {
+    for (const auto& [column, number] : row.numbers)
+      ensure(std::isfinite(number) && number >= 0, "a measurement is finite and not negative");
+  }
+}
+
+void read_file(std::string_view bytes) {
+  static Scratch scratch;
+  static const Catalog catalog;
+  // Only a config is known by its name.
+  const std::filesystem::path file = scratch.write("config.json", bytes);
+  read_as_miopen_log(file);
+  read_as_config(file, catalog);
+  read_as_topology(file, catalog);
+  read_as_measurements(file);
+}
+
+}  // namespace
+}  // namespace racksim::testing
+
+int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  racksim::testing::read_file(racksim::testing::as_text(data, size));
+  return 0;
+}
