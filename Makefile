@@ -61,6 +61,7 @@ docs: configure
 # The sanitizers' usual exit status, 1, is also that of a missed SLO.
 sanitize fuzz: export ASAN_OPTIONS = exitcode=99:detect_stack_use_after_return=1
 sanitize fuzz: export UBSAN_OPTIONS = exitcode=99:print_stacktrace=1
+sanitize: export LSAN_OPTIONS = suppressions="$(CURDIR)/tests/support/library_leaks.txt":print_suppressions=0
 sanitize-threads: export TSAN_OPTIONS = exitcode=99:halt_on_error=1
 
 sanitize: configure-address $(VENV)/installed
