@@ -12,7 +12,7 @@ ExitStatus capacity(const Arguments& arguments) {
   const Catalog catalog = open_catalog(arguments);
   const ScenarioFile file = open_scenario(arguments.operands.front(), arguments, catalog);
   const CapacityOptions options{replication_count(arguments), arguments.all("lose"), job_count(arguments)};
-  const std::optional<std::string> output = checked_output(arguments);
+  const std::optional<std::string> output = checked_output(arguments, file);
   const CapacityStudy study = [&] {
     ProgressBar bar{arguments};
     return find_capacity(file, options, std::ref(bar));

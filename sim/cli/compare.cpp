@@ -72,6 +72,7 @@ ExitStatus compare(const Arguments& arguments) {
   const std::size_t replications = replication_count(arguments);
   const std::size_t jobs = job_count(arguments);
   const std::optional<std::string> output = checked_output(arguments);
+  for (const ScenarioFile& file : files) refuse_input(arguments, "output", file);
   std::optional<RangeOptions> ranges = range_options(arguments);
   {
     ProgressBar bar{arguments};

@@ -16,7 +16,7 @@ ExitStatus explain_scenario(const Arguments& arguments) {
   const QuestionChoice choice =
       read_question(scenario, arguments.value("workload"), arguments.value("metric"));
   const std::size_t jobs = job_count(arguments);
-  const std::optional<std::string> output = checked_output(arguments);
+  const std::optional<std::string> output = checked_output(arguments, file);
   Explanation found = [&] {
     ProgressBar bar{arguments};
     return explain(file, scenario, choice, jobs, std::ref(bar));

@@ -11,6 +11,7 @@
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"
 #include "sim/output/atomic_file.hpp"
+#include "sim/output/hdf5_signature.hpp"
 #include "sim/output/json.hpp"
 #include "sim/output/result_file.hpp"
 #include "sim/output/run_report.hpp"
@@ -33,6 +34,8 @@ std::optional<Timeline> chosen_timeline(const Arguments& arguments, const Scenar
   check_output_path(option_text(arguments, "timeline"));
   if (arguments.value("timeline") == arguments.value("output"))
     throw InputError{{"--timeline"}, "names the same file as -o"};
+  if (is_hdf5(option_text(arguments, "timeline")))
+    throw InputError{{"--timeline"}, "names an earlier result, and a timeline is JSON; choose another name"};
   const auto file_of = [&](const char* name) {
     return std::filesystem::weakly_canonical(std::filesystem::absolute(option_text(arguments, name)));
   };
@@ -60,11 +63,12 @@ ExitStatus run(const Arguments& arguments) {
   const ScenarioFile file = open_scenario(arguments.operands.front(), arguments, catalog);
   const Scenario scenario = file.read();
   file.check_sweep();
-  const std::optional<std::string> output = checked_output(arguments);
+  const std::optional<std::string> output = checked_output(arguments, file);
   std::optional<RangeOptions> ranges = range_options(arguments);
   if (!ranges && arguments.has("jobs"))
     throw InputError{{"--jobs"}, "one run takes one thread, so it has no effect without --ranges"};
   std::optional<Timeline> timeline = chosen_timeline(arguments, scenario);
+  refuse_input(arguments, "timeline", file);
 
   RunResult result;
   {
@@ -118,7 +122,8 @@ Command run_command() {
                {"timeline-at", "TIME", "When that window begins; by default as the warm-up ends."},
                {"timeline-for", "TIME", "How long it is; by default 2 s."},
                {"audit", "", "Check every invariant after every event."},
-               {"no-shortcuts", "", "Make every step an event that visits every request."}}),
+               {"no-shortcuts", "",
+                "Turn off the fast paths: every step is an event that visits every request."}}),
           run};
 }
 

@@ -4,6 +4,7 @@
 
 #include "sim/cli/option_values.hpp"
 #include "sim/output/atomic_file.hpp"
+#include "sim/output/hdf5_signature.hpp"
 
 namespace racksim {
 namespace {
@@ -53,6 +54,26 @@ std::optional<std::string> checked_output(const Arguments& arguments) {
   }
   check_output_path(*output);
   return output;
+}
+
+std::optional<std::string> checked_output(const Arguments& arguments, const ScenarioFile& file) {
+  std::optional<std::string> output = checked_output(arguments);
+  refuse_input(arguments, "output", file);
+  return output;
+}
+
+void refuse_input(const Arguments& arguments, std::string_view option, const ScenarioFile& file) {
+  const std::optional<std::string> path = arguments.value(option);
+  std::error_code ignored;
+  if (!path || !std::filesystem::exists(*path, ignored) || is_hdf5(*path)) return;
+  // Reading finds the traces and configs.
+  if (file.sweep().empty()) file.check({});
+  file.check_sweep();
+  for (const std::filesystem::path& input : file.files()) {
+    if (std::filesystem::equivalent(input, *path, ignored))
+      throw InputError{{fmt::format("--{}", option)},
+                       fmt::format("'{}' is an input of this command; choose another name", *path)};
+  }
 }
 
 std::size_t job_count(const Arguments& arguments) { return option_count(arguments, "jobs", 4096, 0); }

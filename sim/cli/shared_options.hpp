@@ -43,6 +43,11 @@ ScenarioFile open_scenario(const std::string& file, const Arguments& arguments, 
 
 /// The file named by `-o`, once it is known that it can be written.
 std::optional<std::string> checked_output(const Arguments& arguments);
+/// The same for a command that reads a scenario, which must not lose one of its files.
+std::optional<std::string> checked_output(const Arguments& arguments, const ScenarioFile& file);
+
+/// Refuses the path that an option names if it is one of the files that the scenario reads.
+void refuse_input(const Arguments& arguments, std::string_view option, const ScenarioFile& file);
 
 /// 0 if `--jobs` is not given.
 std::size_t job_count(const Arguments& arguments);

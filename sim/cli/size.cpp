@@ -71,17 +71,11 @@ sizing::Options read_options(const Arguments& arguments) {
   return options;
 }
 
-void check_destination(const fs::path& destination, const ScenarioFile& file) {
+void check_destination(const fs::path& destination) {
   const Origin flag{"--write"};
   if (destination.extension() != ".yaml" && destination.extension() != ".yml")
     throw InputError{flag,
                      fmt::format("'{}' will hold a scenario; end its name in .yaml", destination.string())};
-  for (const fs::path& input : file.files()) {
-    if (std::error_code ignored; fs::equivalent(input, destination, ignored)) {
-      throw InputError{
-          flag, fmt::format("'{}' is an input of this search; choose another name", destination.string())};
-    }
-  }
   check_output_path(destination);
 }
 
@@ -90,9 +84,10 @@ ExitStatus size(const Arguments& arguments) {
   const fs::path input = arguments.operands.front();
   const ScenarioFile file = open_scenario(input, arguments, catalog);
   const sizing::Question question{file, file.written(), read_options(arguments)};
-  const std::optional<std::string> output = checked_output(arguments);
+  const std::optional<std::string> output = checked_output(arguments, file);
   const std::optional<std::string> destination = arguments.value("write");
-  if (destination) check_destination(*destination, file);
+  if (destination) check_destination(*destination);
+  refuse_input(arguments, "write", file);
   sizing::Study study = [&] {
     ProgressBar bar{arguments};
     return sizing::find_size(question, std::ref(bar));

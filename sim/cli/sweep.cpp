@@ -85,7 +85,7 @@ ExitStatus sweep(const Arguments& arguments) {
   warn_of_overridden_options(arguments, file.sweep());
   const std::size_t jobs = job_count(arguments);
   if (arguments.has("plan")) return print_plan(arguments, file, jobs);
-  const std::optional<std::string> output = checked_output(arguments);
+  const std::optional<std::string> output = checked_output(arguments, file);
   if (arguments.has("resume") && !output)
     throw InputError{{"--resume"},
                      "goes on from the journal beside a result file; add the same -o as before"};

@@ -141,6 +141,25 @@ def test_a_reader_of_the_earlier_file_keeps_it_and_is_not_in_the_way(cli, output
         assert reader.read() == output.earlier != output.path.read_bytes()
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        line.replace("out/r.h5", "./load.txt")
+        for line, _ in OUTPUTS.values()
+        if "s.yaml" in line and "r.h5" in line
+    ]
+    + ["run s.yaml --timeline load.txt", "run s.yaml --timeline s.yaml", "run s.yaml --timeline r.h5"],
+)
+def test_an_output_never_replaces_an_input_nor_a_timeline_a_result(cli, line):
+    cli.write("load.txt", "arrival_s\n0\n1\n")
+    cli.write("s.yaml", SERVER.replace("poisson, rate: 50/s", "trace, file: load.txt"))
+    cli.write("same.yaml", "extends: s.yaml")
+    cli("run", "s.yaml", "-o", "r.h5")
+    before = {path: path.read_bytes() for path in cli.folder.iterdir()}
+    assert "choose another name" in cli(*line.split(), status=2).stderr
+    assert {path: path.read_bytes() for path in cli.folder.iterdir()} == before
+
+
 @pytest.mark.parametrize("mode", ["r", "r+"])
 def test_a_notebook_may_hold_a_result_open_with_its_lock(cli, mode):
     cli("run", cli.write("s.yaml", SERVER), "-o", "r.h5")
