@@ -175,7 +175,9 @@ struct Fabric::Parts {
 };
 
 Fabric::Fabric(const Topology& topology, EventQueue& events, const FabricOptions& options)
-    : parts_{std::make_unique<Parts>(topology, events, options)} {}
+    : parts_{std::make_unique<Parts>(topology, events, options)} {
+  if (!options.shortcuts) parts_->messages.remember_nothing();
+}
 
 Fabric::~Fabric() = default;
 

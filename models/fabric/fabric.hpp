@@ -90,6 +90,7 @@ struct FabricOptions {
   bool packets = false;  ///< Send transfers packet by packet.
   std::uint64_t seed = 1;
   double max_packet_hops = 1e9;  ///< A run that needs more is a LayoutError.
+  bool shortcuts = true;         ///< Without them, every message is worked out afresh.
 };
 
 /// One direction of the links between two nodes, or between a node and parallel switches.

@@ -82,7 +82,7 @@ FabricTime Messages::work_out(Path& way, Bytes payload) {
                               ? newcomer_wait(links_, queueing_, load_, route, traffic_class, bytes)
                               : Duration{};
   const Duration longer = std::max(Duration{}, route.latency - home.latency);
-  if (!has_company && route_id == way.home && rate == home.healthy_rate)
+  if (remembers_ && !has_company && route_id == way.home && rate == home.healthy_rate)
     way.clear = {revision(), rate, home.latency, payload, unfilled, healthy + home.latency};
   if (rate == home.healthy_rate) return {healthy + home.latency, longer, queued};
   const Duration alone = time_to_move(bytes, alone_rate);

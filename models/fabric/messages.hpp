@@ -30,6 +30,7 @@ class Messages {
   void reroute();
   /// Called after links have changed, or a demand has been added.
   void look_again() { ++changes_; }
+  void remember_nothing() { remembers_ = false; }
 
   /// Called before the link's capacity changes.
   void book(LinkId link);
@@ -73,6 +74,7 @@ class Messages {
   std::map<std::pair<RouteId, ClassId>, PathId> id_of_path_;
   std::vector<Tally> tallies_;  ///< By route.
   std::uint64_t changes_ = 1;
+  bool remembers_ = true;
 };
 
 }  // namespace racksim

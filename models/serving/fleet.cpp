@@ -41,7 +41,7 @@ Fleet::Fleet(const DeploymentSpec& spec, const Plant& plant, FleetOwner& owner)
     : spec_{&spec},
       plant_{plant},
       owner_{&owner},
-      step_models_{spec.llm() != nullptr ? std::make_unique<LlmStepModels>(spec) : nullptr},
+      step_models_{spec.llm() != nullptr ? std::make_unique<LlmStepModels>(spec, plant.shortcuts) : nullptr},
       mover_{*plant.fabric, spec.traffic_class},
       acceptance_seeds_{plant.seed, "deployments." + spec.name + ".speculation"},
       roster_{spec, plant.seed,

@@ -55,9 +55,12 @@ bool LlmStepModel::costs_as(const LlmStepModel& other) const {
          weights_ == other.weights_;
 }
 
-const StepCost& LlmStepModel::learn_decoding(std::size_t sequences) {
+StepCost LlmStepModel::learn_decoding(std::size_t sequences) {
+  const StepCost cost = work_out(static_cast<std::int64_t>(sequences), {}, 0);
+  if (!remembers_) return cost;
   if (sequences >= decoding_costs_.size()) decoding_costs_.resize(sequences + 1);
-  return decoding_costs_[sequences].emplace(work_out(static_cast<std::int64_t>(sequences), {}, 0));
+  decoding_costs_[sequences] = cost;
+  return cost;
 }
 
 StepCost LlmStepModel::work_out(std::int64_t decoding, std::span<const Chunk> chunks,
@@ -159,8 +162,9 @@ Duration LlmStepModel::drafting(std::int64_t decoding) const {
 
 LlmStepModel& LlmStepModels::for_site(const Site& site, Channels& channels) {
   LlmStepModel model{*spec_, kernels_, site, channels};
-  const auto known =
-      std::ranges::find_if(models_, [&](const LlmStepModel& each) { return each.costs_as(model); });
+  if (!shortcuts_) model.remember_nothing();
+  const auto known = std::ranges::find_if(
+      models_, [&](const LlmStepModel& each) { return shortcuts_ && each.costs_as(model); });
   return known != models_.end() ? *known : models_.emplace_back(std::move(model));
 }
 

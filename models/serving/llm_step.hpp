@@ -41,6 +41,8 @@ class LlmStepModel {
     return learn_decoding(sequences);
   }
 
+  void remember_nothing() { remembers_ = false; }
+
   /// Whether every step costs the same in the other, which is of the same deployment.
   [[nodiscard]] bool costs_as(const LlmStepModel& other) const;
 
@@ -54,7 +56,7 @@ class LlmStepModel {
   Exchange plan(const Site& site, Channels& channels, CollectiveOp op, std::int64_t ranks,
                 std::size_t channel);
   void plan_pipeline(const Site& site, Channels& channels);
-  const StepCost& learn_decoding(std::size_t sequences);
+  StepCost learn_decoding(std::size_t sequences);
   [[nodiscard]] StepCost work_out(std::int64_t decoding, std::span<const Chunk> chunks,
                                   std::int64_t other_tokens) const;
   static void add(const Exchange& exchange, double calls, Bytes bytes, StepCost& cost);
@@ -75,20 +77,22 @@ class LlmStepModel {
   KernelTicks per_token_;
   KernelTicks per_window_token_;
   std::vector<std::optional<StepCost>> decoding_costs_;  ///< Of steps that only decode, by their sequences.
+  bool remembers_ = true;
 };
 
 /// The models of one deployment. Replicas that are wired alike share one, and so what it has worked out.
 class LlmStepModels {
  public:
-  /// `spec` must outlive this.
-  explicit LlmStepModels(const DeploymentSpec& spec)
-      : spec_{&spec}, kernels_{*spec.device, spec.llm()->shard, spec.llm()->engine} {}
+  /// `spec` must outlive this. Without `shortcuts`, every step of every replica is worked out afresh.
+  LlmStepModels(const DeploymentSpec& spec, bool shortcuts)
+      : spec_{&spec}, shortcuts_{shortcuts}, kernels_{*spec.device, spec.llm()->shard, spec.llm()->engine} {}
 
   /// Adds the site's channels.
   LlmStepModel& for_site(const Site& site, Channels& channels);
 
  private:
   const DeploymentSpec* spec_;
+  bool shortcuts_;
   LlmKernels kernels_;
   std::deque<LlmStepModel> models_;
 };

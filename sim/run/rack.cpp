@@ -7,7 +7,7 @@
 namespace racksim {
 namespace {
 
-FabricOptions fabric_options(const Scenario& scenario) {
+FabricOptions fabric_options(const Scenario& scenario, bool shortcuts) {
   std::set<NodeId> distinct;
   for (const TrafficSpec& traffic : scenario.traffic) {
     for (const auto& [from, to] : traffic.pairs) distinct.insert({from, to});
@@ -25,14 +25,17 @@ FabricOptions fabric_options(const Scenario& scenario) {
       distinct.insert({link.a, link.b});
     }
   }
-  return {{distinct.begin(), distinct.end()}, scenario.packets, scenario.seed};
+  return {.distinct_nodes = {distinct.begin(), distinct.end()},
+          .packets = scenario.packets,
+          .seed = scenario.seed,
+          .shortcuts = shortcuts};
 }
 
 }  // namespace
 
 Rack::Rack(const Scenario& scenario, RequestObserver& observer, bool shortcuts)
     : wiring{scenario.topology},
-      fabric{scenario.topology, events, fabric_options(scenario)},
+      fabric{scenario.topology, events, fabric_options(scenario, shortcuts)},
       speeds{scenario.topology.nodes.size()},
       power{scenario.topology,
             events,

@@ -51,7 +51,8 @@ class Simulation final : private RequestObserver {
     }
     for (const WorkloadSpec& workload : scenario.workloads) {
       const auto index = static_cast<std::uint32_t>(tallies_.size());
-      tallies_.emplace_back(workload, scenario.deployments[workload.target].llm() != nullptr);
+      tallies_.emplace_back(workload, scenario.deployments[workload.target].llm() != nullptr,
+                            options.shortcuts);
       auto& client = clients_.emplace_back();
       if (!workload.client.only_waits()) {
         client = std::make_unique<Client>(

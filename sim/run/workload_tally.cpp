@@ -19,14 +19,14 @@ CauseSeconds causes_per_token(const Request& request) {
 
 }  // namespace
 
-WorkloadTally::WorkloadTally(const WorkloadSpec& spec, bool has_tokens)
+WorkloadTally::WorkloadTally(const WorkloadSpec& spec, bool has_tokens, bool shortcuts)
     : spec_{&spec}, counts_{spec.source.name, has_tokens} {
   good_limit_s_.fill(HUGE_VAL);
   std::vector<Objective> objectives = spec.slo.objectives;
   std::ranges::sort(objectives, {}, &Objective::fraction);
   for (const Objective& objective : objectives)
     good_limit_s_.at(static_cast<std::size_t>(objective.metric)) = objective.limit_s;
-  if (!spec.source.requests) return;
+  if (!shortcuts || !spec.source.requests) return;
   for (const Metric metric : {Metric::latency, Metric::ttft, Metric::tpot})
     series(metric).expect(static_cast<std::uint64_t>(*spec.source.requests), tail_fraction);
 }

@@ -10,8 +10,8 @@ namespace racksim {
 
 class WorkloadTally {
  public:
-  /// `spec` must outlive the tally.
-  WorkloadTally(const WorkloadSpec& spec, bool has_tokens);
+  /// `spec` must outlive the tally. Without `shortcuts` it keeps the causes of every request.
+  WorkloadTally(const WorkloadSpec& spec, bool has_tokens, bool shortcuts);
 
   [[nodiscard]] bool has_tokens() const { return counts_.has_tokens; }
 

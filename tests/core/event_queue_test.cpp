@@ -53,6 +53,34 @@ TEST_CASE("a timer fires once, at its last setting, unless it is cancelled") {
   CHECK(std::ssize(sequence) == std::ssize(due) - std::ranges::count(due, Instant::never()));
 }
 
+TEST_CASE("from inside an event, the next time is that of the others and of what it schedules") {
+  EventQueue events;
+  const auto at = Instant::from_seconds;
+  std::string order;
+  Timer second{[&] { order += 'b'; }};
+  Timer third{[&] {
+    order += 'c';
+    CHECK(events.next_time() == Instant::never());
+  }};
+  Timer dropped{[&] { order += 'x'; }};
+  Timer first{[&] {
+    order += 'a';
+    CHECK(events.next_time() == at(2));
+    events.cancel(dropped);
+    CHECK(events.next_time() == at(4));
+    events.schedule(third, at(3), Phase::fault);
+    CHECK(events.next_time() == at(3));
+    events.schedule(second, at(1), Phase::fault);
+    CHECK(events.next_time() == at(1));
+  }};
+  events.schedule(first, at(1), Phase::settle);
+  events.schedule(third, at(4), Phase::fault);
+  events.schedule(dropped, at(2), Phase::fault);
+  while (events.fire_next()) {
+  }
+  CHECK(order == "abc");
+}
+
 TEST_CASE("an event in the past is a bug") {
   EventQueue events;
   Timer timer{[] {}};
