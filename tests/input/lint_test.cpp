@@ -48,12 +48,12 @@ TEST_CASE("a key of a deployment that nothing reads is named") {
              "deployments.d.engine=vllm");
   check_idle({"deployments.d.recovery.start_delay=1 s"}, "deployments.d.recovery: has no effect",
              "faults.f={kind: node_down, node: gpu0}");
-  check_idle({"deployments.d.routing=prefix_affinity"}, "deployments.d.routing: has no effect",
+  check_idle({"deployments.d.routing=prefix_affinity"}, "deployments.d.routing.policy: has no effect",
              "workloads.w.prefix.tokens=100");
   check_idle(
       {"deployments.d.queue=priority"}, "deployments.d.queue: has no effect",
       "workloads.v={arrivals: all_at_once, requests: 1, input_tokens: 1, output_tokens: 1, priority: 1}");
-  check_idle({"deployments.e.model=llama-3.1-8b", "workloads.w.target=d"}, "deployments.e: has no effect",
+  check_idle({"deployments.e.model=llama-3.1-8b", "workloads.w.target=d"}, "deployments.e: gets no requests",
              "deployments.e=null");
 }
 
@@ -76,6 +76,15 @@ TEST_CASE("a key that reaches neither pool, or the wrong one, is named") {
   check_idle({"deployments.d.admission={policy: token_bucket, rate: 5/s, burst: 5}",
               "deployments.d.pools.decode.admission.burst=9"},
              "pools.decode.admission: has no effect", "deployments.d.pools.decode={}");
+}
+
+TEST_CASE("a pool is not blamed for what it inherits") {
+  CHECK(read_text(one_chat, {"deployments.d.speculation={tokens: 2, acceptance: 70%}",
+                             "deployments.d.pools.decode.speculation.tokens=3"})
+            .warnings.empty());
+  CHECK(read_text(one_chat, {"deployments.d.admission={policy: token_bucket, rate: 5/s, burst: 5}",
+                             "deployments.d.pools.prefill.admission.rate=9/s"})
+            .warnings.empty());
 }
 
 TEST_CASE("a key of a workload that nothing reads is named") {

@@ -103,8 +103,9 @@ void check_deployment(const Linter& linter, const DeploymentSpec& spec, const Wo
   if (linter.scenario->faults.empty() && linter.find(path + ".recovery") != nullptr)
     linter.idle(path + ".recovery", "there are no faults to recover from", {"faults"});
   if (workloads.empty()) {
-    if (spec.role != Role::decode)
-      linter.idle(path, "no workload has it as its 'target'; it only holds devices", {"target"});
+    if (spec.role != Role::decode && !linter.sweeps({"target"}))
+      linter.warn(path,
+                  "gets no requests, since no workload has it as its 'target', but still holds devices");
     return;
   }
   const auto differs = [&](const WorkloadSpec* workload) {
@@ -114,7 +115,8 @@ void check_deployment(const Linter& linter, const DeploymentSpec& spec, const Wo
     linter.idle(path + ".queue", "all of its workloads have the same 'priority'", {"priority"});
   if (spec.routing.kind->section.name == "prefix_affinity" &&
       std::ranges::none_of(workloads, shares_prefixes))
-    linter.idle(path + ".routing", "no workload has prefixes to follow; it routes as least_loaded does",
+    linter.idle(path + ".routing.policy",
+                "no workload has prefixes to follow; it routes as least_loaded does",
                 {"prefix", "conversation", "arrivals"});
 }
 

@@ -23,6 +23,17 @@ bool keeps(const Node* pool, const Node& written) {
   return is_it(*pool) || (pool->is_map() && std::ranges::any_of(pool->children, is_it));
 }
 
+/// Whether a pool sets a value itself. One that neither the deployment nor the other pool has is no default.
+bool overrides(const Node& own, const Node* other, const Node& written) {
+  if (!own.is_map() || !written.is_map()) return !keeps(&own, written);
+  return std::ranges::any_of(own.children, [&](const Node& entry) {
+    const Node* others = other != nullptr ? other->find(entry.key) : nullptr;
+    const Node* inherited = written.find(entry.key);
+    if (others != nullptr && same_values(entry, *others)) return false;
+    return inherited == nullptr || overrides(entry, others, *inherited);
+  });
+}
+
 void check_inherited(const Linter& linter, const Node& map, const Node* prefill, const Node* decode,
                      const std::string& path) {
   const auto below = [](const Node* pool, const Node& entry) {
@@ -45,13 +56,16 @@ void check_inherited(const Linter& linter, const Node& map, const Node* prefill,
 void check_pair(const Linter& linter, const DeploymentSpec& decode, const std::string& path) {
   const std::string first = path + ".pools.prefill";
   const std::string second = path + ".pools.decode";
-  const auto differs = [&](const std::string& key) {
-    const Node* one = linter.find(first + key);
-    const Node* other = linter.find(second + key);
-    return one == nullptr || other == nullptr || !same_values(*one, *other);
+  // Whether the pool has a value that is neither the other pool's nor inherited.
+  const auto has_own = [&](const std::string& pool, const std::string& other_pool, const std::string& key) {
+    const Node* own = linter.find(pool + key);
+    const Node* other = linter.find(other_pool + key);
+    if (own == nullptr || (other != nullptr && same_values(*own, *other))) return false;
+    const Node* written = linter.find(path + key);
+    return written == nullptr || overrides(*own, other, *written);
   };
   check_inherited(linter, *linter.find(path), linter.find(first), linter.find(second), path);
-  if (linter.find(first + ".speculation") != nullptr && differs(".speculation"))
+  if (has_own(first, second, ".speculation"))
     linter.idle(first + ".speculation", "only the decode pool drafts tokens");
   const auto caches = [&](const std::string& owner) {
     const Node* flag = linter.find(owner + ".kv_cache.prefix_cache");
@@ -62,7 +76,7 @@ void check_pair(const Linter& linter, const DeploymentSpec& decode, const std::s
   for (const AdmissionSpec& policy : decode.admission) {
     const Node* named = linter.find(second + ".admission." + policy.name);
     const std::string key = named != nullptr && named->is_map() ? ".admission." + policy.name : ".admission";
-    if (policy.scope == Scope::deployment && differs(key))
+    if (policy.scope == Scope::deployment && has_own(second, first, key))
       linter.idle(second + key, "a policy of deployment scope has the prefill pool's settings");
   }
 }
