@@ -104,6 +104,36 @@ def test_the_answer_does_not_depend_on_how_the_file_was_saved(cli, kind):
             assert answer() == expected, saving
 
 
+def test_a_note_that_mentions_a_rank_adds_none(cli):
+    command = FILES["rccl-tests"][2]
+    cli.write("data", RCCL_TESTS.replace("#  size", "# one socket\n#  size"))
+    expected = cli.json(*command)
+    cli.write("data", RCCL_TESTS.replace("#  size", "# rank 0 is on the first socket\n#  size"))
+    assert cli.json(*command) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "warned"),
+    [
+        (
+            "arrival_s,input_token,user\n0,5000,a\n",
+            "no 'input_tokens', and nothing is read from 'input_token';",
+        ),
+        (
+            '{"arrival_s": 0, "input_tokens": 5, "gen_len": 7}',
+            "no 'output_tokens', and nothing is read from 'gen_len';",
+        ),
+        ("arrival_s,input_tokens,output_tokens,total_tokens\n0,5,2,7\n", None),
+        ("arrival_s,input_tokens,user\n0,5,a\n", None),
+    ],
+)
+def test_a_length_under_another_name_is_not_passed_over_in_silence(cli, text, warned):
+    cli.write("s.yaml", SCENARIO)
+    cli.write("data", text)
+    stderr = cli("run", "s.yaml", "--set", "workloads.w.arrivals={process: trace, file: data}").stderr
+    assert warned in stderr if warned else "nothing is read" not in stderr
+
+
 def test_json_below_a_comment_is_refused_for_that(cli):
     cli.write("s.yaml", SCENARIO)
     cli.write("data", '# Monday\n{"arrival_s": 0}\n')

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -22,7 +23,7 @@ bool is_count(std::string_view word) {
 /// What the comments above the rows have said.
 struct Run {
   std::string op;
-  int ranks = 0;
+  std::set<std::string> ranks;  ///< A set, since a note may mention one of them again.
   Words columns;
 
   void read_comment(const Words& words) {
@@ -32,9 +33,9 @@ struct Run {
     } else if (words.size() > 2 && words[0] == "collective" && words[2] == "concluded:") {
       op.clear();
     } else if (words.size() > 1 && words[0] == "using" && words[1] == "devices") {
-      ranks = 0;
-    } else if (!words.empty() && words[0] == "rank") {
-      ++ranks;
+      ranks.clear();
+    } else if (words.size() > 1 && words[0] == "rank" && is_digit(words[1].front())) {
+      ranks.insert(words[1].substr(0, words[1].find_first_not_of("0123456789")));
     } else if (!words.empty() && words[0] == "size") {
       columns = words;
     }
@@ -46,7 +47,7 @@ struct Run {
 };
 
 Measurement read_row(const Words& words, const Run& run, const Origin& origin, CsvNumbers& numbers) {
-  if (run.ranks == 0)
+  if (run.ranks.empty())
     throw InputError{origin, "no '# Rank' lines come before this row; keep the test's whole output"};
   if (run.place("time") == run.columns.size())
     throw InputError{origin,
@@ -67,7 +68,9 @@ Measurement read_row(const Words& words, const Run& run, const Origin& origin, C
     throw InputError{row.origin_of("#wrong"), "the collective gave wrong values, so its time says nothing"};
   }
   if (!run.op.empty()) row.words["op"] = run.op;
-  row.numbers = {{"ranks", run.ranks}, {"bytes", static_cast<double>(*bytes)}, {"time_us", time}};
+  row.numbers = {{"ranks", static_cast<double>(run.ranks.size())},
+                 {"bytes", static_cast<double>(*bytes)},
+                 {"time_us", time}};
   return row;
 }
 

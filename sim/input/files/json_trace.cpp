@@ -77,6 +77,7 @@ Trace read_lines(JsonRecord first, LineReader& lines, const TraceColumns& column
   const bool drops_blocks = !has_blocks && first.has(blocks_key);
   const bool has_input = !columns.input_tokens.empty() || first.has(format.input_tokens);
   const bool has_output = !columns.output_tokens.empty() || first.has(format.output_tokens);
+  const std::string overlooked = overlooked_lengths(format, first.keys());
   TraceBuilder builder{format};
   for (std::optional<JsonRecord> record = std::move(first); record; record = next_record(lines, false)) {
     const auto cell = [&](std::string_view key, bool in_first_row) -> std::optional<CsvCell> {
@@ -97,6 +98,7 @@ Trace read_lines(JsonRecord first, LineReader& lines, const TraceColumns& column
         "used",
         format.arrival, blocks_key);
   }
+  trace.caveat += (trace.caveat.empty() || overlooked.empty() ? "" : "; ") + overlooked;
   return trace;
 }
 

@@ -1,6 +1,7 @@
 #include "sim/input/files/trace_builder.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <utility>
 
@@ -85,6 +86,24 @@ std::optional<TraceFormat> recognise(std::span<const TraceFormat> formats, const
     }
   }
   return best;
+}
+
+std::string overlooked_lengths(const TraceFormat& format, const CsvHeader& header) {
+  const std::array read{header.find(format.input_tokens), header.find(format.output_tokens),
+                        header.find(format.arrival)};
+  if (read[0] && read[1]) return "";
+  std::vector<std::string> unread;
+  for (std::size_t column = 0; column < header.names.size(); ++column) {
+    const std::string name = lower_case(header.names[column]);
+    const auto has = [&](const char* word) { return name.find(word) != std::string::npos; };
+    if (std::ranges::count(read, std::optional{column}) == 0 &&
+        (has("token") || has("length") || has("_len")))
+      unread.push_back(in_quotes(header.names[column]));
+  }
+  if (unread.empty()) return "";
+  return fmt::format(
+      "it has no {}, and nothing is read from {}; to use a column, name it with the 'columns' key",
+      in_quotes(read[0] ? format.output_tokens : format.input_tokens), join(unread));
 }
 
 TraceBuilder::TraceBuilder(const TraceFormat& format, std::optional<CsvNumbers> numbers)

@@ -32,6 +32,9 @@ inline constexpr TraceFormat plain_format{"plain", "arrival_s", "input_tokens", 
 std::optional<TraceFormat> recognise(std::span<const TraceFormat> formats, const CsvHeader& header,
                                      const TraceColumns& columns);
 
+/// A warning if the header lacks a length and has an unread column that may hold it; otherwise empty.
+std::string overlooked_lengths(const TraceFormat& format, const CsvHeader& header);
+
 /// One request as written. A column that the file lacks is empty.
 struct TraceCells {
   CsvCell arrival;

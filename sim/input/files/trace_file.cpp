@@ -46,7 +46,9 @@ Trace read_csv_trace(LineReader lines, const TraceColumns& columns) {
 
   TraceBuilder builder{format, CsvNumbers{table.separator()}};
   while (table.next_row(most_trace_rows)) builder.add({table.cell(arrival), cell(input), cell(output)});
-  return std::move(builder).finish(file);
+  Trace trace = std::move(builder).finish(file);
+  trace.caveat = overlooked_lengths(format, table.header());
+  return trace;
 }
 
 }  // namespace
