@@ -21,7 +21,7 @@ def report(build):
         print_head("Command", "Seconds")
         print_row("`run`", f"{wait_s('run'):.2f}")
         print_row("`run -o`", f"{wait_s('run', '-o', Path(folder) / 'rack.h5'):.2f}")
-        for command in ("explain", "capacity"):
+        for command in ("explain", "capacity", "size"):
             print_row(f"`{command}`", f"{wait_s(command):.1f}")
         one, two = (wait_s("sweep", *SWEEP, "--jobs", jobs) for jobs in "12")
         print_row("`sweep` of 40 runs, `--jobs 1`", f"{one:.1f}")
