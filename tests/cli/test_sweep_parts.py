@@ -148,6 +148,7 @@ def test_two_sweeps_cannot_share_a_journal(cli, grid):
             first.kill()
 
 
+@pytest.mark.measures_memory
 def test_memory_does_not_follow_the_points(cli, grid):
     def peak_megabytes(replications):
         # A child's own peak is read while it waits to print, since the kernel's count includes its parent's.
