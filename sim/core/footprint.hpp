@@ -7,6 +7,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace racksim {
@@ -26,7 +27,8 @@ class Footprint {
   }
   template <class Item>
   void add_items(const std::vector<Item>& items) {
-    add_bytes(items.data(), items.size() * sizeof(Item));  // NOLINT(bugprone-sizeof-expression)
+    const std::span<const std::byte> bytes = std::as_bytes(std::span{items});
+    add_bytes(bytes.data(), bytes.size());
   }
 
   void fetch() const {
