@@ -80,7 +80,7 @@ std::string size_json(const Study& study) {
 
 Table layouts_table(const Study& study) {
   Table table{"layouts"};
-  const auto add = [&]<class Value>(std::string name, const char* unit, Value /*type*/,
+  const auto add = [&]<class Value>(std::string name, const char* unit, const Value& /*type*/,
                                     const auto& value_of) {
     std::vector<Value> values;
     values.reserve(study.trials.size());
