@@ -35,10 +35,11 @@ struct ResultFile {
 /// slash. Throws an EnvironmentError.
 void write_result_file(const std::filesystem::path& path, const ResultFile& result);
 
-/// `Labels` come back with the labels in use, in order of first use. Throws an InputError for a missing,
-/// damaged, foreign or newer file or an unknown table, and an EnvironmentError if reading is not permitted.
-Table read_table(const std::filesystem::path& path, std::string_view name);
-/// The same, a few megabytes at a time; there is at least one part.
-InParts<Table> read_table_in_parts(const std::filesystem::path& path, std::string_view name);
+/// A few megabytes at a time, in at least one part; a part's `Labels` are those it uses, in order of first
+/// use. Throws an InputError for a missing, damaged, foreign or newer file, and an EnvironmentError if
+/// reading is not permitted. A file without the table is an InputError that says `if_absent`, or else lists
+/// the tables.
+InParts<Table> read_table_in_parts(const std::filesystem::path& path, std::string_view name,
+                                   std::string_view if_absent = {});
 
 }  // namespace racksim

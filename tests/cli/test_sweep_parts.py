@@ -77,6 +77,8 @@ def test_only_every_shard_of_one_sweep_merges(cli, grid):
     assert "not of the same sweep" in cli("merge", "1.h5", "other.h5", status=2).stderr
     cli("sweep", grid, "--shard", "2/2", "--requests", "-o", "other.h5")
     assert "only one has --requests" in cli("merge", "1.h5", "other.h5", status=2).stderr
+    cli("sweep", grid, "-o", "whole.h5")
+    assert "whole.h5: is not a shard" in cli("merge", "1.h5", "whole.h5", status=2).stderr
 
 
 @pytest.mark.parametrize("shard", ["0/2", "3/2", "2", "1/2x", "-1/2"])

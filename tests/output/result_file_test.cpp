@@ -1,5 +1,6 @@
 #include "sim/output/result_file.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <sstream>
@@ -57,6 +58,14 @@ fs::path written(const Scratch& scratch, const ResultFile& result) {
   return path;
 }
 
+/// For a table that fits in one part.
+Table read_table(const fs::path& path, std::string_view name) {
+  std::vector<Table> parts;
+  read_table_in_parts(path, name)([&](const Table& part) { parts.push_back(part); });
+  REQUIRE(parts.size() == 1);
+  return parts.front();
+}
+
 void check_refused(const fs::path& path, const char* problem) {
   CHECK_THROWS_WITH_AS(read_table(path, "requests"), Contains(problem), InputError);
 }
@@ -85,9 +94,15 @@ TEST_CASE("a million labels take under a byte each, and long columns read back")
   for (std::size_t i = 1; i < outcomes.rows.size(); i += 7) outcomes.rows[i] = 1 + (i / 1000) % 2;
   const fs::path path = written(scratch, {.tables = {{"requests", {{"outcome", "text", outcomes}}}}});
   CHECK(fs::file_size(path) < outcomes.rows.size());
-  const Labels read = std::get<Labels>(read_table(path, "requests").columns.at(0).values);
-  CHECK(read.labels == outcomes.labels);
-  CHECK(read.rows == outcomes.rows);
+  std::vector<std::uint32_t> read;
+  read_table_in_parts(path, "requests")([&](const Table& part) {
+    const auto& [labels, rows] = std::get<Labels>(part.columns.at(0).values);
+    for (const std::uint32_t row : rows) {
+      const auto label = std::ranges::find(outcomes.labels, labels.at(row));
+      read.push_back(static_cast<std::uint32_t>(label - outcomes.labels.begin()));
+    }
+  });
+  CHECK(read == outcomes.rows);
 }
 
 TEST_CASE("a scenario or a cell may be longer than an HDF5 attribute or a chunk") {

@@ -177,7 +177,8 @@ class ColumnReader {
 /// Opens the file and its table at once, and turns HDF5's failures into a message.
 class TableReader {
  public:
-  TableReader(fs::path path, std::string name) : path_{std::move(path)}, name_{std::move(name)} {
+  TableReader(fs::path path, std::string name, std::string_view if_absent)
+      : path_{std::move(path)}, name_{std::move(name)} {
     check_signature(path_);
     hdf5::start();
     try {
@@ -185,6 +186,7 @@ class TableReader {
       check_format(path_, file);
       const std::vector<std::string> tables = members(file, H5I_GROUP);
       if (std::ranges::find(tables, name_) == tables.end()) {
+        if (!if_absent.empty()) refuse(path_, if_absent);
         refuse(path_,
                fmt::format("no table '{}'; the file has {}", name_, tables.empty() ? "none" : join(tables)));
       }
@@ -222,14 +224,9 @@ class TableReader {
 
 }  // namespace
 
-Table read_table(const fs::path& path, std::string_view name) {
-  const TableReader reader{path, std::string{name}};
-  return reader.read(0, reader.rows());
-}
-
-InParts<Table> read_table_in_parts(const fs::path& path, std::string_view name) {
-  return [path, name = std::string{name}](const auto& take) {
-    const TableReader reader{path, name};
+InParts<Table> read_table_in_parts(const fs::path& path, std::string_view name, std::string_view if_absent) {
+  return [path, name = std::string{name}, if_absent = std::string{if_absent}](const auto& take) {
+    const TableReader reader{path, name, if_absent};
     const std::size_t stride = reader.rows_in_a_stretch();
     for (std::size_t first = 0; first == 0 || first < reader.rows(); first += stride)
       take(reader.read(first, std::min(stride, reader.rows() - first)));

@@ -40,7 +40,8 @@ void read_shard(const std::string& file, const std::function<Journal&(const Swee
   Journal* journal = nullptr;
   Shard shard;
   bool has_requests = false;
-  read_table_in_parts(file, "shard")([&](const Table& part) {
+  constexpr std::string_view no_shard = "is not a shard; give the files that `racksim sweep --shard` wrote";
+  read_table_in_parts(file, "shard", no_shard)([&](const Table& part) {
     for (const std::string& line : leading_cells<std::string>(part, file)) {
       if (journal == nullptr) {
         const SweepHeader header = parse_header(line, file);
