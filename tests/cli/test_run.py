@@ -79,6 +79,20 @@ def test_files_are_found_beside_the_file_that_names_them(cli):
     assert cli.json("run", "mine/resolved.yaml") == cli.json("run", "mine/s.yaml")
 
 
+def test_a_misspelt_deletion_warns_in_a_file_and_in_a_sweep(cli, chat):
+    slow = "{kind: straggler, node: gpu0, factor: 0.5}"
+    cli.write("slow.yaml", f"extends: {chat}\nfaults: {{slow: {slow}}}")
+    for name, warns in (("slow", False), ("slwo", True)):
+        cli.write("healthy.yaml", f"extends: slow.yaml\nfaults: {{{name}: null}}")
+        assert ("deletes nothing" in cli("run", "healthy.yaml").stderr) == warns
+        assert (
+            "deletes nothing" in cli("sweep", "slow.yaml", "--vary", f"faults.{name}=[null]").stderr
+        ) == warns
+    assert (
+        "deletes nothing" not in cli("sweep", "slow.yaml", "--vary", f"faults.second=[null, {slow}]").stderr
+    )
+
+
 def test_a_missed_slo_fails_only_when_asked_to(cli, chat):
     strict = ("--set", "workloads.w.slo.ttft.p99=1 ms")
     assert "SLO MISSED" in cli("run", chat, *strict).stdout

@@ -57,6 +57,20 @@ TEST_CASE("a key of a deployment that nothing reads is named") {
              "deployments.e=null");
 }
 
+TEST_CASE("a null that finds no entry of its name is named") {
+  const std::string fault = "faults.slow={kind: straggler, node: gpu0, factor: 0.5}";
+  CHECK(warnings({fault, "faults.sloww=null"}) ==
+        "faults.sloww: null deletes nothing, since no entry has this name; did you mean 'slow'?");
+  CHECK(warnings({"system.links.hosts=null"}) == Holding{"system.links.hosts: null deletes nothing"});
+  CHECK(warnings({"workloads.users=null", "workloads.users=null"}) == Holding{"expected one of: w"});
+
+  const std::string other = "faults.other={kind: straggler, node: gpu0, factor: 0.9}";
+  CHECK(warnings({fault, other, "faults.slow=null", "faults.slow=null"}) == "");
+  CHECK(warnings({"system.links.scale_up=null"}) == "");
+  CHECK(warnings({"system.links.own={between: [gpu0, gpu1], type: pcie-5}", "system.links.own=null"}) == "");
+  CHECK(warnings({"faults.slow=null"}) == "");
+}
+
 TEST_CASE("a key that reaches neither pool, or the wrong one, is named") {
   check_idle(
       {"deployments.d.replicas=4", "deployments.d.pools={prefill: {replicas: 1}, decode: {replicas: 2}}"},

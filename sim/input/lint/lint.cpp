@@ -49,6 +49,7 @@ void lint(const Node& root, const Scenario& scenario, Context& context) {
   const Linter linter{&root, &scenario, &context};
   lint_numbers(linter);
   lint_idle_keys(linter);
+  lint_deletions(linter);
   lint_pools(linter);
   lint_faults(linter);
 }

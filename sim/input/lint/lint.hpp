@@ -32,6 +32,7 @@ struct Linter {
 };
 
 void lint_idle_keys(const Linter& linter);
+void lint_deletions(const Linter& linter);
 void lint_pools(const Linter& linter);
 void lint_faults(const Linter& linter);
 void lint_numbers(const Linter& linter);

@@ -17,6 +17,8 @@
 namespace racksim {
 namespace {
 
+using Deletion = Node::Deletion;
+
 /// Under `key`, a bare name is short for `{entry: name}`.
 struct ShortForm {
   std::string_view key;
@@ -101,6 +103,8 @@ bool changes_choice(const Node& base, const Node& overlay) {
 
 void replace(Node& old, Node value) {
   if (old.is_null() && value.is_map() && !old.key.empty()) value.overrides = true;
+  if (value.is_null() && value.deletion != Deletion::hit)
+    value.deletion = old.is_null() ? old.deletion : Deletion::hit;
   value.key = std::move(old.key);
   if (value.key_origin.file.empty()) value.key_origin = value.origin;
   old = std::move(value);
@@ -197,6 +201,7 @@ void merge_into(Node& base, Node overlay) {
     if (Node* inherited = base.find(entry.key)) {
       merge_into(*inherited, std::move(entry));
     } else {
+      if (entry.is_null() && entry.deletion != Deletion::hit) entry.deletion = Deletion::missed;
       base.children.push_back(std::move(entry));
     }
   }
@@ -230,6 +235,7 @@ void set_path(Node& root, std::string_view dotted_path, Node value, const Origin
   Node empty_map = Node::map(origin);
   empty_map.folder = value.folder;
   value.overrides = true;
+  if (value.is_null()) value.deletion = Deletion::missed;  // Until `replace` finds an entry there.
   value.key_origin = origin;
 
   Node* node = &root;

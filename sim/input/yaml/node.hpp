@@ -13,6 +13,8 @@ namespace racksim {
 
 struct Node {
   enum class Shape : std::uint8_t { null, scalar, list, map };
+  /// Whether a null found an entry to delete when it was merged or set.
+  enum class Deletion : std::uint8_t { untried, missed, hit };
 
   Shape shape = Shape::null;
   std::string text;              ///< A scalar without its quotes; `null` for a null that was spelt out.
@@ -22,6 +24,7 @@ struct Node {
   Origin key_origin;             ///< Of the key of a map's entry.
   std::filesystem::path folder;  ///< What a file path written here is relative to.
   bool overrides = false;        ///< Set by `--set` or a sweep: replaces what it would otherwise merge with.
+  Deletion deletion = Deletion::untried;
 
   static Node scalar(std::string text, Origin origin = {});
   static Node map(Origin origin = {});
