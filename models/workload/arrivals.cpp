@@ -1,16 +1,21 @@
 #include "models/workload/arrivals.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace racksim {
 namespace {
 
+Distribution gaps_of(const RenewalArrivals& spec) {
+  // A gap that overflowed would be drawn again for ever.
+  constexpr double longest_mean_s = 1e300;
+  const double mean_s = std::min(1 / spec.rate, longest_mean_s);
+  return spec.cv == 1 ? Distribution::exponential(mean_s) : Distribution::gamma(mean_s, spec.cv);
+}
+
 class Renewal final : public ArrivalProcess {
  public:
-  Renewal(const RenewalArrivals& spec, RandomStream stream)
-      : gap_{spec.cv == 1 ? Distribution::exponential(1 / spec.rate)
-                          : Distribution::gamma(1 / spec.rate, spec.cv)},
-        stream_{stream} {}
+  Renewal(const RenewalArrivals& spec, RandomStream stream) : gap_{gaps_of(spec)}, stream_{stream} {}
 
   std::optional<Arrival> next() override {
     last_ = last_.after_seconds(gap_.draw(stream_));

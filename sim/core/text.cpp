@@ -76,7 +76,10 @@ std::string suggest(std::string_view word, const std::vector<std::string>& choic
 }
 
 std::string format_seconds(double seconds) {
-  return seconds == 0 ? "0 s" : with_prefix(seconds * 1e12, small_prefixes, "s");
+  if (seconds == 0) return "0 s";
+  const double picoseconds = seconds * 1e12;
+  return std::isinf(picoseconds) ? format_number(seconds) + " s"
+                                 : with_prefix(picoseconds, small_prefixes, "s");
 }
 std::string format_bytes(Bytes bytes) { return with_prefix(bytes.value, large_prefixes, "B"); }
 std::string format_bandwidth(Bandwidth bandwidth) {

@@ -91,3 +91,28 @@ def test_a_zero_either_runs_or_is_refused_at_its_place(attempts):
     assert [(key, done.stderr) for key, done in outcomes if done.returncode and not is_located(done)] == []
     assert [key for key, done in outcomes if re.search(r"\b(nan|inf)\b", done.stdout)] == []
     assert {done.returncode for _, done in outcomes} == {0, 2}
+
+
+def test_the_least_and_a_huge_number_either_run_or_are_refused(attempts):
+    outcomes = [
+        (key, run_with(f"{number}{unit}"))
+        for key, unit, run_with in attempts
+        for number in ("5e-324", "1e300")
+    ]
+    assert [(key, done.stderr) for key, done in outcomes if done.returncode not in (0, 2)] == []
+    assert [key for key, done in outcomes if re.search(r"\b(nan|inf)\b", done.stdout)] == []
+
+
+def test_a_tiny_autoscaling_target_calls_for_every_replica(cli):
+    scenario = cli.write(
+        "s.yaml",
+        "system: h100-node\n"
+        "deployments: {d: {model: {service_time: 1 s}, replicas: 4}}\n"
+        "workloads: {w: {arrivals: {process: constant, rate: 4/s}, requests: 40}}\n",
+    )
+
+    def seconds_at(target):
+        autoscale = f"deployments.d.autoscale={{target: {target}, min: 1, every: 100 ms, start_delay: 0 s}}"
+        return cli.json("run", scenario, "--set", autoscale)["simulated_s"]
+
+    assert seconds_at("1e-30") == seconds_at("0.1") < seconds_at("100")
