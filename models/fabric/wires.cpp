@@ -23,7 +23,7 @@ Wire wire_of(const Link& link, const Vertex& receiver) {
   wire.mark_above = protocol.mark_above * link.count;
   wire.packet = protocol.max_payload;
   wire.packets_per_byte = 1 / protocol.max_payload.value;
-  wire.header_cost = protocol.header * (protocol.max_payload / (protocol.max_payload + protocol.header));
+  wire.header_cost = protocol.header * protocol.payload_share(protocol.max_payload);
   return wire;
 }
 

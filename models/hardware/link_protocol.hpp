@@ -27,6 +27,7 @@ struct LinkProtocol {
   double joules_per_bit = 0;
 
   [[nodiscard]] bool ideal() const { return max_payload.value == 0; }
+  [[nodiscard]] double payload_share(Bytes payload) const { return payload / (payload + header); }
   friend bool operator==(const LinkProtocol&, const LinkProtocol&) = default;
 };
 

@@ -23,7 +23,7 @@ struct LinkType {
 
   /// For packets that each carry `payload`.
   [[nodiscard]] Bandwidth payload_rate(Bytes payload) const {
-    return lane_rate * (lanes * coding * (payload / (payload + protocol.header)) * efficiency);
+    return lane_rate * (lanes * coding * protocol.payload_share(payload) * efficiency);
   }
   [[nodiscard]] Bandwidth payload_rate() const { return payload_rate(protocol.max_payload); }
 };

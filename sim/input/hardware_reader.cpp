@@ -36,7 +36,7 @@ LinkProtocol read_protocol(MapReader& map) {
   LinkProtocol protocol{.flow_control = static_cast<FlowControl>(map.choice("flow_control")),
                         .header = Bytes{map.number("header")},
                         .max_payload = Bytes{map.number("max_payload")}};
-  if (protocol.max_payload / (protocol.max_payload + protocol.header) == 0)
+  if (protocol.payload_share(protocol.max_payload) == 0)
     map.field("max_payload").fail("is so far below 'header' that the link would carry no data");
   if (map.has("buffer") || protocol.flow_control != FlowControl::none) {
     protocol.buffer = Bytes{map.number("buffer")};
