@@ -31,6 +31,11 @@ struct RandomTiming {
   std::optional<Distribution> repair_s;  ///< Without it, never repaired.
 };
 
+enum class FaultNature : std::uint8_t {
+  events,     ///< It has a course of its own, such as errors that add up to a reset.
+  condition,  ///< The hardware is the same from its beginning to its end.
+};
+
 using MakeFaultEffect = std::function<std::unique_ptr<FaultEffect>(const FaultSpec&, const FaultParts&)>;
 
 struct FaultSpec {
@@ -44,6 +49,12 @@ struct FaultSpec {
   std::vector<LinkSpan> links;
   Duration own_wait;  ///< How long it can keep a replica out and then give it back, though it goes on.
   MakeFaultEffect make_effect;  ///< Called once for each run, when the rack is assembled.
+  FaultNature nature = FaultNature::events;
+
+  /// Whether it is simply how the system is, throughout the run.
+  [[nodiscard]] bool is_standing() const {
+    return nature == FaultNature::condition && !random && start == Instant{} && end == Instant::never();
+  }
 };
 
 }  // namespace racksim

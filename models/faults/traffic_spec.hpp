@@ -62,6 +62,12 @@ struct TrafficSpec {
     return transfers != nullptr ? transfers->every.has_value()
                                 : !std::holds_alternative<ListedFlows>(pattern);
   }
+  /// Whether it is on throughout the run.
+  [[nodiscard]] bool is_standing() const {
+    const auto* training = std::get_if<Training>(&pattern);
+    return repeats() && start == Instant{} && end == Instant::never() &&
+           (training == nullptr || !training->steps);
+  }
 };
 
 }  // namespace racksim

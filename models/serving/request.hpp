@@ -12,7 +12,7 @@
 
 #include "models/fabric/fabric.hpp"
 #include "models/serving/kv/cache.hpp"
-#include "models/workload/request_source.hpp"
+#include "models/workload/source_spec.hpp"
 #include "sim/core/causes.hpp"
 
 namespace racksim {
@@ -42,11 +42,12 @@ struct Tenant {
 struct Ticket {
   std::int64_t id = 0;  ///< Its place among all arrivals.
   std::uint32_t workload = 0;
-  bool measured = true;  ///< False during the warm-up.
+  bool measured = true;  ///< False in the lead-in, in the warm-up and after the last that is reported.
   const Tenant* tenant = nullptr;
   std::uint32_t call = 0;  ///< These two are a `Client`'s to use.
   std::uint64_t attempt = 0;
   std::uint32_t avoid = UINT32_MAX;  ///< The replica that has the try which this one hedges.
+  std::int64_t row = -1;             ///< In the `requests` table; negative if it is not reported.
 };
 
 /// KV cache that a request has somewhere other than on its replica.

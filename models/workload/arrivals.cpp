@@ -104,13 +104,18 @@ class Scheduled final : public PiecewisePoisson {
   std::size_t coming_ = 0;
 };
 
-class AtTimeZero final : public ArrivalProcess {
+class Batch final : public ArrivalProcess {
  public:
-  explicit AtTimeZero(std::int64_t count) : left_{count} {}
-  std::optional<Arrival> next() override { return left_-- > 0 ? std::optional{Arrival{}} : std::nullopt; }
+  Batch(std::int64_t count, double span_s) : count_{count}, gap_s_{span_s / static_cast<double>(count)} {}
+  std::optional<Arrival> next() override {
+    if (sent_ == count_) return std::nullopt;
+    return Arrival{Instant::from_seconds(gap_s_ * static_cast<double>(sent_++))};
+  }
 
  private:
-  std::int64_t left_;
+  std::int64_t count_;
+  double gap_s_;
+  std::int64_t sent_ = 0;
 };
 
 double span_s(const TraceArrivals& spec) { return spec.trace->seconds_between(spec.first, spec.last - 1); }
@@ -152,15 +157,34 @@ struct Maker {
   Made operator()(const ConstantArrivals& spec) const { return std::make_unique<Constant>(spec.rate); }
   Made operator()(const BurstyArrivals& spec) const { return std::make_unique<Bursty>(spec, stream); }
   Made operator()(const ScheduledArrivals& spec) const { return std::make_unique<Scheduled>(spec, stream); }
-  Made operator()(const AllAtOnce& /*spec*/) const { return std::make_unique<AtTimeZero>(INT64_MAX); }
+  Made operator()(const AllAtOnce& /*spec*/) const { return std::make_unique<Batch>(INT64_MAX, 0); }
   Made operator()(const TraceArrivals& spec) const { return std::make_unique<Replay>(spec); }
-  Made operator()(const ClosedLoop& spec) const { return std::make_unique<AtTimeZero>(spec.clients); }
+  Made operator()(const ClosedLoop& spec) const { return std::make_unique<Batch>(spec.clients, spec.ramp_s); }
 };
 
 }  // namespace
 
 std::unique_ptr<ArrivalProcess> make_arrivals(const ArrivalSpec& spec, RandomStream stream) {
   return std::visit(Maker{stream}, spec);
+}
+
+std::vector<Instant> lead_in_arrivals(const ArrivalSpec& spec, RandomStream stream, Instant zero) {
+  std::vector<Instant> times;
+  const std::optional<ArrivalSpec> leading = leading_process(spec);
+  if (!leading) return times;
+  const std::unique_ptr<ArrivalProcess> backward = make_arrivals(*leading, stream);
+  for (auto arrival = backward->next(); arrival && arrival->at <= zero; arrival = backward->next()) {
+    if (arrival->at > Instant{}) times.push_back(Instant{} + (zero - arrival->at));
+  }
+  return times;
+}
+
+std::optional<ArrivalSpec> leading_process(const ArrivalSpec& spec) {
+  if (is_steady(spec)) return spec;
+  const auto* schedule = std::get_if<ScheduledArrivals>(&spec);
+  if (schedule == nullptr || schedule->steps.front().at > 0 || schedule->steps.front().rate == 0)
+    return std::nullopt;
+  return RenewalArrivals{schedule->steps.front().rate};
 }
 
 bool runs_out(const ArrivalSpec& spec) {

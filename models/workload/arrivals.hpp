@@ -51,10 +51,11 @@ struct TraceArrivals {
   std::int64_t repeat = 1;  ///< Passes follow each other after the mean gap of the rows.
 };
 
-/// Each client sends a request at time zero, and another `think_time` after each one ends.
+/// Each client sends a request at the start, and another `think_time` after each one ends.
 struct ClosedLoop {
   std::int64_t clients = 1;
   Distribution think_time;
+  double ramp_s = 0;  ///< The clients' first requests are spread evenly over this time.
 };
 
 using ArrivalSpec = std::variant<RenewalArrivals, ConstantArrivals, BurstyArrivals, ScheduledArrivals,
@@ -74,6 +75,13 @@ class ArrivalProcess {
 };
 
 std::unique_ptr<ArrivalProcess> make_arrivals(const ArrivalSpec& spec, RandomStream stream);
+
+/// The arrivals of an open loop before time zero, which is at `zero` on the clock; the latest first. They are
+/// drawn backward from there, so a longer lead-in only adds earlier ones.
+std::vector<Instant> lead_in_arrivals(const ArrivalSpec& spec, RandomStream stream, Instant zero);
+
+/// The steady process that leads in to this one: itself, or a schedule's first rate. A trace has none.
+std::optional<ArrivalSpec> leading_process(const ArrivalSpec& spec);
 
 /// Whether the process runs out by itself.
 bool runs_out(const ArrivalSpec& spec);

@@ -8,6 +8,7 @@ namespace racksim {
 namespace {
 
 constexpr std::int64_t most_requests_in_a_tick = 2'000'000;
+constexpr std::int64_t most_refusals_in_a_tick = 1000;
 
 RandomStream stream_for(const SourceSpec& spec, std::uint64_t seed, const char* quantity) {
   return {seed, "workloads." + spec.name + "." + quantity};
@@ -41,48 +42,25 @@ double least_span_s(const SourceSpec& source) {
                     "its requests would go on past 100 days of simulated time; raise the rate or send fewer"};
 }
 
-struct TurnMoments {
-  double mean = 1;
-  double mean_earlier = 0;  ///< Of the turns before a request; long conversations hold more of the requests.
-};
-
-TurnMoments turn_moments(const SourceSpec& spec) {
-  if (!spec.conversation) return {};
-  constexpr int samples = 10'000;
-  RandomStream stream{0, "turns"};
-  double turns = 0;
-  double earlier = 0;
-  for (int i = 0; i < samples; ++i) {
-    const double drawn = std::round(spec.conversation->turns.draw(stream));
-    turns += drawn;
-    earlier += drawn * (drawn - 1) / 2;
-  }
-  return {turns / samples, earlier / turns};
-}
-
 }  // namespace
 
-double turns_per_arrival(const SourceSpec& spec) { return turn_moments(spec).mean; }
-
-double mean_shared_tokens(const SourceSpec& spec) {
-  const double prefix = spec.prefix ? spec.prefix->share * spec.prefix->tokens.rough_mean() : 0;
-  if (!spec.conversation) return prefix;
-  return prefix +
-         turn_moments(spec).mean_earlier * (spec.input_tokens.rough_mean() + spec.output_tokens.rough_mean());
-}
-
-RequestSource::RequestSource(const SourceSpec& spec, std::uint64_t seed, EventQueue& events,
-                             std::function<void(const Ask&)> send)
+RequestSource::RequestSource(const SourceSpec& spec, std::uint64_t seed, EventQueue& events, Send send,
+                             Instant zero)
     : spec_{&spec},
       events_{&events},
       send_{std::move(send)},
+      zero_{zero},
+      stays_on_{spec.stays_on},
+      waits_for_answers_{std::holds_alternative<ClosedLoop>(spec.arrivals)},
       process_{make_arrivals(spec.arrivals, stream_for(spec, seed, "arrivals"))},
+      process_start_{spec.leads_in && waits_for_answers_ ? Instant{} : zero},
       input_tokens_{stream_for(spec, seed, "input_tokens")},
       output_tokens_{stream_for(spec, seed, "output_tokens")},
       input_bytes_{stream_for(spec, seed, "input_bytes")},
       output_bytes_{stream_for(spec, seed, "output_bytes")},
       service_time_{stream_for(spec, seed, "service_time")},
       think_time_{stream_for(spec, seed, "think_time")},
+      lead_in_think_time_{stream_for(spec, seed, "lead_in.think_time")},
       turns_{stream_for(spec, seed, "conversation.turns")},
       gaps_{stream_for(spec, seed, "conversation.gap")},
       root_key_{stream_for(spec, seed, "keys").bits()},
@@ -97,133 +75,172 @@ RequestSource::RequestSource(const SourceSpec& spec, std::uint64_t seed, EventQu
       }},
       talking_{[this](std::uint32_t slot) { take_turn(slot); }} {
   if (spec.stop == Instant::never() && least_span_s(spec) > horizon_seconds) refuse_long_run(spec);
-  if (const auto* replay = std::get_if<TraceArrivals>(&spec.arrivals))
+  if (const auto* replay = std::get_if<TraceArrivals>(&spec.arrivals)) {
     most_in_flight_ = replay->trace->clients;
+    if (replay->trace->has_prefixes) hashed_replay_ = replay;
+  }
   if (spec.prefix) prefixes_.emplace(*spec.prefix, seed, "workloads." + spec.name + ".prefix");
-  if (const auto* replay = std::get_if<TraceArrivals>(&spec.arrivals);
-      replay != nullptr && replay->trace->has_prefixes)
-    hashed_replay_ = replay;
+  if (spec.leads_in && !waits_for_answers_) {
+    lead_in_ = lead_in_arrivals(spec.arrivals, stream_for(spec, seed, "lead_in.arrivals"), zero);
+    number_ = -std::ssize(lead_in_) - 1;
+  }
   plan_next();
 }
 
 void RequestSource::on_request_ended() {
-  ++ended_;
+  --in_flight_;
   if (most_in_flight_ > 0 && !timer_.pending()) plan_next();
   const auto* loop = std::get_if<ClosedLoop>(&spec_->arrivals);
-  if (loop == nullptr || full()) return;
-  const Instant at = events_->now().after_seconds(loop->think_time.draw(think_time_));
+  if (loop == nullptr || finished()) return;
+  const Instant now = events_->now();
+  const double pause_s = loop->think_time.draw(now < zero_ ? lead_in_think_time_ : think_time_);
+  ++pauses_;
+  paused_s_ += pause_s;
+  Instant at = now.after_seconds(pause_s);
+  // Only `requests` ends the sending of a client that is refused and never pauses.
+  if (at == last_sent_ && sent_in_this_tick_ > loop->clients + most_refusals_in_a_tick) {
+    if (all_reported()) return;
+    at = std::max(at, zero_);
+  }
   if (in_time(at)) events_->schedule(thinking_.timer(thinking_.take()), at, Phase::arrival);
 }
 
+void RequestSource::switch_off() {
+  stays_on_ = false;
+  if (finished()) cancel_arrivals();
+}
+
 double RequestSource::progress() const {
-  const auto sent = static_cast<double>(sent_);
-  double done = spec_->stop == Instant::never() ? 0 : events_->now().seconds() / spec_->stop.seconds();
-  if (spec_->requests) done = std::max(done, sent / static_cast<double>(*spec_->requests));
+  const double now_s = std::max(0.0, (events_->now() - zero_).seconds());
+  const auto arrived = static_cast<double>(std::max<std::int64_t>(0, number_));
+  const double open = std::min(arrived, static_cast<double>(talking_.in_use()));
+  double done = spec_->stop == Instant::never() ? 0 : now_s / (spec_->stop - zero_).seconds();
+  if (spec_->requests)
+    done = std::max(done, static_cast<double>(reported_) / static_cast<double>(*spec_->requests));
   if (const auto* replay = std::get_if<TraceArrivals>(&spec_->arrivals)) {
-    const double finished = static_cast<double>(arrived_) - static_cast<double>(talking_.in_use());
-    done = std::max(done, finished / static_cast<double>(replay->last - replay->first) /
+    done = std::max(done, (arrived - open) / static_cast<double>(replay->last - replay->first) /
                               static_cast<double>(replay->repeat));
   }
-  if (runs_out(spec_->arrivals)) {
-    if (const auto* schedule = std::get_if<ScheduledArrivals>(&spec_->arrivals)) {
-      // Conversations outlast the schedule, so it is done only as far as they are.
-      const double open =
-          static_cast<double>(talking_.in_use()) / std::max(1.0, static_cast<double>(arrived_));
-      done = std::max(done, std::min(1.0, events_->now().seconds() / schedule->steps.back().at) * (1 - open));
-    }
+  if (const auto* schedule = std::get_if<ScheduledArrivals>(&spec_->arrivals);
+      schedule != nullptr && runs_out(spec_->arrivals)) {
+    // Conversations outlast the schedule, so it is done only as far as they are.
+    done = std::max(done,
+                    std::min(1.0, now_s / schedule->steps.back().at) * (1 - open / std::max(1.0, arrived)));
   }
   return std::min(done, 1.0);
 }
 
 bool RequestSource::in_time(Instant at) const {
-  if (at == Instant::never() && spec_->stop == Instant::never()) refuse_long_run(*spec_);
-  return at < spec_->stop;
+  if (at != Instant::never()) return stays_on_ || at < spec_->stop;
+  if (spec_->stop == Instant::never() && !all_reported()) refuse_long_run(*spec_);
+  return false;
 }
 
 void RequestSource::plan_next() {
-  if (full() || (most_in_flight_ > 0 && sent_ - ended_ >= most_in_flight_)) return;
+  if (!lead_in_.empty()) {
+    events_->schedule(timer_, lead_in_.back(), Phase::arrival);
+    lead_in_.pop_back();
+    return;
+  }
+  if (finished() || (most_in_flight_ > 0 && in_flight_ >= most_in_flight_)) return;
   const std::optional<Arrival> next = process_->next();
   if (!next) return;
-  const Instant at = std::max(next->at, events_->now());
+  const Instant at = std::max(process_start_.after(next->at), events_->now());
   next_row_ = next->row;
   if (in_time(at)) events_->schedule(timer_, at, Phase::arrival);
 }
 
 void RequestSource::arrive(const TraceRow* row) {
-  if (full()) return;
-  ++arrived_;
-  Prefix opening = prefixes_ ? prefixes_->draw() : nullptr;
+  if (finished()) return;
+  OwnStream own;
+  if (events_->now() < zero_) {
+    number_ += waits_for_answers_ ? -1 : 1;
+    own.emplace(derived_key(root_key_, static_cast<std::uint64_t>(number_)), "lead_in");
+  } else {
+    number_ = std::max<std::int64_t>(0, number_) + 1;
+  }
+  Prefix opening;
+  if (prefixes_) opening = own ? prefixes_->draw(*own) : prefixes_->draw();
   if (spec_->conversation) {
-    open_conversation(std::move(opening));
+    const std::uint32_t slot = talking_.take();
+    const std::int64_t turns = std::llround(spec_->conversation->turns.draw(own ? *own : turns_));
+    talking_[slot] = {
+        History{derived_key(root_key_, static_cast<std::uint64_t>(number_)), std::move(opening)}, turns, own};
+    take_turn(slot);
     return;
   }
-  Ask ask = next_ask(row);
+  Ask ask = next_ask(row, own);
   if (opening) {
     ask.input_tokens += opening->back().end;
     ask.prefix = std::move(opening);
   } else if (hashed_replay_ != nullptr && row != nullptr) {
     ask.prefix = traced_prefix(*row);
   }
-  send_(ask);
+  send_(ask, count_request());
 }
 
-Ask RequestSource::next_ask(const TraceRow* row) {
-  ++sent_;
-  sent_in_this_tick_ =
-      std::exchange(last_sent_, events_->now()) == events_->now() ? sent_in_this_tick_ + 1 : 1;
+Ask RequestSource::next_ask(const TraceRow* row, OwnStream& own) {
+  const auto from = [&](RandomStream& shared) -> RandomStream& { return own ? *own : shared; };
+  const TraceRow traced = row != nullptr ? *row : TraceRow{};
+  return {draw_tokens(traced.input_tokens, spec_->input_tokens, from(input_tokens_)),
+          draw_tokens(traced.output_tokens, spec_->output_tokens, from(output_tokens_)),
+          draw_bytes(spec_->input_bytes, from(input_bytes_)),
+          draw_bytes(spec_->output_bytes, from(output_bytes_)),
+          spec_->service_time.draw(from(service_time_)),
+          nullptr};
+}
+
+bool RequestSource::count_request() {
+  const Instant now = events_->now();
+  ++in_flight_;
+  sent_in_this_tick_ = std::exchange(last_sent_, now) == now ? sent_in_this_tick_ + 1 : 1;
   if (sent_in_this_tick_ > most_requests_in_a_tick) {
     throw LayoutError{
         spec_->origin,
         "over 2,000,000 requests arrive at one instant; clients that are refused need a think_time"};
   }
-  const TraceRow traced = row != nullptr ? *row : TraceRow{};
-  return {draw_tokens(traced.input_tokens, spec_->input_tokens, input_tokens_),
-          draw_tokens(traced.output_tokens, spec_->output_tokens, output_tokens_),
-          draw_bytes(spec_->input_bytes, input_bytes_),
-          draw_bytes(spec_->output_bytes, output_bytes_),
-          spec_->service_time.draw(service_time_),
-          nullptr};
+  if (now < zero_ || all_reported()) return false;
+  ++reported_;
+  return true;
 }
 
 Prefix RequestSource::traced_prefix(const TraceRow& row) const {
   const Trace& trace = *hashed_replay_->trace;
   // Each pass has keys of its own, or repeating a trace would invent hits that it never had.
   const std::uint64_t pass =
-      static_cast<std::uint64_t>(arrived_ - 1) / (hashed_replay_->last - hashed_replay_->first);
+      static_cast<std::uint64_t>(number_ - 1) / (hashed_replay_->last - hashed_replay_->first);
   return prefix_of_blocks(trace.blocks_of(static_cast<std::size_t>(&row - trace.rows.data())),
                           row.input_tokens, derived_key(root_key_, pass));
 }
 
-void RequestSource::open_conversation(Prefix opening) {
-  const std::uint32_t slot = talking_.take();
-  talking_[slot] = {History{derived_key(root_key_, static_cast<std::uint64_t>(arrived_)), std::move(opening)},
-                    std::llround(spec_->conversation->turns.draw(turns_))};
-  take_turn(slot);
-}
-
 void RequestSource::take_turn(std::uint32_t slot) {
+  if (finished()) return;
   Conversation& conversation = talking_[slot];
-  Ask ask = next_ask(nullptr);
+  Ask ask = next_ask(nullptr, conversation.stream);
+  const bool reported = count_request();
   const std::int64_t earlier_tokens = conversation.history.tokens();
   const bool goes_on = --conversation.turns_left > 0;
   if (goes_on || earlier_tokens > 0)
     ask.prefix = conversation.history.add_turn(ask.input_tokens, ask.output_tokens);
   ask.input_tokens += earlier_tokens;
 
+  RandomStream& gaps = conversation.stream ? *conversation.stream : gaps_;
   const Instant next =
-      goes_on ? events_->now().after_seconds(spec_->conversation->gap.draw(gaps_)) : Instant::never();
-  if (goes_on && !full() && in_time(next)) {
+      goes_on ? events_->now().after_seconds(spec_->conversation->gap.draw(gaps)) : Instant::never();
+  if (goes_on && !finished() && in_time(next)) {
     events_->schedule(talking_.timer(slot), next, Phase::arrival);
   } else {
     conversation = {};
     talking_.give_back(slot);
   }
-  if (full()) {
-    // Arrivals that will never be sent must not keep the clock running.
-    events_->cancel(timer_);
-    for (std::size_t other = 0; other < talking_.size(); ++other) events_->cancel(talking_.timer(other));
-  }
-  send_(ask);
+  if (finished()) cancel_arrivals();
+  send_(ask, reported);
+}
+
+// Arrivals that will never be sent must not keep the clock running.
+void RequestSource::cancel_arrivals() {
+  events_->cancel(timer_);
+  for (std::size_t slot = 0; slot < talking_.size(); ++slot) events_->cancel(talking_.timer(slot));
 }
 
 }  // namespace racksim

@@ -24,10 +24,10 @@ std::uint64_t derived_key(std::uint64_t parent, std::uint64_t child) {
 SharedPrefixes::SharedPrefixes(const PrefixSpec& spec, std::uint64_t seed, const std::string& name)
     : spec_{&spec}, stream_{seed, name}, root_key_{stream_.bits()} {}
 
-Prefix SharedPrefixes::draw() {
+Prefix SharedPrefixes::draw(RandomStream& choices) const {
   // Both are always drawn, so that a larger share only adds to the prompts that have a prefix.
-  const bool has_prefix = stream_.uniform() < spec_->share;
-  const std::size_t chosen = stream_.below(static_cast<std::size_t>(spec_->count));
+  const bool has_prefix = choices.uniform() < spec_->share;
+  const std::size_t chosen = choices.below(static_cast<std::size_t>(spec_->count));
   if (!has_prefix) return nullptr;
   const std::uint64_t key = derived_key(root_key_, chosen);
   // Seeded by the key, the length comes out the same every time and needs no table.

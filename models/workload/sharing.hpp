@@ -30,7 +30,8 @@ class SharedPrefixes {
   SharedPrefixes(const PrefixSpec& spec, std::uint64_t seed, const std::string& name);
 
   /// For the next prompt: one segment, or null.
-  Prefix draw();
+  Prefix draw() { return draw(stream_); }
+  [[nodiscard]] Prefix draw(RandomStream& choices) const;
 
  private:
   const PrefixSpec* spec_;

@@ -66,6 +66,11 @@ class Instant {
     return seconds() + wait <= horizon_seconds ? *this + Duration::from_seconds(wait) : never();
   }
 
+  /// Where `at` falls on a clock that starts at this instant, to the tick.
+  [[nodiscard]] Instant after(Instant at) const {
+    return seconds() + at.seconds() <= horizon_seconds ? *this + at.since_start_ : never();
+  }
+
   [[nodiscard]] constexpr std::int64_t ticks() const { return since_start_.ticks(); }
   [[nodiscard]] constexpr double seconds() const { return since_start_.seconds(); }
 

@@ -125,7 +125,9 @@ FaultSpec read_fault(const Field& field, const Topology& topology, const NodeNam
   if (map.has("for") && fault.start != Instant::never())
     fault.end = fault.start.after_seconds(map.number("for"));
   fault.random = read_random_timing(map);
-  fault_kinds()[map.variant_index()].read(reader, fault);
+  const FaultKind& kind = fault_kinds()[map.variant_index()];
+  fault.nature = kind.nature;
+  kind.read(reader, fault);
   return fault;
 }
 

@@ -1,6 +1,7 @@
 // A scenario as plain values: checked, laid out on its devices, and ready to run.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -12,7 +13,7 @@
 #include "models/serving/client_spec.hpp"
 #include "models/serving/deployment_spec.hpp"
 #include "models/serving/request.hpp"
-#include "models/workload/request_source.hpp"
+#include "models/workload/source_spec.hpp"
 #include "sim/input/device_basis.hpp"
 
 namespace racksim {
@@ -42,6 +43,7 @@ struct WorkloadSpec {
 };
 
 enum class HeatMode : std::uint8_t { settled, cold, off };
+enum class Measure : std::uint8_t { steady, whole };
 
 struct Scenario {
   std::uint64_t seed = 1;
@@ -60,6 +62,12 @@ struct Scenario {
   std::vector<std::string> warnings;
   std::string resolved;  ///< YAML with every default and catalog value spelt out.
   Origin origin;
+  Measure measure = Measure::steady;
+  /// When the user's time zero is on the clock. As read it is the start; a lead-in puts it later.
+  Instant zero;
+
+  /// A time on the clock as the user counts it. All of the lead-in is zero.
+  [[nodiscard]] Instant from_zero(Instant at) const { return Instant{} + (std::max(at, zero) - zero); }
 };
 
 }  // namespace racksim

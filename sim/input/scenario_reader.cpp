@@ -40,6 +40,7 @@ Instant read_run(const Field& field, Scenario& scenario) {
   const Instant stop = run.has("duration") ? Instant{} + run.duration("duration") : Instant::never();
   if (stop <= scenario.warmup_end)
     run.field("duration").fail("includes the warm-up, so it must be longer than run.warmup");
+  scenario.measure = static_cast<Measure>(run.choice("measure"));
   scenario.packets = run.choice("fabric") == 1;
   scenario.heat = static_cast<HeatMode>(run.choice("heat"));
   if (run.has("window")) scenario.window = run.duration("window");
@@ -193,7 +194,7 @@ const Section& scenario_section() {
        key::nested("workloads", "{}", "Named streams of requests."),
        key::nested("traffic", "{}", "Named background load on the fabric."),
        key::nested("faults", "{}", "Named faults."),
-       key::nested("run", "{}", "The warm-up and the length of the run."),
+       key::nested("run", "{}", "What is measured, and for how long."),
        key::nested("sweep", "{}", "Variations to run with `racksim sweep`.")}};
   return section;
 }
@@ -202,10 +203,13 @@ const Section& run_section() {
   static const Section section{
       "run",
       "",
-      {key::quantity("warmup", Dimension::time, zero_or_more, "0 s",
+      {key::choice("measure", {"steady", "whole"}, "steady",
+                   "The system [once settled](measuring.md); or from an empty start until the last request "
+                   "ends, as a benchmark counts."),
+       key::quantity("warmup", Dimension::time, zero_or_more, "0 s",
                      "Requests that arrive before this are simulated but left out of every figure."),
        key::quantity("duration", Dimension::time, positive, no_default,
-                     "When arrivals stop, counted from zero; the run then drains."),
+                     "Requests that arrive from this time on are not measured. It counts from zero."),
        key::choice("fabric", {"flow", "packet"}, "flow",
                    "Transfers as fluid flows, or [packet by packet](packets.md), which is far slower."),
        key::choice("heat", {"settled", "cold", "off"}, "settled",

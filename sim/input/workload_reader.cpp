@@ -166,7 +166,7 @@ const Section& workload_section() {
        key::nested("arrivals", required,
                    "When its requests arrive, such as `{process: poisson, rate: 100/s}`."),
        key::quantity("requests", Dimension::count, one_to(1e12), no_default,
-                     "How many arrive, those in the warm-up included."),
+                     "How many arrive from time zero on and are reported, those in the warm-up included."),
        key::drawn(
            "input_tokens", Dimension::count, tokens, no_default,
            "The length of a prompt; an LLM, or an encoder such as BERT, needs it unless its trace has it."),

@@ -169,6 +169,7 @@ Json to_json(const RunResult& result) {
   Json json = json_document();
   json["seed"] = result.seed;
   json["simulated_s"] = result.simulated_s;
+  json["lead_in_s"] = result.lead_in_s;
   json["events"] = result.events;
   json["warnings"] = result.warnings;
   json["workloads"] = by_name(result.workloads, workload_json);

@@ -60,6 +60,13 @@ std::string percentiles_of(const WorkloadSummary& workload) {
                                          too_short ? "it is too short" : workload.no_intervals_because);
 }
 
+/// Where the figure beside it does not show why.
+std::string_view why_missed(const ObjectiveVerdict& verdict) {
+  if (verdict.value_s == HUGE_VAL) return "too many requests did not complete";
+  const bool within = verdict.value_s && *verdict.value_s <= verdict.objective.limit_s;
+  return within && !verdict.met ? "the load cannot be sustained" : "";
+}
+
 std::string verdicts_of(const WorkloadSummary& workload) {
   std::vector<GridRow> rows;
   for (const ObjectiveVerdict& verdict : workload.verdicts) {
@@ -68,7 +75,7 @@ std::string verdicts_of(const WorkloadSummary& workload) {
                     fmt::format("{} {}", metric_titles.at(static_cast<std::size_t>(objective.metric)),
                                 objective.percentile),
                     seconds_cell(verdict.value_s), "limit " + format_seconds(objective.limit_s),
-                    verdict.value_s == HUGE_VAL ? "too many requests did not complete" : ""});
+                    std::string{why_missed(verdict)}});
   }
   return rows.empty() ? "" : "\n" + render_grid(rows);
 }
@@ -200,8 +207,9 @@ std::string basis_line(const DeploymentSummary& deployment) {
 }
 
 std::string run_report(const Scenario& scenario, const RunResult& result) {
-  std::string text = fmt::format("{}; seed {}; {} simulated\n", system_line(scenario), result.seed,
-                                 format_seconds(result.simulated_s));
+  std::string text = fmt::format(
+      "{}; seed {}; {} simulated{}\n", system_line(scenario), result.seed, format_seconds(result.simulated_s),
+      result.lead_in_s > 0 ? " after a lead-in of " + format_seconds(result.lead_in_s) : "");
   for (const WorkloadSummary& workload : result.workloads) {
     text += fmt::format("\nWorkload {}\n{}\n{}{}{}", workload.name, counts_of(workload),
                         percentiles_of(workload), verdicts_of(workload), tail_of(workload));

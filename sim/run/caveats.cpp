@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "models/faults/faults.hpp"
+#include "models/serving/deployment.hpp"
 #include "sim/core/text.hpp"
 
 namespace racksim {
@@ -34,9 +35,33 @@ void add_model_limits(const WorkloadSpec& workload, const DeploymentSpec& target
 
 }  // namespace
 
-Caveats::Caveats(const Scenario& scenario, std::span<const ArrivalHistory> histories,
-                 std::vector<bool> piling_up)
-    : scenario_{&scenario}, histories_{histories}, piling_up_{std::move(piling_up)} {}
+void ArrivalHistory::note_arrival(const Ask& ask, const Deployment& deployment) {
+  ++arrivals;
+  longest_prompt = std::max(longest_prompt, ask.input_tokens);
+  if (own.wants_sample()) own.sample(unanswered);
+  const auto all = static_cast<std::int64_t>(deployment.in_flight());
+  if (in_flight.wants_sample()) in_flight.sample(all);
+  if (not_running.wants_sample()) not_running.sample(all - deployment.load(false).running);
+}
+
+bool has_deep_backlog(const Deployment& deployment) {
+  constexpr std::int64_t least = 1000;
+  return static_cast<std::int64_t>(deployment.in_flight()) > 2 * deployment.load(false).running + least;
+}
+
+Caveats::Caveats(const Scenario& scenario, const LeadIn& lead_in, bool stationary,
+                 std::span<const ArrivalHistory> histories)
+    : scenario_{&scenario}, lead_in_{&lead_in}, stationary_{stationary}, histories_{histories} {}
+
+bool Caveats::overloaded(std::size_t workload) const {
+  return lead_in_->workloads[workload].stability == Stability::overloaded ||
+         grows(workload, &ArrivalHistory::not_running);
+}
+
+bool Caveats::stayed_on(std::size_t workload) const {
+  const SourceSpec& source = scenario_->workloads[workload].source;
+  return source.stays_on && !runs_out(source.arrivals) && !histories_[workload].switched_off;
+}
 
 std::string Caveats::why_unsteady(std::size_t workload) const {
   if (overloaded(workload)) return "it is overloaded";
@@ -75,7 +100,7 @@ void Caveats::add_warnings(RunResult& result, const Faults& faults) const {
     }
   }
   for (const FaultSpec& fault : scenario_->faults) {
-    if (fault.start.seconds() < result.simulated_s) {
+    if (scenario_->from_zero(fault.start).seconds() < result.simulated_s) {
       if (!faults.has_occurred(fault))
         warn("faults", fault.name,
              "it happened not to occur in this run; lengthen the run or shorten its mtbf");
@@ -91,6 +116,13 @@ bool Caveats::grows(std::size_t workload, BacklogTrend ArrivalHistory::* trend) 
   const ArrivalSpec& arrivals = scenario_->workloads[workload].source.arrivals;
   if (std::holds_alternative<AllAtOnce>(arrivals) || std::holds_alternative<ClosedLoop>(arrivals))
     return false;
+  // Chance makes a short run rise, so once it is known to settle only a collapse counts, such as a retry
+  // storm.
+  const bool settles =
+      stationary_ && lead_in_->workloads[workload].stability == Stability::settles &&
+      std::ranges::count(lead_in_->workloads, Stability::overloaded, &LeadIn::Workload::stability) == 0;
+  if (settles && (!histories_[workload].backlog_is_deep || std::holds_alternative<BurstyArrivals>(arrivals)))
+    return false;
   // Another tenant's backlog need not be this one's; but a timeout hides its own.
   const bool affected = histories_[workload].own.growing() || scenario_->workloads[workload].client.timeout;
   return affected && (histories_[workload].*trend).growing();
@@ -99,7 +131,8 @@ bool Caveats::grows(std::size_t workload, BacklogTrend ArrivalHistory::* trend) 
 bool Caveats::stops_early(std::size_t workload) const {
   constexpr double nearly_all = 0.8;
   const Instant last_of_all = std::ranges::max(histories_ | std::views::transform(&ArrivalHistory::last));
-  return histories_[workload].last.seconds() < nearly_all * last_of_all.seconds();
+  return !stayed_on(workload) && scenario_->from_zero(histories_[workload].last).seconds() <
+                                     nearly_all * scenario_->from_zero(last_of_all).seconds();
 }
 
 std::vector<std::string> Caveats::problems_of(std::size_t workload, const WorkloadSummary& summary) const {
@@ -112,9 +145,12 @@ std::vector<std::string> Caveats::problems_of(std::size_t workload, const Worklo
   if (summary.offered == 0)
     problems.emplace_back("no request arrived after the warm-up, so it has no figures");
   if (overloaded(workload)) {
-    problems.emplace_back(
-        "overloaded: its queue was still growing when arrivals stopped, so its percentiles depend on the "
-        "length of the run");
+    problems.emplace_back(lead_in_->workloads[workload].stability == Stability::overloaded
+                              ? "overloaded: the system cannot sustain this load, so its percentiles depend "
+                                "on the length of the run"
+                              : "overloaded: its queue was still growing when arrivals stopped, so its "
+                                "percentiles depend on the "
+                                "length of the run");
   } else if (grows(workload, &ArrivalHistory::in_flight)) {
     problems.emplace_back(
         "its batches were still filling when arrivals stopped, so its percentiles depend on the length of "
@@ -122,9 +158,10 @@ std::vector<std::string> Caveats::problems_of(std::size_t workload, const Worklo
   }
   if (is_steady(source.arrivals) && stops_early(workload)) {
     problems.push_back(fmt::format(
-        "its arrivals stopped at {}, well before another workload's, so its rates are understated and "
-        "the others ran partly without it; run.duration ends them together",
-        format_seconds(history.last.seconds())));
+        "its arrivals stopped at {}, well before another workload's, so {}the others ran partly without it; "
+        "run.duration ends them together",
+        format_seconds(scenario_->from_zero(history.last).seconds()),
+        scenario_->measure == Measure::whole ? "its rates are understated and " : ""));
   }
   if (source.stop == Instant::never() && history.arrivals < source.requests.value_or(0)) {
     problems.push_back(fmt::format("its arrivals ran out after {} of the {} asked for",

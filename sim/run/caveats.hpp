@@ -6,31 +6,45 @@
 #include <vector>
 
 #include "sim/run/backlog_trend.hpp"
+#include "sim/run/lead_in.hpp"
 #include "sim/run/result.hpp"
 
 namespace racksim {
 
+class Deployment;
 class Faults;
 
-/// How one workload's arrivals found its deployment.
+/// How one workload's reported arrivals found its deployment.
 struct ArrivalHistory {
   std::int64_t arrivals = 0;
-  Instant last;
+  Instant last;  ///< Reported or not.
   BacklogTrend not_running;
   BacklogTrend in_flight;
-  std::int64_t unanswered = 0;  ///< Of its own requests.
+  std::int64_t unanswered = 0;  ///< Of its own requests, reported or not.
   BacklogTrend own;
   std::int64_t longest_prompt = 0;
+  bool all_reported = false;
+  bool backlog_is_deep = false;  ///< As the last was reported.
+  bool switched_off = false;     ///< Before the end of the run.
+
+  void note_arrival(const Ask& ask, const Deployment& deployment);
 };
+
+/// Far more wait than chance would leave in a deployment that keeps up.
+bool has_deep_backlog(const Deployment& deployment);
 
 class Caveats {
  public:
-  /// `piling_up` has an entry for each traffic source. The arguments must outlive this.
-  Caveats(const Scenario& scenario, std::span<const ArrivalHistory> histories, std::vector<bool> piling_up);
+  /// The arguments must outlive this.
+  Caveats(const Scenario& scenario, const LeadIn& lead_in, bool stationary,
+          std::span<const ArrivalHistory> histories);
 
-  [[nodiscard]] bool overloaded(std::size_t workload) const {
-    return grows(workload, &ArrivalHistory::not_running);
-  }
+  /// At the end of the run, for each source of traffic in turn.
+  void note_traffic(bool piling_up) { piling_up_.push_back(piling_up); }
+
+  [[nodiscard]] bool overloaded(std::size_t workload) const;
+  /// Whether its load was on until the end of the run.
+  [[nodiscard]] bool stayed_on(std::size_t workload) const;
   /// Why this run cannot give the workload's confidence intervals; empty if it can.
   [[nodiscard]] std::string why_unsteady(std::size_t workload) const;
 
@@ -43,6 +57,8 @@ class Caveats {
                                                      const WorkloadSummary& summary) const;
 
   const Scenario* scenario_;
+  const LeadIn* lead_in_;
+  bool stationary_;
   std::span<const ArrivalHistory> histories_;
   std::vector<bool> piling_up_;
 };

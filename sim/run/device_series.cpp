@@ -64,7 +64,7 @@ void DeviceSeries::sample(Duration window_from_now) {
 }
 
 Table DeviceSeries::table() && {
-  samples_.close(read(), rack_->events.now());
+  samples_.close(read(), scenario_->from_zero(rack_->events.now()));
   const std::size_t windows = samples_.windows();
 
   const auto column = [&](auto value_of) {

@@ -15,14 +15,24 @@ std::optional<double> over(double amount, double count) {
   return count > 0 ? std::optional{amount / count} : std::nullopt;
 }
 
-double total_per_s(const RunResult& result, std::optional<double> WorkloadSummary::* rate) {
-  double sum = 0;
-  for (const WorkloadSummary& workload : result.workloads) sum += (workload.*rate).value_or(0);
-  return sum;
+/// Of all the workloads together, over the measured time.
+struct Output {
+  double span_s = 0;
+  double tokens_per_s = 0;
+  double requests_per_s = 0;
+};
+
+Output output_of(const RunResult& result, const MeasuredTime& time) {
+  Output output{time.span_s};
+  for (std::size_t index = 0; index < result.workloads.size(); ++index) {
+    output.tokens_per_s += result.workloads[index].output_tokens_per_s.value_or(0) * time.shares_on[index];
+    output.requests_per_s += result.workloads[index].throughput_per_s.value_or(0) * time.shares_on[index];
+  }
+  return output;
 }
 
 PowerSummary power_summary(const Topology& topology, std::size_t rack_count, const EnergyReading& first,
-                           const EnergyReading& last, const RunResult& result) {
+                           const EnergyReading& last, const Output& output) {
   const double span_s = (last.at - first.at).seconds();
   PowerSummary power;
   for (std::size_t part = 0; part < last.joules.size(); ++part) {
@@ -31,13 +41,14 @@ PowerSummary power_summary(const Topology& topology, std::size_t rack_count, con
     power.mean_w_by_part.at(part) = joules / span_s;
   }
   power.mean_w = power.energy_j / span_s;
+  power.energy_j *= output.span_s / span_s;
   const double others_w = power.mean_w - power.mean_w_by_part[accelerators_part];
   const auto racks = static_cast<double>(rack_count);
   // A run may be shorter than one period.
   power.peak_w = std::max(power.mean_w, last.peak_w + others_w);
   power.peak_rack_w = std::max(power.mean_w / racks, last.peak_rack_w + others_w / racks);
-  power.joules_per_token = over(power.mean_w, total_per_s(result, &WorkloadSummary::output_tokens_per_s));
-  power.joules_per_request = over(power.mean_w, total_per_s(result, &WorkloadSummary::throughput_per_s));
+  power.joules_per_token = over(power.mean_w, output.tokens_per_s);
+  power.joules_per_request = over(power.mean_w, output.requests_per_s);
   power.budget_w = topology.power_budget_w;
   if (power.budget_w) power.headroom = 1 - power.peak_rack_w / *power.budget_w;
   power.nodes_not_counted =
@@ -70,7 +81,8 @@ void report_heat(const Scenario& scenario, const PowerManager& power, const Ener
       overheated, shutdown_margin_c));
 }
 
-std::optional<CostSummary> cost_summary(const Topology& topology, double span_s, const RunResult& result) {
+std::optional<CostSummary> cost_summary(const Topology& topology, const Output& output,
+                                        const RunResult& result) {
   std::optional<double> hardware;
   for (const NodeSpec& node : topology.nodes) {
     if (node.usd_per_hour) hardware = hardware.value_or(0) + *node.usd_per_hour;
@@ -80,12 +92,10 @@ std::optional<CostSummary> cost_summary(const Topology& topology, double span_s,
   if (topology.usd_per_kwh && result.power)
     cost.energy_usd_per_hour = *topology.usd_per_kwh * result.power->mean_w / 1e3;
   cost.usd_per_hour = hardware.value_or(0) + cost.energy_usd_per_hour.value_or(0);
-  cost.usd = cost.usd_per_hour * span_s / seconds_per_hour;
+  cost.usd = cost.usd_per_hour * output.span_s / seconds_per_hour;
   const double usd_per_million_s = cost.usd_per_hour / seconds_per_hour * 1e6;
-  cost.usd_per_million_tokens =
-      over(usd_per_million_s, total_per_s(result, &WorkloadSummary::output_tokens_per_s));
-  cost.usd_per_million_requests =
-      over(usd_per_million_s, total_per_s(result, &WorkloadSummary::throughput_per_s));
+  cost.usd_per_million_tokens = over(usd_per_million_s, output.tokens_per_s);
+  cost.usd_per_million_requests = over(usd_per_million_s, output.requests_per_s);
   return cost;
 }
 
@@ -122,19 +132,20 @@ EnergyReading read_energy(const Topology& topology, const Rack& rack) {
 }
 
 void report_energy(const Scenario& scenario, const PowerManager& power, const EnergyReading& first,
-                   const EnergyReading& last, RunResult& result) {
-  if (last.at <= first.at) return;
+                   const EnergyReading& last, const MeasuredTime& time, RunResult& result) {
+  if (last.at <= first.at || time.span_s <= 0) return;
+  const Output output = output_of(result, time);
   const Topology& topology = scenario.topology;
   const bool any_unknown = std::ranges::any_of(
       topology.nodes, [](const NodeSpec& node) { return node.device && !node.device->power; });
   if (!power.groups().empty()) report_heat(scenario, power, first, last, result);
   if (!power.groups().empty() && !any_unknown) {
-    result.power = power_summary(topology, power.rack_count(), first, last, result);
+    result.power = power_summary(topology, power.rack_count(), first, last, output);
   } else if (topology.power_budget_w || topology.usd_per_kwh) {
     result.warnings.emplace_back(
         "system: 'power_budget' and 'energy_price' need accelerators that all have a 'power' in their model");
   }
-  result.cost = cost_summary(topology, (last.at - first.at).seconds(), result);
+  result.cost = cost_summary(topology, output, result);
 }
 
 }  // namespace racksim

@@ -21,12 +21,18 @@ struct EnergyReading {
   double peak_rack_w = 0;
 };
 
+/// What energy and cost are for.
+struct MeasuredTime {
+  double span_s = 0;
+  std::vector<double> shares_on;  ///< The share of it for which each workload's rates held.
+};
+
 /// Of all but the accelerators.
 PowerParts other_joules(const Topology& topology, const Rack& rack);
 EnergyReading read_energy(const Topology& topology, const Rack& rack);
 
 /// The workloads must already be in `result`.
 void report_energy(const Scenario& scenario, const PowerManager& power, const EnergyReading& first,
-                   const EnergyReading& last, RunResult& result);
+                   const EnergyReading& last, const MeasuredTime& time, RunResult& result);
 
 }  // namespace racksim

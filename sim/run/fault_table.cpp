@@ -4,7 +4,7 @@
 
 namespace racksim {
 
-Table fault_table(const FaultLog& log, Instant run_end) {
+Table fault_table(const Scenario& scenario, const FaultLog& log, Instant run_end) {
   const auto column = [&](auto value_of) {
     std::vector<decltype(value_of(log.rows().front()))> values(log.rows().size());
     std::ranges::transform(log.rows(), values.begin(), value_of);
@@ -15,8 +15,9 @@ Table fault_table(const FaultLog& log, Instant run_end) {
   table.add("name", "text", column([](const Row& row) { return row.fault->name; }));
   table.add("kind", "text", column([](const Row& row) { return row.fault->kind; }));
   table.add("where", "text", column([](const Row& row) { return row.where; }));
-  table.add("start_s", "s", column([](const Row& row) { return row.start.seconds(); }));
-  table.add("end_s", "s", column([&](const Row& row) { return std::min(row.end, run_end).seconds(); }));
+  table.add("start_s", "s", column([&](const Row& row) { return scenario.from_zero(row.start).seconds(); }));
+  table.add("end_s", "s",
+            column([&](const Row& row) { return scenario.from_zero(std::min(row.end, run_end)).seconds(); }));
   return table;
 }
 

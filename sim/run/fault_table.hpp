@@ -2,11 +2,12 @@
 #pragma once
 
 #include "models/faults/fault_log.hpp"
+#include "sim/input/scenario.hpp"
 #include "sim/run/table.hpp"
 
 namespace racksim {
 
 /// An occurrence that was not over by `run_end` ends there.
-Table fault_table(const FaultLog& log, Instant run_end);
+Table fault_table(const Scenario& scenario, const FaultLog& log, Instant run_end);
 
 }  // namespace racksim

@@ -13,7 +13,7 @@ std::vector<HostSeries::Reading> HostSeries::read() const {
 }
 
 Table HostSeries::table() && {
-  samples_.close(read(), rack_->events.now());
+  samples_.close(read(), scenario_->from_zero(rack_->events.now()));
   Labels names;
   std::vector<double> starts;
   std::vector<double> ends;
@@ -23,7 +23,7 @@ Table HostSeries::table() && {
   for (const auto& [node, cpu] : rack_->hosts) {
     const std::size_t host = next++;
     if (cpu.busy_seconds() == 0) continue;
-    names.labels.push_back(topology_->nodes[node].name);
+    names.labels.push_back(scenario_->topology.nodes[node].name);
     for (std::size_t window = 0; window < samples_.windows(); ++window) {
       names.rows.push_back(static_cast<std::uint32_t>(names.labels.size() - 1));
       starts.push_back(samples_.start_of(window).seconds());

@@ -12,7 +12,7 @@ namespace racksim {
 class HostSeries {
  public:
   /// The arguments must outlive the series.
-  HostSeries(const Topology& topology, const Rack& rack) : topology_{&topology}, rack_{&rack} {}
+  HostSeries(const Scenario& scenario, const Rack& rack) : scenario_{&scenario}, rack_{&rack} {}
 
   void sample(Duration window_from_now) { samples_.add(read(), window_from_now); }
   /// The last window ends now.
@@ -26,7 +26,7 @@ class HostSeries {
 
   [[nodiscard]] std::vector<Reading> read() const;
 
-  const Topology* topology_;
+  const Scenario* scenario_;
   const Rack* rack_;
   WindowSamples<std::vector<Reading>> samples_;
 };

@@ -30,7 +30,8 @@ constexpr std::array<Figure, 6> figures{{{"utilisation", "1", &LinkCounters::bus
 LinkSeries::LinkSeries(const Scenario& scenario, const Fabric& fabric)
     : scenario_{&scenario},
       fabric_{&fabric},
-      window_{scenario.window.value_or(Duration::from_seconds(1e-6))} {}
+      window_{scenario.window.value_or(Duration::from_seconds(1e-6))},
+      next_time_{scenario.zero} {}
 
 void LinkSeries::sample() {
   samples_.add(fabric_->counters(), window_);
@@ -47,7 +48,7 @@ void LinkSeries::sample() {
                      "the links table would pass 20,000,000 rows; widen the window or leave it out"};
   }
   const bool fits = window_.seconds() * static_cast<double>(taken) <= horizon_seconds;
-  next_time_ = fits ? samples_.start_of(taken) : Instant::never();
+  next_time_ = fits ? scenario_->zero.after(samples_.start_of(taken)) : Instant::never();
 }
 
 Table LinkSeries::table(Instant end) && {
@@ -59,7 +60,7 @@ Table LinkSeries::table(Instant end) && {
   std::array<std::vector<double>, figures.size()> values;
   const std::vector<LinkUsage> links = fabric_->usage();
   for (std::size_t link = 0; link < links.size(); ++link) {
-    if (samples_[samples_.windows()][link].bytes == 0) continue;
+    if (samples_[samples_.windows()][link].bytes == samples_[0][link].bytes) continue;
     names.labels.push_back(links[link].name);
     for (std::size_t window = 0; window < samples_.windows(); ++window) {
       // Totals are worked out afresh for each sample, so rounding can make one dip.

@@ -21,7 +21,7 @@ class LinkSeries {
   void sample();
   [[nodiscard]] Duration window() const { return window_; }
 
-  /// Links that carried nothing are left out. The last window ends at `end`.
+  /// Links that carried nothing are left out. The last window ends at `end`, counted from time zero.
   Table table(Instant end) &&;
 
  private:

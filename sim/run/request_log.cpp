@@ -7,12 +7,12 @@
 namespace racksim {
 
 RequestLog::RequestLog(const Scenario& scenario)
-    : outcome_{{outcome_names.begin(), outcome_names.end()}}, reason_{{""}} {
+    : scenario_{&scenario}, outcome_{{outcome_names.begin(), outcome_names.end()}}, reason_{{""}} {
   for (const WorkloadSpec& workload : scenario.workloads) workload_.labels.push_back(workload.source.name);
 }
 
 void RequestLog::add(const Request& request, const Ending& ending, const RequestMetrics& metrics, bool good) {
-  const auto row = static_cast<std::size_t>(request.ticket.id);
+  const auto row = static_cast<std::size_t>(request.ticket.row);
   if (row >= arrival_.size()) resize(row + 1);
   auto reason = std::ranges::find(reason_.labels, ending.reason);
   if (reason == reason_.labels.end()) reason = reason_.labels.emplace(reason, ending.reason);
@@ -27,7 +27,7 @@ void RequestLog::add(const Request& request, const Ending& ending, const Request
   attempts_[row] = request.attempts;
   cached_tokens_[row] = request.cached_tokens;
   good_[row] = good ? 1 : 0;
-  arrival_[row] = request.arrival.seconds();
+  arrival_[row] = scenario_->from_zero(request.arrival).seconds();
   latency_[row] = metrics.latency;
   ttft_[row] = metrics.ttft;
   tpot_[row] = metrics.tpot;

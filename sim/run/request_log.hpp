@@ -1,4 +1,4 @@
-// The `requests` table: one row for each request, in order of arrival.
+// The `requests` table: one row for each request that is reported, in order of arrival.
 #pragma once
 
 #include <array>
@@ -12,6 +12,7 @@ namespace racksim {
 
 class RequestLog {
  public:
+  /// `scenario` must outlive the log.
   explicit RequestLog(const Scenario& scenario);
 
   void add(const Request& request, const Ending& ending, const RequestMetrics& metrics, bool good);
@@ -20,6 +21,7 @@ class RequestLog {
  private:
   void resize(std::size_t rows);
 
+  const Scenario* scenario_;
   Labels workload_;
   Labels outcome_;
   Labels reason_;

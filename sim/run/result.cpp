@@ -4,6 +4,11 @@
 
 namespace racksim {
 
+void WorkloadSummary::miss_slo() {
+  for (ObjectiveVerdict& verdict : verdicts) verdict.met = false;
+  if (slo_met) slo_met = false;
+}
+
 bool RunResult::missed_an_slo() const {
   return std::ranges::any_of(
       workloads, [](const WorkloadSummary& workload) { return !workload.slo_met.value_or(true); });

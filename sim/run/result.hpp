@@ -1,4 +1,4 @@
-// What one run found. Every figure leaves out the warm-up; times are seconds.
+// What one run found. Every figure leaves out the lead-in and the warm-up; times are seconds.
 #pragma once
 
 #include <array>
@@ -54,6 +54,9 @@ struct WorkloadSummary {
   bool overloaded = false;
   std::string no_intervals_because;  ///< Empty if one run can give them.
   std::int64_t attempts = 0;         ///< Retries and hedges included.
+
+  /// For a load that cannot be sustained, whatever its requests saw.
+  void miss_slo();
 
   [[nodiscard]] std::int64_t count(Outcome outcome) const {
     return outcomes.at(static_cast<std::size_t>(outcome));
@@ -136,6 +139,7 @@ struct RunResult {
   std::optional<PowerSummary> power;  ///< Absent unless the power of every accelerator is known.
   std::optional<HeatSummary> heat;
   std::optional<CostSummary> cost;  ///< Absent without prices.
+  double lead_in_s = 0;
 
   [[nodiscard]] bool missed_an_slo() const;
   [[nodiscard]] bool is_extrapolated() const;

@@ -1,26 +1,23 @@
 #include "sim/run/simulation.hpp"
 
 #include <algorithm>
-#include <deque>
 #include <map>
-#include <numeric>
 #include <unordered_map>
 
 #include <fmt/core.h>
 
-#include "models/serving/client.hpp"
 #include "sim/core/text.hpp"
 #include "sim/run/caveats.hpp"
-#include "sim/run/device_series.hpp"
 #include "sim/run/energy.hpp"
 #include "sim/run/fault_table.hpp"
-#include "sim/run/host_series.hpp"
-#include "sim/run/link_series.hpp"
+#include "sim/run/lead_in.hpp"
+#include "sim/run/load_meter.hpp"
+#include "sim/run/loaded_rack.hpp"
+#include "sim/run/recorder.hpp"
 #include "sim/run/request_log.hpp"
 #include "sim/run/stall_watch.hpp"
 #include "sim/run/system_tables.hpp"
 #include "sim/run/traffic_tally.hpp"
-#include "sim/run/usage.hpp"
 #include "sim/run/window_table.hpp"
 #include "sim/run/workload_tally.hpp"
 
@@ -28,6 +25,8 @@ namespace racksim {
 namespace {
 
 constexpr std::uint64_t events_between_progress = 1U << 14U;
+/// What may be sent to keep the load on, unless the run is longer than this already.
+constexpr std::int64_t usual_unreported = 2'000'000;
 
 struct Unanswered {
   Ticket ticket;
@@ -35,54 +34,47 @@ struct Unanswered {
   Instant arrival;
 };
 
-class Simulation final : private RequestObserver {
+/// A scenario on the clock of its run.
+struct Setting {
+  Setting(const Scenario& given, const LeadIn& its_lead_in)
+      : scenario{after_lead_in(given, its_lead_in)},
+        lead_in{&its_lead_in},
+        early_traffic{lead_in_traffic(given, its_lead_in)},
+        stationary{is_stationary(given)} {}
+
+  Scenario scenario;
+  const LeadIn* lead_in;
+  std::vector<TrafficSpec> early_traffic;
+  bool stationary;
+};
+
+class Simulation final : private LoadedRack {
  public:
-  Simulation(const Scenario& scenario, const RunOptions& options)
-      : scenario_{&scenario},
+  Simulation(const Setting& setting, const RunOptions& options)
+      : LoadedRack{setting.scenario, setting.early_traffic, options.shortcuts},
+        lead_in_{setting.lead_in},
         options_{&options},
-        rack_{scenario, *this, options.shortcuts},
-        watch_{scenario, rack_, [this] { return expects_more(); }},
-        traffic_tally_{scenario, options.keep_rows},
-        histories_(scenario.workloads.size()) {
-    rack_.speeds.step_log = options.step_log;
-    if (options.keep_rows) {
-      log_.emplace(scenario);
-      link_series_.emplace(scenario, rack_.fabric);
-    }
-    for (const WorkloadSpec& workload : scenario.workloads) {
-      const auto index = static_cast<std::uint32_t>(tallies_.size());
-      tallies_.emplace_back(workload, scenario.deployments[workload.target].llm() != nullptr,
+        watch_{scenario(), rack(), [this] { return expects_more(); }},
+        meters_{make_meters(setting)},
+        recorder_{scenario(), rack(), measured_from(), options.keep_rows, options.step_log},
+        traffic_tally_{scenario(), options.keep_rows},
+        histories_(meters_.size()),
+        caveats_{scenario(), *lead_in_, setting.stationary, histories_},
+        reporting_{meters_.size()} {
+    if (options.keep_rows) log_.emplace(scenario());
+    for (const WorkloadSpec& workload : scenario().workloads) {
+      tallies_.emplace_back(workload, scenario().deployments[workload.target].llm() != nullptr,
                             options.shortcuts);
-      auto& client = clients_.emplace_back();
-      if (!workload.client.only_waits()) {
-        client = std::make_unique<Client>(
-            workload.client, workload.source, scenario.seed, rack_.events,
-            rack_.deployments.at(workload.target),
-            [this](const Request& request, const Ending& ending) { conclude(request, ending); });
-      }
-      sources_.emplace_back(workload.source, scenario.seed, rack_.events,
-                            [this, index](const Ask& ask) { arrive(index, ask); });
+      if (workload.source.stays_on) rack().events.schedule(stop_, workload.source.stop, Phase::fault);
     }
-    for (const TrafficSpec& spec : scenario.traffic) {
-      const auto record = [this, index = traffic_.size()](const FlowRecord& flow) {
-        traffic_tally_.add(index, flow);
-      };
-      traffic_.push_back(make_background_load(
-          spec, {&scenario.topology, &rack_.events, &rack_.fabric, &rack_.speeds, scenario.seed, record}));
-    }
-    rack_.power.start([this] {
-      const PowerParts joules = other_joules(scenario_->topology, rack_);
-      return std::reduce(joules.begin(), joules.end());
-    });
-    if (options.keep_rows) device_series_.emplace(scenario, rack_);
-    if (options.keep_rows) host_series_.emplace(scenario.topology, rack_);
+    if (lead_in_->length > Duration{}) rack().events.schedule(zero_, scenario().zero, Phase::fault);
   }
 
   [[nodiscard]] std::vector<std::string> warnings() const {
-    std::vector<std::string> warnings = scenario_->warnings;
-    for (std::size_t index = 0; index < rack_.fleets.size(); ++index) {
-      const DeploymentSpec& spec = scenario_->deployments[index];
-      if ((spec.llm() == nullptr && spec.pass() == nullptr) || rack_.fleets[index]->every_replica_has_host())
+    std::vector<std::string> warnings = scenario().warnings;
+    for (std::size_t index = 0; index < rack().fleets.size(); ++index) {
+      const DeploymentSpec& spec = scenario().deployments[index];
+      if ((spec.llm() == nullptr && spec.pass() == nullptr) || rack().fleets[index]->every_replica_has_host())
         continue;
       warnings.push_back(fmt::format(
           "deployments.{}: no host reaches a replica, so its requests spend no time on a host CPU or link",
@@ -92,65 +84,122 @@ class Simulation final : private RequestObserver {
   }
 
   RunResult run() {
-    while ((in_flight_ > 0 || std::ranges::any_of(sources_, &RequestSource::has_more)) && !watch_.stalled())
+    while (zero_.pending()) fire_next();
+    review_everyone();
+    review();
+    while ((in_flight_ > 0 || reporting_ > 0) && !watch_.stalled()) {
       fire_next();
+      if (!to_review_.empty()) review();
+    }
+    for (std::size_t workload = 0; workload < meters_.size(); ++workload) end_reporting(workload);
     give_up_requests();
-    std::optional<UsageReading> last;
-    if (!sources_.empty()) {
-      last = read_usage(*scenario_, rack_);
-      for (const auto& source : traffic_) source->stop_repeating();
+    if (!meters_.empty()) {
+      recorder_.finish(unreported_ > 0);
+      for (RequestSource& source : sources()) source.switch_off();
+      for (const auto& source : traffic()) source->stop_repeating();
     }
     watch_.watch_traffic();
-    while (!std::ranges::all_of(traffic_, &BackgroundLoad::done) && !watch_.stalled()) fire_next();
+    while (!std::ranges::all_of(traffic(), &BackgroundLoad::done) && !watch_.stalled()) fire_next();
     give_up_traffic();
-    rack_.audit();
-    return summarise(last ? *last : read_usage(*scenario_, rack_));
+    rack().audit();
+    if (meters_.empty()) recorder_.finish(false);
+    return summarise();
   }
 
  private:
+  [[nodiscard]] std::vector<LoadMeter> make_meters(const Setting& setting) const {
+    std::vector<LoadMeter> meters;
+    meters.reserve(scenario().workloads.size());
+    for (std::size_t index = 0; index < scenario().workloads.size(); ++index)
+      meters.emplace_back(scenario(), index, setting.lead_in->workloads[index], target_of(index),
+                          setting.stationary);
+    return meters;
+  }
+
+  [[nodiscard]] bool is_whole() const { return scenario().measure == Measure::whole; }
+
+  [[nodiscard]] Instant measured_from() const {
+    if (meters_.empty() || is_whole()) return scenario().warmup_end;
+    return std::ranges::min_element(meters_, {}, &LoadMeter::start)->start();
+  }
+
   void fire_next() {
-    EventQueue& events = rack_.events;
-    if (events.next_time() >= next_reading_) [[unlikely]]
-      take_readings();
+    EventQueue& events = rack().events;
+    recorder_.catch_up();
     if (!events.fire_next())
       report_bug(
           fmt::format("an event is pending while work is left; {} requests wait for none", in_flight_));
-    if (options_->audit) rack_.audit();
+    if (options_->audit) rack().audit();
     if (events.fired() % events_between_progress == 0 && options_->on_progress)
       options_->on_progress(progress());
   }
 
   [[nodiscard]] bool expects_more() const {
-    if (requests_over_) return std::ranges::any_of(traffic_, &BackgroundLoad::has_plans);
-    for (std::size_t index = 0; index < sources_.size(); ++index) {
+    if (requests_over_) return std::ranges::any_of(traffic(), &BackgroundLoad::has_plans);
+    for (std::size_t index = 0; index < sources().size(); ++index) {
       const bool will_time_out =
-          scenario_->workloads[index].client.timeout && histories_[index].unanswered > 0;
-      if (will_time_out || sources_[index].has_more()) return true;
+          scenario().workloads[index].client.timeout && histories_[index].unanswered > 0;
+      if (will_time_out || sources()[index].has_more()) return true;
     }
     return false;
   }
 
+  void review_everyone() {
+    for (std::uint32_t workload = 0; workload < meters_.size(); ++workload) to_review_.push_back(workload);
+  }
+
+  /// Between events, when a source has planned what follows its last one.
+  void review() {
+    for (const std::uint32_t workload : to_review_) {
+      if (!sources()[workload].reports_more()) end_reporting(workload);
+    }
+    to_review_.clear();
+    if (reporting_ > 0 || measured_time_over_ || is_whole() || meters_.empty()) return;
+    measured_time_over_ = std::ranges::all_of(meters_, &LoadMeter::is_over);
+    if (measured_time_over_) recorder_.end_soon();
+  }
+
+  void end_reporting(std::size_t workload) {
+    ArrivalHistory& history = histories_[workload];
+    if (std::exchange(history.all_reported, true)) return;
+    history.backlog_is_deep = has_deep_backlog(target_of(workload));
+    const bool overloaded = caveats_.overloaded(workload);
+    meters_[workload].end_arrivals(now(), overloaded);
+    if (overloaded) switch_off(workload);
+    if (--reporting_ > 0) return;
+    // A request that is passed over for ever must not keep the load on for ever.
+    constexpr double longest_requests = 4;
+    switch_off_at_ = now().after_seconds(
+        std::max(longest_requests * lead_in_->longest_request.seconds(), (now() - Instant{}).seconds()));
+  }
+
+  void switch_off(std::size_t workload) {
+    sources()[workload].switch_off();
+    histories_[workload].switched_off = true;
+  }
+
   /// The models keep them, so all that is known of their time is that faults took it.
   void give_up_requests() {
-    requests_over_ = true;
-    if (unanswered_.empty()) return;
-    stall_warnings_.push_back(fmt::format("faults: {}, so the run ended with {} unfinished", watch_.reason(),
-                                          counted(std::ssize(unanswered_), "request")));
+    if (!unanswered_.empty()) {
+      stall_warnings_.push_back(fmt::format("faults: {}, so the run ended with {} unfinished",
+                                            watch_.reason(), counted(std::ssize(unanswered_), "request")));
+    }
     const std::map<std::int64_t, Unanswered> in_order(unanswered_.begin(), unanswered_.end());
     for (const auto& [id, left] : in_order) {
       Request request{
           .ticket = left.ticket, .ask = left.ask, .arrival = left.arrival, .accounted = left.arrival};
-      request.charge(Cause::fault, rack_.events.now());
+      request.charge(Cause::fault, now());
       record(request, {Outcome::unfinished, "stalled"});
     }
+    requests_over_ = true;
   }
 
   void give_up_traffic() {
-    for (std::size_t index = 0; index < traffic_.size(); ++index) {
-      const std::vector<FlowRecord> left = traffic_[index]->undelivered();
+    for (std::size_t index = 0; index < traffic().size(); ++index) {
+      const std::vector<FlowRecord> left = traffic()[index]->undelivered();
       if (left.empty()) continue;
       for (const FlowRecord& flow : left) traffic_tally_.add(index, flow);
-      const TrafficSpec& spec = scenario_->traffic[index];
+      const TrafficSpec& spec = scenario().traffic[index];
       const std::string lost = std::holds_alternative<Training>(spec.pattern)
                                    ? "a step unfinished"
                                    : counted(std::ssize(left), "transfer") + " undelivered";
@@ -159,78 +208,66 @@ class Simulation final : private RequestObserver {
     }
   }
 
-  /// Takes, outside the event queue, the readings that are due before the next event.
-  void take_readings() {
-    EventQueue& events = rack_.events;
-    while (events.next_time() >= next_reading_ && events.next_time() != Instant::never()) {
-      events.advance_to(next_reading_);
-      if (events.now() == rack_.power.next_look()) rack_.power.look();
-      if (!after_warmup_ && events.now() == scenario_->warmup_end) {
-        after_warmup_ = read_usage(*scenario_, rack_);
-        rack_.power.reset_peaks();
-      }
-      if (link_series_ && device_series_ && host_series_ && events.now() == link_series_->next_time()) {
-        link_series_->sample();
-        device_series_->sample(link_series_->window());
-        host_series_->sample(link_series_->window());
-      }
-      next_reading_ =
-          std::min({rack_.power.next_look(), after_warmup_ ? Instant::never() : scenario_->warmup_end,
-                    link_series_ ? link_series_->next_time() : Instant::never()});
-    }
-  }
-
   [[nodiscard]] double progress() const {
     double done = 1;
-    for (const RequestSource& source : sources_) done = std::min(done, source.progress());
-    if (!sources_.empty())
-      return done * static_cast<double>(arrivals_ - in_flight_) /
-             std::max(1.0, static_cast<double>(arrivals_));
-    for (const auto& source : traffic_) done = std::min(done, source->progress());
+    for (const RequestSource& source : sources()) done = std::min(done, source.progress());
+    if (!sources().empty())
+      return done * static_cast<double>(rows_ - in_flight_) / std::max(1.0, static_cast<double>(rows_));
+    for (const auto& source : traffic()) done = std::min(done, source->progress());
     return done;
   }
 
-  void arrive(std::uint32_t workload, const Ask& ask) {
-    const WorkloadSpec& spec = scenario_->workloads[workload];
-    const Ticket ticket{arrivals_++, workload, rack_.events.now() >= scenario_->warmup_end, &spec.tenant};
-    ++in_flight_;
-    if (!scenario_->faults.empty())
-      unanswered_.emplace(ticket.id, Unanswered{ticket, ask, rack_.events.now()});
+  void on_arrival(std::uint32_t workload, const Ask& ask, bool reported) override {
+    ArrivalHistory& history = histories_[workload];
+    Ticket ticket{arrivals_++, workload, reported && now() >= scenario().warmup_end,
+                  &scenario().workloads[workload].tenant};
     watch_.note_progress();
-    if (ticket.measured) tallies_[workload].add_arrival(rack_.events.now());
-    Deployment& deployment = rack_.deployments.at(spec.target);
-    note_arrival(histories_[workload], deployment);
-    histories_[workload].longest_prompt = std::max(histories_[workload].longest_prompt, ask.input_tokens);
-    if (clients_[workload]) {
-      clients_[workload]->send(ticket, ask);
-    } else {
-      deployment.submit(ticket, ask);
+    history.last = now();
+    if (reported) {
+      ticket.row = rows_++;
+      ++in_flight_;
+      if (!scenario().faults.empty()) unanswered_.emplace(ticket.id, Unanswered{ticket, ask, now()});
+      history.note_arrival(ask, target_of(workload));
+      to_review_.push_back(workload);
+    } else if (now() >= scenario().zero) {
+      bound_unreported();
+    }
+    if (ticket.measured) {
+      tallies_[workload].add_arrival();
+      meters_[workload].add_arrival(now());
+    }
+    ++history.unanswered;
+    submit(ticket, ask);
+  }
+
+  void bound_unreported() {
+    ++unreported_;
+    if (now() < switch_off_at_ && unreported_ <= std::max(usual_unreported, arrivals_ - unreported_)) return;
+    for (std::size_t workload = 0; workload < histories_.size(); ++workload) {
+      if (histories_[workload].all_reported) switch_off(workload);
     }
   }
 
-  void on_ended(const Request& request, const Ending& ending) override {
+  void on_attempt_ended(const Request& /*attempt*/, const Ending& /*ending*/) override {
     watch_.note_progress();
-    if (const auto& client = clients_[request.ticket.workload]) {
-      client->on_attempt_ended(request, ending);
-    } else {
-      conclude(request, ending);
-    }
   }
 
-  void conclude(const Request& request, const Ending& ending) {
-    if (requests_over_) return;  // It has been counted as unfinished.
+  void on_concluded(const Request& request, const Ending& ending) override {
+    if (requests_over_) return;  // It is not reported, or has been counted as unfinished.
+    --histories_[request.ticket.workload].unanswered;
+    if (now() >= scenario().zero) to_review_.push_back(request.ticket.workload);
+    if (request.ticket.row < 0) return;
     record(request, ending);
     if (!unanswered_.empty()) unanswered_.erase(request.ticket.id);
     --in_flight_;
-    --histories_[request.ticket.workload].unanswered;
-    sources_[request.ticket.workload].on_request_ended();
   }
 
   void record(const Request& request, const Ending& ending) {
     WorkloadTally& tally = tallies_[request.ticket.workload];
     const bool completed = ending.outcome == Outcome::completed;
     const RequestMetrics metrics =
-        completed ? RequestMetrics{request, rack_.events.now(), tally.has_tokens()} : RequestMetrics{};
+        completed ? RequestMetrics{request, now(), tally.has_tokens()} : RequestMetrics{};
+    if (request.ticket.measured) meters_[request.ticket.workload].add_ending(request, ending, now());
     if (request.ticket.measured && completed) tally.add_completion(request, metrics);
     if (request.ticket.measured && !completed) tally.add_loss(request, ending);
     if (log_) log_->add(request, ending, metrics, completed && tally.is_good(metrics));
@@ -238,76 +275,98 @@ class Simulation final : private RequestObserver {
   }
 
   void on_gaps(std::uint32_t workload, const TokenGaps& gaps) override { tallies_[workload].add_gaps(gaps); }
+  void on_flow(std::size_t source, const FlowRecord& flow) override { traffic_tally_.add(source, flow); }
 
-  void note_arrival(ArrivalHistory& history, const Deployment& deployment) const {
-    ++history.arrivals;
-    if (history.own.wants_sample()) history.own.sample(history.unanswered);
-    ++history.unanswered;
-    history.last = rack_.events.now();
-    const auto in_flight = static_cast<std::int64_t>(deployment.in_flight());
-    if (history.in_flight.wants_sample()) history.in_flight.sample(in_flight);
-    if (history.not_running.wants_sample())
-      history.not_running.sample(in_flight - deployment.load(false).running);
+  /// Also says for how long each workload's load was on, from the first reading.
+  std::vector<double> summarise_workloads(RunResult& result) {
+    std::vector<double> on_s;
+    for (std::size_t workload = 0; workload < tallies_.size(); ++workload) {
+      const LoadMeter& meter = meters_[workload];
+      const Rates rates = is_whole() ? meter.whole_rates(recorder_.last().at)
+                                     : meter.rates(sources()[workload].mean_think_s());
+      const std::string because = caveats_.why_unsteady(workload);
+      WorkloadSummary& summary =
+          result.workloads.emplace_back(tallies_[workload].summary(rates.span_s, because.empty()));
+      summary.offered_per_s = rates.offered_per_s;
+      summary.overloaded = caveats_.overloaded(workload);
+      summary.no_intervals_because = because;
+      if (summary.overloaded && !is_whole()) summary.miss_slo();
+      on_s.push_back(rates.span_s);
+    }
+    return on_s;
   }
 
-  RunResult summarise(const UsageReading& last) {
-    RunResult result{scenario_->seed, rack_.events.now().seconds(), rack_.events.fired(), warnings()};
-    std::vector<bool> piling_up;
-    std::ranges::transform(traffic_, std::back_inserter(piling_up), &BackgroundLoad::fell_behind);
-    const Caveats caveats{*scenario_, histories_, piling_up};
-    const double span_s = (last.at - scenario_->warmup_end).seconds();
-    for (std::size_t workload = 0; workload < tallies_.size(); ++workload) {
-      const std::string because = caveats.why_unsteady(workload);
-      WorkloadSummary& summary =
-          result.workloads.emplace_back(tallies_[workload].summary(span_s, because.empty()));
-      summary.overloaded = caveats.overloaded(workload);
-      summary.no_intervals_because = because;
+  [[nodiscard]] MeasuredTime measured_time(const std::vector<double>& spans_s) const {
+    MeasuredTime time{(recorder_.last().at - recorder_.first().at).seconds(),
+                      std::vector(spans_s.size(), 1.0)};
+    if (is_whole() || spans_s.empty()) return time;
+    time.span_s = 0;
+    for (std::size_t workload = 0; workload < spans_s.size(); ++workload) {
+      if (spans_s[workload] > 0)
+        time.span_s = std::max(time.span_s,
+                               (meters_[workload].start() - measured_from()).seconds() + spans_s[workload]);
     }
+    for (std::size_t workload = 0; workload < spans_s.size(); ++workload) {
+      const Instant until = caveats_.stayed_on(workload) ? Instant::never() : histories_[workload].last;
+      const double on_s = std::max(spans_s[workload], (until - meters_[workload].start()).seconds());
+      const double late_s = (meters_[workload].start() - measured_from()).seconds();
+      time.shares_on[workload] = std::clamp(std::min(on_s, time.span_s - late_s) / time.span_s, 0.0, 1.0);
+    }
+    return time;
+  }
+
+  RunResult summarise() {
+    const Instant end = scenario().from_zero(now());
+    RunResult result{scenario().seed, end.seconds(), rack().events.fired(), warnings()};
+    result.lead_in_s = lead_in_->length.seconds();
+    std::ranges::copy(lead_in_->warnings, std::back_inserter(result.warnings));
+    for (const auto& source : traffic()) caveats_.note_traffic(source->fell_behind());
+    const std::vector<double> spans_s = summarise_workloads(result);
     result.traffic = traffic_tally_.summaries();
-    const UsageReading& first = after_warmup_ && after_warmup_->at <= last.at ? *after_warmup_ : last;
-    report_usage(*scenario_, first, last, result);
+    const UsageReading& first = recorder_.first();
+    const UsageReading& last = recorder_.last();
+    report_usage(scenario(), first, last, result);
     for (std::size_t index = 0; index < result.deployments.size(); ++index)
-      result.deployments[index].basis = scenario_->device_bases.at(index);
-    for (const std::string& warning : rack_.fabric.warnings())
+      result.deployments[index].basis = scenario().device_bases.at(index);
+    for (const std::string& warning : rack().fabric.warnings())
       result.warnings.push_back("run.fabric: " + warning);
-    if (after_warmup_) report_energy(*scenario_, rack_.power, after_warmup_->energy, last.energy, result);
+    report_energy(scenario(), rack().power, first.energy, last.energy, measured_time(spans_s), result);
     std::ranges::copy(stall_warnings_, std::back_inserter(result.warnings));
-    caveats.add_warnings(result, *rack_.faults);
-    if (log_) {
-      result.tables.push_back(std::move(*log_).table());
-      result.tables.push_back(std::move(traffic_tally_).table());
-      result.tables.push_back(
-          window_table(result.tables.front(), link_series_->window(), rack_.events.now()));
-      result.tables.push_back(std::move(*link_series_).table(rack_.events.now()));
-      result.tables.push_back(std::move(*device_series_).table());
-      result.tables.push_back(std::move(*host_series_).table());
-      result.tables.push_back(fault_table(rack_.faults->log(), rack_.events.now()));
-      result.tables.push_back(nodes_table(scenario_->topology));
-      result.tables.push_back(wiring_table(scenario_->topology, rack_.fabric, first, last));
-    }
+    caveats_.add_warnings(result, *rack().faults);
+    if (!log_) return result;
+    Table wiring = wiring_table(scenario().topology, rack().fabric, first, last);
+    result.tables.push_back(std::move(*log_).table());
+    result.tables.push_back(std::move(traffic_tally_).table());
+    result.tables.push_back(window_table(result.tables.front(), recorder_.window(), end));
+    std::ranges::move(std::move(recorder_).series_tables(), std::back_inserter(result.tables));
+    result.tables.push_back(fault_table(scenario(), rack().faults->log(), now()));
+    result.tables.push_back(nodes_table(scenario().topology));
+    result.tables.push_back(std::move(wiring));
     return result;
   }
 
-  const Scenario* scenario_;
+  const LeadIn* lead_in_;
   const RunOptions* options_;
-  Rack rack_;
   StallWatch watch_;
+  std::vector<LoadMeter> meters_;
+  Recorder recorder_;
   std::vector<WorkloadTally> tallies_;
   TrafficTally traffic_tally_;
   std::vector<ArrivalHistory> histories_;
+  Caveats caveats_;
   std::optional<RequestLog> log_;
-  std::deque<RequestSource> sources_;
-  std::vector<std::unique_ptr<Client>> clients_;  ///< Null for a workload whose clients only wait.
-  std::vector<std::unique_ptr<BackgroundLoad>> traffic_;
-  std::optional<LinkSeries> link_series_;
-  std::optional<DeviceSeries> device_series_;
-  std::optional<HostSeries> host_series_;
-  Instant next_reading_;
-  std::optional<UsageReading> after_warmup_;
+  Timer zero_{[] {}};
+  Timer stop_{[this] { review_everyone(); }};
+  std::vector<std::uint32_t> to_review_;  ///< Workloads that had an arrival or an ending in this event.
+  std::size_t reporting_;                 ///< Workloads that may still send a request that is reported.
   std::int64_t arrivals_ = 0;
-  std::int64_t in_flight_ = 0;
+  std::int64_t rows_ = 0;
+  std::int64_t in_flight_ = 0;   ///< Of those that are reported.
+  std::int64_t unreported_ = 0;  ///< Since time zero.
+  Instant switch_off_at_ = Instant::never();
   /// Kept only where faults could leave some unfinished.
   std::unordered_map<std::int64_t, Unanswered> unanswered_;
+  bool measured_time_over_ = false;
   bool requests_over_ = false;
   std::vector<std::string> stall_warnings_;
 };
@@ -315,8 +374,13 @@ class Simulation final : private RequestObserver {
 }  // namespace
 
 RunResult simulate(const Scenario& scenario, const RunOptions& options) {
+  return simulate(scenario, find_lead_in(scenario), options);
+}
+
+RunResult simulate(const Scenario& scenario, const LeadIn& lead_in, const RunOptions& options) {
   try {
-    return Simulation{scenario, options}.run();
+    const Setting setting{scenario, lead_in};
+    return Simulation{setting, options}.run();
   } catch (const LayoutError& error) {
     // The clock and the fabric do not know which file they are running.
     if (error.without_file() != error.what()) throw;
@@ -324,6 +388,10 @@ RunResult simulate(const Scenario& scenario, const RunOptions& options) {
   }
 }
 
-std::vector<std::string> assemble(const Scenario& scenario) { return Simulation{scenario, {}}.warnings(); }
+std::vector<std::string> assemble(const Scenario& scenario) {
+  const LeadIn none = no_lead_in(scenario);
+  const Setting setting{scenario, none};
+  return Simulation{setting, {}}.warnings();
+}
 
 }  // namespace racksim

@@ -1,4 +1,4 @@
-// Runs one scenario from its first arrival until the last request and transfer have ended.
+// Runs one scenario from its lead-in until the last reported request and transfer have ended.
 #pragma once
 
 #include <functional>
@@ -8,17 +8,21 @@
 namespace racksim {
 
 class StepLog;
+struct LeadIn;
 
 struct RunOptions {
   bool audit = false;      ///< Check every invariant after every event.
   bool shortcuts = true;   ///< Without them, every step is an event and visits every request.
   bool keep_rows = false;  ///< Fill `RunResult::tables`; memory then grows with the run.
-  std::function<void(double)> on_progress;           ///< Called now and then with the share that is done.
-  std::function<void(const Request&)> on_completed;  ///< Called with each request that completes.
-  StepLog* step_log = nullptr;
+  std::function<void(double)> on_progress;  ///< Called now and then with the share that is done.
+  /// Called with each reported request that completes. Its instants count from the start of the lead-in.
+  std::function<void(const Request&)> on_completed;
+  StepLog* step_log = nullptr;  ///< Hears of the steps that end after time zero, with times counted from it.
 };
 
 RunResult simulate(const Scenario& scenario, const RunOptions& options = {});
+/// With a lead-in that was found for this scenario, or for one that differs only in its length.
+RunResult simulate(const Scenario& scenario, const LeadIn& lead_in, const RunOptions& options = {});
 
 /// Assembles the scenario without running it, and returns its warnings. Throws what `simulate` would at its
 /// start.

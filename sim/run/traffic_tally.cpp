@@ -9,9 +9,14 @@ TrafficTally::TrafficTally(const Scenario& scenario, bool keep_rows)
     : scenario_{&scenario},
       keep_rows_{keep_rows},
       durations_(scenario.traffic.size()),
-      bytes_(scenario.traffic.size()) {}
+      bytes_(scenario.traffic.size()),
+      in_lead_in_(scenario.traffic.size()) {}
 
 void TrafficTally::add(std::size_t source, const FlowRecord& flow) {
+  if (flow.start < scenario_->zero) {
+    ++in_lead_in_[source];
+    return;
+  }
   if (keep_rows_) rows_.emplace_back(source, flow);
   if (flow.finish == Instant::never()) return;
   // A stream is one flow for the whole run, so it cannot be left out with the warm-up.
@@ -49,13 +54,13 @@ Table TrafficTally::table() && {
   for (const auto& [source, flow] : rows_) {
     const auto* list = std::get_if<ListedFlows>(&scenario_->traffic[source].pattern);
     ids.push_back(list != nullptr ? (*list)[static_cast<std::size_t>(flow.number)].id
-                                  : std::to_string(flow.number));
+                                  : std::to_string(flow.number - in_lead_in_[source]));
     traffic.rows.push_back(static_cast<std::uint32_t>(source));
     from.rows.push_back(flow.ends.first);
     to.rows.push_back(flow.ends.second);
     bytes.push_back(flow.bytes.value);
-    starts.push_back(flow.start.seconds());
-    finishes.push_back(flow.finish == Instant::never() ? NAN : flow.finish.seconds());
+    starts.push_back(scenario_->from_zero(flow.start).seconds());
+    finishes.push_back(flow.finish == Instant::never() ? NAN : scenario_->from_zero(flow.finish).seconds());
   }
   Table table{"flows"};
   table.add("id", "text", std::move(ids));

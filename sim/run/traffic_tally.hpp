@@ -25,6 +25,7 @@ class TrafficTally {
   bool keep_rows_;
   std::vector<Series> durations_;
   std::vector<Bytes> bytes_;
+  std::vector<std::int64_t> in_lead_in_;  ///< Steps that a training job began before time zero.
   std::vector<std::pair<std::size_t, FlowRecord>> rows_;
 };
 

@@ -31,11 +31,6 @@ WorkloadTally::WorkloadTally(const WorkloadSpec& spec, bool has_tokens, bool sho
     series(metric).expect(static_cast<std::uint64_t>(*spec.source.requests), tail_fraction);
 }
 
-void WorkloadTally::add_arrival(Instant now) {
-  if (counts_.offered++ == 0) first_arrival_ = now;
-  last_arrival_ = now;
-}
-
 void WorkloadTally::add_completion(const Request& request, const RequestMetrics& metrics) {
   ++counts_.outcomes[static_cast<std::size_t>(Outcome::completed)];
   output_tokens_ += request.ask.output_tokens;
@@ -79,9 +74,6 @@ WorkloadSummary WorkloadTally::summary(double span_s, bool with_intervals) const
   WorkloadSummary summary = counts_;
   ensure(std::reduce(summary.outcomes.begin(), summary.outcomes.end()) == summary.offered,
          "every request ends exactly once");
-  if (last_arrival_ > first_arrival_)
-    summary.offered_per_s =
-        static_cast<double>(summary.offered - 1) / (last_arrival_ - first_arrival_).seconds();
   if (span_s > 0) {
     summary.throughput_per_s = static_cast<double>(summary.count(Outcome::completed)) / span_s;
     summary.goodput_per_s = static_cast<double>(good_) / span_s;

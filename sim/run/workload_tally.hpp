@@ -15,14 +15,14 @@ class WorkloadTally {
 
   [[nodiscard]] bool has_tokens() const { return counts_.has_tokens; }
 
-  void add_arrival(Instant now);
+  void add_arrival() { ++counts_.offered; }
   void add_completion(const Request& request, const RequestMetrics& metrics);
   void add_loss(const Request& request, const Ending& ending);
   /// Whether a completed request counts toward goodput.
   [[nodiscard]] bool is_good(const RequestMetrics& metrics) const;
   void add_gaps(const TokenGaps& gaps);
 
-  /// `span_s` is the time that rates are over.
+  /// `span_s` is the time that completions are over.
   [[nodiscard]] WorkloadSummary summary(double span_s, bool with_intervals) const;
 
  private:
@@ -36,8 +36,6 @@ class WorkloadTally {
       good_limit_s_{};  ///< Each metric's limit at its highest percentile.
   std::int64_t good_ = 0;
   std::int64_t output_tokens_ = 0;
-  Instant first_arrival_;
-  Instant last_arrival_;
 };
 
 }  // namespace racksim

@@ -1,6 +1,7 @@
 #include "sim/study/capacity.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <span>
 #include <utility>
@@ -12,13 +13,16 @@
 #include "sim/run/simulation.hpp"
 #include "sim/stats/mean_interval.hpp"
 #include "sim/study/load_scaling.hpp"
+#include "sim/study/run_length.hpp"
 
 namespace racksim {
 namespace {
 
 constexpr double least_factor = 1.0 / 1024;
 constexpr double most_factor = 1024.0 * 1024;
-constexpr int bisections = 8;  // To 0.3%.
+constexpr double resolution = 1.003;
+/// An interval that reaches further from its mean calls for longer runs.
+constexpr double usual_margin = 0.03;
 
 /// The limit that the run passes by most; empty if it keeps to all.
 std::string broken_limit(const RunResult& result) {
@@ -28,7 +32,7 @@ std::string broken_limit(const RunResult& result) {
     for (const ObjectiveVerdict& verdict : workload.verdicts) {
       const Objective& objective = verdict.objective;
       const double excess = verdict.value_s.value_or(HUGE_VAL) / objective.limit_s;
-      if (verdict.met || excess <= worst_excess) continue;
+      if (verdict.met || excess <= 1 || excess <= worst_excess) continue;
       worst_excess = excess;
       worst = fmt::format("{}.{}.{}", workload.name,
                           metric_names.at(static_cast<std::size_t>(objective.metric)), objective.percentile);
@@ -42,34 +46,36 @@ std::string broken_limit(const RunResult& result) {
 struct Edge {
   std::optional<double> factor;
   std::string binding;
-  std::vector<std::string> warnings;  ///< Of the run at that factor.
 };
 
-Edge find_edge(const Scenario& scenario, const Progress& report) {
+struct Search {
+  double start = 1;
+  double step = 2;    ///< The factor by which the load moves until the verdict changes.
+  double length = 1;  ///< For `simulate_for_verdict`.
+};
+
+Edge find_edge(const Scenario& scenario, const Search& search, const Progress& report) {
   Edge edge;
   double met = 0;
   double missed = HUGE_VAL;
   const auto attempt = [&](double factor) {
-    RunResult result = simulate(at_load(scenario, factor));
-    if (std::string limit = broken_limit(result); limit.empty()) {
-      met = factor;
-      edge.warnings = std::move(result.warnings);
-    } else {
-      missed = factor;
-      // A load too low for any request to arrive says nothing of why the higher ones missed.
-      if (edge.binding.empty() || factor > 1 || !limit.ends_with(".no_requests"))
-        edge.binding = std::move(limit);
-    }
+    std::string limit = broken_limit(simulate_for_verdict(at_load(scenario, factor), search.length));
+    (limit.empty() ? met : missed) = factor;
+    // A load too low for any request to arrive says nothing of why the higher ones missed.
+    if (!limit.empty() && (edge.binding.empty() || factor > 1 || !limit.ends_with(".no_requests")))
+      edge.binding = std::move(limit);
   };
-  attempt(1);
-  while (std::isinf(missed) && met < most_factor) attempt(2 * met);
+  double step = search.step;
+  const auto next_step = [&] { return std::exchange(step, std::min(2.0, step * step)); };
+  attempt(search.start);
+  while (std::isinf(missed) && met < most_factor) attempt(met * next_step());
   try {
-    while (met == 0 && missed > least_factor) attempt(missed / 2);
+    while (met == 0 && missed > least_factor) attempt(missed / next_step());
   } catch (const LayoutError&) {  // NOLINT(bugprone-empty-catch): so low a load would outlast the clock.
   }
   if (std::isinf(missed)) return edge;
-  for (int done = 0; met > 0 && done < bisections; ++done) {
-    report(static_cast<double>(done) / bisections);
+  while (met > 0 && missed > met * resolution) {
+    report(std::log2(std::log2(missed / met)) / std::log2(std::log2(resolution)));
     attempt(std::sqrt(met * missed));
   }
   edge.factor = met;
@@ -145,6 +151,76 @@ void warn_if_beyond_rough_capacity(const Scenario& at_capacity, std::vector<std:
   }
 }
 
+class CapacitySearch {
+ public:
+  /// `lost` is empty for the scenario as it is.
+  CapacitySearch(const ScenarioFile& file, const CapacityOptions& options, std::string lost)
+      : file_{&file}, options_{&options}, lost_{std::move(lost)} {}
+
+  Capacity run(const Progress& on_progress) {
+    constexpr double first_round = 0.6;
+    Search search;
+    Capacity capacity = estimate(search, [&](double done) { on_progress(first_round * done); });
+    const double mean = capacity.load_factor.value_or(0);
+    if (mean == 0) return capacity;
+    if (capacity.interval && capacity.interval->high > mean * (1 + usual_margin) && can_lengthen(read(0))) {
+      search = {mean, 1 + 2 * usual_margin, confirming_length};
+      capacity = estimate(search, [&](double done) { on_progress(first_round + done / 4); });
+    }
+    if (capacity.load_factor > 0) confirm(capacity, search.length * confirming_length);
+    return capacity;
+  }
+
+  /// Of a run at the capacity.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
+ private:
+  [[nodiscard]] Scenario read(std::size_t replication) const {
+    return file_->read(without(lost_, replication));
+  }
+
+  [[nodiscard]] Capacity estimate(const Search& search, const Progress& on_progress) const {
+    std::vector<Edge> edges(options_->replications);
+    for_each_in_parallel(
+        edges.size(), options_->jobs,
+        [&](std::size_t seed, const Progress& report) {
+          edges[seed] = find_edge(read(seed), search, report);
+        },
+        on_progress);
+    return summarise_edges(lost_, edges);
+  }
+
+  /// Lowers the capacity, by 1%, 2%, 4% and so on, until it holds on every fresh seed.
+  void confirm(Capacity& capacity, double length) {
+    const double estimated = capacity.load_factor.value_or(0);
+    double factor = estimated;
+    for (double cut = 1.01; factor > 0 && !holds(factor, length); cut *= cut)
+      factor = estimated / cut >= least_factor ? estimated / cut : 0;
+    capacity.load_factor = factor;
+    if (capacity.interval) capacity.interval->low = std::min(capacity.interval->low, factor);
+  }
+
+  bool holds(double factor, double length) {
+    std::vector<RunResult> results(confirming_seeds(options_->replications));
+    std::atomic<bool> missed = false;
+    for_each_in_parallel(results.size(), options_->jobs,
+                         [&](std::size_t index, const Progress& /*report*/) {
+                           if (missed) return;
+                           results[index] = simulate_for_verdict(
+                               at_load(read(options_->replications + index), factor), length);
+                           if (!broken_limit(results[index]).empty()) missed = true;
+                         },
+                         {});
+    if (!missed) warnings_ = std::move(results.front().warnings);
+    return !missed;
+  }
+
+  const ScenarioFile* file_;
+  const CapacityOptions* options_;
+  std::string lost_;
+  std::vector<std::string> warnings_;
+};
+
 }  // namespace
 
 CapacityStudy find_capacity(const ScenarioFile& file, const CapacityOptions& options,
@@ -156,32 +232,28 @@ CapacityStudy find_capacity(const ScenarioFile& file, const CapacityOptions& opt
     if (node.empty()) throw InputError{{"--lose"}, "needs the name of a node"};
     file.check(without(losses.emplace_back(node), 0));
   }
-  const std::size_t replications = options.replications;
-  std::vector<Edge> edges(losses.size() * replications);
-  for_each_in_parallel(
-      edges.size(), options.jobs,
-      [&](std::size_t index, const Progress& report) {
-        edges[index] =
-            find_edge(file.read(without(losses[index / replications], index % replications)), report);
-      },
-      on_progress);
 
-  CapacityStudy study{replications, open_loop_rate(scenario), {}, edges.front().warnings};
+  CapacityStudy study{options.replications, open_loop_rate(scenario)};
+  for (const std::string& lost : losses) {
+    CapacitySearch search{file, options, lost};
+    study.cases.push_back(search.run([&](double done) {
+      on_progress((static_cast<double>(study.cases.size()) + done) / static_cast<double>(losses.size()));
+    }));
+    if (lost.empty()) study.warnings = search.warnings();
+  }
+  on_progress(1);
   for (std::size_t index = 0; index < scenario.deployments.size(); ++index) {
     study.deployments.emplace_back(DeploymentSummary{scenario.deployments[index].name}).basis =
         scenario.device_bases.at(index);
   }
-  study.cases.reserve(losses.size());
-  for (std::size_t index = 0; index < losses.size(); ++index)
-    study.cases.push_back(
-        summarise_edges(losses[index], std::span{edges}.subspan(index * replications, replications)));
   std::ranges::move(scaling_warnings(scenario), std::back_inserter(study.warnings));
   const std::optional<double> factor = study.cases.front().load_factor;
-  if (factor > 0) warn_if_beyond_rough_capacity(at_load(scenario, *factor), study.warnings);
+  if (factor > 0 && !can_lengthen(scenario))
+    warn_if_beyond_rough_capacity(at_load(scenario, *factor), study.warnings);
   if (!factor)
     study.warnings.emplace_back(
-        "a million times the load still meets every SLO, so the run is too short to fill the system; raise "
-        "'requests'");
+        "a million times the load still meets every SLO, so the run is too short to fill the system; give it "
+        "more requests");
   return study;
 }
 

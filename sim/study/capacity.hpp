@@ -1,5 +1,6 @@
 // The highest load that meets every SLO with no queue still growing. All open-loop rates are scaled by one
-// factor, which each replication brackets by doubling and then bisects on its own requests.
+// factor, which each replication brackets by doubling and then bisects on its own requests. Longer runs on
+// fresh seeds then confirm their mean, or lower it.
 #pragma once
 
 #include <optional>
@@ -14,7 +15,7 @@ namespace racksim {
 
 struct Capacity {
   std::string lost;  ///< The node that is down throughout; empty if none is.
-  /// The mean over the replications: 0 where no load is low enough, and absent if none is too high.
+  /// As confirmed: 0 where no load is low enough, and absent if none is too high.
   std::optional<double> load_factor;
   std::optional<Interval> interval;
   std::string binding;  ///< Such as `users.ttft.p99` or `users.overloaded`; empty if nothing binds.

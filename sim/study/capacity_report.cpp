@@ -10,6 +10,7 @@
 #include "sim/output/json.hpp"
 #include "sim/output/run_report.hpp"
 #include "sim/study/cells.hpp"
+#include "sim/study/run_length.hpp"
 
 namespace racksim {
 namespace {
@@ -46,15 +47,17 @@ std::string capacity_report(const CapacityStudy& study) {
   for (const Capacity& capacity : study.cases) rows.push_back(row_of(capacity, study.rate_per_s));
   std::string bases;
   for (const DeploymentSummary& each : study.deployments) bases += fmt::format("  {}\n", basis_line(each));
-  return fmt::format("The highest load that meets every SLO, from {}\n\n{}\n{}",
-                     counted(static_cast<std::int64_t>(study.replications), "replication"), render_grid(rows),
-                     bases);
+  return fmt::format(
+      "The highest load that meets every SLO, from {} and confirmed on {} fresh seeds\n\n{}\n{}",
+      counted(static_cast<std::int64_t>(study.replications), "replication"),
+      confirming_seeds(study.replications), render_grid(rows), bases);
 }
 
 std::string capacity_json(const CapacityStudy& study) {
   Json json = json_document();
   json.update(json_of(study.cases.front(), study.rate_per_s));
   json["replications"] = study.replications;
+  json["confirming_seeds"] = confirming_seeds(study.replications);
   json["without"] = Json::object();
   for (const Capacity& capacity : study.cases) {
     if (!capacity.lost.empty()) json["without"][capacity.lost] = json_of(capacity, study.rate_per_s);

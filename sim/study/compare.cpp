@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "models/workload/request_source.hpp"
 #include "sim/core/hash.hpp"
 #include "sim/run/simulation.hpp"
 
@@ -19,7 +20,7 @@ std::uint64_t fingerprint(const SourceSpec& spec, std::uint64_t seed) {
   }
   EventQueue events;
   RequestSource source{
-      spec, seed, events, [&](const Ask& ask) {
+      spec, seed, events, [&](const Ask& ask, bool /*reported*/) {
         hash = stable_hash(
             fmt::format("{} {} {} {} {} {}", events.now().ticks(), ask.prefix ? ask.prefix->back().key : 0,
                         ask.input_tokens, ask.output_tokens, ask.input_bytes.value_or(Bytes{}).value,

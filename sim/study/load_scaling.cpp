@@ -14,10 +14,8 @@ bool has_process(const Scenario& scenario) {
 }
 
 bool has_timed_events(const Scenario& scenario) {
-  return !scenario.traffic.empty() || std::ranges::any_of(scenario.faults, [](const FaultSpec& fault) {
-    return fault.start != Instant{} || fault.end != Instant::never() || fault.random ||
-           fault.kind != "node_down";
-  });
+  return !std::ranges::all_of(scenario.traffic, &TrafficSpec::is_standing) ||
+         !std::ranges::all_of(scenario.faults, &FaultSpec::is_standing);
 }
 
 void scale_rates(ArrivalSpec& arrivals, double factor) {

@@ -96,6 +96,7 @@ class Runner {
     try {
       Scenario scenario = ranged.file->read(ranged.point, catalog);
       if (brief) {
+        scenario.measure = Measure::whole;
         scenario.warmup_end = {};
         for (WorkloadSpec& workload : scenario.workloads)
           workload.source.requests =

@@ -70,6 +70,7 @@ class ScenarioMaker:
         traffic |= {name: self.traffic(name) for name in ("t", "u") if self.chance()}
         faults = {name: self.fault() for name in ("f", "g", "h") if self.chance()}
         run = self.some(warmup=["20 ms"], heat=["cold", "off"], window=["50 ms"], duration=["400 ms"])
+        run |= {"measure": self.pick("steady", "steady", "steady", "whole")}
         return scenario | {"traffic": traffic, "faults": faults, "run": run | {"fabric": self.fabric}}
 
     def system(self):

@@ -19,8 +19,9 @@ struct Sent {
 std::vector<Sent> run(const SourceSpec& spec) {
   EventQueue events;
   std::vector<Sent> sent;
-  RequestSource source{spec, 1, events,
-                       [&](const Ask& ask) { sent.push_back({events.now().seconds(), ask}); }};
+  RequestSource source{spec, 1, events, [&](const Ask& ask, bool /*reported*/) {
+                         sent.push_back({events.now().seconds(), ask});
+                       }};
   while (source.has_more()) REQUIRE(events.fire_next());
   CHECK_FALSE(events.fire_next());
   if (spec.requests || std::holds_alternative<TraceArrivals>(spec.arrivals)) CHECK(source.progress() == 1);

@@ -79,6 +79,12 @@ struct Coverage {
   bool has_deadline = true;
 };
 
+/// The mean load on one copy of a policy; infinite if it is not known.
+struct OfferedLoad {
+  double requests_per_s = 0;
+  double tokens_per_s = 0;  ///< Of prompts and answers.
+};
+
 /// Why settings that are each in range cannot work.
 struct Objection {
   std::string_view key;  ///< Empty to blame the whole policy.
@@ -92,6 +98,8 @@ struct AdmissionKind {
   Tenancy tenancy = Tenancy::whole_scope;
   bool reads_load = true;  ///< Whether `signal_delay` has anything to delay.
   std::optional<Objection> (*check)(const Settings&, const Coverage&) = nullptr;
+  /// For a policy that starts with credit: how long that hides its limit from such a load.
+  double (*credit_lasts_s)(const Settings&, const OfferedLoad&) = nullptr;
 };
 
 template <class Policy>

@@ -2,17 +2,22 @@
 // for a prompt larger than itself, so the long-run rate holds whatever the sizes.
 
 #include <algorithm>
+#include <cmath>
 
 #include "models/serving/admission/kinds.hpp"
 
 namespace racksim {
 namespace {
 
+double burst_of(const Settings& settings) {
+  return settings.has("burst") ? settings.number("burst") : std::max(1.0, settings.number("rate"));
+}
+
 class TokenBucket final : public AdmissionPolicy {
  public:
   explicit TokenBucket(const Settings& settings)
       : rate_{settings.number("rate")},
-        burst_{settings.has("burst") ? settings.number("burst") : std::max(1.0, rate_)},
+        burst_{burst_of(settings)},
         counts_tokens_{settings.word("counts") == "tokens"},
         level_{burst_} {}
 
@@ -52,6 +57,16 @@ std::optional<Objection> check(const Settings& settings, const Coverage& coverag
   return std::nullopt;
 }
 
+double credit_lasts_s(const Settings& settings, const OfferedLoad& load) {
+  constexpr double least_excess = 0.02;
+  constexpr double unknown_excess = 0.2;
+  const double rate = settings.number("rate");
+  const double offered = settings.word("counts") == "tokens" ? load.tokens_per_s : load.requests_per_s;
+  if (offered <= rate) return 0;
+  return burst_of(settings) /
+         (std::isinf(offered) ? unknown_excess * rate : std::max(offered - rate, least_excess * rate));
+}
+
 }  // namespace
 
 AdmissionKind token_bucket_kind() {
@@ -69,7 +84,8 @@ AdmissionKind token_bucket_kind() {
       .make = make_admission<TokenBucket>,
       .tenancy = Tenancy::own_state,
       .reads_load = false,
-      .check = check};
+      .check = check,
+      .credit_lasts_s = credit_lasts_s};
 }
 
 }  // namespace racksim

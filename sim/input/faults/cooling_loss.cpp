@@ -46,7 +46,8 @@ FaultKind cooling_loss_fault() {
            "Accelerators lose cooling, heat up, and [throttle](power.md#heat) to hold their limits.",
            {fault_node_key(), key::quantity("factor", Dimension::share, {1e-6, true, 1}, required,
                                             "The share of the cooling that is left.")}},
-          read};
+          read,
+          FaultNature::condition};
 }
 
 }  // namespace racksim

@@ -33,6 +33,7 @@ struct FaultKind {
   Section section;
   /// Sets the fault's `nodes` or `links`, and `make_effect`. Its name and times are already set.
   void (*read)(FaultReader& reader, FaultSpec& fault) = nullptr;
+  FaultNature nature = FaultNature::events;
 };
 
 const std::vector<FaultKind>& fault_kinds();

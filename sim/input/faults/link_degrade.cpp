@@ -101,7 +101,8 @@ FaultKind link_degrade_fault() {
         key::quantity("lanes", count, one_to(4096), no_default, "The width that a link has fallen to."),
         key::quantity("generation", count, one_to(100), no_default,
                       "The generation that it has fallen to, such as 3 for `pcie-3`.")}},
-      read};
+      read,
+      FaultNature::condition};
 }
 
 }  // namespace racksim

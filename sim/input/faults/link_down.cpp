@@ -29,7 +29,8 @@ FaultKind link_down_fault() {
   return {{"link_down",
            "Takes links down. Traffic goes another way, or waits until there is one.",
            {fault_between_key(), fault_links_key()}},
-          read};
+          read,
+          FaultNature::condition};
 }
 
 }  // namespace racksim

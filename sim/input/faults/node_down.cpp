@@ -40,7 +40,8 @@ FaultKind node_down_fault() {
   return {{"node_down",
            "Takes down an accelerator, a host, a switch or a pool, with all its links.",
            {fault_node_key()}},
-          read};
+          read,
+          FaultNature::condition};
 }
 
 }  // namespace racksim

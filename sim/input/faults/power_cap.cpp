@@ -126,7 +126,8 @@ FaultKind power_cap_fault() {
         key::quantity("power", Dimension::power, positive, no_default, "What each accelerator may draw."),
         key::quantity("rack_power", Dimension::power, positive, no_default,
                       "What one copy of the system may draw, with its hosts, switches and links.")}},
-      read};
+      read,
+      FaultNature::condition};
 }
 
 }  // namespace racksim

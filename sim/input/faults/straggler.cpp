@@ -45,7 +45,8 @@ FaultKind straggler_fault() {
            "Slows whatever runs on an accelerator or a host, or all the links of any other node.",
            {fault_node_key(), key::quantity("factor", Dimension::share, {1e-6, true, 1}, required,
                                             "The share of the speed that is left; 0.5 is half speed.")}},
-          read};
+          read,
+          FaultNature::condition};
 }
 
 }  // namespace racksim

@@ -112,7 +112,10 @@ Scenario RunScenarios::read(const Measurement& row) const {
   if (row.has("max_tokens"))
     set(deployment_ + ".batching.max_tokens", number_node(row.number("max_tokens"), row));
   set("workloads", workload_of(row));
-  set("run", Node::map(row.origin));
+  // A benchmark starts empty and counts its drain.
+  Node run = Node::map(row.origin);
+  run.set("measure", Node::scalar("whole", row.origin));
+  set("run", std::move(run));
   return file_.read(point);
 }
 

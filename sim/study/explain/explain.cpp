@@ -58,7 +58,7 @@ void observe(const Scenario& scenario, const QuestionChoice& choice, const Progr
              Explanation& found) {
   std::vector<CauseSeconds> first_token;
   const auto keep_first_token = [&](const Request& request) {
-    const auto row = static_cast<std::size_t>(request.ticket.id);
+    const auto row = static_cast<std::size_t>(request.ticket.row);
     if (row >= first_token.size()) first_token.resize(row + 1);
     first_token[row] = request.first_token_causes.seconds();
   };

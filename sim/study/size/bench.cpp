@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/run/simulation.hpp"
 #include "sim/study/parallel.hpp"
+#include "sim/study/run_length.hpp"
 
 namespace racksim::sizing {
 
@@ -16,7 +16,7 @@ Trial* Bench::run(const Design& design, const Layout& layout) {
   Trial trial{layout, platform_->name(), platform_->copies(layout), platform_->devices(layout),
               platform_->changes(layout)};
   try {
-    trial.result = simulate(platform_->read(layout));
+    trial.result = simulate_for_verdict(platform_->read(layout));
   } catch (const InputError& error) {
     const std::scoped_lock lock{mutex_};
     skipped_.emplace(describe(layout), error.without_file());
@@ -53,10 +53,24 @@ void add_seeds(const Question& question, const std::vector<Trial*>& trials, std:
   for_each_in_parallel(runs.size(), question.options.jobs,
                        [&](std::size_t index, const Progress&) {
                          const auto [trial, seed] = runs[index];
-                         trial->standings[seed] = standing_of(
-                             simulate(question.file->read({.changes = trial->changes, .replication = seed})));
+                         trial->standings[seed] = standing_of(simulate_for_verdict(
+                             question.file->read({.changes = trial->changes, .replication = seed})));
                        },
                        {});
+}
+
+void confirm(const Question& question, Trial& trial) {
+  if (!trial.confirmations.empty()) return;
+  const std::size_t replications = question.options.replications;
+  trial.confirmations.resize(confirming_seeds(replications));
+  for_each_in_parallel(
+      trial.confirmations.size(), question.options.jobs,
+      [&](std::size_t index, const Progress&) {
+        trial.confirmations[index] = standing_of(simulate_for_verdict(
+            question.file->read({.changes = trial.changes, .replication = replications + index}),
+            confirming_length));
+      },
+      {});
 }
 
 }  // namespace racksim::sizing

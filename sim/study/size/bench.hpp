@@ -36,4 +36,7 @@ class Bench {
 /// Runs each trial on up to `more` further seeds, short of the question's replications.
 void add_seeds(const Question& question, const std::vector<Trial*>& trials, std::size_t more);
 
+/// Runs it for longer on seeds that no search has used, unless that has been done.
+void confirm(const Question& question, Trial& trial);
+
 }  // namespace racksim::sizing

@@ -9,6 +9,7 @@
 #include "sim/core/text.hpp"
 #include "sim/output/run_report.hpp"
 #include "sim/stats/mean_interval.hpp"
+#include "sim/study/run_length.hpp"
 
 namespace racksim::sizing {
 namespace {
@@ -26,14 +27,13 @@ void add_cost_caveats(const Platform& platform, Cost cost, std::vector<std::stri
 }
 
 void add_winner_caveats(const Platform& platform, const Trial& winner, std::vector<std::string>& warnings) {
-  if (winner.standings.size() == 1) {
-    warnings.emplace_back("the winner ran on one seed, which may have been lucky; raise --replications");
-  } else if (spread_of(winner).marginal) {
+  const Scenario& scenario = *platform.sample();
+  if (spread_of(winner).marginal) {
     warnings.emplace_back(
-        "the winner is marginal: its seeds differ enough for another to miss; lengthen the run, or take a "
-        "layout further along the front");
+        "the winner is marginal: its seeds differ enough for another to miss; for headroom, take a layout "
+        "further along the front");
   }
-  if (winner.rough_load > 1) {
+  if (winner.rough_load > 1 && !can_lengthen(scenario)) {
     warnings.push_back(fmt::format(
         "the winner is offered {} times its rough capacity; unless it caches prefixes or may shed load, the "
         "run is too short for a queue to show",
@@ -42,7 +42,6 @@ void add_winner_caveats(const Platform& platform, const Trial& winner, std::vect
   if (winner.result.power && winner.result.power->headroom.value_or(0) < 0)
     warnings.emplace_back(
         "the winner's peak power is over system.power_budget, which the search does not hold to");
-  const Scenario& scenario = *platform.sample();
   if (!scenario.faults.empty() || !scenario.traffic.empty()) {
     warnings.emplace_back(
         "faults and traffic stay on the nodes that they name, so a layout that leaves those idle escapes "

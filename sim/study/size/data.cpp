@@ -41,19 +41,22 @@ Json json_of(const Trial& trial) {
             {"binding", trial.worst().binding},
             {"meets_slo", trial.meets()}};
   for (const Standing& standing : trial.standings) json["slo_ratios"].push_back(finite(standing.ratio));
+  json["confirming_slo_ratios"] = Json::array();
+  for (const Standing& standing : trial.confirmations)
+    json["confirming_slo_ratios"].push_back(finite(standing.ratio));
   json.update(json_of(trial.layout.back()));
   json["prefill"] = trial.layout.size() > 1 ? json_of(trial.layout.front()) : Json();
   return json;
 }
 
-Json winner_json(const Trial& winner) {
+Json winner_json(const Trial& winner, const RunResult& as_written) {
   Json json = json_of(winner);
   const Spread spread = spread_of(winner);
   json["mean_slo_ratio"] = spread.mean;
   json["ci95"]["mean_slo_ratio"] =
       spread.interval ? Json{spread.interval->low, spread.interval->high} : Json();
   json["marginal"] = spread.interval ? Json(spread.marginal) : Json();
-  json["result"] = to_json(winner.result);
+  json["result"] = to_json(as_written);
   return json;
 }
 
@@ -64,7 +67,7 @@ std::string size_json(const Study& study) {
   json["objective"] = cost_names.at(static_cast<std::size_t>(study.options.cost));
   json["deployment"] = study.options.deployment;
   json["replications"] = study.options.replications;
-  json["winner"] = study.winner ? winner_json(study.trials[*study.winner]) : Json();
+  json["winner"] = study.winner ? winner_json(study.trials[*study.winner], study.winner_as_written) : Json();
   json["nearest_miss"] = study.misses.empty() ? Json() : json_of(study.trials[study.misses.front()]);
   json["front"] = Json::array();
   for (const std::size_t place : study.front) json["front"].push_back(json_of(study.trials[place]));

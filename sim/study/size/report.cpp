@@ -14,6 +14,10 @@ namespace {
 
 constexpr std::size_t most_listed = 3;
 
+std::int64_t runs_of(const Trial& trial) {
+  return std::ssize(trial.standings) + std::ssize(trial.confirmations);
+}
+
 std::string system_cell(const Trial& trial) {
   return trial.copies == 1 ? trial.system : fmt::format("{} x {}", trial.system, trial.copies);
 }
@@ -36,13 +40,14 @@ std::string section(std::string_view title, const Study& study, const std::vecto
       {"", "system", "devices", "power", priced ? "price" : "", "SLO ratio", "bound by", "seeds", "layout"}};
   for (const std::size_t place : places) {
     const Trial& trial = study.trials[place];
+    const auto meets = [](const Standing& each) { return each.ratio <= 1; };
     const auto met =
-        std::ranges::count_if(trial.standings, [](const Standing& each) { return each.ratio <= 1; });
+        std::ranges::count_if(trial.standings, meets) + std::ranges::count_if(trial.confirmations, meets);
     rows.push_back(
         {place == study.winner ? "winner" : (trial.meets() ? "meets" : "misses"), system_cell(trial),
          format_count(trial.devices), cost_cell(trial.cost(Cost::watts) / 1e3, "kW"),
          priced ? cost_cell(trial.cost(Cost::dollars), "USD/h") : "", ratio_cell(trial.worst().ratio),
-         trial.worst().binding, fmt::format("{}/{}", met, trial.standings.size()), describe(trial.layout)});
+         trial.worst().binding, fmt::format("{}/{}", met, runs_of(trial)), describe(trial.layout)});
   }
   return fmt::format("\n{}\n{}", title, render_grid(rows));
 }
@@ -52,10 +57,11 @@ std::string verdict(const Study& study) {
   const Trial& winner = study.trials[*study.winner];
   const Spread spread = spread_of(winner);
   std::string text = fmt::format(
-      "The fewest {} that meet the SLOs: {} on {}, as {}\nIt met them on {}. At worst {} was {} of its limit",
+      "The fewest {} that meet the SLOs: {} on {}, as {}\nIt met them on {}, and then on {} fresh ones. At "
+      "worst {} was {} of its limit",
       cost_names.at(static_cast<std::size_t>(study.options.cost)), counted(winner.devices, "device"),
       system_cell(winner), describe(winner.layout), counted(std::ssize(winner.standings), "seed"),
-      winner.worst().binding, ratio_cell(winner.worst().ratio));
+      winner.confirmations.size(), winner.worst().binding, ratio_cell(winner.worst().ratio));
   if (spread.interval) {
     text += fmt::format("; the mean ratio is {} [{}, {}]", ratio_cell(spread.mean),
                         ratio_cell(spread.interval->low), ratio_cell(spread.interval->high));
@@ -109,7 +115,7 @@ std::string size_report(const Study& study) {
   text += section("The best on each system that has one", study, bests);
 
   std::int64_t runs = 0;
-  for (const Trial& trial : study.trials) runs += std::ssize(trial.standings);
+  for (const Trial& trial : study.trials) runs += runs_of(trial);
   text += fmt::format("\nSearched for '{}', in {} of {}\n", study.options.deployment, counted(runs, "run"),
                       counted(std::ssize(study.trials), "layout"));
   for (const SystemSearched& system : study.systems) text += scope(system);

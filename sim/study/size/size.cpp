@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/run/simulation.hpp"
 #include "sim/study/size/caveats.hpp"
 #include "sim/study/size/system_search.hpp"
 
@@ -42,8 +43,8 @@ void require_cost(const Platform& platform) {
   }
 }
 
-/// Adds seeds until every layout that is on the front and meets the SLOs has them all. Leaves `trials`
-/// ranked.
+/// Adds seeds until every layout that is on the front and meets the SLOs has them all, and the first
+/// is confirmed. Leaves `trials` ranked.
 std::vector<std::size_t> confirm_front(const Question& question, std::vector<Trial*>& trials) {
   while (true) {
     std::ranges::stable_sort(trials, [&](const Trial* one, const Trial* other) {
@@ -55,8 +56,14 @@ std::vector<std::size_t> confirm_front(const Question& question, std::vector<Tri
       if (trials[index]->meets() && trials[index]->standings.size() < question.options.replications)
         unsure.push_back(trials[index]);
     }
-    if (unsure.empty()) return front;
-    add_seeds(question, unsure, 1);
+    const auto winner = std::ranges::find_if(trials, &Trial::meets);
+    if (!unsure.empty()) {
+      add_seeds(question, unsure, 1);
+    } else if (winner == trials.end() || (*winner)->is_confirmed()) {
+      return front;
+    } else {
+      confirm(question, **winner);
+    }
   }
 }
 
@@ -65,7 +72,7 @@ void pick(Study& study) {
   for (std::size_t index = 0; index < trials.size(); ++index) {
     const Trial& trial = trials[index];
     if (!trial.meets() && !study.winner) study.misses.push_back(index);
-    if (!trial.meets() || trial.standings.size() < study.options.replications) continue;
+    if (!trial.is_confirmed()) continue;
     if (!study.winner) study.winner = index;
     auto& best = std::ranges::find(study.systems, trial.system, &SystemSearched::name)->best;
     if (!best) best = index;
@@ -125,6 +132,8 @@ Study find_size(const Question& question, const Progress& on_progress) {
   study.front = confirm_front(question, trials);
   for (Trial* trial : trials) study.trials.push_back(std::move(*trial));
   pick(study);
+  if (study.winner)
+    study.winner_as_written = simulate(question.file->read({.changes = study.trials[*study.winner].changes}));
   for (const Platform& platform : platforms) add_caveats(platform, study);
   on_progress(1);
   return study;

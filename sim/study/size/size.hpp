@@ -16,7 +16,7 @@ struct SystemSearched {
   std::int64_t most_copies = 1;
   std::vector<Layout> designs;
   std::map<std::string, std::string> skipped;  ///< What could not be laid out or run, and why.
-  std::optional<std::size_t> best;             ///< Its cheapest trial that met the SLOs on every seed.
+  std::optional<std::size_t> best;             ///< Its cheapest trial that was confirmed.
 };
 
 struct Study {
@@ -25,6 +25,7 @@ struct Study {
   std::vector<Trial> trials;  ///< Cheapest first. The numbers below are places in this.
   std::vector<std::size_t> front;
   std::optional<std::size_t> winner;
+  RunResult winner_as_written;  ///< At the scenario's own length and seed.
   /// Closest first: the misses that are cheaper than the winner, or all of them if there is none.
   std::vector<std::size_t> misses;
   std::vector<std::string> warnings;

@@ -32,6 +32,13 @@ class SystemSearch {
       prepare(0);
       search({});
     }
+    // A search picks the luckiest of many layouts. Its runs are remembered, so repeating it costs little.
+    while (best_ != nullptr) {
+      confirm(platform_->question(), *best_);
+      if (best_->meets()) break;
+      best_ = nullptr;
+      search({});
+    }
     if (best_ != nullptr) add_headroom();
   }
 
@@ -156,7 +163,7 @@ class SystemSearch {
   const Designs* designs_;
   Bench* bench_;
   std::vector<ReplicaSearch> searches_;
-  const Trial* best_ = nullptr;
+  Trial* best_ = nullptr;
 };
 
 }  // namespace

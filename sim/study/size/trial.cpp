@@ -34,7 +34,13 @@ Standing standing_of(const RunResult& result) {
   return standing;
 }
 
-const Standing& Trial::worst() const { return *std::ranges::max_element(standings, {}, &Standing::ratio); }
+const Standing& Trial::worst() const {
+  const Standing* worst = &*std::ranges::max_element(standings, {}, &Standing::ratio);
+  for (const Standing& standing : confirmations) {
+    if (standing.ratio > worst->ratio) worst = &standing;
+  }
+  return *worst;
+}
 
 double Trial::cost(Cost which) const {
   if (which == Cost::watts) return result.power ? result.power->mean_w : NAN;
@@ -54,8 +60,10 @@ bool ranks_before(const Trial& one, const Trial& other, Cost cost) {
 std::vector<std::size_t> pareto_front(const std::vector<const Trial*>& ranked) {
   std::vector<std::size_t> front;
   double lowest = HUGE_VAL;
+  const auto winner = std::ranges::find_if(ranked, &Trial::meets);
+  const std::int64_t most_devices = winner != ranked.end() ? 2 * (*winner)->devices : INT64_MAX;
   for (std::size_t index = 0; index < ranked.size(); ++index) {
-    if (ranked[index]->worst().ratio >= lowest) continue;
+    if (ranked[index]->worst().ratio >= lowest || ranked[index]->devices > most_devices) continue;
     lowest = ranked[index]->worst().ratio;
     front.push_back(index);
   }

@@ -1,0 +1,56 @@
+// A rack with its scenario's sources, clients and background traffic. What is made of the requests that come
+// and go is left to a subclass.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "models/faults/background_load.hpp"
+#include "models/serving/client.hpp"
+#include "models/workload/request_source.hpp"
+#include "sim/run/rack.hpp"
+
+namespace racksim {
+
+class LoadedRack : private RequestObserver {
+ protected:
+  /// The arguments must outlive the rack. Nothing is heard of the flows of `unreported_traffic`.
+  LoadedRack(const Scenario& scenario, std::span<const TrafficSpec> unreported_traffic, bool shortcuts);
+
+  /// Pass the request on with `submit`, or tell its source that it has ended.
+  virtual void on_arrival(std::uint32_t workload, const Ask& ask, bool reported) = 0;
+  /// Once for each request, after all its attempts.
+  virtual void on_concluded(const Request& /*request*/, const Ending& /*ending*/) {}
+  virtual void on_attempt_ended(const Request& /*attempt*/, const Ending& /*ending*/) {}
+  virtual void on_flow(std::size_t traffic, const FlowRecord& flow) = 0;
+
+  void submit(const Ticket& ticket, const Ask& ask);
+
+  [[nodiscard]] const Scenario& scenario() const { return *scenario_; }
+  [[nodiscard]] Rack& rack() { return rack_; }
+  [[nodiscard]] const Rack& rack() const { return rack_; }
+  [[nodiscard]] Instant now() const { return rack_.events.now(); }
+  [[nodiscard]] const Deployment& target_of(std::size_t workload) const { return *targets_[workload]; }
+  [[nodiscard]] std::deque<RequestSource>& sources() { return sources_; }
+  [[nodiscard]] const std::deque<RequestSource>& sources() const { return sources_; }
+  [[nodiscard]] std::span<const std::unique_ptr<BackgroundLoad>> traffic() const { return traffic_; }
+
+ private:
+  void on_ended(const Request& request, const Ending& ending) final;
+  void conclude(const Request& request, const Ending& ending);
+
+  const Scenario* scenario_;
+  Rack rack_;
+  std::vector<Deployment*> targets_;
+  std::deque<RequestSource> sources_;
+  std::vector<std::unique_ptr<Client>> clients_;  ///< Null for a workload whose clients only wait.
+  std::vector<std::unique_ptr<BackgroundLoad>> traffic_;
+  std::vector<std::unique_ptr<BackgroundLoad>> unreported_traffic_;
+};
+
+/// The time that a request spent in a backlog: held up before its first token, or out of the batch after it.
+Duration time_in_backlog(const Request& request);
+
+}  // namespace racksim

@@ -1,0 +1,307 @@
+#include "sim/run/pilot.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <ranges>
+#include <utility>
+
+#include "sim/run/loaded_rack.hpp"
+#include "sim/run/pilot_window.hpp"
+#include "sim/run/time_scales.hpp"
+
+namespace racksim {
+namespace {
+
+/// Once past the time scales, a load is judged as it stands after so many requests, or turnovers of its
+/// batches.
+constexpr double usual_budget = 200'000;
+constexpr double budget_in_turnovers = 100;
+/// What the time scales may cost. A transfer of background traffic counts as several requests.
+constexpr double largest_budget = 10'000'000;
+constexpr double requests_in_a_transfer = 10;
+constexpr double longest_s = horizon_seconds / 10;
+
+constexpr std::size_t samples_in_a_block = 16;
+
+bool is_closed(const WorkloadSpec& workload) {
+  return std::holds_alternative<ClosedLoop>(workload.source.arrivals);
+}
+
+/// The most requests that are out of a batch in a deployment that keeps up, beyond one for each that runs.
+std::int64_t healthy_backlog(const Scenario& scenario, std::size_t entry) {
+  constexpr std::int64_t least = 200;
+  constexpr std::int64_t where_policies_bound_it = 100'000;
+  constexpr std::int64_t batches = 2;
+  const DeploymentSpec& spec = scenario.deployments[entry];
+  const auto* server = std::get_if<ServerSpec>(&spec.model);
+  std::int64_t backlog = least + batches * std::ssize(spec.replicas) *
+                                     (server != nullptr ? server->max_batch : spec.llm()->shard.data);
+  bool bounded = !spec.admission.empty() ||
+                 (spec.role == Role::prefill && !scenario.deployments[entry + 1].admission.empty());
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    if (workload.target != entry) continue;
+    bounded = bounded || (workload.client.timeout && workload.client.cancel_on_timeout);
+    if (is_closed(workload)) backlog += std::get<ClosedLoop>(workload.source.arrivals).clients;
+  }
+  return backlog + (bounded ? where_policies_bound_it : 0);
+}
+
+class Pilot final : private LoadedRack {
+ public:
+  explicit Pilot(const Scenario& steady)
+      : LoadedRack{steady, {}, true}, scales_{time_scales(steady)}, senders_(steady.workloads.size()) {
+    for (std::size_t index = 0; index < senders_.size(); ++index) {
+      const WorkloadSpec& workload = steady.workloads[index];
+      if (!is_steady(workload.source.arrivals)) continue;
+      Target& target = targets_[workload.target];
+      if (target.workloads.empty()) target.healthy_backlog = healthy_backlog(steady, workload.target);
+      target.workloads.push_back(index);
+      target.has_open_loop = target.has_open_loop || !is_closed(workload);
+      senders_[index].target = &target;
+    }
+  }
+
+  PilotFinding run() {
+    finding_.workloads.resize(senders_.size());
+    run_until(Instant::from_seconds(first_window_s()));
+    do {
+      observe_window();
+    } while (!concludes());
+    finding_.longest_request = longest_latency_;
+    finding_.work_per_s = work_ / now().seconds();
+    // Even arrivals hide the time that chance takes to build a queue, which is many times a latency.
+    constexpr double latencies_to_forget = 200;
+    finding_.settling =
+        std::min(window_length(),
+                 Duration::from_seconds(std::min(
+                     longest_s, scales_passed_s_ + latencies_to_forget * longest_latency_.seconds())));
+    return finding_;
+  }
+
+ private:
+  struct Target {
+    std::vector<std::size_t> workloads;
+    bool has_open_loop = false;
+    std::int64_t healthy_backlog = 0;
+    std::int64_t ceiling = 0;  ///< On the requests in flight, when it was last worked out.
+    PilotWindow window;
+    PilotWindow earlier;
+  };
+  struct Sender {
+    Target* target = nullptr;
+    double admitted = 0;
+    std::int64_t unanswered = 0;
+    bool cache_filled = false;  ///< These are as the window began, or of the window alone.
+    bool had_unanswered = false;
+    double ended = 0;
+    double completed = 0;
+    double backlog_s = 0;
+  };
+
+  [[nodiscard]] Duration window_length() const { return window_start_ - Instant{}; }
+
+  /// Short, and such that doubling it comes exactly to the longest time scale.
+  [[nodiscard]] double first_window_s() const {
+    constexpr double few_arrivals = 16;
+    constexpr double shortest_s = 1e-9;
+    double brief_s = 1e-3;
+    for (const WorkloadSpec& workload : scenario().workloads)
+      brief_s = std::min(brief_s, few_arrivals / mean_rate(workload.source.arrivals).value_or(1));
+    // A little over, against rounding to ticks.
+    double length_s = std::clamp(1.001 * std::max(scales_.load_s, scales_.service_s), brief_s, longest_s / 2);
+    while (length_s > brief_s) length_s /= 2;
+    return std::max(shortest_s, length_s);
+  }
+
+  void run_until(Instant end) {
+    EventQueue& events = rack().events;
+    PowerManager& power = rack().power;
+    while (std::min(events.next_time(), power.next_look()) <= end) {
+      if (power.next_look() <= events.next_time()) {
+        events.advance_to(power.next_look());
+        power.look();
+      } else {
+        events.fire_next();
+      }
+    }
+    events.advance_to(end);
+  }
+
+  void observe_window() {
+    window_start_ = now();
+    for (auto& [entry, target] : targets_) {
+      target.earlier = std::exchange(target.window, {});
+      target.window.unfinished_older = static_cast<std::int64_t>(rack().deployments.at(entry).in_flight());
+    }
+    for (std::size_t index = 0; index < senders_.size(); ++index) {
+      Sender& sender = senders_[index];
+      sender = {sender.target, sender.admitted, sender.unanswered,
+                sender.admitted >= scales_.requests_to_fill_cache[index], sender.unanswered > 0};
+    }
+    for (std::size_t sample = 0; sample < Trend::blocks * samples_in_a_block; ++sample) {
+      block_ = sample / samples_in_a_block;
+      // At random within its slot, or it could keep step with even arrivals.
+      const double share =
+          (static_cast<double>(sample) + jitter_.uniform()) / (Trend::blocks * samples_in_a_block);
+      run_until(window_start_ + window_length().scaled(share));
+      for (auto& [entry, target] : targets_) {
+        const Deployment& deployment = rack().deployments.at(entry);
+        const QueueView load = deployment.load(true);
+        const auto in_flight = static_cast<double>(deployment.in_flight());
+        target.window.in_flight.add(block_, in_flight);
+        target.window.waiting.add(block_, in_flight - static_cast<double>(load.running));
+        target.window.kv_share.add(block_, load.kv_share);
+      }
+    }
+    run_until(std::max(now(), window_start_ + window_length()));
+  }
+
+  /// Judges the window that has just ended.
+  bool concludes() {
+    finding_.traffic_piles_up.clear();
+    for (const auto& source : traffic()) finding_.traffic_piles_up.push_back(source->fell_behind());
+    if (std::ranges::count(finding_.traffic_piles_up, true) > 0) return true;
+    const double window_s = window_length().seconds();
+    const bool can_serve =
+        window_s >= scales_.service_s && std::ranges::all_of(senders_, &Sender::cache_filled);
+    const bool scales_passed = can_serve && window_s >= scales_.load_s;
+    if (scales_passed && scales_passed_s_ == 0) scales_passed_s_ = window_s;
+    double running = 0;
+    for (const Target& target : targets_ | std::views::values) running += target.window.running();
+    const bool must_end = 2 * work_ > largest_budget || 2 * now().seconds() > longest_s;
+    const bool may_end = scales_passed && 2 * work_ > std::max(usual_budget, budget_in_turnovers * running);
+    finding_.cut_short = must_end && !scales_passed;
+    if (finding_.cut_short) scales_passed_s_ = window_s;
+
+    bool all_settle = true;
+    bool any_overloaded = false;
+    for (Target& target : targets_ | std::views::values) {
+      const PilotWindow& window = target.window;
+      finding_.stuck = finding_.stuck || is_stuck(window, may_end || must_end);
+      const bool settles = scales_passed && has_settled(target);
+      all_settle = all_settle && settles;
+      for (const std::size_t index : target.workloads)
+        finding_.workloads[index].stability = settles ? Stability::settles : Stability::unknown;
+      const bool grows = may_end ? window.load_grew_since(target.earlier)
+                                 : must_end && window.backlog_grew_since(target.earlier);
+      if (target.has_open_loop && !settles && (grows || (can_serve && window.is_saturated())))
+        any_overloaded = mark_overloaded(target) || any_overloaded;
+    }
+    return all_settle || any_overloaded || finding_.stuck || may_end || must_end;
+  }
+
+  [[nodiscard]] bool has_settled(const Target& target) const {
+    const PilotWindow& window = target.window;
+    const bool load_is_level = target.has_open_loop ? window.load_is_level() : window.has_enough_arrivals();
+    return load_is_level && window.caches_are_level() && window.unfinished_older == 0 &&
+           longest_latency_ <= window_length();
+  }
+
+  [[nodiscard]] bool is_stuck(const PilotWindow& window, bool out_of_budget) const {
+    constexpr double patience_s = 600;
+    const bool silent =
+        window.all_ended() == 0 && window_length().seconds() > std::max(patience_s, scales_.service_s);
+    return !scenario().faults.empty() && window.unfinished_older > 0 && (silent || out_of_budget);
+  }
+
+  /// Marks the workloads that wait in the deployment's backlog; those that overtake it may be healthy.
+  bool mark_overloaded(Target& target) {
+    const PilotWindow& window = target.window;
+    const double window_s = window_length().seconds();
+    // Half the mean wait, by Little's law, since the backlog may have been growing.
+    const double long_wait_s = window.waiting.lowest() * window_s / std::max(1.0, window.all_ended()) / 2;
+    bool any = false;
+    for (const std::size_t index : target.workloads) {
+      const Sender& sender = senders_[index];
+      const WorkloadSpec& workload = scenario().workloads[index];
+      const bool waits =
+          sender.ended > 0 ? sender.backlog_s / sender.ended >= long_wait_s : sender.had_unanswered;
+      if (is_closed(workload) || !(waits || (!window.is_saturated() && target.workloads.size() == 1)))
+        continue;
+      any = true;
+      finding_.workloads[index].stability = Stability::overloaded;
+      // Holding arrivals back changes the mix of tenants, and of a conversation's turns.
+      if (target.workloads.size() == 1 && !workload.source.conversation)
+        finding_.workloads[index].saturated = {sender.completed, window_s};
+    }
+    // They are not waiting, then, but on a long way to their replicas.
+    if (!any) target.healthy_backlog *= 4;
+    return any;
+  }
+
+  /// Bounds the cost of an overload, whatever its size, by what the system can serve.
+  bool holds_back(std::uint32_t workload) {
+    const WorkloadSpec& spec = scenario().workloads[workload];
+    Target& target = *senders_[workload].target;
+    const Deployment& deployment = target_of(workload);
+    const auto in_flight = static_cast<std::int64_t>(deployment.in_flight());
+    if (in_flight < target.ceiling || is_closed(spec)) return false;
+    target.ceiling = 2 * deployment.load(false).running + target.healthy_backlog;
+    if (in_flight < target.ceiling) return false;
+    ++target.window.held_back.at(block_);
+    constexpr double pause_share = 1.0 / 1024;
+    if (!spec.source.conversation) sources()[workload].postpone(window_length().scaled(pause_share));
+    return true;
+  }
+
+  void on_arrival(std::uint32_t workload, const Ask& ask, bool /*reported*/) override {
+    ++work_;
+    if (holds_back(workload)) {
+      sources()[workload].on_request_ended();
+      return;
+    }
+    Sender& sender = senders_[workload];
+    ++sender.admitted;
+    ++sender.unanswered;
+    ++sender.target->window.arrivals;
+    submit({arrivals_++, workload, false, &scenario().workloads[workload].tenant}, ask);
+  }
+
+  void on_concluded(const Request& request, const Ending& /*ending*/) override {
+    --senders_[request.ticket.workload].unanswered;
+    longest_latency_ = std::max(longest_latency_, now() - request.arrival);
+  }
+
+  void on_attempt_ended(const Request& attempt, const Ending& ending) override {
+    Sender& sender = senders_[attempt.ticket.workload];
+    PilotWindow& window = sender.target->window;
+    if (attempt.arrival <= window_start_) --window.unfinished_older;
+    if (attempt.arrival == now() && ending.outcome != Outcome::completed) return;
+    ++window.ended.at(block_);
+    ++sender.ended;
+    sender.backlog_s += time_in_backlog(attempt).seconds();
+    if (ending.outcome != Outcome::completed) return;
+    ++sender.completed;
+    if (attempt.ask.input_tokens > 0) {
+      window.prefix_hit_share.add(
+          block_, static_cast<double>(attempt.cached_tokens) / static_cast<double>(attempt.ask.input_tokens));
+    }
+  }
+
+  void on_flow(std::size_t source, const FlowRecord& /*flow*/) override {
+    const auto* training = std::get_if<Training>(&scenario().traffic[source].pattern);
+    work_ +=
+        requests_in_a_transfer * (training != nullptr ? static_cast<double>(training->devices.size()) : 1);
+  }
+
+  void on_gaps(std::uint32_t /*workload*/, const TokenGaps& /*gaps*/) override {}
+
+  TimeScales scales_;
+  std::map<std::size_t, Target> targets_;  ///< By the deployment that requests enter.
+  std::vector<Sender> senders_;
+  RandomStream jitter_{0, "pilot"};
+  Instant window_start_;
+  std::size_t block_ = 0;
+  std::int64_t arrivals_ = 0;
+  double work_ = 0;
+  Duration longest_latency_;
+  double scales_passed_s_ = 0;
+  PilotFinding finding_;
+};
+
+}  // namespace
+
+PilotFinding run_pilot(const Scenario& steady) { return Pilot{steady}.run(); }
+
+}  // namespace racksim

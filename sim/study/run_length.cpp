@@ -1,0 +1,81 @@
+#include "sim/study/run_length.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/run/lead_in.hpp"
+#include "sim/run/simulation.hpp"
+
+namespace racksim {
+namespace {
+
+constexpr double samples_beyond_percentile = 50;
+constexpr double longest_requests_in_a_run = 20;
+constexpr double lead_ins_in_a_run = 4;
+constexpr double usual_budget = 100'000;  // Requests.
+constexpr double largest_budget = 500'000;
+
+double samples_needed(const Slo& slo) {
+  double samples = 0;
+  for (const Objective& objective : slo.objectives)
+    samples = std::max(samples, samples_beyond_percentile / (1 - objective.fraction));
+  return samples;
+}
+
+std::optional<double> request_rate(const SourceSpec& source) {
+  const std::optional<double> rate = mean_rate(source.arrivals);
+  return rate ? std::optional{*rate * turns_per_arrival(source)} : std::nullopt;
+}
+
+/// After the warm-up: as given or as needed, whichever is longer.
+double verdict_span_s(const Scenario& scenario, const LeadIn& lead_in) {
+  double span_s = std::max(longest_requests_in_a_run * lead_in.longest_request.seconds(),
+                           lead_ins_in_a_run * lead_in.length.seconds());
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    const std::optional<double> rate = request_rate(workload.source);
+    if (!rate) continue;
+    const double given_s =
+        std::min(workload.source.stop.seconds(),
+                 static_cast<double>(workload.source.requests.value_or(INT64_MAX)) / *rate);
+    span_s =
+        std::max({span_s, given_s - scenario.warmup_end.seconds(), samples_needed(workload.slo) / *rate});
+  }
+  return span_s;
+}
+
+void lengthen(Scenario& scenario, const LeadIn& lead_in, double times) {
+  const double budget = std::min(usual_budget * times, largest_budget);
+  const double span_s =
+      std::min({times * verdict_span_s(scenario, lead_in), budget / lead_in.work_per_s, horizon_seconds / 4});
+  const double end_s = scenario.warmup_end.seconds() + span_s;
+  if (end_s > horizon_seconds / 2) return;
+  for (WorkloadSpec& workload : scenario.workloads) {
+    SourceSpec& source = workload.source;
+    source.stop = std::max(source.stop, Instant::from_seconds(end_s));
+    if (!source.requests) continue;
+    if (const std::optional<double> rate = request_rate(source)) {
+      source.requests = std::max<std::int64_t>(*source.requests, std::llround(*rate * end_s));
+    } else if (!workload.slo.objectives.empty()) {
+      // A closed loop has no rate to turn the time into requests.
+      source.requests.reset();
+      source.stop = Instant::from_seconds(end_s);
+    }
+  }
+}
+
+}  // namespace
+
+std::size_t confirming_seeds(std::size_t replications) { return std::max<std::size_t>(3, replications); }
+
+bool can_lengthen(const Scenario& scenario) {
+  return scenario.measure == Measure::steady && is_stationary(scenario);
+}
+
+RunResult simulate_for_verdict(Scenario scenario, double times) {
+  const LeadIn lead_in = find_lead_in(scenario);
+  if (can_lengthen(scenario) && std::ranges::all_of(lead_in.workloads, &LeadIn::Workload::leads_in))
+    lengthen(scenario, lead_in, times);
+  return simulate(scenario, lead_in);
+}
+
+}  // namespace racksim
