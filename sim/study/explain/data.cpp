@@ -26,13 +26,27 @@ void add_score(Json& json, const Score& score) {
   json["overloaded"] = score.overloaded;
 }
 
+Json causes_json(const CauseSeconds& causes) {
+  Json json;
+  for (std::size_t cause = 0; cause < cause_count; ++cause)
+    json[std::string{cause_names.at(cause)}] = causes.at(cause);
+  return json;
+}
+
 Json profile_json(const Profile& profile) {
   if (profile.requests == 0) return {};
-  Json json{{"requests", profile.requests},
-            {"input_tokens", profile.input_tokens},
-            {"output_tokens", profile.output_tokens}};
-  for (std::size_t cause = 0; cause < cause_count; ++cause)
-    json["causes_s"][std::string{cause_names.at(cause)}] = profile.causes.at(cause);
+  return {{"requests", profile.requests},
+          {"input_tokens", profile.input_tokens},
+          {"output_tokens", profile.output_tokens},
+          {"causes_s", causes_json(profile.causes)}};
+}
+
+Json tail_json(const Explanation& found) {
+  Json json = profile_json(found.anatomy.tail);
+  if (json.is_null()) return json;
+  json["queue_by_cause_s"] = causes_json(found.waits.queue);
+  json["interference_by_cause_s"] = causes_json(found.waits.interference);
+  json["traced_causes_s"] = causes_json(found.traced_tail());
   return json;
 }
 
@@ -74,6 +88,7 @@ Json remedy_json(const Remedy& remedy) {
   json["p99_effect"] = name_of(remedy.change.p99);
   json["lost_effect"] = name_of(remedy.change.lost);
   json["helps"] = remedy.change.helps();
+  json["cleared"] = remedy.cleared;
   json["masked"] = remedy.masked;
   json["moves_replicas"] = remedy.moves_replicas;
   return json;
@@ -87,6 +102,7 @@ std::string explanation_json(const Scenario& scenario, const Explanation& found)
   json["metric"] = metric_names.at(static_cast<std::size_t>(found.question.metric));
   add_score(json, found.baseline);
   json["verdict"] = join(verdict_of(scenario, found), " ");
+  json["best"] = found.best() != nullptr ? Json(found.best()->suspect.path) : Json{};
   for (const char* list : {"blamed", "remedies", "not_tried"}) json[list] = Json::array();
   for (const Remedy& remedy : found.remedies) {
     if (remedy.blamed) json["blamed"].push_back(remedy.suspect.path);
@@ -98,7 +114,7 @@ std::string explanation_json(const Scenario& scenario, const Explanation& found)
                    {"p99_factor", std::exp(found.noise.log_p99)},
                    {"lost_share", found.noise.lost_share}};
   json["median"] = profile_json(found.anatomy.median);
-  json["tail"] = profile_json(found.anatomy.tail);
+  json["tail"] = tail_json(found);
   Json gathers = gathering_json(found.anatomy.slow, found.faults_in_tail);
   gathers["links"] = Json::array();
   for (const LinkSign& link : found.links) {

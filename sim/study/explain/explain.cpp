@@ -2,14 +2,18 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "sim/run/simulation.hpp"
+#include "sim/study/explain/upgrades.hpp"
 
 namespace racksim {
 namespace {
 
 // Rough shares of the work, for the progress bar.
-constexpr double after_baseline = 0.1;
+constexpr double after_baseline = 0.15;
 constexpr double after_remedies = 0.9;
+constexpr double after_unmasking = 0.95;
 
 Progress part_of(const Progress& whole, double from, double to) {
   return [&whole, from, to](double done) {
@@ -56,17 +60,22 @@ struct Experiment {
 
 void observe(const Scenario& scenario, const QuestionChoice& choice, const Progress& on_progress,
              Explanation& found) {
-  std::vector<CauseSeconds> first_token;
-  const auto keep_first_token = [&](const Request& request) {
+  std::vector<RequestNote> notes;
+  std::vector<bool> shares_prefixes(scenario.workloads.size());
+  const auto take_note = [&](const Request& request) {
     const auto row = static_cast<std::size_t>(request.ticket.row);
-    if (row >= first_token.size()) first_token.resize(row + 1);
-    first_token[row] = request.first_token_causes.seconds();
+    if (row >= notes.size()) notes.resize(row + 1);
+    notes[row] = {request.first_token_causes.seconds(), request.arrival.seconds(), request.queued.seconds()};
+    if (request.ask.prefix) shares_prefixes[request.ticket.workload] = true;
   };
-  found.result =
-      simulate(scenario, {.keep_rows = true, .on_progress = on_progress, .on_completed = keep_first_token});
+  found.result = simulate(
+      scenario, {.keep_rows = true, .on_progress = part_of(on_progress, 0, 0.5), .on_completed = take_note});
   found.question = settle_question(choice, found.result);
   found.baseline = score_of(found.result, found.question);
-  found.anatomy = dissect_tail(scenario, found.result, found.question, first_token);
+  found.anatomy = dissect_tail(scenario, found.result, found.question, notes);
+  found.waits = trace_waits(scenario, found.result, found.question, found.anatomy.tail_rows, notes,
+                            part_of(on_progress, 0.5, 1));
+  found.shares_prefixes = shares_prefixes[found.question.workload];
   found.devices = device_signs(scenario, found.result, found.anatomy.slow);
   found.faults_in_tail = fault_signs(found.result, found.anatomy.slow);
   found.faults_in_losses = fault_signs(found.result, found.anatomy.lost);
@@ -75,8 +84,7 @@ void observe(const Scenario& scenario, const QuestionChoice& choice, const Progr
 /// Where removing everything beats every single removal, each suspect that seemed harmless is run on its own.
 void unmask(const Experiment& experiment, const Progress& on_progress, Explanation& found) {
   std::vector<Remedy>& remedies = found.remedies;
-  const auto together = std::ranges::find(remedies, SuspectKind::together,
-                                          [](const Remedy& remedy) { return remedy.suspect.kind; });
+  const auto together = std::ranges::find_if(remedies, &Remedy::removes_several);
   if (together == remedies.end() || !together->change.matters()) return;
   const auto falls_short = [&](const Score& score) {
     return difference(score, together->score, found.noise).matters();
@@ -88,11 +96,36 @@ void unmask(const Experiment& experiment, const Progress& on_progress, Explanati
     if (remedy.change.matters() && !falls_short(remedy.score)) return;
     if (remedy.change.matters()) continue;
     doubted.push_back(&remedy);
-    trials.push_back({removing_all_but(*experiment.file, *experiment.scenario, remedy.suspect.path)});
+    trials.push_back({removing_all_but(*experiment.file, *experiment.scenario, {remedy.suspect.path})});
   }
   experiment.run(trials, on_progress);
-  for (std::size_t index = 0; index < trials.size(); ++index)
-    doubted[index]->masked = falls_short(trials[index].score);
+  for (std::size_t index = 0; index < trials.size(); ++index) {
+    Remedy& remedy = *doubted[index];
+    remedy.masked = falls_short(trials[index].score);
+    remedy.inert = remedy.change.p99 == Effect::none &&
+                   difference(trials[index].score, together->score, found.noise).p99 == Effect::none;
+  }
+}
+
+/// Where several suspects do harm and others were cleared, the joint removal is run again without those.
+void spare_the_cleared(const Experiment& experiment, const Progress& on_progress, Explanation& found) {
+  const auto together = std::ranges::find_if(found.remedies, &Remedy::removes_several);
+  std::vector<std::string> cleared;
+  std::int64_t harmful = 0;
+  for (const Remedy& remedy : found.remedies) {
+    if (!remedy.suspect.is_specific()) continue;
+    if (remedy.cleared) cleared.push_back(remedy.suspect.path);
+    harmful += remedy.cleared ? 0 : 1;
+  }
+  if (together == found.remedies.end() || cleared.empty() || harmful < 2) return;
+  std::vector<Trial> trials{{removing_all_but(*experiment.file, *experiment.scenario, cleared)}};
+  experiment.run(trials, on_progress);
+  const Trial& trial = trials.front();
+  Suspect suspect = together->suspect;
+  suspect.action = fmt::format("remove the {} that do harm", harmful);
+  suspect.sets = trial.sets;
+  *together = {suspect, trial.score, difference(found.baseline, trial.score, found.noise),
+               trial.moves_replicas};
 }
 
 }  // namespace
@@ -108,7 +141,8 @@ Explanation explain(const ScenarioFile& file, const Scenario& scenario, const Qu
     found.links.push_back(*own);
   }
 
-  const std::vector<Suspect> suspects = list_suspects(file, scenario, found.result, found.anatomy, links);
+  std::vector<Suspect> suspects = list_suspects(file, scenario, found.result);
+  std::ranges::move(list_upgrades(scenario, found, links), std::back_inserter(suspects));
   std::vector<Trial> trials;
   trials.reserve(placebo_runs + suspects.size());
   for (std::size_t index = 0; index < placebo_runs; ++index) trials.push_back({{placebo(scenario, index)}});
@@ -128,7 +162,9 @@ Explanation explain(const ScenarioFile& file, const Scenario& scenario, const Qu
       found.untried.push_back({suspects[index], trial.refusal});
     }
   }
-  unmask(experiment, part_of(on_progress, after_remedies, 1), found);
+  unmask(experiment, part_of(on_progress, after_remedies, after_unmasking), found);
+  assign_blame(found.remedies, found.baseline, found.noise);
+  spare_the_cleared(experiment, part_of(on_progress, after_unmasking, 1), found);
   rank_remedies(found.remedies, found.baseline, found.noise);
   return found;
 }

@@ -1,10 +1,12 @@
-// Explains a workload's p99 by experiment: the same requests again, with one suspect removed at a time.
+// Explains a workload's p99 by experiment: the same requests again, with one suspect removed, or one
+// resource doubled, at a time.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "sim/study/explain/ranking.hpp"
+#include "sim/study/explain/waits.hpp"
 #include "sim/study/parallel.hpp"
 
 namespace racksim {
@@ -19,7 +21,9 @@ struct Explanation {
   RunResult result;  ///< Of the scenario as it stands, with its tables.
   Score baseline;
   TailAnatomy anatomy;
-  std::vector<LinkSign> links;  ///< The busiest, and the busiest at the tail's replica if that is another.
+  TracedWaits waits;
+  bool shares_prefixes = false;  ///< Whether any of the workload's prompts has a prefix to cache.
+  std::vector<LinkSign> links;   ///< The busiest, and the busiest at the tail's replica if that is another.
   std::vector<DeviceSign> devices;
   std::vector<FaultSign> faults_in_tail;
   std::vector<FaultSign> faults_in_losses;
@@ -28,9 +32,10 @@ struct Explanation {
   std::vector<Untried> untried;
 
   [[nodiscard]] const WorkloadSummary& workload() const { return result.workloads.at(question.workload); }
-  /// Null if none helps.
+  [[nodiscard]] CauseSeconds traced_tail() const { return waits.applied_to(anatomy.tail.causes); }
+  /// Null if none is advisable.
   [[nodiscard]] const Remedy* best() const {
-    return !remedies.empty() && remedies.front().change.helps() ? &remedies.front() : nullptr;
+    return !remedies.empty() && remedies.front().is_advisable() ? &remedies.front() : nullptr;
   }
 };
 

@@ -30,6 +30,12 @@ std::pair<double, double> excess(const WorkloadSummary& workload, const Objectiv
 
 std::optional<double> p99_of(const MetricSummary& metric) { return metric.percentiles[p99_index]; }
 
+std::span<const DeploymentSpec> fleets_of(const Scenario& scenario, const Question& question) {
+  const std::size_t target = scenario.workloads[question.workload].target;
+  return std::span{scenario.deployments}.subspan(target,
+                                                 scenario.deployments[target].role == Role::prefill ? 2 : 1);
+}
+
 QuestionChoice read_question(const Scenario& scenario, const std::optional<std::string>& workload,
                              const std::optional<std::string>& metric) {
   if (scenario.workloads.empty()) {

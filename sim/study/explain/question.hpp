@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 
 #include "sim/run/result.hpp"
@@ -27,6 +28,9 @@ QuestionChoice read_question(const Scenario& scenario, const std::optional<std::
 
 /// What was left open goes to the objective missed by most, or else to the first workload and its latency.
 Question settle_question(const QuestionChoice& choice, const RunResult& result);
+
+/// The workload's deployment, or its prefill and decode pools.
+std::span<const DeploymentSpec> fleets_of(const Scenario& scenario, const Question& question);
 
 std::optional<double> p99_of(const MetricSummary& metric);
 

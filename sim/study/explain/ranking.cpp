@@ -20,10 +20,16 @@ Effect effect_of(double change, double gain, double harm) {
 
 int standing(const Remedy& remedy) {
   const Difference& change = remedy.change;
-  if (change.helps()) return 0;
-  if (remedy.masked) return 1;
-  if (change.p99 == Effect::worse || change.lost == Effect::worse) return 4;
-  return change.p99 == Effect::none ? 3 : 2;
+  if (change.helps()) return remedy.cleared ? 1 : 0;
+  if (remedy.masked) return 2;
+  if (change.p99 == Effect::worse || change.lost == Effect::worse) return 5;
+  return change.p99 == Effect::none ? 4 : 3;
+}
+
+/// Twice the hardware often beats a repair, but is not needed where the repair is enough.
+bool is_sufficient_repair(const Remedy& remedy) {
+  const bool repairs = remedy.blamed || remedy.removes_several();
+  return repairs && remedy.is_advisable() && remedy.score.slo_met != false && !remedy.score.overloaded;
 }
 
 double crippling_loss(const Remedy& remedy, const Score& baseline) {
@@ -59,14 +65,29 @@ Difference difference(const Score& before, const Score& after, const Noise& nois
           std::abs(std::expm1(slower)) >= large_change};
 }
 
-void rank_remedies(std::vector<Remedy>& remedies, const Score& baseline, const Noise& noise) {
+void assign_blame(std::vector<Remedy>& remedies, const Score& baseline, const Noise& noise) {
   for (Remedy& remedy : remedies) {
     if (remedy.suspect.is_specific()) remedy.blamed = remedy.masked || remedy.change.matters();
     if (remedy.suspect.kind == SuspectKind::heat)
       remedy.blamed = remedy.change.matters() && !heat_has_a_cause(remedy, remedies, baseline, noise);
   }
+  const bool any_blamed = std::ranges::any_of(
+      remedies, [](const Remedy& each) { return each.suspect.is_specific() && each.blamed; });
+  const auto together = std::ranges::find_if(remedies, &Remedy::removes_several);
+  const bool small_harms_add_up = !any_blamed && together != remedies.end() && together->change.matters();
+  bool any_cleared = false;
+  for (Remedy& remedy : remedies) {
+    if (remedy.suspect.kind == SuspectKind::heat) remedy.cleared = !remedy.change.matters();
+    if (!remedy.suspect.is_specific()) continue;
+    remedy.cleared = small_harms_add_up ? remedy.inert : !remedy.blamed;
+    any_cleared = any_cleared || remedy.cleared;
+  }
+  if (together != remedies.end()) together->cleared = any_cleared;
+}
+
+void rank_remedies(std::vector<Remedy>& remedies, const Score& baseline, const Noise& noise) {
   std::ranges::stable_sort(remedies, {}, [&](const Remedy& remedy) {
-    return std::tuple{standing(remedy), crippling_loss(remedy, baseline),
+    return std::tuple{standing(remedy), crippling_loss(remedy, baseline), !is_sufficient_repair(remedy),
                       remedy.score.p99_s.value_or(HUGE_VAL)};
   });
   // A specific remedy passes each general one that is no better than it beyond the noise.

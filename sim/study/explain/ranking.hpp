@@ -31,10 +31,17 @@ struct Remedy {
   Difference change;
   bool moves_replicas = false;  ///< It puts existing replicas on other devices.
   bool masked = false;          ///< Harmful on its own, but removing it alone gains little.
+  bool inert = false;           ///< It changes nothing, either beside the other suspects or without them.
   bool blamed = false;
+  bool cleared = false;  ///< It removes something that was found not to be to blame.
+
+  [[nodiscard]] bool removes_several() const { return suspect.kind == SuspectKind::together; }
+  [[nodiscard]] bool is_advisable() const { return change.helps() && !cleared; }
 };
 
-/// Sets `blamed`, and sorts.
+/// Sets `blamed` and `cleared`.
+void assign_blame(std::vector<Remedy>& remedies, const Score& baseline, const Noise& noise);
+
 void rank_remedies(std::vector<Remedy>& remedies, const Score& baseline, const Noise& noise);
 
 }  // namespace racksim

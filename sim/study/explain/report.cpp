@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <sstream>
 
 #include <fmt/core.h>
@@ -92,10 +91,11 @@ std::string causes_section(const Explanation& found) {
   const TailAnatomy& anatomy = found.anatomy;
   if (anatomy.tail.requests == 0) return "";
   constexpr double longest_bar = 30;
-  const auto total = [](const Profile& each) { return std::reduce(each.causes.begin(), each.causes.end()); };
+  const double median_s = total(anatomy.median.causes);
+  const double tail_s = total(anatomy.tail.causes);
   const auto order = anatomy.causes_in_order();
   // A tail that is hardly slower than the median gets short bars.
-  const double scale = std::max(anatomy.extra(order.front()), total(anatomy.tail) / 10);
+  const double scale = std::max(anatomy.extra(order.front()), tail_s / 10);
   std::vector<GridRow> rows{{"", "median", "slowest 1%", "extra"}};
   std::vector<std::size_t> bars{0};
   for (const std::size_t cause : order) {
@@ -107,8 +107,8 @@ std::string causes_section(const Explanation& found) {
     bars.push_back(
         tail > median ? static_cast<std::size_t>(std::lround(longest_bar * (tail - median) / scale)) : 0);
   }
-  rows.push_back({"total", format_seconds(total(anatomy.median)), format_seconds(total(anatomy.tail)),
-                  signed_seconds(total(anatomy.tail) - total(anatomy.median))});
+  rows.push_back(
+      {"total", format_seconds(median_s), format_seconds(tail_s), signed_seconds(tail_s - median_s)});
   if (found.workload().has_tokens) {
     const auto tokens = [](double mean) { return format_count(std::llround(mean)); };
     rows.push_back({"prompt tokens", tokens(anatomy.median.input_tokens), tokens(anatomy.tail.input_tokens)});
@@ -128,6 +128,24 @@ std::string causes_section(const Explanation& found) {
     text += bar > 0 ? fmt::format("{}  {}\n", line, std::string(bar, '#')) : line + "\n";
   }
   return text;
+}
+
+std::string waits_section(const Explanation& found) {
+  if (!waits_for_steps(found)) return "";
+  const CauseSeconds traced = found.traced_tail();
+  const CauseSeconds own = TracedWaits{}.applied_to(found.anatomy.tail.causes);
+  const auto cell = [](double seconds) {
+    return seconds * ticks_per_second < 1 ? "" : format_seconds(seconds);
+  };
+  std::vector<GridRow> rows{{"", "own", "in queue", "as interference", "total", "share"}};
+  for (const std::size_t cause : largest_first(traced)) {
+    if (cell(traced.at(cause)).empty()) continue;
+    rows.push_back({std::string{cause_names.at(cause)}, cell(own.at(cause)),
+                    cell(found.waits.queue.at(cause)), cell(found.waits.interference.at(cause)),
+                    cell(traced.at(cause)), percent(traced.at(cause) / total(traced))});
+  }
+  return "\nThe slowest 1%, with time lost to others' steps traced to what made those long\n" +
+         render_grid(rows, 1);
 }
 
 std::string share_words(const Shares& shares) {
@@ -212,6 +230,7 @@ std::string remark(const Remedy& remedy) {
   const Difference& change = remedy.change;
   if (change.lost == Effect::worse) return "loses requests";
   if (remedy.masked) return "masked";
+  if (change.helps() && remedy.cleared && !change.matters()) return "slightly better";
   if (change.helps() && remedy.score.overloaded) return "overloaded";
   if (change.lost == Effect::better) return "saves requests";
   constexpr std::array<std::string_view, effect_names.size()> words{"better", "within noise", "no effect",
@@ -273,7 +292,7 @@ std::string verdict_section(const Scenario& scenario, const Explanation& found) 
   std::vector<std::string> options;
   options.reserve(best->suspect.sets.size());
   for (const std::string& set : best->suspect.sets) {
-    const bool plain = set.find_first_of(" [") == std::string::npos;
+    const bool plain = set.find_first_of(" [{") == std::string::npos;
     options.push_back(plain ? "--set " + set : "--set '" + set + "'");
   }
   return text + fmt::format("\n  To apply the best remedy:\n    {}\n", join(options, " \\\n    "));
@@ -282,7 +301,7 @@ std::string verdict_section(const Scenario& scenario, const Explanation& found) 
 }  // namespace
 
 std::string explanation_report(const Scenario& scenario, const Explanation& found) {
-  return heading(scenario, found) + causes_section(found) + gathering_section(found) +
+  return heading(scenario, found) + causes_section(found) + waits_section(found) + gathering_section(found) +
          remedies_section(found) + verdict_section(scenario, found);
 }
 

@@ -19,7 +19,7 @@ double share(std::size_t part, std::size_t whole) {
 }
 
 Profile profile_of(std::span<const std::size_t> rows, const Table& requests, Metric metric,
-                   const std::vector<CauseSeconds>& first_token) {
+                   const std::vector<RequestNote>& notes) {
   Profile profile{std::ssize(rows)};
   const auto& inputs = column_named<Counts>(requests, "input_tokens");
   const auto& outputs = column_named<Counts>(requests, "output_tokens");
@@ -30,15 +30,13 @@ Profile profile_of(std::span<const std::size_t> rows, const Table& requests, Met
   }
   for (std::size_t cause = 0; cause < cause_count; ++cause) {
     const auto& whole = column_named(requests, std::string{cause_names.at(cause)} + "_s");
-    const auto part = [&](std::size_t row) {
+    const auto counted_s = [&](std::size_t row) {
       if (metric == Metric::latency) return whole[row];
-      const double first = first_token.at(row).at(cause);
+      const double first = notes.at(row).first_token.at(cause);
       if (metric == Metric::ttft) return first;
-      // The two are rounded apart, and less than a tick is not a time.
-      const double later = whole[row] - first;
-      return later * ticks_per_second < 0.5 ? 0 : later / static_cast<double>(outputs[row] - 1);
+      return after_first_token(whole[row], first) / static_cast<double>(outputs[row] - 1);
     };
-    for (const std::size_t row : rows) profile.causes.at(cause) += weight * part(row);
+    for (const std::size_t row : rows) profile.causes.at(cause) += weight * counted_s(row);
   }
   return profile;
 }
@@ -97,15 +95,21 @@ std::optional<TimeSpot> crowded_window(Rows set, const Rows& all, const Table& r
 
 }  // namespace
 
-std::array<std::size_t, cause_count> TailAnatomy::causes_in_order() const {
+std::array<std::size_t, cause_count> largest_first(const CauseSeconds& causes) {
   std::array<std::size_t, cause_count> order{};
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t cause) { return extra(cause); });
+  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t cause) { return causes.at(cause); });
   return order;
 }
 
+std::array<std::size_t, cause_count> TailAnatomy::causes_in_order() const {
+  CauseSeconds extras{};
+  for (std::size_t cause = 0; cause < cause_count; ++cause) extras.at(cause) = extra(cause);
+  return largest_first(extras);
+}
+
 TailAnatomy dissect_tail(const Scenario& scenario, const RunResult& result, const Question& question,
-                         const std::vector<CauseSeconds>& first_token) {
+                         const std::vector<RequestNote>& notes) {
   constexpr std::array<std::string_view, metric_names.size()> columns{"latency_s", "ttft_s", "tpot_s",
                                                                       "max_itl_s"};
   const Table& requests = table_named(result, "requests");
@@ -124,9 +128,9 @@ TailAnatomy dissect_tail(const Scenario& scenario, const RunResult& result, cons
   }
 
   // A request's row names the last replica that it reached, which with pools is the one that decodes.
-  const std::size_t target = scenario.workloads[question.workload].target;
-  const bool pooled = scenario.deployments[target].role == Role::prefill;
-  const DeploymentSpec& spec = scenario.deployments[pooled ? target + 1 : target];
+  const std::span<const DeploymentSpec> fleets = fleets_of(scenario, question);
+  const bool pooled = fleets.size() > 1;
+  const DeploymentSpec& spec = fleets.back();
   const auto gather = [&](const Rows& set, bool by_replica) {
     Gathering found{std::ssize(set)};
     if (found.requests < fewest_to_gather) return found;
@@ -145,8 +149,9 @@ TailAnatomy dissect_tail(const Scenario& scenario, const RunResult& result, cons
   const Rows tail{std::ranges::lower_bound(ranked, threshold, {}, value_of), ranked.end()};
   const std::size_t low = 45 * last / 100;
   anatomy.median =
-      profile_of(std::span{ranked}.subspan(low, last - 2 * low + 1), requests, question.metric, first_token);
-  anatomy.tail = profile_of(tail, requests, question.metric, first_token);
+      profile_of(std::span{ranked}.subspan(low, last - 2 * low + 1), requests, question.metric, notes);
+  anatomy.tail = profile_of(tail, requests, question.metric, notes);
+  anatomy.tail_rows = tail;
   anatomy.slow = gather(tail, knows_replica);
   return anatomy;
 }

@@ -2,6 +2,7 @@
 // run and blames nothing: only a re-run can do that.
 #pragma once
 
+#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,26 @@
 #include "sim/study/explain/question.hpp"
 
 namespace racksim {
+
+inline double& part(CauseSeconds& causes, Cause cause) { return causes.at(static_cast<std::size_t>(cause)); }
+inline double part(const CauseSeconds& causes, Cause cause) {
+  return causes.at(static_cast<std::size_t>(cause));
+}
+inline double total(const CauseSeconds& causes) { return std::accumulate(causes.begin(), causes.end(), 0.0); }
+
+std::array<std::size_t, cause_count> largest_first(const CauseSeconds& causes);
+
+/// The two are rounded apart, and less than a tick is not a time.
+inline double after_first_token(double whole_s, double first_token_s) {
+  return (whole_s - first_token_s) * ticks_per_second < 0.5 ? 0 : whole_s - first_token_s;
+}
+
+/// What the `requests` table lacks of a completed request. Times are on the clock of the steps.
+struct RequestNote {
+  CauseSeconds first_token{};
+  double arrival_s = 0;
+  double queued_s = 0;  ///< When it joined its last replica's queue.
+};
 
 /// The means of a set of requests.
 struct Profile {
@@ -50,8 +71,9 @@ struct Gathering {
 };
 
 struct TailAnatomy {
-  Profile median;  ///< From p45 to p55.
-  Profile tail;    ///< At or above p99.
+  Profile median;                      ///< From p45 to p55.
+  Profile tail;                        ///< At or above p99.
+  std::vector<std::size_t> tail_rows;  ///< In `requests`.
   Gathering slow;
   Gathering lost;
   std::size_t replicas = 0;
@@ -64,8 +86,8 @@ struct TailAnatomy {
   [[nodiscard]] std::array<std::size_t, cause_count> causes_in_order() const;
 };
 
-/// `first_token` holds each completed request's causes until its first token, by its row in `requests`.
+/// `notes` are by row in `requests`.
 TailAnatomy dissect_tail(const Scenario& scenario, const RunResult& result, const Question& question,
-                         const std::vector<CauseSeconds>& first_token);
+                         const std::vector<RequestNote>& notes);
 
 }  // namespace racksim

@@ -8,6 +8,7 @@
 #include "sim/core/text.hpp"
 #include "sim/output/grid.hpp"
 #include "sim/output/run_report.hpp"
+#include "sim/study/explain/upgrades.hpp"
 
 namespace racksim {
 namespace {
@@ -81,9 +82,8 @@ void add_blame(const Explanation& found, std::vector<std::string>& verdict) {
                                   verdict.empty() ? "The cause is" : "Also to blame is",
                                   named(remedy.suspect), outcome(found, remedy)));
   }
-  const Remedy* together =
-      first_where(found, [](const Remedy& each) { return each.suspect.kind == SuspectKind::together; });
-  if (together == nullptr || !together->change.matters()) return;
+  const Remedy* together = first_where(found, &Remedy::removes_several);
+  if (together == nullptr || together->cleared || !together->change.matters()) return;
   const std::vector<std::string> masked = paths_where(found, &Remedy::masked);
   std::string lead;
   if (masked.size() > 1 && verdict.empty()) {
@@ -118,20 +118,77 @@ std::string what_the_tail_is(const Explanation& found) {
       cause_phrases.at(cause));
 }
 
+/// Such as ` The steps that they wait for go to arithmetic (60%) and crossing the fabric (35%).`
+std::string what_the_steps_are(const Explanation& found) {
+  if (!waits_for_steps(found)) return "";
+  constexpr double worth_naming = 0.15;
+  const CauseSeconds steps = found.waits.in_steps();
+  std::vector<std::string> parts;
+  for (const std::size_t cause : largest_first(steps)) {
+    const double share = steps.at(cause) / total(steps);
+    if (!parts.empty() && share < worth_naming) break;
+    // Within a step, the host's time is all the engine's.
+    const bool is_host = static_cast<Cause>(cause) == Cause::host;
+    parts.push_back(fmt::format(
+        "{} ({:.0f}%)",
+        is_host ? "the engine's host time, for scheduling and kernel launches" : cause_phrases.at(cause),
+        100 * share));
+  }
+  return fmt::format(" The time that they lose to other requests' steps goes to {}.", listed(parts));
+}
+
+/// The upgrades that help, the best first.
+std::vector<const Remedy*> helpful_upgrades(const Explanation& found) {
+  std::vector<const Remedy*> upgrades;
+  for (const Remedy& remedy : found.remedies) {
+    if (remedy.suspect.is_upgrade() && remedy.change.helps()) upgrades.push_back(&remedy);
+  }
+  return upgrades;
+}
+
+/// Null unless the workload is short of something: its SLO is not met, and an upgrade matters.
+const Remedy* bottleneck(const Explanation& found) {
+  const Remedy* best = found.best();
+  return best != nullptr && best->change.matters() && found.baseline.slo_met != true ? best : nullptr;
+}
+
 std::string acquittal(const Explanation& found) {
   const bool had_suspects = first_where(found, [](const Remedy& each) {
                               return each.suspect.kind <= SuspectKind::heat;
                             }) != nullptr;
-  std::string text =
-      had_suspects ? "Nothing is to blame: no fault, traffic or heat raises this p99 by 5% beyond noise."
-                   : "Nothing is to blame: this run has no fault, no background traffic and no throttling.";
-  text += what_the_tail_is(found);
+  const std::string_view clean = had_suspects
+                                     ? "no fault, traffic or heat raises this p99 by 5% beyond noise"
+                                     : "this run has no fault, no background traffic and no throttling";
+  std::string text = fmt::format("Nothing is to blame: {}.", clean);
+  if (const Remedy* limit = bottleneck(found)) {
+    text =
+        fmt::format("Of the limits that were tried, the tightest is {}; {}.", limit->suspect.detail, clean);
+  } else if (found.remedies.empty()) {
+    text = fmt::format("No remedy could be tried, so what would help is not known; {}.", clean);
+  }
+  text += what_the_tail_is(found) + what_the_steps_are(found);
   if (found.baseline.lost == 0) return text;
   std::vector<std::string> reasons;
   reasons.reserve(found.workload().reasons.size());
   for (const auto& [reason, count] : found.workload().reasons)
     reasons.push_back(fmt::format("{} {}", format_count(count), reason));
   return text + fmt::format(" The p99 leaves out the lost requests: {}.", join(reasons));
+}
+
+void add_upgrades(const Explanation& found, bool healthy, std::vector<std::string>& verdict) {
+  const std::vector<const Remedy*> upgrades = helpful_upgrades(found);
+  if (upgrades.empty()) return;
+  const Remedy& first = *upgrades.front();
+  const Remedy* best = found.best();
+  if (&first != best && !difference(best->score, first.score, found.noise).matters()) return;
+  std::string text = fmt::format("More capacity {}: {}, and {}.", healthy ? "would help" : "does most",
+                                 first.suspect.action, outcome(found, first));
+  std::vector<std::string> others;
+  for (const Remedy* other : std::span{upgrades}.subspan(1)) {
+    if (other->change.matters()) others.push_back(other->suspect.action);
+  }
+  if (healthy && !others.empty()) text += fmt::format(" It also helps to {}.", listed(others));
+  verdict.push_back(std::move(text));
 }
 
 void add_caveats(const Scenario& scenario, const Explanation& found, std::vector<std::string>& verdict) {
@@ -153,25 +210,27 @@ void add_caveats(const Scenario& scenario, const Explanation& found, std::vector
 
 }  // namespace
 
+bool waits_for_steps(const Explanation& found) {
+  const double waits_s = total(found.waits.in_steps());
+  // The longest gap between tokens is a wait, however little it adds to the mean gap.
+  const double least_s =
+      found.question.metric == Metric::itl ? 0 : real_share * total(found.anatomy.tail.causes);
+  return waits_s > least_s;
+}
+
 std::vector<std::string> verdict_of(const Scenario& scenario, const Explanation& found) {
   std::vector<std::string> verdict;
   add_blame(found, verdict);
   const bool healthy = verdict.empty();
   if (healthy) verdict.push_back(acquittal(found));
-  const std::vector<std::string> cleared =
-      paths_where(found, [](const Remedy& each) { return !each.blamed; });
-  if (!healthy && !cleared.empty() && first_where(found, &Remedy::blamed) != nullptr)
-    verdict.push_back(fmt::format("Not to blame: {}.", listed(cleared)));
-
-  const Remedy* capacity = first_where(found, [](const Remedy& each) {
-    return each.suspect.kind >= SuspectKind::links && each.change.helps();
-  });
-  if (capacity != nullptr && (healthy || capacity == found.best())) {
-    verdict.push_back(fmt::format("More capacity {}: {}, and {}.", healthy ? "would help" : "does most",
-                                  capacity->suspect.action, outcome(found, *capacity)));
+  const std::vector<std::string> cleared = paths_where(found, &Remedy::cleared);
+  if (!healthy && !cleared.empty()) verdict.push_back(fmt::format("Not to blame: {}.", listed(cleared)));
+  add_upgrades(found, healthy, verdict);
+  if (found.best() == nullptr && found.baseline.slo_met == false && !found.remedies.empty()) {
+    const bool any_gain = found.remedies.front().change.helps();
+    verdict.push_back(fmt::format("The SLO is missed, and nothing that was tried helps{} ({}).",
+                                  any_gain ? " by 5%" : "", counted(std::ssize(found.remedies), "change")));
   }
-  if (found.best() == nullptr && found.baseline.slo_met == false)
-    verdict.emplace_back("The SLO is missed, and nothing that was tried helps.");
   add_caveats(scenario, found, verdict);
   return verdict;
 }

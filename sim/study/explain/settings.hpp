@@ -1,0 +1,48 @@
+// Where things are in a resolved scenario, and the paths that `--set` knows them by.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include "models/serving/deployment_spec.hpp"
+#include "sim/input/yaml/node.hpp"
+
+namespace racksim {
+
+inline const Node* find_path(const Node& root, std::initializer_list<std::string_view> keys) {
+  const Node* node = &root;
+  for (const std::string_view key : keys) node = node != nullptr ? node->find(key) : nullptr;
+  return node != nullptr && !node->is_null() ? node : nullptr;
+}
+
+/// Empty if it is not there.
+inline std::string text_at(const Node& root, std::initializer_list<std::string_view> keys) {
+  const Node* node = find_path(root, keys);
+  return node != nullptr ? to_inline_yaml(*node) : "";
+}
+
+/// A pool's spec is named `chat.decode`.
+inline std::string path_of(const DeploymentSpec& spec) {
+  std::string name = spec.name;
+  if (spec.role != Role::whole) name.insert(name.rfind('.'), ".pools");
+  return "deployments." + name;
+}
+
+/// The name of the deployment, without that of the pool.
+inline std::string deployment_name(const DeploymentSpec& spec) {
+  return spec.role == Role::whole ? spec.name : spec.name.substr(0, spec.name.rfind('.'));
+}
+
+/// The resolved keys of the deployment or the pool.
+inline const Node& keys_of(const DeploymentSpec& spec, const Node& root) {
+  const std::string name = deployment_name(spec);
+  const Node* keys = spec.role == Role::whole
+                         ? find_path(root, {"deployments", name})
+                         : find_path(root, {"deployments", name, "pools",
+                                            spec.role == Role::prefill ? "prefill" : "decode"});
+  if (keys == nullptr) report_bug("a resolved scenario has its deployments");
+  return *keys;
+}
+
+}  // namespace racksim
