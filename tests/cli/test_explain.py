@@ -93,6 +93,55 @@ def test_faults_that_mask_each_other_are_both_named_and_a_decoy_is_not(cli, serv
     assert found["remedies"][0]["path"] == "faults"
     assert found["blamed"] == ["faults.a", "faults.b"]
     assert "faults.a and faults.b mask each other" in found["verdict"]
+    assert found["remedies"][0]["set"] == ["faults.a=null", "faults.b=null"]
+
+
+def test_a_fault_too_small_to_blame_is_not_recommended(cli, servers):
+    # Its removal wins 4%: beyond the noise, but short of blame.
+    words = "explain", servers, *sets(straggler("f", "gpu2", 0.96), straggler("idle", "gpu7", 0.1))
+    found = cli.json(*words)
+    assert (by_path(found)["faults.f"]["p99_effect"], by_path(found)["faults.f"]["cleared"]) == (
+        "better",
+        True,
+    )
+    assert (found["blamed"], found["best"]) == ([], None)
+    assert "--set" not in cli(*words).stdout
+
+
+def test_a_cleared_fault_is_not_removed_along_with_the_cause(cli, servers):
+    # Removing both would win 4% more than removing the cause.
+    words = "explain", servers, *sets(straggler("f", "gpu2", 0.5), straggler("small", "gpu1", 0.96))
+    assert "Not to blame: faults.small." in cli.json(*words)["verdict"]
+    assert cli(*words).stdout.endswith("remedy:\n    --set faults.f=null\n")
+
+
+def test_small_harms_that_add_up_are_removed_together_without_the_decoy(cli, servers):
+    faults = [straggler(name, "gpu2", 0.97) for name in "abc"]
+    found = cli.json("explain", servers, *sets(*faults, straggler("idle", "gpu7", 0.1)))
+    assert found["remedies"][0]["set"] == ["faults.a=null", "faults.b=null", "faults.c=null"]
+    assert "their effects add up" in found["verdict"]
+    assert "Not to blame: faults.idle." in found["verdict"]
+
+
+def test_a_fault_is_not_cleared_if_the_cause_cannot_be_mended_without_it(cli, servers):
+    # 10.64 ms become 10.31 ms without the one, which is short of 5%, and 10 ms without both.
+    found = cli.json("explain", servers, *sets(straggler("a", "gpu0", 0.94), straggler("b", "gpu1", 0.97)))
+    assert (found["blamed"], found["best"]) == (["faults.a"], "faults")
+    assert "Not to blame" not in found["verdict"]
+
+
+def test_a_repair_that_is_enough_goes_before_an_upgrade_that_does_more(cli, servers):
+    # 1 GB takes 20 ms on the link, and the fault adds 2.5 ms to the server's 10 ms.
+    changes = (
+        "system.links.host.bandwidth=50 GB/s",
+        "workloads.w.input_bytes=1 GB",
+        straggler("f", "gpu2", 0.8),
+    )
+    found = cli.json("explain", servers, *sets(*changes))
+    assert [remedy["path"] for remedy in found["remedies"][:2]] == ["faults.f", "system.links.host"]
+    assert "More capacity does most: double the host links" in found["verdict"]
+    strict = cli.json("explain", servers, *sets(*changes, "workloads.w.slo={latency: {p99: 25 ms}}"))
+    assert strict["best"] == "system.links.host"
 
 
 def test_a_fault_that_only_loses_requests_is_named(cli, servers):

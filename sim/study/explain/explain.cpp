@@ -107,25 +107,34 @@ void unmask(const Experiment& experiment, const Progress& on_progress, Explanati
   }
 }
 
-/// Where several suspects do harm and others were cleared, the joint removal is run again without those.
+/// A joint removal must not take what was cleared, so it is run again without that. If only the removal of
+/// everything matters, nothing is cleared after all.
 void spare_the_cleared(const Experiment& experiment, const Progress& on_progress, Explanation& found) {
   const auto together = std::ranges::find_if(found.remedies, &Remedy::removes_several);
+  if (together == found.remedies.end() || !together->cleared) return;
   std::vector<std::string> cleared;
   std::int64_t harmful = 0;
+  bool one_removal_matters = false;
   for (const Remedy& remedy : found.remedies) {
     if (!remedy.suspect.is_specific()) continue;
     if (remedy.cleared) cleared.push_back(remedy.suspect.path);
     harmful += remedy.cleared ? 0 : 1;
+    one_removal_matters = one_removal_matters || remedy.change.matters();
   }
-  if (together == found.remedies.end() || cleared.empty() || harmful < 2) return;
-  std::vector<Trial> trials{{removing_all_but(*experiment.file, *experiment.scenario, cleared)}};
-  experiment.run(trials, on_progress);
-  const Trial& trial = trials.front();
-  Suspect suspect = together->suspect;
-  suspect.action = fmt::format("remove the {} that do harm", harmful);
-  suspect.sets = trial.sets;
-  *together = {suspect, trial.score, difference(found.baseline, trial.score, found.noise),
-               trial.moves_replicas};
+  if (harmful > 1) {
+    std::vector<Trial> trials{{removing_all_but(*experiment.file, *experiment.scenario, cleared)}};
+    experiment.run(trials, on_progress);
+    const Trial& trial = trials.front();
+    Remedy fewer{together->suspect, trial.score, difference(found.baseline, trial.score, found.noise),
+                 trial.moves_replicas};
+    fewer.suspect.action = fmt::format("remove the {} that do harm", harmful);
+    fewer.suspect.sets = trial.sets;
+    if (fewer.change.matters()) *together = std::move(fewer);
+  }
+  if (one_removal_matters || !together->cleared || !together->change.matters()) return;
+  for (Remedy& remedy : found.remedies) {
+    if (remedy.suspect.kind != SuspectKind::heat) remedy.cleared = false;
+  }
 }
 
 }  // namespace

@@ -10,6 +10,8 @@ namespace {
 constexpr double large_change = 0.05;
 /// Further losses up to this share cannot flatter a p99 by much.
 constexpr double tolerated_loss = 0.001;
+/// Of the gain in log p99 that other accelerators would bring.
+constexpr double nearly_all = 0.9;
 /// Past this share, the p99 of all requests is a lost one.
 constexpr double unbounded_loss = 0.01;
 
@@ -36,6 +38,17 @@ double crippling_loss(const Remedy& remedy, const Score& baseline) {
   const bool moved = remedy.change.lost == Effect::better || remedy.change.lost == Effect::worse;
   const double lost = (moved ? remedy.score : baseline).lost_share();
   return lost > unbounded_loss ? lost : 0;
+}
+
+/// Whether the simpler of two neighbours in the order should go first, though the other's p99 is lower.
+bool passes(const Remedy& behind, const Remedy& ahead, const Score& baseline, const Noise& noise) {
+  if (standing(behind) != standing(ahead)) return false;
+  const Difference gap = difference(behind.score, ahead.score, noise);
+  if (behind.suspect.is_specific() && !ahead.suspect.is_specific() && !gap.helps()) return true;
+  return ahead.suspect.changes_accelerators() && !behind.suspect.changes_accelerators() &&
+         behind.change.matters() && gap.lost != Effect::better &&
+         behind.score.slo_met == ahead.score.slo_met && behind.score.overloaded == ahead.score.overloaded &&
+         baseline.slower_than(behind.score) >= nearly_all * baseline.slower_than(ahead.score);
 }
 
 /// Heat is only the mechanism if the removal of one fault ends most of the throttling and does as well.
@@ -90,13 +103,9 @@ void rank_remedies(std::vector<Remedy>& remedies, const Score& baseline, const N
     return std::tuple{standing(remedy), crippling_loss(remedy, baseline), !is_sufficient_repair(remedy),
                       remedy.score.p99_s.value_or(HUGE_VAL)};
   });
-  // A specific remedy passes each general one that is no better than it beyond the noise.
-  const auto passes = [&](const Remedy& behind, const Remedy& ahead) {
-    return behind.suspect.is_specific() && !ahead.suspect.is_specific() &&
-           standing(behind) == standing(ahead) && !difference(behind.score, ahead.score, noise).helps();
-  };
   for (std::size_t next = 1; next < remedies.size(); ++next) {
-    for (std::size_t place = next; place > 0 && passes(remedies[place], remedies[place - 1]); --place)
+    for (std::size_t place = next; place > 0 && passes(remedies[place], remedies[place - 1], baseline, noise);
+         --place)
       std::swap(remedies[place], remedies[place - 1]);
   }
 }

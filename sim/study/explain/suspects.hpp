@@ -39,6 +39,9 @@ struct Suspect {
   /// Whether it removes one fault or one source of traffic.
   [[nodiscard]] bool is_specific() const { return kind <= SuspectKind::traffic; }
   [[nodiscard]] bool is_upgrade() const { return kind >= SuspectKind::links; }
+  [[nodiscard]] bool changes_accelerators() const {
+    return kind == SuspectKind::memory_bandwidth || kind == SuspectKind::compute;
+  }
 };
 
 /// Each fault, each source of traffic, all of those together, and heat.

@@ -161,6 +161,14 @@ class UpgradeList {
       cache.action += ", with more HBM";
     }
     add(std::move(cache));
+    add(on_fleets({SuspectKind::kv_cache, "kv_cache.offload.capacity", "double the KV offload tier",
+                   "the size of the KV offload tier"},
+                  [](const DeploymentSpec& spec) {
+                    const std::optional<OffloadSpec>& offload = spec.llm()->offload;
+                    if (!offload) return Settings{};
+                    return Settings{fmt::format("kv_cache.offload.capacity={:.6g} GB",
+                                                2 * offload->capacity.value / 1e9)};
+                  }));
   }
 
   /// Given times say nothing of larger batches.

@@ -131,7 +131,7 @@ std::string what_the_steps_are(const Explanation& found) {
     const bool is_host = static_cast<Cause>(cause) == Cause::host;
     parts.push_back(fmt::format(
         "{} ({:.0f}%)",
-        is_host ? "the engine's host time, for scheduling and kernel launches" : cause_phrases.at(cause),
+        is_host ? "the engine's host time for scheduling and kernel launches" : cause_phrases.at(cause),
         100 * share));
   }
   return fmt::format(" The time that they lose to other requests' steps goes to {}.", listed(parts));
@@ -161,8 +161,7 @@ std::string acquittal(const Explanation& found) {
                                      : "this run has no fault, no background traffic and no throttling";
   std::string text = fmt::format("Nothing is to blame: {}.", clean);
   if (const Remedy* limit = bottleneck(found)) {
-    text =
-        fmt::format("Of the limits that were tried, the tightest is {}; {}.", limit->suspect.detail, clean);
+    text = fmt::format("The bottleneck is {}; {}.", limit->suspect.detail, clean);
   } else if (found.remedies.empty()) {
     text = fmt::format("No remedy could be tried, so what would help is not known; {}.", clean);
   }
@@ -181,11 +180,15 @@ void add_upgrades(const Explanation& found, bool healthy, std::vector<std::strin
   const Remedy& first = *upgrades.front();
   const Remedy* best = found.best();
   if (&first != best && !difference(best->score, first.score, found.noise).matters()) return;
-  std::string text = fmt::format("More capacity {}: {}, and {}.", healthy ? "would help" : "does most",
-                                 first.suspect.action, outcome(found, first));
+  const bool is_software =
+      first.suspect.kind == SuspectKind::engine || first.suspect.kind == SuspectKind::batching;
+  std::string text =
+      fmt::format("{} {}: {}, and {}.", is_software ? "Tuning" : "More capacity",
+                  healthy ? "would help" : "does most", first.suspect.action, outcome(found, first));
   std::vector<std::string> others;
   for (const Remedy* other : std::span{upgrades}.subspan(1)) {
-    if (other->change.matters()) others.push_back(other->suspect.action);
+    if (other->change.matters())
+      others.push_back(fmt::format("{} (p99 {})", other->suspect.action, seconds_cell(other->score.p99_s)));
   }
   if (healthy && !others.empty()) text += fmt::format(" It also helps to {}.", listed(others));
   verdict.push_back(std::move(text));
