@@ -40,7 +40,7 @@ Command explain_command() {
           "SCENARIO",
           1,
           1,
-          "Say why the p99 is high: re-run with each suspect removed, and rank the remedies.",
+          "Say why the p99 is high: remove each suspect, double each resource, and rank the remedies.",
           with_simulation_options(
               {{"workload", "NAME", "By default the one that misses an SLO by most, or else the first."},
                {"metric", "NAME",

@@ -230,7 +230,7 @@ std::string remark(const Remedy& remedy) {
   const Difference& change = remedy.change;
   if (change.lost == Effect::worse) return "loses requests";
   if (remedy.masked) return "masked";
-  if (change.helps() && remedy.cleared && !change.matters()) return "slightly better";
+  if (change.helps() && remedy.cleared) return change.matters() ? "more than needed" : "slightly better";
   if (change.helps() && remedy.score.overloaded) return "overloaded";
   if (change.lost == Effect::better) return "saves requests";
   constexpr std::array<std::string_view, effect_names.size()> words{"better", "within noise", "no effect",
