@@ -68,8 +68,10 @@ void observe(const Scenario& scenario, const QuestionChoice& choice, const Progr
     notes[row] = {request.first_token_causes.seconds(), request.arrival.seconds(), request.queued.seconds()};
     if (request.ask.prefix) shares_prefixes[request.ticket.workload] = true;
   };
-  found.result = simulate(
-      scenario, {.keep_rows = true, .on_progress = part_of(on_progress, 0, 0.5), .on_completed = take_note});
+  RunOptions options{.keep_rows = true};
+  options.on_progress = part_of(on_progress, 0, 0.5);
+  options.on_completed = std::ref(take_note);
+  found.result = simulate(scenario, options);
   found.question = settle_question(choice, found.result);
   found.baseline = score_of(found.result, found.question);
   found.anatomy = dissect_tail(scenario, found.result, found.question, notes);

@@ -176,9 +176,9 @@ std::string acquittal(const Explanation& found) {
 
 void add_upgrades(const Explanation& found, bool healthy, std::vector<std::string>& verdict) {
   const std::vector<const Remedy*> upgrades = helpful_upgrades(found);
-  if (upgrades.empty()) return;
-  const Remedy& first = *upgrades.front();
   const Remedy* best = found.best();
+  if (upgrades.empty() || best == nullptr) return;
+  const Remedy& first = *upgrades.front();
   if (&first != best && !difference(best->score, first.score, found.noise).matters()) return;
   const bool is_software =
       first.suspect.kind == SuspectKind::engine || first.suspect.kind == SuspectKind::batching;
