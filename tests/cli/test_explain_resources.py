@@ -172,6 +172,16 @@ def test_a_remedy_keeps_the_rest_of_a_default_engine(cli, llm):
     assert written["workloads"]["w"]["ttft_s"]["p99"] == halved["p99_s"]
 
 
+def test_small_kernels_gain_more_from_a_lower_fixed_cost_than_from_a_higher_peak(cli, server):
+    words = server, *sets("deployments.d={model: bert-base, engine: ideal}", "workloads.w.input_tokens=16")
+    remedies = by_path(cli.json("explain", *words))
+    fixed = remedies["system.nodes.gpu.model.architecture.kernel_overhead"]
+    assert fixed["p99_s"] < remedies["system.nodes.gpu.model.peak"]["p99_s"]
+    assert (
+        cli.json("run", *words, *sets(*fixed["set"]))["workloads"]["w"]["latency_s"]["p99"] == fixed["p99_s"]
+    )
+
+
 def test_a_queue_gets_the_causes_of_the_steps_ahead_while_it_waited(cli, server):
     assert shares(cli.json("explain", server)["tail"]["queue_by_cause_s"]) == pytest.approx({"compute": 1})
     # At a fifth of the speed the server falls behind, and a step is 10 ms of work and 40 ms of the fault.

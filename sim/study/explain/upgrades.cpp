@@ -88,13 +88,20 @@ class UpgradeList {
         }));
   }
 
-  /// The clock also sets how fast the matrix units are fed.
+  /// The clock also sets how fast the matrix units are fed. Small kernels are bound by their fixed cost
+  /// instead.
   void add_compute() {
     if (engine_of(fleets_.front()) == nullptr) return;
     add(on_nodes({SuspectKind::compute, "peak", "double the peak FLOP/s", "the accelerators' compute"},
                  NodeKind::accelerator, [](const NodeSpec& node) {
                    return Settings{doubled_peak(*node.device),
                                    fmt::format("clock={:.6g} MHz", 2 * node.device->clock_hz / 1e6)};
+                 }));
+    add(on_nodes({SuspectKind::compute, "architecture.kernel_overhead", "halve each kernel's fixed cost",
+                  "the fixed cost of each kernel"},
+                 NodeKind::accelerator, [](const NodeSpec& node) {
+                   return halved(
+                       {{"architecture.kernel_overhead", node.device->architecture.kernel_overhead_s}});
                  }));
   }
 

@@ -16,7 +16,7 @@ namespace {
 constexpr std::array<std::string_view, cause_count> cause_phrases{
     "waiting in the queue",
     "work on the host",
-    "arithmetic",
+    "compute",
     "reading memory",
     "crossing the fabric",
     "sharing links with other traffic",
