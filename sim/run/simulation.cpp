@@ -271,7 +271,10 @@ class Simulation final : private LoadedRack {
     if (request.ticket.measured && completed) tally.add_completion(request, metrics);
     if (request.ticket.measured && !completed) tally.add_loss(request, ending);
     if (log_) log_->add(request, ending, metrics, completed && tally.is_good(metrics));
-    if (completed && options_->on_completed) options_->on_completed(request);
+    if (!completed || !options_->on_completed) return;
+    Request from_zero = request;
+    for (Instant* at : {&from_zero.arrival, &from_zero.queued}) *at = scenario().from_zero(*at);
+    options_->on_completed(from_zero);
   }
 
   void on_gaps(std::uint32_t workload, const TokenGaps& gaps) override { tallies_[workload].add_gaps(gaps); }

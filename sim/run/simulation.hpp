@@ -15,7 +15,7 @@ struct RunOptions {
   bool shortcuts = true;   ///< Without them, every step is an event and visits every request.
   bool keep_rows = false;  ///< Fill `RunResult::tables`; memory then grows with the run.
   std::function<void(double)> on_progress;  ///< Called now and then with the share that is done.
-  /// Called with each reported request that completes. Its instants count from the start of the lead-in.
+  /// Called with each reported request that completes. Its `arrival` and `queued` count from time zero.
   std::function<void(const Request&)> on_completed;
   StepLog* step_log = nullptr;  ///< Hears of the steps that end after time zero, with times counted from it.
 };
