@@ -14,7 +14,7 @@ function(racksim_optimise_hot_path target)
     models/device/host_cpu models/device/kernel models/device/llm_kernels
     models/device/power_manager models/device/power_meter models/device/thermal
     models/serving/deployment models/serving/fleet models/serving/roster
-    models/serving/llm_replica models/serving/llm_step models/serving/step_clock
+    models/serving/llm_replica models/serving/llm_step models/serving/lockstep models/serving/step_clock
     models/serving/batching/continuous models/serving/batching/summed_batch
     models/serving/kv/cache models/serving/kv/lane_memory
     sim/run/caveats sim/run/load_meter sim/run/loaded_rack sim/run/pilot sim/run/simulation sim/run/workload_tally)

@@ -82,20 +82,10 @@ Fleet::Station Fleet::make_station(const std::vector<NodeId>& devices) {
 
 std::unique_ptr<Replica> Fleet::make_llm_replica(const Site& site) {
   require_connected(*spec_, plant_, site.devices);
-  const LlmSpec& llm = *spec_->llm();
-  const auto make_batch = [&] {
-    const bool summed = plant_.shortcuts && llm.speculation.tokens == 0;
-    return summed ? make_summed_batch(llm, *plant_.observer)
-                  : make_plain_batch(llm, *plant_.observer, {acceptance_seeds_.bits(), ""});
-  };
-  const auto store_at = [&](NodeId node) -> OffloadStore& {
-    return stores_.try_emplace(node, llm.offload->capacity).first->second;
-  };
   ReplicaOwner& owner = *this;
-  Channels channels;
-  const LlmSupplies supplies{&step_models_->for_site(site, channels), &mover_, plant_.observer, make_batch,
-                             store_at};
-  return std::make_unique<LlmReplica>(*spec_, site, channels, supplies, owner);
+  const LlmSupplies supplies{step_models_.get(), &mover_,  plant_.observer,
+                             &acceptance_seeds_, &stores_, plant_.shortcuts};
+  return std::make_unique<LlmReplica>(*spec_, site, supplies, owner);
 }
 
 // By the decode pool, the first token is out: its deadline is behind the request, and its wait starts afresh.

@@ -4,62 +4,73 @@
 #include <utility>
 
 namespace racksim {
-namespace {
 
-constexpr std::size_t replicas_in_a_cache = 64;
-
-}  // namespace
-
-LlmReplica::LlmReplica(const DeploymentSpec& spec, const Site& site, const Channels& channels,
-                       const LlmSupplies& supplies, ReplicaOwner& owner)
-    : events_{site.events},
-      owner_{&owner},
-      model_{supplies.model},
-      clock_{site, channels, *this},
-      tokens_(static_cast<std::size_t>(spec.llm()->shard.pipeline)),
-      decode_tokens_(tokens_.size()),
-      one_of_many_{spec.replicas.size() > replicas_in_a_cache} {
+LlmReplica::LlmReplica(const DeploymentSpec& spec, const Site& site, const LlmSupplies& supplies,
+                       ReplicaOwner& owner)
+    : events_{site.events} {
   const LlmSpec& llm = *spec.llm();
-  lanes_.reserve(static_cast<std::size_t>(llm.shard.data) * tokens_.size());
+  const auto make_batch = [&] {
+    const bool summed = supplies.shortcuts && llm.speculation.tokens == 0;
+    return summed ? make_summed_batch(llm, *supplies.observer)
+                  : make_plain_batch(llm, *supplies.observer, {supplies.acceptance_seeds->bits(), ""});
+  };
+  const auto store_at = [&](NodeId node) -> OffloadStore& {
+    return supplies.stores->try_emplace(node, llm.offload->capacity).first->second;
+  };
+  lanes_.reserve(static_cast<std::size_t>(llm.shard.data * llm.shard.pipeline));
   for (std::int64_t rank = 0; rank < llm.shard.data; ++rank) {
     LaneSite lane{.devices = devices_of_rank(llm.shard, site.devices, rank),
                   .mover = supplies.mover,
-                  .interrupt = [this] { interrupt(); }};
+                  .interrupt = [this, first = lanes_.size()] { group_of(first).interrupt(); }};
     if (llm.offload) {
       std::vector<NodeId> nearest;
       nearest.reserve(lane.devices.size());
       for (const NodeId device : lane.devices)
         nearest.push_back(memory_node(*site.fabric, device, llm.offload->tier).value());
-      lane.store.emplace(std::move(nearest), supplies.store_at);
+      lane.store.emplace(std::move(nearest), store_at);
     }
-    for (std::size_t i = 0; i < tokens_.size(); ++i)
-      lanes_.emplace_back(spec, lane, supplies.make_batch(), owner, *supplies.observer);
+    for (std::int64_t i = 0; i < llm.shard.pipeline; ++i)
+      lanes_.emplace_back(spec, lane, make_batch(), owner, *supplies.observer);
+  }
+  const std::vector<std::vector<NodeId>> groups = lockstep_groups(llm.shard, site.devices);
+  const std::size_t lanes_each = lanes_.size() / groups.size();
+  Site own = site;
+  for (const std::vector<NodeId>& devices : groups) {
+    own.devices = devices;
+    Channels channels;
+    LlmStepModel& model = supplies.models->for_site(own, channels);
+    const std::span lanes = std::span{lanes_}.subspan(groups_.size() * lanes_each, lanes_each);
+    groups_.push_back(std::make_unique<Lockstep>(spec, own, channels, model, lanes, owner));
   }
 }
 
+void LlmReplica::expect_request() const {
+  if (groups_.size() == 1) groups_.front()->clock().fetch_footprint();
+}
+
 void LlmReplica::enqueue(Request& request) {
-  request.sequence.lane = lanes_.size() == 1 ? 0 : choose_lane(request);
-  if (lanes_[request.sequence.lane].add(request, events_->now()) || !clock_.running()) interrupt();
+  const std::size_t lane = request.sequence.lane = lanes_.size() == 1 ? 0 : choose_lane(request);
+  Lockstep& group = group_of(lane);
+  if (lanes_[lane].add(request, events_->now()) || !group.clock().running()) group.interrupt();
 }
 
 void LlmReplica::cancel(Request& request) {
-  interrupt();
+  group_of(request.sequence.lane).interrupt();
   lanes_[request.sequence.lane].cancel(request, events_->now());
 }
 
 void LlmReplica::wipe() {
-  clock_.abandon();
+  for (const auto& group : groups_) group->clock().abandon();
   for (ContinuousBatcher& lane : lanes_) lane.wipe(events_->now());
 }
 
 void LlmReplica::evict(Request& request) {
-  interrupt();
+  group_of(request.sequence.lane).interrupt();
   lanes_[request.sequence.lane].evict(request, events_->now());
 }
 
 void LlmReplica::set_evacuating(bool evacuating) {
-  interrupt();
-  evacuating_ = evacuating;
+  for (const auto& group : groups_) group->set_evacuating(evacuating);
 }
 
 bool LlmReplica::lends_cache() const { return std::ranges::any_of(lanes_, &ContinuousBatcher::lends_cache); }
@@ -81,19 +92,27 @@ std::int64_t LlmReplica::vacancy(std::int64_t outstanding) const {
   return std::max<std::int64_t>(0, lanes_.front().max_running() * std::ssize(lanes_) - outstanding);
 }
 
+// Each is divided first, since their sum could outlast the clock.
+Duration LlmReplica::busy_time() const {
+  std::int64_t ticks = 0;
+  for (const auto& group : groups_) ticks += group->clock().busy_time().ticks() / std::ssize(groups_);
+  return Duration::from_ticks(ticks);
+}
+
 double LlmReplica::kv_share() const {
-  // A run of steps has only one lane.
-  const std::int64_t ended = clock_.unreported_steps();
   double sum = 0;
-  for (const ContinuousBatcher& lane : lanes_)
-    sum += lane.kv_share_after(ended > 0 && &lane == stepping_.front().lane ? ended : 0);
-  return sum / static_cast<double>(lanes_.size());
+  for (const auto& group : groups_) sum += group->kv_share();
+  return sum / static_cast<double>(groups_.size());
 }
 
 ReplicaUsage LlmReplica::read_usage() {
-  clock_.catch_up();
-  ReplicaUsage usage = usage_;
-  usage.busy = clock_.busy_time();
+  ReplicaUsage usage;
+  for (const auto& group : groups_) {
+    group->clock().catch_up();
+    usage.steps += group->steps();
+    usage.batched += group->batched();
+  }
+  usage.busy = busy_time();
   for (ContinuousBatcher& lane : lanes_) {
     usage.preemptions += lane.preemptions();
     usage.peak_kv_share = std::max(usage.peak_kv_share, lane.memory().cache().read_peak());
@@ -102,124 +121,31 @@ ReplicaUsage LlmReplica::read_usage() {
 }
 
 void LlmReplica::audit() const {
-  for (const ContinuousBatcher& lane : lanes_) {
-    lane.audit();
-    ensure(clock_.awake() || !lane.has_work(), "no replica idles while it has work");
-  }
+  for (const auto& group : groups_) group->audit();
 }
 
-void LlmReplica::on_dispatch() {
-  stepping_.clear();
-  if (evacuating_) [[unlikely]] {
-    for (ContinuousBatcher& lane : lanes_) lane.evacuate(events_->now());
-  }
-  std::int64_t steps = 0;
-  std::size_t index = 0;
-  for (ContinuousBatcher& lane : lanes_) {
-    if (const std::int64_t run = lane.plan(events_->now()); run > 0) {
-      // Which lane is the slowest can change with any step.
-      steps = stepping_.empty() ? run : 1;
-      stepping_.push_back({&lane, index});
-    }
-    index = index + 1 == tokens_.size() ? 0 : index + 1;
-  }
-  if (steps > 0) start(steps);
-  if (steps > 0 && one_of_many_) note_footprint(steps);
-  owner_->on_room();
-}
-
-void LlmReplica::start(std::int64_t steps) {
-  if (stepping_.size() == 1) {
-    const ContinuousBatcher& lane = *stepping_.front().lane;
-    decode_tokens_[stepping_.front().micro_batch] = model_->tokens_of(lane.decodes(), {});
-    clock_.start(model_->cost(lane.decodes(), lane.chunks()), lane.context(), lane.growth(), steps);
-    return;
-  }
-  std::ranges::fill(tokens_, 0);
-  std::ranges::fill(decode_tokens_, 0);
-  for (const auto& [lane, micro_batch] : stepping_) {
-    tokens_[micro_batch] += model_->tokens_of(lane->decodes(), lane->chunks());
-    decode_tokens_[micro_batch] += model_->tokens_of(lane->decodes(), {});
-  }
-  StepCost slowest;
-  ContextSize its_context;
-  Duration longest;
-  for (const auto& [lane, micro_batch] : stepping_) {
-    const StepCost cost =
-        model_->cost(lane->decodes(), lane->chunks(),
-                     tokens_[micro_batch] - model_->tokens_of(lane->decodes(), lane->chunks()));
-    const Duration length = cost.at(lane->context()).total();
-    if (length <= longest) continue;
-    longest = length;
-    slowest = cost;
-    its_context = lane->context();
-  }
-  clock_.start(slowest, its_context, {}, 1);
-}
-
-void LlmReplica::note_footprint(std::int64_t steps) {
-  Footprint& footprint = clock_.renew_footprint();
-  footprint.add(*this);
-  footprint.add_items(stepping_);
-  footprint.add_items(decode_tokens_);
-  stepping_.front().lane->add_memory(steps, footprint);
-}
-
-void LlmReplica::on_steps(const Stride& stride) {
-  const std::int64_t batch = running();
-  usage_.steps += stride.steps;
-  usage_.batched += stride.steps * batch;
-  const bool alone = stepping_.size() == 1;
-  for (const Stepping& stepping : stepping_) {
-    const std::span<const Chunk> chunks = stepping.lane->chunks();
-    for (const Chunk& chunk : chunks) {
-      if (chunk.request->preemptions > 0) {
-        chunk.request->charge(Cause::kv_cache, stride.end);
-      } else {
-        chunk.request->charge(alone && chunks.size() == 1 ? stride.time
-                                                          : felt(stepping, stride, {&chunk, 1}));
-      }
-    }
-    const bool mixed = (!alone || !chunks.empty()) && stepping.lane->decodes() > 0;
-    stepping.lane->advance(stride, mixed ? felt(stepping, stride, {}) : stride.time);
-  }
-  if (!stride.more) owner_->on_room();
-}
-
-void LlmReplica::interrupt() {
-  if (clock_.running()) {
-    clock_.cut_short();
-  } else {
-    clock_.dispatch_at(events_->now());
-  }
+Lockstep& LlmReplica::group_of(std::size_t lane) {
+  return *groups_[lane == 0 ? 0 : lane * groups_.size() / lanes_.size()];
 }
 
 // The lane that has most of the prompt cached, unless it is much busier than the least loaded.
 std::size_t LlmReplica::choose_lane(const Request& request) {
   constexpr std::int64_t tolerated_excess = 4;
   const auto load = [](const ContinuousBatcher& lane) { return lane.running() + lane.waiting(); };
-  auto chosen = std::ranges::min_element(lanes_, {}, load);
+  // The group comes first, since its lanes hold each other up.
+  const std::ptrdiff_t idlest =
+      groups_.size() == 1 ? 0 : std::ranges::min_element(groups_, {}, &Lockstep::load) - groups_.begin();
+  const std::ptrdiff_t lanes_each = std::ssize(lanes_) / std::ssize(groups_);
+  const auto first = lanes_.begin() + idlest * lanes_each;
+  auto chosen = std::ranges::min_element(first, first + lanes_each, {}, load);
   if (request.ask.prefix) {
-    clock_.catch_up();
+    for (const auto& group : groups_) group->clock().catch_up();
     const std::int64_t most = load(*chosen) + tolerated_excess;
     chosen = std::ranges::min_element(lanes_, {}, [&](ContinuousBatcher& lane) {
       return std::pair{load(lane) <= most ? -lane.memory().match(request).blocks : 1, load(lane)};
     });
   }
   return static_cast<std::size_t>(chosen - lanes_.begin());
-}
-
-Causes LlmReplica::felt(const Stepping& stepping, const Stride& step, std::span<const Chunk> own) const {
-  const ContinuousBatcher& lane = *stepping.lane;
-  const std::int64_t others = decode_tokens_[stepping.micro_batch] - model_->tokens_of(lane.decodes(), {});
-  const Work work = model_->cost(lane.decodes(), own, others).at(lane.context());
-  const Hindrance hindrance{step.time[Cause::congestion], step.time[Cause::throttle],
-                            step.time[Cause::fault]};
-  const Duration interference = step.first - work.total() - hindrance.total();
-  if (interference < Duration{}) return step.time;  // By rounding alone.
-  Causes alone = causes_of(work, hindrance);
-  alone.add(Cause::interference, interference);
-  return alone;
 }
 
 }  // namespace racksim

@@ -112,7 +112,7 @@ LlmStepModel::Exchange LlmStepModel::plan(const Site& site, Channels& channels, 
 }
 
 void LlmStepModel::plan_pipeline(const Site& site, Channels& channels) {
-  const auto stage = static_cast<std::size_t>(spec_->shard.data * spec_->shard.tensor);
+  const std::size_t stage = site.devices.size() / static_cast<std::size_t>(spec_->shard.pipeline);
   pipeline_channel_ = channels.size();
   std::vector<Leg>& legs = channels.emplace_back();
   for (std::size_t device = stage; device < site.devices.size(); ++device)

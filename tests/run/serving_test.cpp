@@ -123,9 +123,10 @@ TEST_CASE("a pipeline is no faster for one request, but runs a micro-batch in ea
   CHECK(latency(4, 40) == near(latency(1, 40) / 4, 0.11));
 }
 
-TEST_CASE("data ranks step together, so one rank's prompt holds up another's answer") {
-  const Run run = replay(one_chat, {"deployments.d.parallel.data=2", "deployments.d.engine=ideal"},
-                         "arrival_s,input_tokens,output_tokens\n0,10,200\n0.3,8000,1\n");
+TEST_CASE("data ranks that share experts step together, so one rank's prompt holds up another's answer") {
+  const Run run =
+      replay(one_chat, {"deployments.d={model: mixtral-8x7b, engine: ideal, parallel: {data: 2}}"},
+             "arrival_s,input_tokens,output_tokens\n0,10,200\n0.3,8000,1\n");
   CHECK(run.first("max_itl_s") == near(run.column("compute_s")[1] + run.column("memory_s")[1], 0.01));
   CHECK(run.first("interference_s") > 0.9 * run.first("max_itl_s"));
 }
