@@ -254,7 +254,8 @@ const Section& deployment_section() {
            "devices", no_default,
            "The accelerators that it may use; by default all that no other deployment names or has taken."),
        key::choice("placement", {"packed", "spread"}, "packed",
-                   "Replicas side by side from the first device, or evenly spaced."),
+                   "Replicas side by side from the first device, or evenly spaced; without `devices`, each "
+                   "is kept within a tray, node or rack where it can be."),
        key::nested("kv_cache", "{}", "An LLM's KV cache."),
        key::nested("memory", "{}", "The tiers that hold its weights or embedding tables."),
        class_key(),

@@ -6,56 +6,12 @@
 
 #include <fmt/core.h>
 
+#include "models/serving/lockstep.hpp"
 #include "sim/core/text.hpp"
+#include "sim/input/placement/placement.hpp"
 
 namespace racksim {
 namespace {
-
-/// A deployment's own list is reserved for it, unless another names the same devices; then they fill it in
-/// order.
-std::vector<NodeId> available_to(const DeploymentDraft& draft, const std::vector<bool>& reserved,
-                                 const std::vector<bool>& taken, const Topology& topology) {
-  std::vector<NodeId> available = draft.devices.value_or(std::vector<NodeId>{});
-  for (NodeId node = 0; !draft.devices && node < topology.nodes.size(); ++node) {
-    if (topology.nodes[node].kind == NodeKind::accelerator && !reserved[node]) available.push_back(node);
-  }
-  std::erase_if(available, [&](NodeId node) { return taken[node]; });
-  return available;
-}
-
-void place(DeploymentDraft& draft, const std::vector<NodeId>& available, std::vector<bool>& taken,
-           const Topology& topology) {
-  DeploymentSpec& spec = draft.spec;
-  const std::size_t slots = available.size() / draft.devices_each;
-  const std::size_t replicas = draft.replicas + spec.spares;
-  if (slots < replicas) {
-    throw LayoutError{
-        spec.origin,
-        fmt::format(
-            "replicas: {}{} x {} in `parallel` needs {} and {} free; lower either, or add system.copies",
-            draft.replicas, spec.spares > 0 ? fmt::format(" and spares: {}", spec.spares) : "",
-            draft.devices_each,
-            counted(static_cast<std::int64_t>(replicas * draft.devices_each), "accelerator"),
-            available.size() == 1 ? "1 is" : fmt::format("{} are", available.size()))};
-  }
-  for (std::size_t replica = 0; replica < replicas; ++replica) {
-    const std::size_t slot = draft.spread ? replica * slots / replicas : replica;
-    const auto devices = std::span{available}.subspan(slot * draft.devices_each, draft.devices_each);
-    spec.replicas.emplace_back(devices.begin(), devices.end());
-    for (const NodeId device : devices) taken[device] = true;
-  }
-  const NodeSpec& first = topology.nodes[spec.replicas.front().front()];
-  spec.device = first.device;
-  const bool is_predicted = spec.llm() != nullptr || spec.pass() != nullptr;
-  for (const std::vector<NodeId>& devices : spec.replicas) {
-    for (const NodeId device : devices) {
-      if (!is_predicted || *topology.nodes[device].device == *spec.device) continue;
-      throw LayoutError{spec.origin,
-                        fmt::format("{} and {} are different devices; choose one kind with 'devices'",
-                                    first.name, topology.nodes[device].name)};
-    }
-  }
-}
 
 Bytes least_memory(const LlmSpec& llm) {
   return llm.resident_weights() +
@@ -160,31 +116,18 @@ void check_embeddings(const DeploymentSpec& spec) {
           format_bytes(spec.placed->local_shard), format_bytes(spec.device->memory))};
 }
 
-std::vector<bool> training_devices(const std::vector<TrafficSpec>& traffic, const Topology& topology) {
-  std::vector<bool> taken(topology.nodes.size());
-  for (const TrafficSpec& each : traffic) {
-    const auto* training = std::get_if<Training>(&each.pattern);
-    if (training == nullptr) continue;
-    for (const NodeId device : training->devices) {
-      if (taken[device])
-        throw LayoutError{each.origin,
-                          fmt::format("{} already runs another training job", topology.nodes[device].name)};
-      taken[device] = true;
-    }
-  }
-  return taken;
-}
-
 void warn_of_straddling(const DeploymentSpec& spec, const System& system, Context& context) {
-  for (const std::vector<NodeId>& devices : spec.replicas) {
-    const auto elsewhere = std::ranges::find_if(
-        devices, [&](NodeId device) { return system.copy_of[device] != system.copy_of[devices.front()]; });
-    if (elsewhere == devices.end()) continue;
-    context.warn(spec.origin, fmt::format("{} and {} share a replica but lie in different copies, so its "
-                                          "collectives cross the scale-out network",
-                                          system.topology.nodes[devices.front()].name,
-                                          system.topology.nodes[*elsewhere].name));
-    return;
+  for (const std::vector<NodeId>& replica : spec.replicas) {
+    for (const std::vector<NodeId>& devices : lockstep_groups(spec.llm()->shard, replica)) {
+      const auto elsewhere = std::ranges::find_if(
+          devices, [&](NodeId device) { return system.copy_of[device] != system.copy_of[devices.front()]; });
+      if (elsewhere == devices.end()) continue;
+      context.warn(spec.origin, fmt::format("{} and {} share a replica but lie in different copies, so its "
+                                            "collectives cross the scale-out network",
+                                            system.topology.nodes[devices.front()].name,
+                                            system.topology.nodes[*elsewhere].name));
+      return;
+    }
   }
 }
 
@@ -193,15 +136,9 @@ void warn_of_straddling(const DeploymentSpec& spec, const System& system, Contex
 std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts,
                                     const std::vector<TrafficSpec>& traffic, const System& system,
                                     Context& context) {
-  const Topology& topology = system.topology;
-  std::vector<bool> reserved(topology.nodes.size());
-  for (const DeploymentDraft& draft : drafts) {
-    for (const NodeId device : draft.devices.value_or(std::vector<NodeId>{})) reserved[device] = true;
-  }
-  std::vector<bool> taken = training_devices(traffic, topology);
+  place(drafts, traffic, system.topology);
   std::vector<DeploymentSpec> specs;
   for (DeploymentDraft& draft : drafts) {
-    place(draft, available_to(draft, reserved, taken, topology), taken, topology);
     if (auto* llm = std::get_if<LlmSpec>(&draft.spec.model)) {
       check_arithmetic(draft.spec, llm->shard.weights, context);
       size_cache(draft, *llm, context);

@@ -1,0 +1,119 @@
+#include "sim/input/placement/arrangement.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "sim/input/placement/bin_packing.hpp"
+#include "sim/input/placement/free_devices.hpp"
+
+namespace racksim {
+namespace {
+
+/// The groups that straddle, by level and then from the narrowest, so that the lesser is the better.
+using Straddlers = std::vector<std::array<std::size_t, 3>>;
+
+Straddlers count_straddlers(std::span<const Claim> claims, const Enclosures& enclosures) {
+  Straddlers counts(enclosures.levels());
+  for (const Claim& claim : claims) {
+    for (std::size_t kind = 0; kind < counts.front().size(); ++kind) {
+      const std::size_t width =
+          claim.groups[claim.groups.size() - 1 - std::min(kind, claim.groups.size() - 1)];
+      for (const std::span<const NodeId> replica : claim.replicas) {
+        for (std::size_t first = 0; width > 1 && first < replica.size(); first += width) {
+          for (std::size_t level = 1; level + 1 < counts.size(); ++level)
+            counts[level].at(kind) += enclosures.straddles(replica.subspan(first, width), level) ? 1U : 0U;
+        }
+      }
+    }
+  }
+  return counts;
+}
+
+void fit_widest_first(std::vector<Piece> pieces, std::span<const NodeId> devices,
+                      const Enclosures& enclosures) {
+  std::ranges::stable_sort(pieces, std::greater{}, [](const Piece& piece) { return piece.devices.size(); });
+  FreeDevices free{devices, enclosures};
+  for (const Piece& piece : pieces) free.give(piece);
+}
+
+/// Packs the level's enclosures, and then those within each. First fit can leave gaps that this does not, as
+/// with widths of 4, 3, 3, 2, 2 and 2 in two nodes of 8.
+void pack(const std::vector<Piece>& pieces, std::span<const NodeId> devices, const Enclosures& enclosures,
+          std::size_t level) {
+  if (level + 1 >= enclosures.levels()) {
+    fit_widest_first(pieces, devices, enclosures);
+    return;
+  }
+  std::map<std::size_t, std::vector<NodeId>> by_enclosure;
+  for (const NodeId device : devices) by_enclosure[enclosures.of(device, level)].push_back(device);
+  std::vector<std::size_t> bins;
+  bins.reserve(by_enclosure.size());
+  for (const auto& [enclosure, members] : by_enclosure) bins.push_back(members.size());
+  const std::size_t largest = std::ranges::max(bins);
+  std::vector<Piece> items;
+  std::vector<std::size_t> widths;
+  for (Piece piece : pieces) {
+    while (!piece.devices.empty()) widths.push_back(items.emplace_back(piece.cut(largest)).devices.size());
+  }
+  const auto bin_of = pack_bins(widths, bins);
+  if (!bin_of) {
+    fit_widest_first(pieces, devices, enclosures);
+    return;
+  }
+  std::vector<std::vector<Piece>> contents(bins.size());
+  for (std::size_t item = 0; item < items.size(); ++item) contents[(*bin_of)[item]].push_back(items[item]);
+  auto content = contents.begin();
+  for (const auto& [enclosure, members] : by_enclosure) pack(*content++, members, enclosures, level + 1);
+}
+
+/// Chooses anew the devices of the claims that do not stay, packing from this level on.
+std::vector<Claim> rearranged(std::vector<Claim> claims, const std::vector<bool>& stays,
+                              std::span<const NodeId> devices, const Enclosures& enclosures,
+                              std::size_t level) {
+  std::set<NodeId> free{devices.begin(), devices.end()};
+  std::vector<Piece> pieces;
+  for (std::size_t index = 0; index < claims.size(); ++index) {
+    Claim& claim = claims[index];
+    for (std::size_t i = 0; i < claim.replicas.size(); ++i) {
+      if (stays[index]) {
+        for (const NodeId device : claim.replicas[i]) free.erase(device);
+        continue;
+      }
+      // The middle of its share, since the start may be what is left of an enclosure before.
+      const double from = (static_cast<double>(i) + 0.5) / static_cast<double>(claim.replicas.size());
+      pieces.push_back({claim.replicas[i], claim.groups, 0, claim.spread ? from : 0});
+    }
+  }
+  pack(pieces, std::vector<NodeId>{free.begin(), free.end()}, enclosures, level);
+  for (Claim& claim : claims) std::ranges::sort(claim.replicas);
+  return claims;
+}
+
+}  // namespace
+
+std::vector<Claim> arrange(const std::vector<Claim>& claims, std::span<const NodeId> devices,
+                           const Enclosures& enclosures) {
+  const Straddlers none(enclosures.levels());
+  std::vector<bool> sits_well;
+  sits_well.reserve(claims.size());
+  for (const Claim& claim : claims) sits_well.push_back(count_straddlers({&claim, 1}, enclosures) == none);
+  Straddlers fewest = count_straddlers(claims, enclosures);
+  std::vector<Claim> best = claims;
+  for (const std::vector<bool>& stays : {sits_well, std::vector<bool>(claims.size())}) {
+    // At the last level, packing is first fit.
+    for (std::size_t level = enclosures.levels() - 1; level > 0 && fewest != none; --level) {
+      std::vector<Claim> tried = rearranged(claims, stays, devices, enclosures, level);
+      if (Straddlers count = count_straddlers(tried, enclosures); count < fewest) {
+        fewest = std::move(count);
+        best = std::move(tried);
+      }
+    }
+  }
+  return best;
+}
+
+}  // namespace racksim

@@ -1,0 +1,134 @@
+#include "sim/input/placement/placement.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "sim/core/text.hpp"
+#include "sim/input/placement/arrangement.hpp"
+
+namespace racksim {
+namespace {
+
+std::vector<bool> training_devices(const std::vector<TrafficSpec>& traffic, const Topology& topology) {
+  std::vector<bool> taken(topology.nodes.size());
+  for (const TrafficSpec& each : traffic) {
+    const auto* training = std::get_if<Training>(&each.pattern);
+    if (training == nullptr) continue;
+    for (const NodeId device : training->devices) {
+      if (taken[device])
+        throw LayoutError{each.origin,
+                          fmt::format("{} already runs another training job", topology.nodes[device].name)};
+      taken[device] = true;
+    }
+  }
+  return taken;
+}
+
+/// A deployment's own list is reserved for it, unless another names the same devices; then they fill it in
+/// order.
+std::vector<NodeId> available_to(const DeploymentDraft& draft, const std::vector<bool>& reserved,
+                                 const std::vector<bool>& taken, const Topology& topology) {
+  std::vector<NodeId> available = draft.devices.value_or(std::vector<NodeId>{});
+  for (NodeId node = 0; !draft.devices && node < topology.nodes.size(); ++node) {
+    if (topology.nodes[node].kind == NodeKind::accelerator && !reserved[node]) available.push_back(node);
+  }
+  std::erase_if(available, [&](NodeId node) { return taken[node]; });
+  return available;
+}
+
+void place_in_order(DeploymentDraft& draft, const std::vector<NodeId>& available, std::vector<bool>& taken,
+                    const Topology& topology) {
+  DeploymentSpec& spec = draft.spec;
+  const std::size_t slots = available.size() / draft.devices_each;
+  const std::size_t replicas = draft.replicas + spec.spares;
+  if (slots < replicas) {
+    throw LayoutError{
+        spec.origin,
+        fmt::format(
+            "replicas: {}{} x {} in `parallel` needs {} and {} free; lower either, or add system.copies",
+            draft.replicas, spec.spares > 0 ? fmt::format(" and spares: {}", spec.spares) : "",
+            draft.devices_each,
+            counted(static_cast<std::int64_t>(replicas * draft.devices_each), "accelerator"),
+            available.size() == 1 ? "1 is" : fmt::format("{} are", available.size()))};
+  }
+  for (std::size_t replica = 0; replica < replicas; ++replica) {
+    const std::size_t slot = draft.spread ? replica * slots / replicas : replica;
+    const auto devices = std::span{available}.subspan(slot * draft.devices_each, draft.devices_each);
+    spec.replicas.emplace_back(devices.begin(), devices.end());
+    for (const NodeId device : devices) taken[device] = true;
+  }
+  const NodeSpec& first = topology.nodes[spec.replicas.front().front()];
+  spec.device = first.device;
+  const bool is_predicted = spec.llm() != nullptr || spec.pass() != nullptr;
+  for (const std::vector<NodeId>& devices : spec.replicas) {
+    for (const NodeId device : devices) {
+      if (!is_predicted || *topology.nodes[device].device == *spec.device) continue;
+      throw LayoutError{spec.origin,
+                        fmt::format("{} and {} are different devices; choose one kind with 'devices'",
+                                    first.name, topology.nodes[device].name)};
+    }
+  }
+}
+
+Claim claim_of(const DeploymentDraft& draft) {
+  Claim claim{{draft.devices_each}, draft.spread, draft.spec.replicas};
+  if (const LlmSpec* llm = draft.spec.llm()) {
+    claim.groups = {draft.devices_each, static_cast<std::size_t>(llm->shard.data * llm->shard.tensor),
+                    static_cast<std::size_t>(llm->shard.tensor)};
+  }
+  return claim;
+}
+
+/// Among the devices of one kind, since a move must not change what a deployment runs on.
+void mend_straddling(std::span<DeploymentDraft> drafts, const DeviceSpec& kind, std::vector<bool> off_limits,
+                     const Topology& topology) {
+  const auto is_of_kind = [&](NodeId node) {
+    return topology.nodes[node].device && *topology.nodes[node].device == kind;
+  };
+  const auto all_of_kind = [&](const std::vector<NodeId>& devices) {
+    return std::ranges::all_of(devices, is_of_kind);
+  };
+  std::vector<DeploymentDraft*> movable;
+  std::vector<Claim> claims;
+  for (DeploymentDraft& draft : drafts) {
+    if (!draft.devices && std::ranges::all_of(draft.spec.replicas, all_of_kind)) {
+      movable.push_back(&draft);
+      claims.push_back(claim_of(draft));
+      continue;
+    }
+    for (const std::vector<NodeId>& devices : draft.spec.replicas) {
+      for (const NodeId device : devices) off_limits[device] = true;
+    }
+  }
+  if (std::ranges::all_of(movable, [](const DeploymentDraft* draft) { return draft->devices_each == 1; }))
+    return;
+  std::vector<NodeId> devices;
+  for (NodeId node = 0; node < topology.nodes.size(); ++node) {
+    if (is_of_kind(node)) devices.push_back(node);
+  }
+  const Enclosures enclosures{topology, devices};
+  std::erase_if(devices, [&](NodeId device) { return off_limits[device]; });
+  claims = arrange(claims, devices, enclosures);
+  for (std::size_t i = 0; i < claims.size(); ++i) movable[i]->spec.replicas = std::move(claims[i].replicas);
+}
+
+}  // namespace
+
+void place(std::span<DeploymentDraft> drafts, const std::vector<TrafficSpec>& traffic,
+           const Topology& topology) {
+  std::vector<bool> taken = training_devices(traffic, topology);
+  std::vector<bool> reserved = taken;
+  for (const DeploymentDraft& draft : drafts) {
+    for (const NodeId device : draft.devices.value_or(std::vector<NodeId>{})) reserved[device] = true;
+  }
+  std::vector<const DeviceSpec*> kinds;
+  for (DeploymentDraft& draft : drafts) {
+    place_in_order(draft, available_to(draft, reserved, taken, topology), taken, topology);
+    if (std::ranges::none_of(kinds, [&](const DeviceSpec* kind) { return *kind == *draft.spec.device; }))
+      kinds.push_back(draft.spec.device.get());
+  }
+  for (const DeviceSpec* kind : kinds) mend_straddling(drafts, *kind, reserved, topology);
+}
+
+}  // namespace racksim

@@ -1,0 +1,17 @@
+// Gives each replica its devices. Deployments take them in the order written; those that name no `devices`
+// are then moved, if that leaves fewer replicas straddling trays, nodes or racks.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "models/faults/traffic_spec.hpp"
+#include "sim/input/deployment_reader.hpp"
+
+namespace racksim {
+
+/// Sets each spec's `replicas` and `device`. Throws a LayoutError if there are too few devices.
+void place(std::span<DeploymentDraft> drafts, const std::vector<TrafficSpec>& traffic,
+           const Topology& topology);
+
+}  // namespace racksim
