@@ -3,50 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/serving/llm_step.hpp"
+#include "models/serving/batching/continuous.hpp"
 #include "models/serving/server_replica.hpp"
+#include "sim/run/rough_capacity/llm_capacity.hpp"
 #include "sim/run/simulation.hpp"
 #include "sim/run/usage.hpp"
 
 namespace racksim {
 namespace {
-
-/// The mean request of a deployment's workloads, weighted by their rates where they have them.
-struct Mix {
-  double input_tokens = 0;
-  double output_tokens = 0;
-  double weight = 0;
-  std::optional<double> rate = 0.0;
-};
-
-double mean_length(const SourceSpec& source, const Distribution& given, std::uint32_t TraceRow::* column) {
-  const auto* replay = std::get_if<TraceArrivals>(&source.arrivals);
-  if (replay == nullptr || replay->trace->rows.front().*column == 0) return given.rough_mean();
-  double sum = 0;
-  for (std::size_t row = replay->first; row < replay->last; ++row) sum += replay->trace->rows[row].*column;
-  return sum / static_cast<double>(replay->last - replay->first);
-}
-
-Mix mix_of(const Scenario& scenario, std::size_t deployment) {
-  Mix mix;
-  for (const WorkloadSpec& workload : scenario.workloads) {
-    if (workload.target != deployment - (scenario.deployments[deployment].role == Role::decode ? 1 : 0))
-      continue;
-    const SourceSpec& source = workload.source;
-    std::optional<double> rate = mean_rate(source.arrivals);
-    if (rate) *rate *= turns_per_arrival(source);
-    const double weight = rate.value_or(1);
-    mix.weight += weight;
-    mix.input_tokens += (mean_length(source, source.input_tokens, &TraceRow::input_tokens) +
-                         mean_shared_tokens(source) - mix.input_tokens) *
-                        weight / mix.weight;
-    mix.output_tokens +=
-        (mean_length(source, source.output_tokens, &TraceRow::output_tokens) - mix.output_tokens) * weight /
-        mix.weight;
-    mix.rate = mix.rate && rate ? std::optional{*mix.rate + *rate} : std::nullopt;
-  }
-  return mix;
-}
 
 /// A batch is padded to its longest request, so this is the mean of the longest of a batch's draws.
 double padded_length(const SourceSpec& source, std::int64_t batch, std::int64_t context) {
@@ -101,38 +65,6 @@ void plan_server(const DeploymentSpec& spec, PassShape shape, const Site& site, 
                kernels.moved,       time};
 }
 
-// In a steady state each step decodes a whole batch and prefills the prompts of as many requests as it
-// finishes.
-double llm_capacity(const DeploymentSpec& spec, const Mix& mix, const Site& site) {
-  const LlmSpec& llm = *spec.llm();
-  const double input = spec.role == Role::decode ? 1 : mix.input_tokens;
-  const double output = spec.role == Role::prefill ? 1 : std::max(1.0, mix.output_tokens);
-  double tokens_a_step = 0;
-  for (std::int64_t i = 0; i < llm.speculation.queries(); ++i)
-    tokens_a_step += std::pow(llm.speculation.acceptance, i);
-  const double steps = std::max(1.0, output / tokens_a_step);
-  const std::int64_t context = std::llround(mix.input_tokens + output / 2);
-  const double by_cache =
-      static_cast<double>(llm.kv_blocks) / static_cast<double>(llm.layout.blocks(context));
-  const double by_budget =
-      static_cast<double>(llm.max_tokens) / (static_cast<double>(llm.speculation.queries()) + input / steps);
-  const double batch = std::max(1.0, std::min({static_cast<double>(llm.lane_batch()), by_cache, by_budget}));
-  const double finishing = batch / steps;
-  const double prompts = std::ceil(finishing);
-  const Chunk chunk{nullptr, std::llround(input * (1 - finishing / prompts) / 2),
-                    std::max<std::int64_t>(1, std::llround(input * finishing / prompts))};
-  const std::vector chunks(static_cast<std::size_t>(prompts), chunk);
-  LlmKernels kernels{*spec.device, llm.shard, llm.engine};
-  Channels channels;
-  LlmStepModel model{spec, kernels, site, channels};
-  const std::int64_t decoding = std::llround(batch - finishing);
-  const StepCost cost =
-      model.cost(decoding, chunks, (llm.shard.data - 1) * model.tokens_of(decoding, chunks));
-  const double step_s =
-      cost.at({decoding * context, decoding * std::min(context, llm.layout.window)}).total().seconds();
-  return static_cast<double>(llm.shard.data * llm.shard.pipeline) * finishing / step_s;
-}
-
 }  // namespace
 
 Plan make_plan(const Scenario& scenario) {
@@ -140,20 +72,24 @@ Plan make_plan(const Scenario& scenario) {
   EventQueue events;
   Fabric fabric{scenario.topology, events, {}};
   for (const DeploymentSpec& spec : scenario.deployments) {
-    const Mix mix = mix_of(scenario, plan.deployments.size());
-    const auto replicas = static_cast<double>(spec.working_replicas());
+    const std::size_t index = plan.deployments.size();
+    const RequestMix mix{scenario, index};
     DeploymentPlan& each =
         plan.deployments.emplace_back(DeploymentPlan{spec.name, "given times", spec.device->name});
     for (const std::vector<NodeId>& devices : spec.replicas)
       each.replicas.push_back(node_list(scenario.topology, devices) +
                               (each.replicas.size() < spec.working_replicas() ? "" : " (spare)"));
-    each.offered_per_s = mix.rate;
-    const std::vector<NodeId>& first = spec.replicas.front();
-    const Site site{
-        &scenario.topology, &events, &fabric, nullptr, first, fabric.nearest(NodeKind::host, first.front())};
+    each.offered_per_s = mix.rate();
     const LlmSpec* llm = spec.llm();
     if (llm == nullptr) {
-      plan_server(spec, full_batch(scenario, plan.deployments.size() - 1), site, each);
+      const std::vector<NodeId>& first = spec.replicas.front();
+      const Site site{&scenario.topology,
+                      &events,
+                      &fabric,
+                      nullptr,
+                      first,
+                      fabric.nearest(NodeKind::host, first.front())};
+      plan_server(spec, full_batch(scenario, index), site, each);
       continue;
     }
     each.model = llm->shard.shape.name;
@@ -161,7 +97,7 @@ Plan make_plan(const Scenario& scenario) {
     each.memory = {spec.device->memory, llm->resident_weights(),
                    llm->block_bytes * static_cast<double>(blocks),
                    blocks / llm->layout.groups() * llm->layout.block_size, longest_answer(*llm, 0)};
-    if (mix.weight > 0) each.capacity_per_s = replicas * llm_capacity(spec, mix, site);
+    each.capacity_per_s = llm_capacity(scenario.topology, fabric, spec, mix.sample());
   }
   return plan;
 }

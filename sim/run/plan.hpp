@@ -1,4 +1,4 @@
-// What `check` shows without running anything: memory fit, placement and a rough capacity.
+// What `check` shows without running the scenario: memory fit, placement and a rough capacity.
 #pragma once
 
 #include <optional>
@@ -37,7 +37,7 @@ struct DeploymentPlan {
   std::string device;
   std::vector<std::string> replicas;  ///< The devices of each.
   std::optional<MemoryFit> memory;
-  /// Requests a second with full batches of its workloads' mean lengths, on free links and with no SLO.
+  /// Requests a second with a queue that never empties, on free links and with no SLO.
   std::optional<double> capacity_per_s;
   std::optional<double> offered_per_s;
   std::optional<PassPlan> pass;

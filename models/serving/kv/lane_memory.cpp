@@ -29,6 +29,8 @@ bool LaneMemory::hold(Request& request, const SharedPart& part, std::function<vo
   if (sequence.source) sequence.prefilled = sequence.source->tokens;
   if (!has_own_cache && request.preemptions == 0 && !sequence.migrating)
     request.cached_tokens = sequence.prefilled;
+  // A source with no nodes is a cache that is already here.
+  if (sequence.source && sequence.source->nodes.empty()) request.let_go_of_source();
   if (!sequence.source) return false;
 
   const std::int64_t blocks = sequence.source->blocks.value_or(spec_->layout.blocks(sequence.prefilled));
