@@ -120,6 +120,14 @@ def test_a_replica_wider_than_a_node_is_cut_between_its_tensor_groups(place):
     assert within(8, [found[:4], found[4:8], found[8:]])
 
 
+def test_where_one_must_be_cut_it_is_cut_between_data_ranks(place):
+    found = place(
+        "h100-node", {"a": llm(tensor=2, data=3), "b": llm(tensor=4), "c": llm(tensor=2, data=3)}, copies=2
+    )
+    assert within(8, found["b"])
+    assert all(within(8, [found[name][0][i : i + 2] for i in (0, 2, 4)]) for name in "ac")
+
+
 def test_pools_and_spares_take_whole_nodes(place):
     pools = {"prefill": {"parallel": {"tensor": 2}}, "decode": {"spares": 1}}
     found = place("h100-node", {"d": llm(tensor=8) | {"pools": pools}}, copies=3)

@@ -127,7 +127,8 @@ TEST_CASE("data ranks that share experts step together, so one rank's prompt hol
   const Run run =
       replay(one_chat, {"deployments.d={model: mixtral-8x7b, engine: ideal, parallel: {data: 2}}"},
              "arrival_s,input_tokens,output_tokens\n0,10,200\n0.3,8000,1\n");
-  CHECK(run.first("max_itl_s") == near(run.column("compute_s")[1] + run.column("memory_s")[1], 0.01));
+  CHECK(run.first("max_itl_s") ==
+        near(run.column("compute_s")[1] + run.column("memory_s")[1] + run.column("fabric_s")[1], 0.01));
   CHECK(run.first("interference_s") > 0.9 * run.first("max_itl_s"));
 }
 

@@ -70,25 +70,32 @@ void pack(const std::vector<Piece>& pieces, std::span<const NodeId> devices, con
   for (const auto& [enclosure, members] : by_enclosure) pack(*content++, members, enclosures, level + 1);
 }
 
-/// Chooses anew the devices of the claims that do not stay, packing from this level on.
-std::vector<Claim> rearranged(std::vector<Claim> claims, const std::vector<bool>& stays,
-                              std::span<const NodeId> devices, const Enclosures& enclosures,
-                              std::size_t level) {
+/// One way to choose anew the devices of the claims that do not stay.
+struct Attempt {
+  const std::vector<bool>* stays;
+  bool whole;         ///< Whether it places whole replicas, or else their narrowest groups.
+  std::size_t level;  ///< The first that it packs; at the last, packing is first fit.
+};
+
+std::vector<Claim> rearranged(std::vector<Claim> claims, const Attempt& attempt,
+                              std::span<const NodeId> devices, const Enclosures& enclosures) {
   std::set<NodeId> free{devices.begin(), devices.end()};
   std::vector<Piece> pieces;
   for (std::size_t index = 0; index < claims.size(); ++index) {
     Claim& claim = claims[index];
     for (std::size_t i = 0; i < claim.replicas.size(); ++i) {
-      if (stays[index]) {
+      if ((*attempt.stays)[index]) {
         for (const NodeId device : claim.replicas[i]) free.erase(device);
         continue;
       }
       // The middle of its share, since the start may be what is left of an enclosure before.
       const double from = (static_cast<double>(i) + 0.5) / static_cast<double>(claim.replicas.size());
-      pieces.push_back({claim.replicas[i], claim.groups, 0, claim.spread ? from : 0});
+      Piece rest{claim.replicas[i], claim.groups, 0, claim.spread ? from : 0};
+      while (!rest.devices.empty())
+        pieces.push_back(rest.cut(attempt.whole ? claim.groups.front() : claim.groups.back()));
     }
   }
-  pack(pieces, std::vector<NodeId>{free.begin(), free.end()}, enclosures, level);
+  pack(pieces, std::vector<NodeId>{free.begin(), free.end()}, enclosures, attempt.level);
   for (Claim& claim : claims) std::ranges::sort(claim.replicas);
   return claims;
 }
@@ -103,13 +110,15 @@ std::vector<Claim> arrange(const std::vector<Claim>& claims, std::span<const Nod
   for (const Claim& claim : claims) sits_well.push_back(count_straddlers({&claim, 1}, enclosures) == none);
   Straddlers fewest = count_straddlers(claims, enclosures);
   std::vector<Claim> best = claims;
-  for (const std::vector<bool>& stays : {sits_well, std::vector<bool>(claims.size())}) {
-    // At the last level, packing is first fit.
-    for (std::size_t level = enclosures.levels() - 1; level > 0 && fewest != none; --level) {
-      std::vector<Claim> tried = rearranged(claims, stays, devices, enclosures, level);
-      if (Straddlers count = count_straddlers(tried, enclosures); count < fewest) {
-        fewest = std::move(count);
-        best = std::move(tried);
+  const std::vector<bool> all_move(claims.size());
+  for (const bool whole : {true, false}) {
+    for (const std::vector<bool>* stays : {&std::as_const(sits_well), &all_move}) {
+      for (std::size_t level = enclosures.levels() - 1; level > 0 && fewest != none; --level) {
+        std::vector<Claim> tried = rearranged(claims, {stays, whole, level}, devices, enclosures);
+        if (Straddlers count = count_straddlers(tried, enclosures); count < fewest) {
+          fewest = std::move(count);
+          best = std::move(tried);
+        }
       }
     }
   }
