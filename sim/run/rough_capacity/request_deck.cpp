@@ -18,6 +18,11 @@ double point(std::int64_t index, double irrational) {
 
 RequestDeck::RequestDeck(std::vector<Lengths> sample) : sample_{std::move(sample)} {
   std::ranges::sort(sample_, {}, [](const Lengths& each) { return std::pair{each.output, each.input}; });
+  // Like answers are in order of their prompts, so that those are dealt evenly too.
+  const auto band = static_cast<std::ptrdiff_t>(std::sqrt(sample_.size()));
+  for (auto first = sample_.begin(); sample_.end() - first >= band; first += band)
+    std::ranges::sort(first, first + band, {},
+                      [](const Lengths& each) { return std::pair{each.input, each.output}; });
   double decoded = 0;
   for (const Lengths& each : sample_) {
     decoded_.push_back(decoded += static_cast<double>(each.output - 1));

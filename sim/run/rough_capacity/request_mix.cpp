@@ -6,7 +6,7 @@
 namespace racksim {
 namespace {
 
-constexpr double sample_size = 8192;
+constexpr double sample_size = 16'384;
 
 void draw(const SourceSpec& source, std::size_t count, std::vector<Lengths>& sample) {
   RandomStream stream{1, "lengths." + source.name};

@@ -13,6 +13,7 @@ namespace {
 
 /// Work is counted in steps of one lane, and not timed, so that the answer is the same on any machine.
 constexpr std::int64_t most_work = 1'000'000;
+constexpr std::int64_t most_work_under_way = 300'000;
 constexpr std::int64_t most_work_for_a_wave = 3'000'000;
 constexpr std::int64_t work_of_a_request = 3;
 constexpr std::int64_t visits_in_a_step = 16;
@@ -80,7 +81,7 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
   double rate_from_under_way() && {
     fill_batch();
     const double at_start = unfinished_shares();
-    run_until(most_work, [&] { return has_served(fewest_batches); });
+    run_until(work_ + most_work_under_way, [&] { return has_served(fewest_batches); });
     return std::ssize(endings_) >= fewest_endings ? tapered_rate(endings_, 0, now_s())
                                                   : rate_of_progress(at_start);
   }
