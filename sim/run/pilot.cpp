@@ -70,12 +70,7 @@ class Pilot final : private LoadedRack {
     } while (!concludes());
     finding_.longest_request = longest_latency_;
     finding_.work_per_s = work_ / now().seconds();
-    // Even arrivals hide the time that chance takes to build a queue, which is many times a latency.
-    constexpr double latencies_to_forget = 200;
-    finding_.settling =
-        std::min(window_length(),
-                 Duration::from_seconds(std::min(
-                     longest_s, scales_passed_s_ + latencies_to_forget * longest_latency_.seconds())));
+    finding_.settling = Duration::from_seconds(settling_s());
     return finding_;
   }
 
@@ -100,6 +95,24 @@ class Pilot final : private LoadedRack {
   };
 
   [[nodiscard]] Duration window_length() const { return window_start_ - Instant{}; }
+
+  [[nodiscard]] double settling_s() const {
+    // Even arrivals hide the time that chance takes to build a queue, which is many times a latency.
+    constexpr double latencies_to_forget = 200;
+    const double shown_s = std::min(window_length().seconds(),
+                                    scales_passed_s_ + latencies_to_forget * longest_latency_.seconds());
+    // Batches go on sorting themselves by a few percent, too slowly for the pilot to see.
+    constexpr double turnovers = 100;
+    constexpr double affordable = 100'000;
+    double latency_s = 0;
+    for (const Target& target : targets_ | std::views::values) {
+      latency_s = std::max(latency_s, target.window.in_flight.mean() * window_length().seconds() /
+                                          std::max(1.0, target.window.all_ended()));
+    }
+    const double whole_s =
+        std::floor(std::min({turnovers * latency_s, affordable / finding_.work_per_s, longest_s}));
+    return std::max(shown_s, whole_s);
+  }
 
   /// Short, and such that doubling it comes exactly to the longest time scale.
   [[nodiscard]] double first_window_s() const {

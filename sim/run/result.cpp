@@ -20,13 +20,13 @@ bool RunResult::is_extrapolated() const {
   });
 }
 
-MetricSummary summarise(const Series& series, bool with_intervals) {
+MetricSummary summarise(const Series& series, std::optional<double> lifetimes) {
   MetricSummary summary{series.mean(), series.max()};
   for (std::size_t i = 0; i < reported_percentiles.size(); ++i) {
     const ReportedPercentile& percentile = reported_percentiles.at(i);
     summary.percentiles.at(i) = series.quantile(percentile.fraction);
-    if (with_intervals && percentile.has_interval)
-      summary.intervals.at(i) = series.interval(percentile.fraction);
+    if (lifetimes && percentile.has_interval)
+      summary.intervals.at(i) = series.interval(percentile.fraction, *lifetimes);
   }
   return summary;
 }

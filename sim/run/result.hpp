@@ -145,6 +145,7 @@ struct RunResult {
   [[nodiscard]] bool is_extrapolated() const;
 };
 
-MetricSummary summarise(const Series& series, bool with_intervals);
+/// `lifetimes` is as in `Series::interval`; without it there are no intervals.
+MetricSummary summarise(const Series& series, std::optional<double> lifetimes = std::nullopt);
 
 }  // namespace racksim

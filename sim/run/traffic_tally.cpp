@@ -32,7 +32,7 @@ std::vector<TrafficSummary> TrafficTally::summaries() const {
   for (std::size_t source = 0; source < durations_.size(); ++source) {
     summaries.push_back({scenario_->traffic[source].name,
                          static_cast<std::int64_t>(durations_[source].count()), bytes_[source],
-                         summarise(durations_[source], false),
+                         summarise(durations_[source]),
                          std::holds_alternative<Training>(scenario_->traffic[source].pattern)});
   }
   return summaries;

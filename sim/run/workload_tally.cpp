@@ -79,8 +79,11 @@ WorkloadSummary WorkloadTally::summary(double span_s, bool with_intervals) const
     summary.goodput_per_s = static_cast<double>(good_) / span_s;
     if (has_tokens()) summary.output_tokens_per_s = static_cast<double>(output_tokens_) / span_s;
   }
+  const double latency_s = series_.at(static_cast<std::size_t>(Metric::latency)).mean().value_or(0);
+  std::optional<double> lifetimes;
+  if (with_intervals) lifetimes = latency_s > 0 ? span_s / latency_s : HUGE_VAL;
   for (std::size_t metric = 0; metric < series_.size(); ++metric) {
-    summary.metrics.at(metric) = summarise(series_.at(metric), with_intervals);
+    summary.metrics.at(metric) = summarise(series_.at(metric), lifetimes);
     if (static_cast<Metric>(metric) != Metric::itl)
       summary.metrics.at(metric).tail = series_.at(metric).tail(tail_fraction);
   }

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "sim/core/error.hpp"
+#include "sim/stats/mean_interval.hpp"
 
 namespace racksim {
 namespace {
@@ -102,13 +103,50 @@ std::optional<CauseSeconds> Series::tail(double fraction) const {
   return histogram_->whole().tail(count_ - first_rank);
 }
 
-std::optional<Interval> Series::interval(double fraction) const {
+std::optional<Interval> Series::interval(double fraction, double lifetimes) const {
   check_fraction(fraction);
   if (count_ == 0) return std::nullopt;
   const std::optional<double> margin = fraction_margin(fraction, [this](double at) { return tally_at(at); });
   if (!margin) return std::nullopt;
-  if (histogram_) return widened_to_buckets(fraction - *margin, fraction + *margin);
-  return Interval{ranking().quantile(fraction - *margin), ranking().quantile(fraction + *margin)};
+  const Interval by_batches =
+      histogram_ ? widened_to_buckets(fraction - *margin, fraction + *margin)
+                 : Interval{ranking().quantile(fraction - *margin), ranking().quantile(fraction + *margin)};
+  // Requests that share a batch rise and fall together, so short batches are not independent.
+  constexpr double lifetimes_in_a_section = 15;
+  constexpr double fewest_sections = 3;
+  constexpr double most_sections = 8;
+  const double sections = std::max(fewest_sections, lifetimes / lifetimes_in_a_section);
+  if (sections >= most_sections) return by_batches;
+  const double estimate = ranking().quantile(fraction);
+  const double wider = section_margin(fraction, static_cast<std::size_t>(sections));
+  return Interval{std::clamp(estimate - wider, 0.0, by_batches.low),
+                  std::max(by_batches.high, estimate + wider)};
+}
+
+double Series::section_margin(double fraction, std::size_t sections) const {
+  constexpr int bisections = 14;
+  const auto share_in = [&](std::size_t section, double at) {
+    const std::vector<BatchTally> batches = tally_at(at);
+    double size = 0;
+    double at_most = 0;
+    // The last batch may be a short one, so it does not count in dividing them.
+    for (std::size_t batch = 0; batch < batches.size(); ++batch) {
+      if (std::min(sections - 1, batch * sections / (batches.size() - 1)) != section) continue;
+      size += static_cast<double>(batches[batch].size);
+      at_most += static_cast<double>(batches[batch].at_most);
+    }
+    return at_most / size;
+  };
+  double squares = 0;
+  for (std::size_t section = 0; section < sections; ++section) {
+    double low = 0;
+    double high = 1;
+    for (int done = 0; done < bisections; ++done)
+      (share_in(section, (low + high) / 2) < fraction ? low : high) = (low + high) / 2;
+    squares += std::pow(ranking().quantile(high) - ranking().quantile(fraction), 2);
+  }
+  const auto count = static_cast<double>(sections);
+  return student_t(0.95, count - 1) * std::sqrt(squares / (count - 1) / count);
 }
 
 std::vector<BatchTally> Series::tally_at(double fraction) const {

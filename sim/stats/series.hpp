@@ -2,6 +2,7 @@
 // a histogram good to 0.1%. docs/statistics.md has the definitions.
 #pragma once
 
+#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <optional>
@@ -49,7 +50,8 @@ class Series {
   /// `fraction` is from 0 to 1.
   [[nodiscard]] std::optional<double> quantile(double fraction) const;
   /// A 95% interval for the quantile of a steady process; absent if the run is too short to give one.
-  [[nodiscard]] std::optional<Interval> interval(double fraction) const;
+  /// `lifetimes` is the length of the run over the time for which a sample's cause stays in the system.
+  [[nodiscard]] std::optional<Interval> interval(double fraction, double lifetimes = HUGE_VAL) const;
   /// The mean time by cause of the samples at or above the quantile; absent if they came without causes.
   [[nodiscard]] std::optional<CauseSeconds> tail(double fraction) const;
 
@@ -60,6 +62,8 @@ class Series {
   void move_to_histogram();
   [[nodiscard]] const Ranking& ranking() const;
   [[nodiscard]] std::vector<BatchTally> tally_at(double fraction) const;
+  /// From the quantiles of so many consecutive sections, taken as independent.
+  [[nodiscard]] double section_margin(double fraction, std::size_t sections) const;
   [[nodiscard]] Interval widened_to_buckets(double low_fraction, double high_fraction) const;
 
   ExactSamples exact_;

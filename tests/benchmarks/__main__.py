@@ -1,14 +1,20 @@
-"""Measures racksim's speed and prints the tables of docs/performance.md. Run it on an idle machine."""
+"""Prints the tables of docs/performance.md, which need an idle machine, and one of docs/statistics.md."""
 
 import argparse
 from pathlib import Path
 
+import intervals
 import serving
 import solver
 import studies
 from timing import ROOT, build
 
-BENCHMARKS = {"serving": serving.report, "studies": studies.report, "solver": solver.report}
+BENCHMARKS = {
+    "serving": serving.report,
+    "studies": studies.report,
+    "solver": solver.report,
+    "intervals": intervals.report,
+}
 
 parser = argparse.ArgumentParser(prog="python3 tests/benchmarks", description=__doc__)
 parser.add_argument("--only", choices=BENCHMARKS, action="append", help="run just this one; may be repeated")

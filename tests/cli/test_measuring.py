@@ -77,6 +77,16 @@ def test_a_run_shorter_than_two_answers_gives_the_settled_figures(run):
     assert all(short["workloads"]["w"]["offered"] == 150 and not short["warnings"] for short in shorts)
 
 
+def test_the_intervals_of_short_runs_hold_the_settled_median(run):
+    rack = chat({"replicas": 18, "parallel": {"tensor": 4}}, arrivals=poisson(250), requests=10_000)
+    rack["system"] = {"preset": "helios"}
+    rack["workloads"]["w"]["input_tokens"] = lognormal(1000, 0.8, 100_000)
+    truth = settled(run, rack, 1_000_000, "600 s")["workloads"]["w"]["tpot_s"]["p50"]
+    found = [run.workload(rack, "--seed", seed)["tpot_s"]["ci95"]["p50"] for seed in range(2, 32)]
+    assert sum(low <= truth <= high for low, high in found) >= 26
+    assert statistics.median(high - low for low, high in found) < 0.15 * truth
+
+
 def test_the_first_and_last_requests_meet_the_same_system_as_the_others(run):
     rows = run.table(chat(arrivals={"process": "constant", "rate": "15/s"}, requests=300), "requests")
     latencies = [float(row["latency_s"]) for row in rows]
@@ -107,14 +117,18 @@ def test_the_reported_requests_do_not_depend_on_the_lead_in(run, extra):
 
 
 def test_conversations_offer_all_their_turns_from_the_start(run):
-    talk = chat(arrivals=poisson(0.2), requests=1500, input_tokens=300, conversation={"turns": 10, "gap": "600 s"})
+    talk = chat(
+        arrivals=poisson(0.2), requests=1500, input_tokens=300, conversation={"turns": 10, "gap": "600 s"}
+    )
     result = run(talk)
     assert result["lead_in_s"] >= 5400
     assert result["workloads"]["w"]["offered_per_s"] == pytest.approx(2, rel=0.1)
 
 
 def test_a_prefix_cache_is_full_from_the_start(run):
-    scenario = chat(arrivals=poisson(5), input_tokens=100, output_tokens=10, prefix={"tokens": 900, "count": 500})
+    scenario = chat(
+        arrivals=poisson(5), input_tokens=100, output_tokens=10, prefix={"tokens": 900, "count": 500}
+    )
     assert run(scenario)["deployments"]["d"]["prefix_hit_share"] == pytest.approx(0.896, abs=0.02)
     assert run(scenario, *WHOLE)["deployments"]["d"]["prefix_hit_share"] < 0.3
 
@@ -194,7 +208,9 @@ def test_the_drain_dilutes_no_rate_of_a_timetable(run, cli, process):
     assert result["workloads"]["w"]["throughput_per_s"] == pytest.approx(5, rel=0.08)
     power = result["power"]
     assert power["joules_per_request"] == pytest.approx(long["power"]["joules_per_request"], rel=0.1)
-    assert power["energy_j"] == pytest.approx(power["joules_per_request"] * result["workloads"]["w"]["completed"])
+    assert power["energy_j"] == pytest.approx(
+        power["joules_per_request"] * result["workloads"]["w"]["completed"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -261,8 +277,15 @@ def test_faults_traffic_and_tables_count_from_time_zero(run):
         "traffic": {"copies": {"from": "gpu1", "to": "gpu2", "bytes": "1 GB", "every": "1.5 s"}},
     }
     assert run(scenario)["lead_in_s"] > 0
-    for table, column in (("faults", "start_s"), ("faults", "end_s"), ("flows", "start_s"), ("windows", "start_s")):
-        found, expected = ([float(row[column]) for row in run.table(scenario, table, *words)] for words in ([], WHOLE))
+    for table, column in (
+        ("faults", "start_s"),
+        ("faults", "end_s"),
+        ("flows", "start_s"),
+        ("windows", "start_s"),
+    ):
+        found, expected = (
+            [float(row[column]) for row in run.table(scenario, table, *words)] for words in ([], WHOLE)
+        )
         assert found == pytest.approx(expected)
     latencies = [float(row["latency_s"]) for row in run.table(scenario, "requests")]
     assert latencies == pytest.approx([0.02] * 20 + [0.04] * 10 + [0.02] * 20)

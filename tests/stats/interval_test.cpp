@@ -93,6 +93,15 @@ TEST_CASE("repeating every sample does not narrow an interval") {
   }
 }
 
+TEST_CASE("a run of few lifetimes is judged by long sections") {
+  Series series;
+  for (int batch = 0; batch < 10; ++batch) series.add_ramp(1000 + 30 * std::min(2, batch / 3), 1, 1024, 1);
+  // The sections' medians are 1511, 1541 and 1571, and the whole's is 1544.5.
+  const double margin = 4.303 * std::sqrt((33.5 * 33.5 + 3.5 * 3.5 + 26.5 * 26.5) / 6);
+  CHECK(series.interval(0.5, 20)->high - *series.quantile(0.5) == near(margin, 0.02));
+  CHECK(series.interval(0.5, 1000)->high - *series.quantile(0.5) < margin / 3);
+}
+
 TEST_CASE("too few samples beyond a quantile give no interval") {
   const Series series = queue_latencies(0.1, 300, 1);
   CHECK(series.interval(0.5));

@@ -214,8 +214,11 @@ class Lister {
       Design design{layout};
       for (std::size_t pool = 0; pool < layout.size(); ++pool) {
         const DeploymentPlan& planned = plan.deployments[platform_->target() + pool];
-        design.capacity_per_s.push_back(planned.capacity_per_s.value_or(0) /
-                                        static_cast<double>(layout[pool].replicas));
+        if (!planned.capacity_per_s) {
+          listed_.skipped.emplace(describe(layout), "no prompt fits the model's context or the KV cache");
+          return std::nullopt;
+        }
+        design.capacity_per_s.push_back(*planned.capacity_per_s / static_cast<double>(layout[pool].replicas));
         listed_.offered_per_s = planned.offered_per_s;
       }
       return design;
@@ -238,8 +241,8 @@ double share_to_serve(const Scenario& scenario, std::size_t target) {
     if (workload.target != target) continue;
     const SourceSpec& source = workload.source;
     // The rough capacity knows nothing of cached prefixes, nor of tenants that stop at different times.
-    if (!is_steady(source.arrivals) || source.prefix || source.conversation || (!alone && source.requests))
-      return 0;
+    const bool stops_early = !alone && source.requests && scenario.measure == Measure::whole;
+    if (!is_steady(source.arrivals) || source.prefix || source.conversation || stops_early) return 0;
     double share = 0;
     for (const Objective& objective : workload.slo.objectives) share = std::max(share, objective.fraction);
     least = std::min(least, share * (1 - workload.slo.max_rejected));
