@@ -17,7 +17,8 @@ function(racksim_optimise_hot_path target)
     models/serving/llm_replica models/serving/llm_step models/serving/lockstep models/serving/step_clock
     models/serving/batching/continuous models/serving/batching/summed_batch
     models/serving/kv/cache models/serving/kv/lane_memory
-    sim/run/caveats sim/run/load_meter sim/run/loaded_rack sim/run/pilot sim/run/simulation sim/run/workload_tally)
+    sim/run/caveats sim/run/load_meter sim/run/loaded_rack sim/run/pilot sim/run/simulation
+    sim/run/trial_run sim/run/workload_tally)
   list(TRANSFORM files APPEND .cpp)
   foreach(file ${files})
     if(NOT EXISTS ${PROJECT_SOURCE_DIR}/${file})

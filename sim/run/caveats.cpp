@@ -64,7 +64,7 @@ bool Caveats::stayed_on(std::size_t workload) const {
 }
 
 std::string Caveats::why_unsteady(std::size_t workload) const {
-  if (overloaded(workload)) return "it is overloaded";
+  if (overloaded(workload) || collapses(workload)) return "it is overloaded";
   if (grows(workload, &ArrivalHistory::in_flight)) return "its batches were still filling";
   for (std::size_t other = 0; other < histories_.size(); ++other) {
     if (!is_steady(scenario_->workloads[other].source.arrivals))
@@ -151,6 +151,11 @@ std::vector<std::string> Caveats::problems_of(std::size_t workload, const Worklo
                               : "overloaded: its queue was still growing when arrivals stopped, so its "
                                 "percentiles depend on the "
                                 "length of the run");
+  } else if (collapses(workload)) {
+    problems.emplace_back(
+        "overloaded: in a long run, a chance surge tips it into a backlog that lost cache hits or retries "
+        "keep "
+        "going; its percentiles depend on whether this run met one");
   } else if (grows(workload, &ArrivalHistory::in_flight)) {
     problems.emplace_back(
         "its batches were still filling when arrivals stopped, so its percentiles depend on the length of "

@@ -43,6 +43,9 @@ class Caveats {
   void note_traffic(bool piling_up) { piling_up_.push_back(piling_up); }
 
   [[nodiscard]] bool overloaded(std::size_t workload) const;
+  [[nodiscard]] bool collapses(std::size_t workload) const {
+    return lead_in_->workloads[workload].stability == Stability::collapses;
+  }
   /// Whether its load was on until the end of the run.
   [[nodiscard]] bool stayed_on(std::size_t workload) const;
   /// Why this run cannot give the workload's confidence intervals; empty if it can.

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
+#include "sim/run/collapse.hpp"
 
 namespace racksim {
 namespace {
@@ -16,11 +17,15 @@ void spread_clients(ArrivalSpec& arrivals) {
   if (auto* loop = std::get_if<ClosedLoop>(&arrivals)) loop->ramp_s = loop->think_time.rough_mean();
 }
 
-/// Whether a load settles depends on its mean rate alone, and even arrivals show that soonest.
-WorkloadSpec endless_and_even(WorkloadSpec workload, const ArrivalSpec& leading) {
+/// Whether a load settles depends on its mean rate, and even arrivals show that soonest. Bursts are meant to
+/// leave a backlog, so they are never kept.
+WorkloadSpec endless(WorkloadSpec workload, const ArrivalSpec& leading, bool even) {
   SourceSpec& source = workload.source;
-  const std::optional<double> rate = mean_rate(leading);
-  source.arrivals = rate ? ConstantArrivals{*rate} : leading;
+  source.arrivals = leading;
+  if (const std::optional<double> rate = mean_rate(leading)) {
+    if (std::holds_alternative<BurstyArrivals>(leading)) source.arrivals = RenewalArrivals{*rate};
+    if (even) source.arrivals = ConstantArrivals{*rate};
+  }
   spread_clients(source.arrivals);
   source.requests.reset();
   source.stop = Instant::from_seconds(horizon_seconds);
@@ -36,15 +41,15 @@ WorkloadSpec silent(WorkloadSpec workload) {
 }
 
 /// What is on during the lead-in.
-Scenario steady_part(const Scenario& scenario, const LeadIn& lead_in) {
+Scenario steady_part(const Scenario& scenario, const LeadIn& lead_in, bool even) {
   Scenario steady = scenario;
   steady.packets = false;
   steady.heat = scenario.heat == HeatMode::cold ? HeatMode::settled : scenario.heat;
   for (std::size_t index = 0; index < steady.workloads.size(); ++index) {
     WorkloadSpec& workload = steady.workloads[index];
     const std::optional<ArrivalSpec> leading = leading_process(workload.source.arrivals);
-    workload = leading && lead_in.workloads[index].leads_in ? endless_and_even(workload, *leading)
-                                                            : silent(workload);
+    workload =
+        leading && lead_in.workloads[index].leads_in ? endless(workload, *leading, even) : silent(workload);
   }
   std::erase_if(steady.faults, [](const FaultSpec& fault) { return !fault.is_standing(); });
   steady.traffic.clear();
@@ -68,12 +73,12 @@ bool drop_unsustainable(const Scenario& scenario, const PilotFinding& finding, L
   bool any = false;
   for (std::size_t index = 0; index < lead_in.workloads.size(); ++index) {
     LeadIn::Workload& workload = lead_in.workloads[index];
-    const auto& [stability, saturated] = finding.workloads[index];
-    if (!workload.leads_in || stability != Stability::overloaded) continue;
+    const PilotFinding::Workload& found = finding.workloads[index];
+    if (!workload.leads_in || found.stability != Stability::overloaded) continue;
     any = true;
     workload.leads_in = false;
     if (never_eases(scenario.workloads[index].source.arrivals))
-      workload = {false, false, stability, saturated};
+      workload = {false, false, found.stability, found.saturated};
   }
   auto piles_up = finding.traffic_piles_up.begin();
   for (auto&& leads_in : lead_in.traffic_leads_in) {
@@ -94,15 +99,19 @@ bool asks_for_an_empty_start(const Scenario& scenario) {
 
 void settle(const Scenario& scenario, LeadIn& lead_in) {
   while (std::ranges::any_of(lead_in.workloads, &LeadIn::Workload::leads_in)) {
-    const PilotFinding finding = run_pilot(steady_part(scenario, lead_in));
+    const Scenario even = steady_part(scenario, lead_in, true);
+    const PilotFinding finding = run_pilot(even);
     if (finding.stuck) {
       lead_in = no_lead_in(scenario);
       return;
     }
     if (drop_unsustainable(scenario, finding, lead_in)) continue;
+    const std::vector<bool> collapses = find_collapses(even, steady_part(scenario, lead_in, false), finding);
     for (std::size_t index = 0; index < lead_in.workloads.size(); ++index) {
-      if (lead_in.workloads[index].leads_in)
-        lead_in.workloads[index].stability = finding.workloads[index].stability;
+      if (!lead_in.workloads[index].leads_in) continue;
+      const bool lasting = collapses[index] && never_eases(scenario.workloads[index].source.arrivals);
+      lead_in.workloads[index].stability =
+          lasting ? Stability::collapses : finding.workloads[index].stability;
     }
     lead_in.longest_request = finding.longest_request;
     lead_in.work_per_s = finding.work_per_s;

@@ -106,6 +106,10 @@ double LoadMeter::arrival_span_s(double think_s) const {
   const auto clients = static_cast<double>(clients_of(source_->arrivals));
   const double cycles_s = clients > 0 ? (latency_s_ + arrivals * think_s) / clients : 0;
   if (std::holds_alternative<ClosedLoop>(source_->arrivals)) return cycles_s;
+  // From an empty start, few conversations have come to their later turns.
+  if (const std::optional<double> rate = mean_rate(source_->arrivals);
+      rate && source_->conversation && lead_in_->stability == Stability::overloaded)
+    return arrivals / (*rate * turns_per_arrival(*source_));
   if (stopped_by_clock_ && !runs_out(source_->arrivals)) return (source_->stop - start_).seconds();
   // The last arrival is followed by a gap like the others.
   return std::max(cycles_s,

@@ -6,9 +6,9 @@
 #include <ranges>
 #include <utility>
 
-#include "sim/run/loaded_rack.hpp"
 #include "sim/run/pilot_window.hpp"
 #include "sim/run/time_scales.hpp"
+#include "sim/run/trial_run.hpp"
 
 namespace racksim {
 namespace {
@@ -17,45 +17,21 @@ namespace {
 /// batches.
 constexpr double usual_budget = 200'000;
 constexpr double budget_in_turnovers = 100;
-/// What the time scales may cost. A transfer of background traffic counts as several requests.
+/// What the time scales may cost.
 constexpr double largest_budget = 10'000'000;
-constexpr double requests_in_a_transfer = 10;
 constexpr double longest_s = horizon_seconds / 10;
 
 constexpr std::size_t samples_in_a_block = 16;
 
-bool is_closed(const WorkloadSpec& workload) {
-  return std::holds_alternative<ClosedLoop>(workload.source.arrivals);
-}
-
-/// The most requests that are out of a batch in a deployment that keeps up, beyond one for each that runs.
-std::int64_t healthy_backlog(const Scenario& scenario, std::size_t entry) {
-  constexpr std::int64_t least = 200;
-  constexpr std::int64_t where_policies_bound_it = 100'000;
-  constexpr std::int64_t batches = 2;
-  const DeploymentSpec& spec = scenario.deployments[entry];
-  const auto* server = std::get_if<ServerSpec>(&spec.model);
-  std::int64_t backlog = least + batches * std::ssize(spec.replicas) *
-                                     (server != nullptr ? server->max_batch : spec.llm()->shard.data);
-  bool bounded = !spec.admission.empty() ||
-                 (spec.role == Role::prefill && !scenario.deployments[entry + 1].admission.empty());
-  for (const WorkloadSpec& workload : scenario.workloads) {
-    if (workload.target != entry) continue;
-    bounded = bounded || (workload.client.timeout && workload.client.cancel_on_timeout);
-    if (is_closed(workload)) backlog += std::get<ClosedLoop>(workload.source.arrivals).clients;
-  }
-  return backlog + (bounded ? where_policies_bound_it : 0);
-}
-
-class Pilot final : private LoadedRack {
+class Pilot final : private TrialRun {
  public:
   explicit Pilot(const Scenario& steady)
-      : LoadedRack{steady, {}, true}, scales_{time_scales(steady)}, senders_(steady.workloads.size()) {
+      : TrialRun{steady}, scales_{time_scales(steady)}, senders_(steady.workloads.size()) {
     for (std::size_t index = 0; index < senders_.size(); ++index) {
       const WorkloadSpec& workload = steady.workloads[index];
       if (!is_steady(workload.source.arrivals)) continue;
       Target& target = targets_[workload.target];
-      if (target.workloads.empty()) target.healthy_backlog = healthy_backlog(steady, workload.target);
+      if (target.workloads.empty()) target.healthy_backlog = healthy_backlog(workload.target);
       target.workloads.push_back(index);
       target.has_open_loop = target.has_open_loop || !is_closed(workload);
       senders_[index].target = &target;
@@ -69,7 +45,13 @@ class Pilot final : private LoadedRack {
       observe_window();
     } while (!concludes());
     finding_.longest_request = longest_latency_;
-    finding_.work_per_s = work_ / now().seconds();
+    finding_.work_per_s = work() / now().seconds();
+    for (const Target& target : targets_ | std::views::values) {
+      for (const std::size_t index : target.workloads) {
+        finding_.workloads[index].in_flight = target.window.in_flight.mean();
+        finding_.workloads[index].prefix_hit_share = target.window.prefix_hit_share.mean();
+      }
+    }
     finding_.settling = Duration::from_seconds(settling_s());
     return finding_;
   }
@@ -127,20 +109,6 @@ class Pilot final : private LoadedRack {
     return std::max(shortest_s, length_s);
   }
 
-  void run_until(Instant end) {
-    EventQueue& events = rack().events;
-    PowerManager& power = rack().power;
-    while (std::min(events.next_time(), power.next_look()) <= end) {
-      if (power.next_look() <= events.next_time()) {
-        events.advance_to(power.next_look());
-        power.look();
-      } else {
-        events.fire_next();
-      }
-    }
-    events.advance_to(end);
-  }
-
   void observe_window() {
     window_start_ = now();
     for (auto& [entry, target] : targets_) {
@@ -182,8 +150,8 @@ class Pilot final : private LoadedRack {
     if (scales_passed && scales_passed_s_ == 0) scales_passed_s_ = window_s;
     double running = 0;
     for (const Target& target : targets_ | std::views::values) running += target.window.running();
-    const bool must_end = 2 * work_ > largest_budget || 2 * now().seconds() > longest_s;
-    const bool may_end = scales_passed && 2 * work_ > std::max(usual_budget, budget_in_turnovers * running);
+    const bool must_end = 2 * work() > largest_budget || 2 * now().seconds() > longest_s;
+    const bool may_end = scales_passed && 2 * work() > std::max(usual_budget, budget_in_turnovers * running);
     finding_.cut_short = must_end && !scales_passed;
     if (finding_.cut_short) scales_passed_s_ = window_s;
 
@@ -198,7 +166,9 @@ class Pilot final : private LoadedRack {
         finding_.workloads[index].stability = settles ? Stability::settles : Stability::unknown;
       const bool grows = may_end ? window.load_grew_since(target.earlier)
                                  : must_end && window.backlog_grew_since(target.earlier);
-      if (target.has_open_loop && !settles && (grows || (can_serve && window.is_saturated())))
+      // A conversation's load only rises, but its saturated rate is that of turns of all lengths.
+      const bool ripe = scales_passed || (can_serve && 2 * work() > usual_budget);
+      if (target.has_open_loop && !settles && (grows || (ripe && window.is_saturated())))
         any_overloaded = mark_overloaded(target) || any_overloaded;
     }
     return all_settle || any_overloaded || finding_.stuck || may_end || must_end;
@@ -234,9 +204,8 @@ class Pilot final : private LoadedRack {
         continue;
       any = true;
       finding_.workloads[index].stability = Stability::overloaded;
-      // Holding arrivals back changes the mix of tenants, and of a conversation's turns.
-      if (target.workloads.size() == 1 && !workload.source.conversation)
-        finding_.workloads[index].saturated = {sender.completed, window_s};
+      // Holding arrivals back changes the mix of tenants.
+      if (target.workloads.size() == 1) finding_.workloads[index].saturated = {sender.completed, window_s};
     }
     // They are not waiting, then, but on a long way to their replicas.
     if (!any) target.healthy_backlog *= 4;
@@ -259,16 +228,15 @@ class Pilot final : private LoadedRack {
   }
 
   void on_arrival(std::uint32_t workload, const Ask& ask, bool /*reported*/) override {
-    ++work_;
     if (holds_back(workload)) {
-      sources()[workload].on_request_ended();
+      turn_away(workload);
       return;
     }
     Sender& sender = senders_[workload];
     ++sender.admitted;
     ++sender.unanswered;
     ++sender.target->window.arrivals;
-    submit({arrivals_++, workload, false, &scenario().workloads[workload].tenant}, ask);
+    admit(workload, ask);
   }
 
   void on_concluded(const Request& request, const Ending& /*ending*/) override {
@@ -292,22 +260,12 @@ class Pilot final : private LoadedRack {
     }
   }
 
-  void on_flow(std::size_t source, const FlowRecord& /*flow*/) override {
-    const auto* training = std::get_if<Training>(&scenario().traffic[source].pattern);
-    work_ +=
-        requests_in_a_transfer * (training != nullptr ? static_cast<double>(training->devices.size()) : 1);
-  }
-
-  void on_gaps(std::uint32_t /*workload*/, const TokenGaps& /*gaps*/) override {}
-
   TimeScales scales_;
   std::map<std::size_t, Target> targets_;  ///< By the deployment that requests enter.
   std::vector<Sender> senders_;
   RandomStream jitter_{0, "pilot"};
   Instant window_start_;
   std::size_t block_ = 0;
-  std::int64_t arrivals_ = 0;
-  double work_ = 0;
   Duration longest_latency_;
   double scales_passed_s_ = 0;
   PilotFinding finding_;

@@ -9,7 +9,12 @@
 
 namespace racksim {
 
-enum class Stability : std::uint8_t { unknown, settles, overloaded };
+enum class Stability : std::uint8_t {
+  unknown,
+  settles,
+  collapses,  ///< It settles, but chance then tips it into a backlog that feeds itself.
+  overloaded,
+};
 
 /// Completions while a backlog lasts.
 struct SaturatedRate {
@@ -21,6 +26,8 @@ struct PilotFinding {
   struct Workload {
     Stability stability = Stability::unknown;
     SaturatedRate saturated;  ///< Of an overloaded one that has its deployment to itself.
+    double in_flight = 0;     ///< These two are of its deployment.
+    double prefix_hit_share = 0;
   };
 
   std::vector<Workload> workloads;

@@ -291,7 +291,7 @@ class Simulation final : private LoadedRack {
       WorkloadSummary& summary =
           result.workloads.emplace_back(tallies_[workload].summary(rates.span_s, because.empty()));
       summary.offered_per_s = rates.offered_per_s;
-      summary.overloaded = caveats_.overloaded(workload);
+      summary.overloaded = caveats_.overloaded(workload) || caveats_.collapses(workload);
       summary.no_intervals_because = because;
       if (summary.overloaded && !is_whole()) summary.miss_slo();
       on_s.push_back(rates.span_s);

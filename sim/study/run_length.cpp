@@ -73,7 +73,10 @@ bool can_lengthen(const Scenario& scenario) {
 
 RunResult simulate_for_verdict(Scenario scenario, double times) {
   const LeadIn lead_in = find_lead_in(scenario);
-  if (can_lengthen(scenario) && std::ranges::all_of(lead_in.workloads, &LeadIn::Workload::leads_in))
+  const auto holds = [](const LeadIn::Workload& each) {
+    return each.leads_in && each.stability != Stability::collapses;
+  };
+  if (can_lengthen(scenario) && std::ranges::all_of(lead_in.workloads, holds))
     lengthen(scenario, lead_in, times);
   return simulate(scenario, lead_in);
 }

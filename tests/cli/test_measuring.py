@@ -203,7 +203,7 @@ def test_the_drain_dilutes_no_rate_of_a_timetable(run, cli, process):
     steps = [{"at": "0 s", "rate": "5/s"}, {"at": "200 s", "rate": "0/s"}]
     arrivals = {"process": process} | ({"file": "t.csv"} if process == "trace" else {"steps": steps})
     result = run(chat(arrivals=arrivals, **lengths))
-    assert result["simulated_s"] > 230
+    assert result["simulated_s"] > 220
     assert (result["lead_in_s"] > 0) == (process == "schedule")
     assert result["workloads"]["w"]["throughput_per_s"] == pytest.approx(5, rel=0.08)
     power = result["power"]
@@ -243,11 +243,16 @@ def test_an_overloaded_load_starts_empty_and_is_served_at_the_saturated_rate(run
     assert "the load cannot be sustained" in cli("run", run.file(scenario), "--require-slo", status=1).stdout
 
 
-def test_conversations_that_overload_only_once_they_are_long_miss_their_slo(run):
+@pytest.mark.parametrize(("rate", "holds"), [(1.2, True), (1.5, False), (3, False)])
+def test_conversations_that_a_long_run_cannot_sustain_miss_their_slo(run, rate, holds):
+    """At 1.5/s the cache holds them until a surge evicts their histories; at 3/s it never does."""
     talk = {"input_tokens": 300, "output_tokens": 300, "conversation": {"turns": 10, "gap": "60 s"}}
-    scenario = chat(arrivals=poisson(1.5), requests=1000, slo={"ttft": {"p99": "1 s"}}, **talk)
+    scenario = chat(arrivals=poisson(rate), requests=1000, slo={"ttft": {"p99": "1 s"}}, **talk)
     assert run.workload(scenario, *WHOLE)["slo_met"]
-    assert not run.workload(scenario)["slo_met"]
+    assert settled(run, scenario, 200_000)["workloads"]["w"]["slo_met"] is holds
+    workload = run.workload(scenario)
+    assert (workload["slo_met"], workload["overloaded"]) == (holds, not holds)
+    assert workload["offered_per_s"] == pytest.approx(10 * rate, rel=0.1)
 
 
 def test_a_tenant_that_overtakes_the_backlog_is_not_overloaded(run):
