@@ -36,7 +36,7 @@ class RequestSource {
   }
   /// Whether a request that is reported may still come.
   [[nodiscard]] bool reports_more() const {
-    return !all_reported() && (has_more() || (waits_for_answers_ && in_flight_ > 0));
+    return !all_reported() && (has_more() || ((waits_for_answers_ || most_in_flight_ > 0) && in_flight_ > 0));
   }
 
   /// Of the pauses that a closed loop's clients have made.

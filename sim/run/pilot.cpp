@@ -64,6 +64,7 @@ class Pilot final : private TrialRun {
     std::int64_t ceiling = 0;  ///< On the requests in flight, when it was last worked out.
     PilotWindow window;
     PilotWindow earlier;
+    double travel_s = 0;  ///< Of the attempts that ended in the window, on links that were free.
   };
   struct Sender {
     Target* target = nullptr;
@@ -74,6 +75,7 @@ class Pilot final : private TrialRun {
     double ended = 0;
     double completed = 0;
     double backlog_s = 0;
+    double latency_s = 0;
   };
 
   [[nodiscard]] Duration window_length() const { return window_start_ - Instant{}; }
@@ -113,6 +115,7 @@ class Pilot final : private TrialRun {
     window_start_ = now();
     for (auto& [entry, target] : targets_) {
       target.earlier = std::exchange(target.window, {});
+      target.travel_s = 0;
       target.window.unfinished_older = static_cast<std::int64_t>(rack().deployments.at(entry).in_flight());
     }
     for (std::size_t index = 0; index < senders_.size(); ++index) {
@@ -194,21 +197,27 @@ class Pilot final : private TrialRun {
     const double window_s = window_length().seconds();
     // Half the mean wait, by Little's law, since the backlog may have been growing.
     const double long_wait_s = window.waiting.lowest() * window_s / std::max(1.0, window.all_ended()) / 2;
+    if (target.travel_s > long_wait_s * window.all_ended() && window.is_saturated()) {
+      target.healthy_backlog *= 4;  // They are not waiting, but on a long way to their replicas.
+      return false;
+    }
+    const auto waits = [&](std::size_t index) {
+      const Sender& sender = senders_[index];
+      if (sender.ended == 0) return sender.had_unanswered;
+      // Under LIFO those that end have not waited, so the ones that are left count too.
+      const double passed_over_s = static_cast<double>(sender.unanswered) * window_s - sender.latency_s;
+      return std::max(sender.backlog_s, passed_over_s) >= long_wait_s * sender.ended;
+    };
+    const bool any_waits = std::ranges::any_of(target.workloads, waits);
     bool any = false;
     for (const std::size_t index : target.workloads) {
-      const Sender& sender = senders_[index];
-      const WorkloadSpec& workload = scenario().workloads[index];
-      const bool waits =
-          sender.ended > 0 ? sender.backlog_s / sender.ended >= long_wait_s : sender.had_unanswered;
-      if (is_closed(workload) || !(waits || (!window.is_saturated() && target.workloads.size() == 1)))
-        continue;
+      if (is_closed(scenario().workloads[index]) || (any_waits && !waits(index))) continue;
       any = true;
       finding_.workloads[index].stability = Stability::overloaded;
       // Holding arrivals back changes the mix of tenants.
-      if (target.workloads.size() == 1) finding_.workloads[index].saturated = {sender.completed, window_s};
+      if (target.workloads.size() == 1)
+        finding_.workloads[index].saturated = {senders_[index].completed, window_s};
     }
-    // They are not waiting, then, but on a long way to their replicas.
-    if (!any) target.healthy_backlog *= 4;
     return any;
   }
 
@@ -252,6 +261,9 @@ class Pilot final : private TrialRun {
     ++window.ended.at(block_);
     ++sender.ended;
     sender.backlog_s += time_in_backlog(attempt).seconds();
+    sender.latency_s += (now() - attempt.arrival).seconds();
+    const Causes& early = attempt.ticket.tenant->has_tokens ? attempt.first_token_causes : attempt.causes;
+    sender.target->travel_s += early[Cause::fabric].seconds();
     if (ending.outcome != Outcome::completed) return;
     ++sender.completed;
     if (attempt.ask.input_tokens > 0) {

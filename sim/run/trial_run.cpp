@@ -34,7 +34,9 @@ void TrialRun::turn_away(std::uint32_t workload) {
 
 std::int64_t TrialRun::healthy_backlog(std::size_t entry) const {
   constexpr std::int64_t least = 200;
-  constexpr std::int64_t where_policies_bound_it = 100'000;
+  // Every transfer under way adds to the cost of the next, so a backlog of those must stay small.
+  constexpr std::int64_t of_transfers = 1000;
+  std::int64_t where_policies_bound_it = 100'000;
   constexpr std::int64_t batches = 2;
   const DeploymentSpec& spec = scenario().deployments[entry];
   const auto* server = std::get_if<ServerSpec>(&spec.model);
@@ -45,6 +47,7 @@ std::int64_t TrialRun::healthy_backlog(std::size_t entry) const {
   for (const WorkloadSpec& workload : scenario().workloads) {
     if (workload.target != entry) continue;
     bounded = bounded || (workload.client.timeout && workload.client.cancel_on_timeout);
+    if (workload.source.input_bytes || workload.source.output_bytes) where_policies_bound_it = of_transfers;
     if (is_closed(workload)) backlog += std::get<ClosedLoop>(workload.source.arrivals).clients;
   }
   return backlog + (bounded ? where_policies_bound_it : 0);

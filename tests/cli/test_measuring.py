@@ -265,6 +265,19 @@ def test_a_tenant_that_overtakes_the_backlog_is_not_overloaded(run):
     assert overloaded("fifo") == [True, True]
 
 
+def test_a_queue_that_serves_the_newest_first_is_overloaded_all_the_same(run):
+    lifo = {"queue": {"order": "adaptive_lifo", "lifo_after": "15 ms"}}
+    assert run.workload(server(deployment=lifo, arrivals=poisson(150)))["overloaded"]
+
+
+def test_many_requests_on_a_long_link_are_no_backlog(run):
+    scenario = server("10 us", arrivals=poisson(20_000), input_bytes="1 kB")
+    scenario["system"]["links"] = {"host": {"latency": "200 ms"}}
+    workload = run.workload(scenario)
+    assert workload["latency_s"]["p50"] > 0.2
+    assert not workload["overloaded"]
+
+
 def test_load_that_is_shed_has_a_steady_state(run):
     limit = {"admission": {"policy": "queue_limit", "max_queue": 2000}}
     workload = run.workload(server(deployment=limit, arrivals=poisson(200), requests=1000))

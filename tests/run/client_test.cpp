@@ -45,7 +45,7 @@ TEST_CASE("a request has the outcome of its last try, and pauses are capped and 
 
 TEST_CASE("a budget holds retries to a share of the requests") {
   const Run run{one_job,
-                {one_place, "deployments.d.model.service_time=100 s",
+                {one_place, "run.measure=whole", "deployments.d.model.service_time=100 s",
                  "workloads.w={arrivals: {process: constant, rate: 100/s}, requests: 1000, retry: {attempts: "
                  "5, budget: 10%}}"}};
   CHECK(static_cast<double>(run.workload().attempts) == near(1000 + 10 + 100, 0.002));
@@ -111,10 +111,11 @@ TEST_CASE("a deadline policy counts only those who would be served first, and on
        "workloads.v={arrivals: {process: poisson, rate: 120/s}, slo: {latency: {p99: 2 s}}}"}};
   CHECK(ordered.count(Outcome::rejected) == 0);
   CHECK(ordered.result.workloads[1].count(Outcome::rejected) > 500);
-  const Run pooled{one_chat,
-                   {"deployments.d.pools.decode.batching.max_batch=1", "deployments.d.admission=deadline",
-                    "workloads.w.requests=30", "workloads.w.arrivals={process: constant, rate: 30/s}",
-                    "workloads.w.slo={ttft: {p99: 200 ms}}"}};
+  const Run pooled{
+      one_chat,
+      {"run.measure=whole", "deployments.d.pools.decode.batching.max_batch=1",
+       "deployments.d.admission=deadline", "workloads.w.requests=30",
+       "workloads.w.arrivals={process: constant, rate: 30/s}", "workloads.w.slo={ttft: {p99: 200 ms}}"}};
   CHECK(pooled.count(Outcome::completed) == 30);
 }
 
@@ -152,7 +153,8 @@ TEST_CASE("an adaptive window grows until the p95 is near its target") {
 TEST_CASE("a new replica serves once its weights have crossed the host link, and is retired when idle") {
   const Run run{
       one_job,
-      {"system.links.host={from: host, to: gpu, bandwidth: 10 GB/s}", "deployments.d.replicas=2",
+      {"run.measure=whole", "system.links.host={from: host, to: gpu, bandwidth: 10 GB/s}",
+       "deployments.d.replicas=2",
        "deployments.d.autoscale={target: 5, every: 1 s, start_delay: 500 ms, cooldown: 2 s, weights: 20 GB}",
        "workloads.w={arrivals: {process: schedule, steps: [{at: 0 s, rate: 150/s}, {at: 10 s, rate: 20/s}, "
        "{at: 30 s, rate: 0/s}]}}"}};

@@ -128,10 +128,11 @@ TEST_CASE("refresh doubles at 85 C and 95 C, and goes back only 3 C lower") {
 
 TEST_CASE("energy is idle power throughout plus the rest while busy, and prices make it a cost") {
   // Two seconds of work, at 0 s and at 1,000 s.
-  const Run run = replay(heater,
-                         {"deployments.d.model.service_time=1 s", "system.power_budget=625 W",
-                          "system.energy_price=0.1 USD/kWh", "system.nodes.gpu.price=3.6 USD/h"},
-                         "arrival_s\n0\n1000\n");
+  const Run run =
+      replay(heater,
+             {"run.measure=whole", "deployments.d.model.service_time=1 s", "system.power_budget=625 W",
+              "system.energy_price=0.1 USD/kWh", "system.nodes.gpu.price=3.6 USD/h"},
+             "arrival_s\n0\n1000\n");
   const double joules = 100 * 1001 + 400 * 2;
   const PowerSummary power = run.result.power.value();
   CHECK(power.energy_j == near(joules));
@@ -199,7 +200,7 @@ TEST_CASE("heat changes no time on a healthy system, and tables change no figure
 }
 
 TEST_CASE("the devices table adds up to the summary") {
-  const Run run{chats};
+  const Run run{chats, {"run.measure=whole"}};
   const auto starts = run.column("start_s", "devices");
   const auto ends = run.column("end_s", "devices");
   auto joules = run.column("power_w", "devices");

@@ -47,7 +47,9 @@ class ScenarioMaker {
                   "{f: {kind: link_degrade, between: [gpu, gpu0], factor: 0.1, at: 100 ms, for: 1 s}}"});
     if (yaml.find("mi300x") == std::string::npos && yaml.ends_with("1 s}}"))
       yaml.replace(yaml.find("[gpu, "), 4, "[switch0");
-    return yaml + "\nrun: {warmup: " + pick({"0 s", "50 ms"}) + "}\n";
+    // A lead-in makes an audited run many times as long.
+    return fmt::format("{}\nrun: {{warmup: {}, measure: {}}}\n", yaml, pick({"0 s", "50 ms"}),
+                       seed_ % 25 == 0 ? "steady" : "whole");
   }
 
   /// Changes that turn on the production features, in any combination.

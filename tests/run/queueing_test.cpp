@@ -97,7 +97,7 @@ TEST_CASE("overload is seen when another workload runs on, on the return link, a
   CHECK(Run{one_chat,
             {"workloads.w={arrivals: {process: poisson, rate: 300/s}, requests: 600, input_tokens: 10, "
              "output_tokens: 1000}",
-             "deployments.d.batching.max_batch=5000"}}
+             "run.measure=whole", "deployments.d.batching.max_batch=5000"}}
             .warns("still filling"));
 }
 
@@ -117,7 +117,8 @@ TEST_CASE("whatever had no effect, or used up the requests, is warned of") {
 TEST_CASE("closed-loop clients wait for their answers and then think") {
   const Run run{
       one_job,
-      {"workloads.w={arrivals: {process: closed_loop, clients: 2, think_time: 100 ms}, requests: 5}"}};
+      {"workloads.w={arrivals: {process: closed_loop, clients: 2, think_time: 100 ms}, requests: 5}",
+       "run.measure=whole"}};
   check_all_near(run.column("arrival_s"), {0, 0, 0.110, 0.120, 0.220});
 }
 
@@ -136,7 +137,7 @@ TEST_CASE("the warm-up is simulated and kept in the table, but left out of the f
       {"workloads.w={arrivals: {process: constant, rate: 10/s}}", "run={warmup: 1 s, duration: 3 s}"}};
   CHECK(run.workload().offered == 20);
   CHECK(run.column("arrival_s").size() == 30);
-  CHECK(run.workload().throughput_per_s.value() == near(20 / (2.9 + 0.01 - 1)));
+  CHECK(run.workload().throughput_per_s.value() == near(10));
 }
 
 TEST_CASE("refusals count as infinitely slow in a verdict, up to the share allowed") {

@@ -31,7 +31,7 @@ TEST_CASE("a shared prefix is computed once, in whole blocks") {
   const Sets shared{
       "workloads.w={arrivals: {process: constant, rate: 1/s}, requests: 3, input_tokens: 10, output_tokens: "
       "2, prefix: {tokens: 4010, count: 1}}",
-      "deployments.d.engine=ideal"};
+      "deployments.d.engine=ideal", "run.measure=whole"};
   const Run run{one_chat, shared};
   CHECK(run.counts("cached_tokens") == std::vector<std::int64_t>{0, 4000, 4000});
   CHECK(run.column("ttft_s")[1] < run.first("ttft_s") / 5);
