@@ -17,8 +17,6 @@ workloads:
     requests: 50000
     slo: {latency: {p99: 3 ms}}
 
-run: {warmup: 100 ms}
-
 sweep:
   cases:
     all_in_pool: {}

@@ -17,8 +17,6 @@ workloads:
     output_tokens: {dist: lognormal, median: 180, sigma: 0.5, max: 2000}
     slo: {ttft: {p99: 500 ms}, tpot: {p99: 30 ms}}
 
-run: {warmup: 10 s}
-
 sweep:
   cases:
     helios: {}

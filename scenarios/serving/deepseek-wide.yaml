@@ -16,8 +16,6 @@ workloads:
     input_tokens: {dist: uniform, min: 200, max: 800}
     output_tokens: 1000
 
-run: {warmup: 30 s}
-
 sweep:
   cases:
     wide: {}

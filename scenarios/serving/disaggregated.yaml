@@ -17,8 +17,6 @@ workloads:
     output_tokens: 300
     slo: {ttft: {p99: 1 s}, itl: {p99: 25 ms}}
 
-run: {warmup: 10 s}
-
 sweep:
   cases:
     together: {}

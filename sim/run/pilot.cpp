@@ -153,7 +153,10 @@ class Pilot final : private TrialRun {
     if (scales_passed && scales_passed_s_ == 0) scales_passed_s_ = window_s;
     double running = 0;
     for (const Target& target : targets_ | std::views::values) running += target.window.running();
-    const bool must_end = 2 * work() > largest_budget || 2 * now().seconds() > longest_s;
+    const double scale_s = std::max(scales_.load_s, scales_.service_s);
+    const bool out_of_reach = scale_s > longest_s || scale_s * work() / now().seconds() > 2 * largest_budget;
+    const bool must_end =
+        2 * work() > (out_of_reach ? usual_budget : largest_budget) || 2 * now().seconds() > longest_s;
     const bool may_end = scales_passed && 2 * work() > std::max(usual_budget, budget_in_turnovers * running);
     finding_.cut_short = must_end && !scales_passed;
     if (finding_.cut_short) scales_passed_s_ = window_s;

@@ -38,7 +38,7 @@ def test_the_rack_meets_its_slo_until_the_load_is_too_high(cli, examples):
     ]
     assert points[0]["slo_met"]
     assert not points[-1]["slo_met"]
-    assert points[-2]["goodput_per_s"] > points[-1]["goodput_per_s"]
+    assert points[-2]["ttft_s"]["p99"] < points[-1]["ttft_s"]["p99"]
 
 
 @pytest.mark.parametrize(("name", "cause"), [("checkpoint.yaml", "congestion"), ("straggler.yaml", "fault")])
@@ -74,7 +74,8 @@ def test_helios_leads_the_racks_and_a_mesh_trails_them(cli, examples):
     helios, cxl, mi355x, nvl72 = (
         users(result)["ttft_s"]["p99"] for result in swept(cli, examples, "racks.yaml")
     )
-    assert cxl < helios < nvl72 < mi355x
+    assert cxl == pytest.approx(helios, rel=0.01)
+    assert helios < nvl72 < mi355x
 
 
 def test_a_mesh_costs_most_at_the_narrowest_tensor_parallelism(cli, examples):

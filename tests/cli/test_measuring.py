@@ -272,7 +272,7 @@ def test_a_queue_that_serves_the_newest_first_is_overloaded_all_the_same(run):
 
 def test_many_requests_on_a_long_link_are_no_backlog(run):
     scenario = server("10 us", arrivals=poisson(20_000), input_bytes="1 kB")
-    scenario["system"]["links"] = {"host": {"latency": "200 ms"}}
+    scenario["system"]["links"] = {"host": {"from": "host", "to": "gpu", "type": None, "bandwidth": "50 GB/s", "latency": "200 ms"}}
     workload = run.workload(scenario)
     assert workload["latency_s"]["p50"] > 0.2
     assert not workload["overloaded"]

@@ -49,7 +49,8 @@ def test_the_seed_flag_wins_is_recorded_and_decides_every_byte(cli, chat):
 
 
 def test_the_stored_scenario_and_the_exported_requests_both_replay(cli, chat):
-    summary = cli.json("run", chat, "--set", "deployments.d.routing=power_of_two", "-o", "out.h5")
+    changes = ("--set", "deployments.d.routing=power_of_two", "--set", "run.measure=whole")
+    summary = cli.json("run", chat, *changes, "-o", "out.h5")
     first = racksim.load(cli.folder / "out.h5")
     assert cli.json("run", cli.write("resolved.yaml", first.scenario)) == summary
     cli.write("trace.csv", cli("export", "out.h5", "--table", "requests").stdout)

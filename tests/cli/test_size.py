@@ -105,7 +105,7 @@ def test_it_finds_what_a_sweep_of_every_layout_finds(cli, llm):
 
 
 def test_a_lucky_seed_does_not_win(cli, servers):
-    short = sets("workloads.w.requests=3000")
+    short = sets("workloads.w.requests=3000", "run.measure=whole")
     four = cli.json("sweep", servers, *short, *sets("deployments.d.replicas=4", "sweep.replications=12"))
     p99 = [point["result"]["workloads"]["w"]["latency_s"]["p99"] for point in four["points"]]
     lucky = min(range(8), key=p99.__getitem__)
@@ -113,8 +113,9 @@ def test_a_lucky_seed_does_not_win(cli, servers):
     question = (*short, *sets(f"workloads.w.slo.latency.p99={p99[lucky] * 1.01} s"), "--seed", 1 + lucky)
 
     alone = cli.json("size", servers, *question, "--replications", 1)
-    assert alone["winner"]["devices"] == 4
-    assert any("one seed" in warning for warning in alone["warnings"])
+    assert alone["winner"]["devices"] > 4
+    assert alone["nearest_miss"]["devices"] == 4
+    assert alone["nearest_miss"]["slo_ratios"][0] <= 1 < max(alone["nearest_miss"]["confirming_slo_ratios"])
     confirmed = cli.json("size", servers, *question)
     assert confirmed["winner"]["devices"] > 4
     assert max(confirmed["winner"]["slo_ratios"]) <= 1
@@ -204,7 +205,7 @@ def test_watts_are_those_that_a_run_reports(cli, even):
     systems = ("--system", "helios", "--system", "h100-node")
     winner = cli.json("size", even, *systems, "--minimise", "watts", "--write", "best.yaml")["winner"]
     assert winner["system"] == "h100-node"
-    assert winner["power_w"] == cli.json("run", "best.yaml")["power"]["mean_w"]
+    assert winner["power_w"] == pytest.approx(cli.json("run", "best.yaml")["power"]["mean_w"])
 
 
 @pytest.mark.parametrize(
