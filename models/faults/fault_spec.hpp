@@ -33,7 +33,7 @@ struct RandomTiming {
 
 enum class FaultNature : std::uint8_t {
   events,     ///< It has a course of its own, such as errors that add up to a reset.
-  condition,  ///< The hardware is the same from its beginning to its end.
+  condition,  ///< The hardware behaves alike from its beginning to its end.
 };
 
 using MakeFaultEffect = std::function<std::unique_ptr<FaultEffect>(const FaultSpec&, const FaultParts&)>;

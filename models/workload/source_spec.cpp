@@ -54,4 +54,12 @@ double memory_s(const SourceSpec& spec) {
   return *rare;
 }
 
+double swing_s(const SourceSpec& spec) {
+  const auto* bursty = std::get_if<BurstyArrivals>(&spec.arrivals);
+  const double cycle_s = bursty != nullptr ? bursty->calm_for + bursty->burst_for : 0;
+  if (!spec.conversation) return cycle_s;
+  // The mean time from a conversation's first turn to any of them.
+  return std::max(cycle_s, turn_moments(spec).mean_earlier * spec.conversation->gap.rough_mean());
+}
+
 }  // namespace racksim

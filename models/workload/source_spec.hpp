@@ -39,6 +39,9 @@ double mean_shared_tokens(const SourceSpec& spec);
 /// this time of its first, and of a closed loop's pauses are shorter.
 double memory_s(const SourceSpec& spec);
 
+/// The time over which the load swings of itself, with its bursts or its conversations; 0 if it has neither.
+double swing_s(const SourceSpec& spec);
+
 /// What a client asks for.
 struct Ask {
   std::int64_t input_tokens = 0;

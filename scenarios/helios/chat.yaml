@@ -20,7 +20,7 @@ workloads:
   users:
     target: chat
     arrivals: {process: poisson, rate: 250/s}
-    requests: 40000
+    requests: 80000
     input_tokens: {dist: lognormal, median: 1000, sigma: 0.8, max: 32000}
     output_tokens: {dist: lognormal, median: 180, sigma: 0.5, max: 2000}
     slo: {ttft: {p99: 500 ms}, tpot: {p99: 30 ms}}

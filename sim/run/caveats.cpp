@@ -153,7 +153,8 @@ std::vector<std::string> Caveats::problems_of(std::size_t workload, const Worklo
                                 "length of the run");
   } else if (collapses(workload)) {
     problems.emplace_back(
-        "overloaded: in a long run, a chance surge tips it into a backlog that lost cache hits or retries "
+        "overloaded: in a long run, a chance surge tips it into a backlog that lost cache hits, preemptions "
+        "or retries "
         "keep "
         "going; its percentiles depend on whether this run met one");
   } else if (grows(workload, &ArrivalHistory::in_flight)) {
@@ -171,6 +172,14 @@ std::vector<std::string> Caveats::problems_of(std::size_t workload, const Worklo
   if (source.stop == Instant::never() && history.arrivals < source.requests.value_or(0)) {
     problems.push_back(fmt::format("its arrivals ran out after {} of the {} asked for",
                                    format_count(history.arrivals), counted(*source.requests, "request")));
+  }
+  constexpr double fewest_bursts = 10;
+  if (const auto* bursty = std::get_if<BurstyArrivals>(&source.arrivals);
+      bursty != nullptr && summary.offered > 0) {
+    const double bursts = static_cast<double>(summary.offered) / summary.offered_per_s.value_or(HUGE_VAL) /
+                          (bursty->calm_for + bursty->burst_for);
+    if (bursts < fewest_bursts)
+      problems.emplace_back("the run is too short for ten of its bursts, so its tail depends on the seed");
   }
   std::int64_t too_long = 0;
   for (const auto& [reason, count] : summary.reasons)

@@ -10,9 +10,10 @@ namespace {
 
 bool can_feed_back(const WorkloadSpec& workload, const PilotFinding::Workload& found) {
   constexpr double hits_that_matter = 0.1;
+  constexpr double near_preemption = 0.5;
   return found.stability == Stability::settles && !is_closed(workload) &&
-         (found.prefix_hit_share > hits_that_matter || workload.client.attempts > 1 ||
-          workload.client.hedge_after);
+         (found.prefix_hit_share > hits_that_matter || found.kv_share > near_preemption ||
+          workload.client.attempts > 1 || workload.client.hedge_after);
 }
 
 /// Far from the edge the long trial is not needed, and this shows it at the cost of a short one.

@@ -1,5 +1,5 @@
-// Metastable overload. Lost prefix-cache hits and retries make a backlog feed itself, so a load that settles
-// under even arrivals can collapse after a chance surge, and stay so for long.
+// Metastable overload. Lost prefix-cache hits, preemptions and retries make a backlog feed itself, so a load
+// that settles under even arrivals can collapse after a chance surge, and stay so for long.
 #pragma once
 
 #include <vector>

@@ -8,6 +8,7 @@
 
 #include "sim/core/text.hpp"
 #include "sim/run/collapse.hpp"
+#include "sim/run/lasting_load.hpp"
 
 namespace racksim {
 namespace {
@@ -29,14 +30,6 @@ WorkloadSpec endless(WorkloadSpec workload, const ArrivalSpec& leading, bool eve
   spread_clients(source.arrivals);
   source.requests.reset();
   source.stop = Instant::from_seconds(horizon_seconds);
-  return workload;
-}
-
-/// Policies and reserved replicas know workloads by number, so one that is left out keeps its place.
-WorkloadSpec silent(WorkloadSpec workload) {
-  workload.source.arrivals = ScheduledArrivals{{{0, 0}}};
-  workload.source.conversation.reset();
-  workload.source.prefix.reset();
   return workload;
 }
 
@@ -129,13 +122,6 @@ void settle(const Scenario& scenario, LeadIn& lead_in) {
 
 }  // namespace
 
-bool is_stationary(const Scenario& scenario) {
-  return std::ranges::all_of(scenario.workloads,
-                             [](const WorkloadSpec& each) { return is_steady(each.source.arrivals); }) &&
-         std::ranges::all_of(scenario.faults, &FaultSpec::is_standing) &&
-         std::ranges::all_of(scenario.traffic, &TrafficSpec::is_standing) && scenario.heat != HeatMode::cold;
-}
-
 LeadIn no_lead_in(const Scenario& scenario) {
   return {.workloads = std::vector<LeadIn::Workload>(scenario.workloads.size()),
           .traffic_leads_in = std::vector<bool>(scenario.traffic.size())};
@@ -163,6 +149,18 @@ LeadIn find_lead_in(const Scenario& scenario) {
   for (LeadIn::Workload& workload : lead_in.workloads) workload.leads_in = false;
   lead_in.traffic_leads_in.assign(scenario.traffic.size(), false);
   return lead_in;
+}
+
+void judge_lasting_load(const Scenario& scenario, Instant at, LeadIn& lead_in) {
+  if (scenario.measure == Measure::whole || !changes_for_good(scenario, at)) return;
+  const std::optional<Scenario> lasting = lasting_load(scenario, at);
+  if (!lasting) return;
+  const LeadIn found = find_lead_in(*lasting);
+  for (std::size_t index = 0; index < found.workloads.size(); ++index) {
+    if (found.workloads[index].is_sustained()) continue;
+    lead_in.workloads[index].stability = found.workloads[index].stability;
+    lead_in.workloads[index].saturated = found.workloads[index].saturated;
+  }
 }
 
 Scenario after_lead_in(Scenario scenario, const LeadIn& lead_in) {

@@ -14,6 +14,10 @@ struct LeadIn {
     bool stays_on = false;
     Stability stability = Stability::unknown;
     SaturatedRate saturated;
+
+    [[nodiscard]] bool is_sustained() const {
+      return stability != Stability::overloaded && stability != Stability::collapses;
+    }
   };
 
   Duration length;
@@ -24,14 +28,14 @@ struct LeadIn {
   std::vector<std::string> warnings;
 };
 
-/// Whether load, faults and traffic are the same at all times, so that a longer run asks the same question.
-bool is_stationary(const Scenario& scenario);
-
 /// From an empty start, with nothing after the last reported request.
 LeadIn no_lead_in(const Scenario& scenario);
 
 /// Runs pilots. What it finds does not depend on the length of the run, nor on what happens at set times.
 LeadIn find_lead_in(const Scenario& scenario);
+
+/// Also marks the workloads that cannot be sustained in the state that the scenario has come to by `at`.
+void judge_lasting_load(const Scenario& scenario, Instant at, LeadIn& lead_in);
 
 /// The scenario with its times on a clock that starts with the lead-in.
 Scenario after_lead_in(Scenario scenario, const LeadIn& lead_in);

@@ -36,6 +36,7 @@ LoadMeter::LoadMeter(const Scenario& scenario, std::size_t workload, const LeadI
       lead_in_{&lead_in},
       target_{&target},
       start_{load_start(scenario, source_->arrivals)},
+      served_from_{Instant{} + (scenario.zero - Instant{}).scaled(0.5)},
       stationary_{stationary} {}
 
 void LoadMeter::add_arrival(Instant now) {
@@ -60,7 +61,10 @@ void LoadMeter::end_arrivals(Instant now, bool overloaded) {
   stopped_by_clock_ = now >= source_->stop;
   overloaded_ = overloaded;
   brief_ = 4 * ended_ < arrivals_;
-  over_ = ended_ == arrivals_ || (!brief_ && !has_backlog(target_->load(false).running));
+  // Requests that all came at once, or are a closed loop's, are its load until they end.
+  until_last_ends_ = brief_ && !overloaded &&
+                     (last_arrival_ == first_arrival_ || clients_of(source_->arrivals) > 0 || stationary_);
+  over_ = ended_ == arrivals_ || (!until_last_ends_ && !has_backlog(target_->load(false).running));
 }
 
 // A few requests are always on their way to a batch, or from it.
@@ -74,7 +78,7 @@ void LoadMeter::take_sample(Instant now) {
   constexpr std::size_t most_samples = 256;
   const std::int64_t running = target_->load(false).running;
   samples_.push_back({now, ended_, completed_, running, has_backlog(running)});
-  if (arrivals_over_ && (overloaded_ || !brief_) && !samples_.back().backlog) over_ = true;
+  if (arrivals_over_ && !until_last_ends_ && !samples_.back().backlog) over_ = true;
   if (samples_.size() < most_samples) return;
   for (std::size_t i = 0; i < most_samples / 2; ++i) samples_[i] = samples_[2 * i + 1];
   samples_.resize(most_samples / 2);
@@ -95,9 +99,12 @@ SaturatedRate LoadMeter::saturated_rate() const {
     if (from.ended >= from.running) add_to(turned_over);
   }
   const SaturatedRate& piloted = lead_in_->saturated;
-  const bool like_the_pilot = stationary_ && completed_ == arrivals_;
-  if (like_the_pilot && piloted.completions > turned_over.completions) return piloted;
-  return turned_over.completions >= all.completions / 2 ? turned_over : SaturatedRate{};
+  if (turned_over.completions < all.completions / 2) turned_over = {};
+  // The pilot has neither the run's timed faults nor, with its short queue, the run's timeouts.
+  const bool own_is_better = turned_over.span_s > 0 && !stationary_;
+  return completed_ == arrivals_ && !own_is_better && piloted.completions > turned_over.completions
+             ? piloted
+             : turned_over;
 }
 
 double LoadMeter::arrival_span_s(double think_s) const {
@@ -116,27 +123,48 @@ double LoadMeter::arrival_span_s(double think_s) const {
                   arrivals_ > 1 ? (last_arrival_ - start_).seconds() * arrivals / (arrivals - 1) : 0);
 }
 
-Rates LoadMeter::rates(double think_s) const {
+Rates LoadMeter::rates(double think_s, const std::function<bool(double)>& can_serve) const {
   if (arrivals_ == 0) return {};
   const double span_s = arrival_span_s(think_s);
-  const std::optional<double> offered = rate_of(static_cast<double>(arrivals_), span_s);
-  if (overloaded_) {
-    const SaturatedRate saturated = saturated_rate();
-    if (saturated.span_s > 0 && completed_ > 0) {
-      const double backlog_s = static_cast<double>(completed_) * saturated.span_s / saturated.completions;
-      return {offered, std::max(span_s, std::isinf(backlog_s) ? 0 : backlog_s)};
-    }
+  Rates rates{rate_of(static_cast<double>(arrivals_), span_s), span_s, span_s};
+  const bool overloaded = overloaded_ || lead_in_->stability == Stability::overloaded;
+  const bool settled = lead_in_->leads_in && !overloaded;
+  if (const SaturatedRate saturated = overloaded ? saturated_rate() : SaturatedRate{};
+      saturated.span_s > 0 && completed_ > 0) {
+    if (saturated.completions > 0)
+      rates.span_s =
+          std::max(span_s, static_cast<double>(completed_) * saturated.span_s / saturated.completions);
+  } else if (span_s == 0 || (brief_ && !settled && (overloaded || !can_serve(*rates.offered_per_s)))) {
+    rates.span_s = std::max(span_s, (last_end_ - start_).seconds());
+  } else if (!(settled && stationary_) && !std::holds_alternative<ClosedLoop>(source_->arrivals)) {
+    rates.span_s = std::max(span_s, (last_start_ - start_).seconds());
   }
-  const bool settled = lead_in_->leads_in && !overloaded_;
-  if (span_s == 0 || (brief_ && !settled)) return {offered, std::max(span_s, (last_end_ - start_).seconds())};
-  if ((settled && stationary_) || std::holds_alternative<ClosedLoop>(source_->arrivals))
-    return {offered, span_s};
-  return {offered, std::max(span_s, (last_start_ - start_).seconds())};
+  if (!overloaded) rates.on_s = rates.span_s;
+  if (settled && stationary_ && says_too_little(span_s)) rates.served = served_;
+  return rates;
+}
+
+// A limit that admits requests of one length lets them in and out in waves, and a short run sees one phase.
+bool LoadMeter::says_too_little(double span_s) const {
+  constexpr std::int64_t fewest_requests = 20;
+  constexpr double fewest_latencies = 20;
+  if (served_.completed == 0) return false;
+  return arrivals_ < fewest_requests ||
+         (completed_ < arrivals_ && span_s * served_.completed < fewest_latencies * served_latency_s_);
+}
+
+void LoadMeter::add_served(const Request& request, bool good, Instant now) {
+  ++served_.completed;
+  served_.good += good ? 1 : 0;
+  served_.output_tokens += static_cast<double>(request.ask.output_tokens);
+  served_.span_s = (now - served_from_).seconds();
+  served_latency_s_ += (now - request.arrival).seconds();
 }
 
 Rates LoadMeter::whole_rates(Instant end) const {
-  return {rate_of(static_cast<double>(arrivals_ - 1), (last_arrival_ - first_arrival_).seconds()),
-          (end - scenario_->warmup_end).seconds()};
+  const double span_s = (end - scenario_->warmup_end).seconds();
+  return {rate_of(static_cast<double>(arrivals_ - 1), (last_arrival_ - first_arrival_).seconds()), span_s,
+          span_s};
 }
 
 }  // namespace racksim

@@ -49,6 +49,7 @@ class Pilot final : private TrialRun {
     for (const Target& target : targets_ | std::views::values) {
       for (const std::size_t index : target.workloads) {
         finding_.workloads[index].in_flight = target.window.in_flight.mean();
+        finding_.workloads[index].kv_share = target.window.kv_share.mean();
         finding_.workloads[index].prefix_hit_share = target.window.prefix_hit_share.mean();
       }
     }
@@ -200,7 +201,7 @@ class Pilot final : private TrialRun {
     const double window_s = window_length().seconds();
     // Half the mean wait, by Little's law, since the backlog may have been growing.
     const double long_wait_s = window.waiting.lowest() * window_s / std::max(1.0, window.all_ended()) / 2;
-    if (target.travel_s > long_wait_s * window.all_ended() && window.is_saturated()) {
+    if (target.travel_s > long_wait_s * window.all_ended()) {
       target.healthy_backlog *= 4;  // They are not waiting, but on a long way to their replicas.
       return false;
     }

@@ -26,7 +26,8 @@ struct PilotFinding {
   struct Workload {
     Stability stability = Stability::unknown;
     SaturatedRate saturated;  ///< Of an overloaded one that has its deployment to itself.
-    double in_flight = 0;     ///< These two are of its deployment.
+    double in_flight = 0;     ///< These three are of its deployment.
+    double kv_share = 0;
     double prefix_hit_share = 0;
   };
 

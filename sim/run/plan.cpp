@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "models/serving/batching/continuous.hpp"
 #include "models/serving/server_replica.hpp"
@@ -100,6 +101,15 @@ Plan make_plan(const Scenario& scenario) {
     each.capacity_per_s = llm_capacity(scenario.topology, fabric, spec, mix.sample());
   }
   return plan;
+}
+
+bool is_within_rough_capacity(const Scenario& scenario, std::size_t entry, double rate_per_s) {
+  const Plan plan = make_plan(scenario);
+  const std::size_t pools = scenario.deployments[entry].role == Role::prefill ? 2 : 1;
+  return std::ranges::all_of(
+      std::span{plan.deployments}.subspan(entry, pools), [&](const DeploymentPlan& pool) {
+        return pool.capacity_per_s >= std::max(rate_per_s, pool.offered_per_s.value_or(0));
+      });
 }
 
 }  // namespace racksim

@@ -50,4 +50,7 @@ struct Plan {
 
 Plan make_plan(const Scenario& scenario);
 
+/// For the deployment that requests enter, with its decode pool. `rate_per_s` is of one of its workloads.
+bool is_within_rough_capacity(const Scenario& scenario, std::size_t entry, double rate_per_s);
+
 }  // namespace racksim

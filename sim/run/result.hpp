@@ -140,6 +140,7 @@ struct RunResult {
   std::optional<HeatSummary> heat;
   std::optional<CostSummary> cost;  ///< Absent without prices.
   double lead_in_s = 0;
+  Instant last_reported_arrival;
 
   [[nodiscard]] bool missed_an_slo() const;
   [[nodiscard]] bool is_extrapolated() const;

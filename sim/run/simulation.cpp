@@ -10,9 +10,11 @@
 #include "sim/run/caveats.hpp"
 #include "sim/run/energy.hpp"
 #include "sim/run/fault_table.hpp"
+#include "sim/run/lasting_load.hpp"
 #include "sim/run/lead_in.hpp"
 #include "sim/run/load_meter.hpp"
 #include "sim/run/loaded_rack.hpp"
+#include "sim/run/plan.hpp"
 #include "sim/run/recorder.hpp"
 #include "sim/run/request_log.hpp"
 #include "sim/run/stall_watch.hpp"
@@ -37,11 +39,13 @@ struct Unanswered {
 /// A scenario on the clock of its run.
 struct Setting {
   Setting(const Scenario& given, const LeadIn& its_lead_in)
-      : scenario{after_lead_in(given, its_lead_in)},
+      : as_given{&given},
+        scenario{after_lead_in(given, its_lead_in)},
         lead_in{&its_lead_in},
         early_traffic{lead_in_traffic(given, its_lead_in)},
         stationary{is_stationary(given)} {}
 
+  const Scenario* as_given;
   Scenario scenario;
   const LeadIn* lead_in;
   std::vector<TrafficSpec> early_traffic;
@@ -52,14 +56,15 @@ class Simulation final : private LoadedRack {
  public:
   Simulation(const Setting& setting, const RunOptions& options)
       : LoadedRack{setting.scenario, setting.early_traffic, options.shortcuts},
-        lead_in_{setting.lead_in},
+        given_{setting.as_given},
+        lead_in_{*setting.lead_in},
         options_{&options},
         watch_{scenario(), rack(), [this] { return expects_more(); }},
         meters_{make_meters(setting)},
         recorder_{scenario(), rack(), measured_from(), options.keep_rows, options.step_log},
         traffic_tally_{scenario(), options.keep_rows},
         histories_(meters_.size()),
-        caveats_{scenario(), *lead_in_, setting.stationary, histories_},
+        caveats_{scenario(), lead_in_, setting.stationary, histories_},
         reporting_{meters_.size()} {
     if (options.keep_rows) log_.emplace(scenario());
     for (const WorkloadSpec& workload : scenario().workloads) {
@@ -67,7 +72,7 @@ class Simulation final : private LoadedRack {
                             options.shortcuts);
       if (workload.source.stays_on) rack().events.schedule(stop_, workload.source.stop, Phase::fault);
     }
-    if (lead_in_->length > Duration{}) rack().events.schedule(zero_, scenario().zero, Phase::fault);
+    if (lead_in_.length > Duration{}) rack().events.schedule(zero_, scenario().zero, Phase::fault);
   }
 
   [[nodiscard]] std::vector<std::string> warnings() const {
@@ -111,8 +116,7 @@ class Simulation final : private LoadedRack {
     std::vector<LoadMeter> meters;
     meters.reserve(scenario().workloads.size());
     for (std::size_t index = 0; index < scenario().workloads.size(); ++index)
-      meters.emplace_back(scenario(), index, setting.lead_in->workloads[index], target_of(index),
-                          setting.stationary);
+      meters.emplace_back(scenario(), index, lead_in_.workloads[index], target_of(index), setting.stationary);
     return meters;
   }
 
@@ -155,7 +159,11 @@ class Simulation final : private LoadedRack {
     }
     to_review_.clear();
     if (reporting_ > 0 || measured_time_over_ || is_whole() || meters_.empty()) return;
-    measured_time_over_ = std::ranges::all_of(meters_, &LoadMeter::is_over);
+    measured_time_over_ = std::ranges::all_of(meters_, [&](const LoadMeter& meter) {
+      // Beside a healthy tenant, an overloaded one's backlog is a drain.
+      return meter.is_over() ||
+             (meter.is_overloaded() && !std::ranges::all_of(meters_, &LoadMeter::is_overloaded));
+    });
     if (measured_time_over_) recorder_.end_soon();
   }
 
@@ -170,7 +178,7 @@ class Simulation final : private LoadedRack {
     // A request that is passed over for ever must not keep the load on for ever.
     constexpr double longest_requests = 4;
     switch_off_at_ = now().after_seconds(
-        std::max(longest_requests * lead_in_->longest_request.seconds(), (now() - Instant{}).seconds()));
+        std::max(longest_requests * lead_in_.longest_request.seconds(), (now() - Instant{}).seconds()));
   }
 
   void switch_off(std::size_t workload) {
@@ -225,6 +233,7 @@ class Simulation final : private LoadedRack {
     history.last = now();
     if (reported) {
       ticket.row = rows_++;
+      last_reported_ = now();
       ++in_flight_;
       if (!scenario().faults.empty()) unanswered_.emplace(ticket.id, Unanswered{ticket, ask, now()});
       history.note_arrival(ask, target_of(workload));
@@ -256,6 +265,11 @@ class Simulation final : private LoadedRack {
     if (requests_over_) return;  // It is not reported, or has been counted as unfinished.
     --histories_[request.ticket.workload].unanswered;
     if (now() >= scenario().zero) to_review_.push_back(request.ticket.workload);
+    if (LoadMeter& meter = meters_[request.ticket.workload];
+        ending.outcome == Outcome::completed && now() > meter.served_from()) {
+      const WorkloadTally& tally = tallies_[request.ticket.workload];
+      meter.add_served(request, tally.is_good({request, now(), tally.has_tokens()}), now());
+    }
     if (request.ticket.row < 0) return;
     record(request, ending);
     if (!unanswered_.empty()) unanswered_.erase(request.ticket.id);
@@ -280,40 +294,45 @@ class Simulation final : private LoadedRack {
   void on_gaps(std::uint32_t workload, const TokenGaps& gaps) override { tallies_[workload].add_gaps(gaps); }
   void on_flow(std::size_t source, const FlowRecord& flow) override { traffic_tally_.add(source, flow); }
 
-  /// Also says for how long each workload's load was on, from the first reading.
-  std::vector<double> summarise_workloads(RunResult& result) {
-    std::vector<double> on_s;
-    for (std::size_t workload = 0; workload < tallies_.size(); ++workload) {
-      const LoadMeter& meter = meters_[workload];
-      const Rates rates = is_whole() ? meter.whole_rates(recorder_.last().at)
-                                     : meter.rates(sources()[workload].mean_think_s());
-      const std::string because = caveats_.why_unsteady(workload);
-      WorkloadSummary& summary =
-          result.workloads.emplace_back(tallies_[workload].summary(rates.span_s, because.empty()));
-      summary.offered_per_s = rates.offered_per_s;
-      summary.overloaded = caveats_.overloaded(workload) || caveats_.collapses(workload);
-      summary.no_intervals_because = because;
-      if (summary.overloaded && !is_whole()) summary.miss_slo();
-      on_s.push_back(rates.span_s);
-    }
-    return on_s;
+  [[nodiscard]] Rates rates_of(std::size_t workload) const {
+    const LoadMeter& meter = meters_[workload];
+    if (is_whole()) return meter.whole_rates(recorder_.last().at);
+    return meter.rates(sources()[workload].mean_think_s(), [&](double rate_per_s) {
+      return is_within_rough_capacity(*given_, scenario().workloads[workload].target, rate_per_s);
+    });
   }
 
-  [[nodiscard]] MeasuredTime measured_time(const std::vector<double>& spans_s) const {
-    MeasuredTime time{(recorder_.last().at - recorder_.first().at).seconds(),
-                      std::vector(spans_s.size(), 1.0)};
-    if (is_whole() || spans_s.empty()) return time;
-    time.span_s = 0;
-    for (std::size_t workload = 0; workload < spans_s.size(); ++workload) {
-      if (spans_s[workload] > 0)
-        time.span_s = std::max(time.span_s,
-                               (meters_[workload].start() - measured_from()).seconds() + spans_s[workload]);
+  [[nodiscard]] WorkloadSummary summarise_workload(std::size_t workload, const Rates& rates) const {
+    const std::string because = caveats_.why_unsteady(workload);
+    WorkloadSummary summary = tallies_[workload].summary(rates.span_s, because.empty());
+    summary.offered_per_s = rates.offered_per_s;
+    if (const std::optional<Served>& served = rates.served) {
+      summary.throughput_per_s = served->completed / served->span_s;
+      summary.goodput_per_s = served->good / served->span_s;
+      if (summary.has_tokens) summary.output_tokens_per_s = served->output_tokens / served->span_s;
     }
-    for (std::size_t workload = 0; workload < spans_s.size(); ++workload) {
+    summary.overloaded = caveats_.overloaded(workload) || caveats_.collapses(workload);
+    summary.no_intervals_because = because;
+    if (summary.overloaded && !is_whole()) summary.miss_slo();
+    return summary;
+  }
+
+  [[nodiscard]] MeasuredTime measured_time(const std::vector<Rates>& rates) const {
+    MeasuredTime time{(recorder_.last().at - recorder_.first().at).seconds(), std::vector(rates.size(), 1.0)};
+    if (is_whole() || rates.empty()) return time;
+    const auto late_s = [&](std::size_t workload) {
+      return (meters_[workload].start() - measured_from()).seconds();
+    };
+    const bool all_overloaded = std::ranges::all_of(meters_, &LoadMeter::is_overloaded);
+    time.span_s = 0;
+    for (std::size_t workload = 0; workload < rates.size(); ++workload) {
+      const double on_s = all_overloaded ? rates[workload].span_s : rates[workload].on_s;
+      if (on_s > 0) time.span_s = std::max(time.span_s, late_s(workload) + on_s);
+    }
+    for (std::size_t workload = 0; workload < rates.size() && time.span_s > 0; ++workload) {
       const Instant until = caveats_.stayed_on(workload) ? Instant::never() : histories_[workload].last;
-      const double on_s = std::max(spans_s[workload], (until - meters_[workload].start()).seconds());
-      const double late_s = (meters_[workload].start() - measured_from()).seconds();
-      time.shares_on[workload] = std::clamp(std::min(on_s, time.span_s - late_s) / time.span_s, 0.0, 1.0);
+      const double on_s = std::max(rates[workload].span_s, (until - meters_[workload].start()).seconds());
+      time.shares_on[workload] = std::max(0.0, std::min(on_s, time.span_s - late_s(workload)) / time.span_s);
     }
     return time;
   }
@@ -321,10 +340,14 @@ class Simulation final : private LoadedRack {
   RunResult summarise() {
     const Instant end = scenario().from_zero(now());
     RunResult result{scenario().seed, end.seconds(), rack().events.fired(), warnings()};
-    result.lead_in_s = lead_in_->length.seconds();
-    std::ranges::copy(lead_in_->warnings, std::back_inserter(result.warnings));
+    result.lead_in_s = lead_in_.length.seconds();
+    std::ranges::copy(lead_in_.warnings, std::back_inserter(result.warnings));
     for (const auto& source : traffic()) caveats_.note_traffic(source->fell_behind());
-    const std::vector<double> spans_s = summarise_workloads(result);
+    result.last_reported_arrival = scenario().from_zero(last_reported_);
+    judge_lasting_load(*given_, result.last_reported_arrival, lead_in_);
+    std::vector<Rates> rates;
+    for (std::size_t workload = 0; workload < meters_.size(); ++workload)
+      result.workloads.push_back(summarise_workload(workload, rates.emplace_back(rates_of(workload))));
     result.traffic = traffic_tally_.summaries();
     const UsageReading& first = recorder_.first();
     const UsageReading& last = recorder_.last();
@@ -333,7 +356,7 @@ class Simulation final : private LoadedRack {
       result.deployments[index].basis = scenario().device_bases.at(index);
     for (const std::string& warning : rack().fabric.warnings())
       result.warnings.push_back("run.fabric: " + warning);
-    report_energy(scenario(), rack().power, first.energy, last.energy, measured_time(spans_s), result);
+    report_energy(scenario(), rack().power, first.energy, last.energy, measured_time(rates), result);
     std::ranges::copy(stall_warnings_, std::back_inserter(result.warnings));
     caveats_.add_warnings(result, *rack().faults);
     if (!log_) return result;
@@ -348,7 +371,8 @@ class Simulation final : private LoadedRack {
     return result;
   }
 
-  const LeadIn* lead_in_;
+  const Scenario* given_;
+  LeadIn lead_in_;
   const RunOptions* options_;
   StallWatch watch_;
   std::vector<LoadMeter> meters_;
@@ -366,6 +390,7 @@ class Simulation final : private LoadedRack {
   std::int64_t rows_ = 0;
   std::int64_t in_flight_ = 0;   ///< Of those that are reported.
   std::int64_t unreported_ = 0;  ///< Since time zero.
+  Instant last_reported_;
   Instant switch_off_at_ = Instant::never();
   /// Kept only where faults could leave some unfinished.
   std::unordered_map<std::int64_t, Unanswered> unanswered_;

@@ -80,8 +80,12 @@ WorkloadSummary WorkloadTally::summary(double span_s, bool with_intervals) const
     if (has_tokens()) summary.output_tokens_per_s = static_cast<double>(output_tokens_) / span_s;
   }
   const double latency_s = series_.at(static_cast<std::size_t>(Metric::latency)).mean().value_or(0);
+  const double swings_s = swing_s(spec_->source);
+  const double lifetime_s = std::max(latency_s, swings_s);
+  constexpr double fewest_swings = 10;
   std::optional<double> lifetimes;
-  if (with_intervals) lifetimes = latency_s > 0 ? span_s / latency_s : HUGE_VAL;
+  if (with_intervals && span_s >= fewest_swings * swings_s)
+    lifetimes = lifetime_s > 0 ? span_s / lifetime_s : HUGE_VAL;
   for (std::size_t metric = 0; metric < series_.size(); ++metric) {
     summary.metrics.at(metric) = summarise(series_.at(metric), lifetimes);
     if (static_cast<Metric>(metric) != Metric::itl)

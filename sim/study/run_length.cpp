@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/run/lasting_load.hpp"
 #include "sim/run/lead_in.hpp"
 #include "sim/run/simulation.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 constexpr double samples_beyond_percentile = 50;
 constexpr double longest_requests_in_a_run = 20;
 constexpr double lead_ins_in_a_run = 4;
+constexpr double swings_in_a_run = 100;
 constexpr double usual_budget = 100'000;  // Requests.
 constexpr double largest_budget = 500'000;
 
@@ -37,8 +39,8 @@ double verdict_span_s(const Scenario& scenario, const LeadIn& lead_in) {
     const double given_s =
         std::min(workload.source.stop.seconds(),
                  static_cast<double>(workload.source.requests.value_or(INT64_MAX)) / *rate);
-    span_s =
-        std::max({span_s, given_s - scenario.warmup_end.seconds(), samples_needed(workload.slo) / *rate});
+    span_s = std::max({span_s, given_s - scenario.warmup_end.seconds(), samples_needed(workload.slo) / *rate,
+                       swings_in_a_run * swing_s(workload.source)});
   }
   return span_s;
 }
@@ -63,6 +65,10 @@ void lengthen(Scenario& scenario, const LeadIn& lead_in, double times) {
   }
 }
 
+bool holds(const RunResult& result) {
+  return !result.missed_an_slo() && std::ranges::none_of(result.workloads, &WorkloadSummary::overloaded);
+}
+
 }  // namespace
 
 std::size_t confirming_seeds(std::size_t replications) { return std::max<std::size_t>(3, replications); }
@@ -73,12 +79,15 @@ bool can_lengthen(const Scenario& scenario) {
 
 RunResult simulate_for_verdict(Scenario scenario, double times) {
   const LeadIn lead_in = find_lead_in(scenario);
-  const auto holds = [](const LeadIn::Workload& each) {
-    return each.leads_in && each.stability != Stability::collapses;
-  };
-  if (can_lengthen(scenario) && std::ranges::all_of(lead_in.workloads, holds))
+  if (can_lengthen(scenario) && lead_in.length > Duration{} &&
+      std::ranges::all_of(lead_in.workloads, &LeadIn::Workload::is_sustained))
     lengthen(scenario, lead_in, times);
-  return simulate(scenario, lead_in);
+  RunResult result = simulate(scenario, lead_in);
+  if (scenario.measure == Measure::whole || is_stationary(scenario) || !holds(result)) return result;
+  std::optional<Scenario> lasting = lasting_load(std::move(scenario), result.last_reported_arrival);
+  if (!lasting) return result;
+  RunResult in_the_end = simulate_for_verdict(std::move(*lasting), times);
+  return holds(in_the_end) ? result : in_the_end;
 }
 
 }  // namespace racksim

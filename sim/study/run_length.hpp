@@ -15,7 +15,8 @@ std::size_t confirming_seeds(std::size_t replications);
 bool can_lengthen(const Scenario& scenario);
 
 /// Simulates `times` the scenario's own length or the length that its SLOs need, whichever is more, within a
-/// budget. A scenario that cannot be lengthened, or is overloaded, runs as it is.
+/// budget. A scenario that cannot be lengthened, or is overloaded, runs as it is. If one that changes with
+/// time holds and the state that it ends in does not, the result is that state's.
 RunResult simulate_for_verdict(Scenario scenario, double times = 1);
 
 }  // namespace racksim

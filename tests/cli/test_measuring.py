@@ -272,7 +272,9 @@ def test_a_queue_that_serves_the_newest_first_is_overloaded_all_the_same(run):
 
 def test_many_requests_on_a_long_link_are_no_backlog(run):
     scenario = server("10 us", arrivals=poisson(20_000), input_bytes="1 kB")
-    scenario["system"]["links"] = {"host": {"from": "host", "to": "gpu", "type": None, "bandwidth": "50 GB/s", "latency": "200 ms"}}
+    scenario["system"]["links"] = {
+        "host": {"from": "host", "to": "gpu", "type": None, "bandwidth": "50 GB/s", "latency": "200 ms"}
+    }
     workload = run.workload(scenario)
     assert workload["latency_s"]["p50"] > 0.2
     assert not workload["overloaded"]
@@ -313,6 +315,70 @@ def test_a_lasting_fault_counts_toward_overload(run):
     scenario = server(arrivals=poisson(55), requests=50)
     scenario["faults"] = {"slow": {"kind": "straggler", "node": "gpu0", "factor": 0.5}}
     assert run.workload(scenario)["overloaded"]
+
+
+LATER = {"kind": "straggler", "node": "gpu0", "factor": 0.5, "at": "100 ms"}
+STEP_UP = {"process": "schedule", "steps": [{"at": "0 s", "rate": "50/s"}, {"at": "0.5 s", "rate": "105/s"}]}
+
+
+@pytest.mark.parametrize("arrivals", [STEP_UP, poisson(53)], ids=["schedule", "fault"])
+def test_the_state_that_a_run_ends_in_counts_toward_overload(run, arrivals):
+    scenario = server(arrivals=arrivals, requests=100, slo={"latency": {"p99": "10 s"}})
+    scenario["faults"] = {} if arrivals is STEP_UP else {"later": LATER}
+    workload = run.workload(scenario)
+    assert (workload["overloaded"], workload["slo_met"]) == (True, False)
+    assert run.workload(scenario, "--set", "workloads.w.requests=1")["slo_met"]
+
+
+def test_capacity_holds_after_a_fault_that_never_ends(run):
+    scenario = server(arrivals=poisson(10), requests=30, slo={"latency": {"p99": "10 s"}})
+    study = run(scenario | {"faults": {"later": LATER}}, "--replications", 2, command="capacity")
+    assert 47 < study["rate_per_s"] < 50.2
+
+
+def test_a_trace_that_is_shorter_than_its_answers_is_not_diluted(run, cli):
+    cli.write("t.csv", "arrival_s\n" + "".join(f"{row / 2}\n" for row in range(30)))
+    result = run(chat(arrivals={"process": "trace", "file": "t.csv"}, requests=None, output_tokens=2000))
+    assert result["simulated_s"] > 30
+    assert result["workloads"]["w"]["throughput_per_s"] == pytest.approx(2, rel=0.01)
+
+
+def test_another_tenants_backlog_changes_no_cost(run):
+    def beside(service):
+        scenario = server("1 ms", arrivals=poisson(100), requests=10_000)
+        scenario["deployments"]["other"] = {"model": {"service_time": service}}
+        scenario["workloads"]["slow"] = {"target": "other", "arrivals": poisson(1), "requests": 100}
+        scenario["system"]["nodes"] = {"gpu": {"price": "2 USD/h"}}
+        result = run(scenario)
+        return result["cost"]["usd_per_million_requests"], result["deployments"]["d"]["utilisation"]
+
+    assert beside("5 s") == pytest.approx(beside("1 ms"), rel=0.02)
+
+
+def test_a_limit_that_admits_in_waves_has_its_throughput_in_any_phase(run):
+    limit = {"admission": {"policy": "concurrency_limit", "max_in_flight": 64}}
+    scenario = chat(limit, arrivals=poisson(100), requests=300, output_tokens=1000)
+    long = settled(run, scenario, 300_000)["workloads"]["w"]["throughput_per_s"]
+    for seed in range(3):
+        assert run.workload(scenario, "--seed", seed)["throughput_per_s"] == pytest.approx(long, rel=0.04)
+
+
+def test_one_request_gives_the_energy_of_its_load(run):
+    one, many = (run(chat(arrivals=poisson(5), requests=requests)) for requests in (1, 10_000))
+    assert one["power"]["joules_per_token"] == pytest.approx(many["power"]["joules_per_token"], rel=0.15)
+
+
+def test_a_run_of_few_bursts_gives_no_interval_and_says_so(run):
+    bursts = {
+        "process": "bursty",
+        "rate": "20/s",
+        "burst_rate": "150/s",
+        "calm_for": "300 s",
+        "burst_for": "30 s",
+    }
+    result = run(server(arrivals=bursts, requests=5000))
+    assert result["workloads"]["w"]["latency_s"]["ci95"] is None
+    assert "too short for ten of its bursts" in result["warnings"][0]
 
 
 def test_capacity_from_a_short_scenario_holds_on_a_long_run(run):

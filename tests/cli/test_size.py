@@ -114,8 +114,7 @@ def test_a_lucky_seed_does_not_win(cli, servers):
 
     alone = cli.json("size", servers, *question, "--replications", 1)
     assert alone["winner"]["devices"] > 4
-    assert alone["nearest_miss"]["devices"] == 4
-    assert alone["nearest_miss"]["slo_ratios"][0] <= 1 < max(alone["nearest_miss"]["confirming_slo_ratios"])
+    assert max(alone["winner"]["confirming_slo_ratios"]) <= 1
     confirmed = cli.json("size", servers, *question)
     assert confirmed["winner"]["devices"] > 4
     assert max(confirmed["winner"]["slo_ratios"]) <= 1

@@ -43,7 +43,7 @@ def test_an_overloaded_run_shows_its_miss_and_its_warning(server):
 
 
 def test_an_extrapolated_device_and_its_band_are_shown(project_root):
-    changes = {"workloads.users.requests": 100, "run.warmup": "0 s"}
+    changes = {"workloads.users.requests": 100, "run.measure": "whole"}
     words = shown(racksim.run(project_root / "scenarios/helios/chat.yaml", changes, ranges=True, draws=2))
     assert "chat on mi455x: extrapolated" in words
     assert "least greatest users latency p99" in words

@@ -94,7 +94,8 @@ FaultKind host_jitter_fault() {
             key::drawn("length", time, {0, false, horizon_seconds}, required, "Of each spell."),
             key::quantity("factor", share, zero_to_one, "0",
                           "The share of the speed that is left in a spell; 0 is a pause.")}},
-          read};
+          read,
+          FaultNature::condition};
 }
 
 }  // namespace racksim
