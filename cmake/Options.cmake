@@ -1,4 +1,5 @@
 option(RACKSIM_TESTS "Build the tests" ON)
+option(RACKSIM_UNITY "Compile each folder as one unit" ON)
 option(RACKSIM_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -19,6 +20,10 @@ endif()
 
 # Fused multiply-add would make results depend on the processor that the binary was built for.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(RACKSIM_UNITY AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # It takes every included source for a header.
+  add_compile_options(-Wno-subobject-linkage)
+endif()
 if(RACKSIM_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -13,7 +13,7 @@ target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
 get_property(layers GLOBAL PROPERTY RACKSIM_LAYERS)
 foreach(layer ${layers})
-  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  racksim_units(tests/${layer} sources)
   if(sources)
     add_executable(test_${layer} ${sources})
     target_link_libraries(test_${layer} PRIVATE test_main racksim_${layer})

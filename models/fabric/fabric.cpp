@@ -4,12 +4,12 @@
 #include <array>
 #include <map>
 
-#include "models/fabric/demands.hpp"
-#include "models/fabric/messages.hpp"
 #include "models/fabric/packet/packet_transfers.hpp"
-#include "models/fabric/queueing_warnings.hpp"
-#include "models/fabric/shared_links.hpp"
-#include "models/fabric/transfers.hpp"
+#include "models/fabric/sharing/demands.hpp"
+#include "models/fabric/sharing/messages.hpp"
+#include "models/fabric/sharing/queueing_warnings.hpp"
+#include "models/fabric/sharing/shared_links.hpp"
+#include "models/fabric/sharing/transfers.hpp"
 #include "sim/core/error.hpp"
 
 namespace racksim {

@@ -1,5 +1,5 @@
 // The software costs of a collective library such as RCCL or NCCL. The defaults are an ideal library, which
-// has none. models/fabric/collective.hpp gives the formula that they enter.
+// has none. models/fabric/collectives/collective.hpp gives the formula that they enter.
 #pragma once
 
 #include <array>

@@ -13,8 +13,8 @@
 
 #include "models/hardware/engine_spec.hpp"
 #include "models/hardware/topology.hpp"
-#include "models/networks/llm.hpp"
-#include "models/networks/ops.hpp"
+#include "models/neural/llm.hpp"
+#include "models/neural/ops.hpp"
 #include "models/serving/admission/policy.hpp"
 #include "models/serving/kv/layout.hpp"
 #include "models/serving/routing/router.hpp"

@@ -6,8 +6,6 @@
 namespace racksim {
 namespace {
 
-double real(std::int64_t count) { return static_cast<double>(count); }
-
 // The total is rounded up, since it is multiplied by every token of context and must not beat the hardware.
 KernelTicks whole_ticks(const KernelTime& time) {
   if (time.total() == 0) return {};

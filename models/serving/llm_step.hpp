@@ -9,8 +9,8 @@
 #include <span>
 #include <vector>
 
-#include "models/device/llm_kernels.hpp"
-#include "models/fabric/collective.hpp"
+#include "models/device/kernels/llm_kernels.hpp"
+#include "models/fabric/collectives/collective.hpp"
 #include "models/serving/batching/continuous.hpp"
 #include "models/serving/placed_data.hpp"
 

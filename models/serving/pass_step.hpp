@@ -7,7 +7,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "models/device/op_kernels.hpp"
+#include "models/device/kernels/op_kernels.hpp"
 #include "models/serving/deployment_spec.hpp"
 #include "models/serving/placed_data.hpp"
 

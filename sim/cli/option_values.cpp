@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/input/map_reader.hpp"
+#include "sim/input/values/map_reader.hpp"
 
 namespace racksim {
 namespace {

@@ -3,8 +3,11 @@
 #pragma once
 
 #include <compare>
+#include <cstdint>
 
 namespace racksim {
+
+constexpr double real(std::int64_t count) { return static_cast<double>(count); }
 
 template <class Tag>
 struct Quantity {

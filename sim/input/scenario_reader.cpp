@@ -4,12 +4,12 @@
 
 #include <fmt/core.h>
 
-#include "sim/input/fault_reader.hpp"
-#include "sim/input/layout.hpp"
+#include "sim/input/faults/fault_reader.hpp"
 #include "sim/input/lint/lint.hpp"
-#include "sim/input/quantity.hpp"
-#include "sim/input/traffic_reader.hpp"
-#include "sim/input/workload_reader.hpp"
+#include "sim/input/placement/layout.hpp"
+#include "sim/input/values/quantity.hpp"
+#include "sim/input/workload/traffic_reader.hpp"
+#include "sim/input/workload/workload_reader.hpp"
 #include "sim/input/yaml/merge.hpp"
 
 namespace racksim {

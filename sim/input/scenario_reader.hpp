@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "sim/input/context.hpp"
 #include "sim/input/scenario.hpp"
 #include "sim/input/sweep_reader.hpp"
+#include "sim/input/values/context.hpp"
 
 namespace racksim {
 

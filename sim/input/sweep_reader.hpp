@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/input/map_reader.hpp"
+#include "sim/input/values/map_reader.hpp"
 
 namespace racksim {
 

@@ -3,7 +3,7 @@
 
 #include <iosfwd>
 
-#include "sim/run/table.hpp"
+#include "sim/run/tables/table.hpp"
 
 namespace racksim {
 

@@ -6,8 +6,8 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "sim/input/yaml/node.hpp"
-#include "sim/run/plan.hpp"
 #include "sim/run/result.hpp"
+#include "sim/run/rough_capacity/plan.hpp"
 
 namespace racksim {
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/run/table.hpp"
+#include "sim/run/tables/table.hpp"
 
 namespace racksim {
 

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "sim/run/plan.hpp"
 #include "sim/run/result.hpp"
+#include "sim/run/rough_capacity/plan.hpp"
 
 namespace racksim {
 

@@ -6,7 +6,7 @@
 #include <variant>
 
 #include "sim/core/error.hpp"
-#include "sim/run/table.hpp"
+#include "sim/run/tables/table.hpp"
 
 namespace racksim {
 

@@ -9,7 +9,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/output/json.hpp"
-#include "sim/run/usage.hpp"
+#include "sim/run/measuring/usage.hpp"
 
 namespace racksim {
 namespace {

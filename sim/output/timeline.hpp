@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "models/serving/step_clock.hpp"
-#include "sim/run/table.hpp"
+#include "sim/run/tables/table.hpp"
 
 namespace racksim {
 

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "sim/run/energy.hpp"
+#include "sim/run/measuring/energy.hpp"
 
 namespace racksim {
 

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include "models/faults/background_load.hpp"
 #include "models/serving/client.hpp"
+#include "models/traffic/background_load.hpp"
 #include "models/workload/request_source.hpp"
 #include "sim/run/rack.hpp"
 

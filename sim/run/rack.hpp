@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "models/device/power_manager.hpp"
+#include "models/device/power/power_manager.hpp"
 #include "models/fabric/collectives/domains.hpp"
 #include "models/faults/faults.hpp"
 #include "models/serving/deployment.hpp"

@@ -10,7 +10,7 @@
 
 #include "models/serving/request.hpp"
 #include "sim/input/scenario.hpp"
-#include "sim/run/table.hpp"
+#include "sim/run/tables/table.hpp"
 #include "sim/stats/series.hpp"
 
 namespace racksim {

@@ -11,7 +11,7 @@ namespace {
 constexpr std::uint64_t fewest_batches = 8;
 
 /// Student's t at 97.5%, for 1 to 15 degrees of freedom.
-constexpr std::array<double, 2 * fewest_batches - 1> student_t{
+constexpr std::array<double, 2 * fewest_batches - 1> student_t_table{
     12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228, 2.201, 2.179, 2.160, 2.145, 2.131};
 
 double total(const std::vector<BatchTally>& batches, std::uint64_t BatchTally::* field) {
@@ -64,7 +64,7 @@ std::optional<double> fraction_margin(double fraction, const TallyAt& tally_at) 
   const double cluster = std::max(cluster_size(batches), cluster_size(tally_at(toward_median(fraction))));
   const double error = std::sqrt(fraction * (1 - fraction) * cluster / total(batches, &BatchTally::size));
   const auto freedom = static_cast<std::size_t>(std::lround(effective_count(batches))) - 1;
-  const double margin = student_t.at(freedom - 1) * error;
+  const double margin = student_t_table.at(freedom - 1) * error;
   if (margin >= std::min(fraction, 1 - fraction)) return std::nullopt;
   return margin;
 }

@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
-#include "sim/run/plan.hpp"
+#include "sim/run/rough_capacity/plan.hpp"
 #include "sim/run/simulation.hpp"
 #include "sim/stats/mean_interval.hpp"
 #include "sim/study/load_scaling.hpp"

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "sim/run/table.hpp"
+#include "sim/run/tables/table.hpp"
 #include "sim/study/point_record.hpp"
 
 namespace racksim {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/run/lasting_load.hpp"
-#include "sim/run/lead_in.hpp"
+#include "sim/run/settling/lasting_load.hpp"
+#include "sim/run/settling/lead_in.hpp"
 #include "sim/run/simulation.hpp"
 
 namespace racksim {

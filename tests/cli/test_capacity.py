@@ -79,7 +79,7 @@ def test_a_capacity_says_what_its_device_rests_on(cli, chat):
         "--set",
         "system=helios",
         "--set",
-        "workloads.w.requests=300",
+        "workloads.w.requests=1000",
         "--replications",
         1,
     )

@@ -1,8 +1,8 @@
-#include "models/device/conv.hpp"
+#include "models/device/kernels/conv.hpp"
 
 #include "tests/support/near.hpp"
 
-namespace racksim {
+namespace racksim::conv_test {
 namespace {
 
 using testing::near;
@@ -145,4 +145,4 @@ TEST_CASE("only Winograd beats the peak, nothing beats the memory, and tuning ne
 }
 
 }  // namespace
-}  // namespace racksim
+}  // namespace racksim::conv_test

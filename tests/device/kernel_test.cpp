@@ -1,12 +1,12 @@
-#include "models/device/kernel.hpp"
+#include "models/device/kernels/kernel.hpp"
 
 #include <cmath>
 
-#include "models/device/attention.hpp"
-#include "models/device/gemm.hpp"
+#include "models/device/kernels/attention.hpp"
+#include "models/device/kernels/gemm.hpp"
 #include "tests/support/near.hpp"
 
-namespace racksim {
+namespace racksim::kernel_test {
 namespace {
 
 using enum Precision;
@@ -178,4 +178,4 @@ TEST_CASE("long embedding rows are bound by bandwidth, and short ones by the loa
 }
 
 }  // namespace
-}  // namespace racksim
+}  // namespace racksim::kernel_test

@@ -1,8 +1,8 @@
-#include "models/device/llm_kernels.hpp"
+#include "models/device/kernels/llm_kernels.hpp"
 
 #include "tests/support/near.hpp"
 
-namespace racksim {
+namespace racksim::llm_kernels_test {
 namespace {
 
 using testing::near;
@@ -157,4 +157,4 @@ TEST_CASE("latent attention decodes on the latent, and expands it for a long chu
 }
 
 }  // namespace
-}  // namespace racksim
+}  // namespace racksim::llm_kernels_test

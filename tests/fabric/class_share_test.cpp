@@ -1,4 +1,4 @@
-#include "models/fabric/class_share.hpp"
+#include "models/fabric/sharing/class_share.hpp"
 
 #include <algorithm>
 #include <cmath>

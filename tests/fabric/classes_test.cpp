@@ -4,7 +4,7 @@
 
 #include <doctest/doctest.h>
 
-#include "models/fabric/fair_share.hpp"
+#include "models/fabric/sharing/fair_share.hpp"
 #include "sim/core/random.hpp"
 #include "tests/fabric/bench.hpp"
 #include "tests/support/near.hpp"

@@ -4,12 +4,12 @@
 
 #include <doctest/doctest.h>
 
-#include "models/fabric/collective.hpp"
+#include "models/fabric/collectives/collective.hpp"
 #include "models/fabric/collectives/patterns.hpp"
 #include "tests/fabric/bench.hpp"
 #include "tests/support/near.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::collective_algorithms_test {
 namespace {
 
 using enum CollectiveOp;
@@ -188,4 +188,4 @@ TEST_CASE("an engine's own kernel serves only within one scale-up domain") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::collective_algorithms_test

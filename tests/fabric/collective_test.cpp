@@ -1,4 +1,4 @@
-#include "models/fabric/collective.hpp"
+#include "models/fabric/collectives/collective.hpp"
 
 #include <numeric>
 #include <vector>
@@ -8,7 +8,7 @@
 #include "tests/fabric/bench.hpp"
 #include "tests/support/near.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::collective_test {
 namespace {
 
 Collective all_reduce(Bench& bench, int ranks, NodeId first = 0) {
@@ -150,4 +150,4 @@ TEST_CASE("collectives across 576 nodes use every network port") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::collective_test

@@ -9,7 +9,7 @@
 #include "tests/fabric/bench.hpp"
 #include "tests/support/near.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::demands_test {
 namespace {
 
 constexpr Bytes endless{std::numeric_limits<double>::infinity()};
@@ -249,4 +249,4 @@ TEST_CASE("slowdowns depend on what is on the links now, not on how it came to b
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::demands_test

@@ -7,7 +7,7 @@
 
 #include <doctest/doctest.h>
 
-#include "models/fabric/known_paths.hpp"
+#include "models/fabric/graph/known_paths.hpp"
 #include "sim/core/random.hpp"
 #include "tests/fabric/bench.hpp"
 #include "tests/support/near.hpp"

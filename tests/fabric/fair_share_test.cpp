@@ -1,4 +1,4 @@
-#include "models/fabric/fair_share.hpp"
+#include "models/fabric/sharing/fair_share.hpp"
 
 #include <algorithm>
 #include <array>

@@ -7,7 +7,7 @@
 #include "tests/fabric/protocols.hpp"
 #include "tests/support/near.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::packet_test {
 namespace {
 
 constexpr Bytes endless{std::numeric_limits<double>::infinity()};
@@ -244,4 +244,4 @@ TEST_CASE("too many packets are an error") {
   CHECK_THROWS_WITH_AS(bench.run(), doctest::Contains("1000 packet-hops"), LayoutError);
 }
 
-}  // namespace racksim::testing
+}  // namespace racksim::testing::packet_test

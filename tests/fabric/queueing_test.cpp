@@ -5,7 +5,7 @@
 #include "tests/fabric/protocols.hpp"
 #include "tests/support/near.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::queueing_test {
 namespace {
 
 constexpr Bytes endless{std::numeric_limits<double>::infinity()};
@@ -171,4 +171,4 @@ TEST_CASE("flows warn of classes that share a link short of credits") {
   CHECK(warns_of(bench, "gpu0 > gpu1 waited for credits"));
 }
 
-}  // namespace racksim::testing
+}  // namespace racksim::testing::queueing_test

@@ -7,7 +7,7 @@
 #include "tests/fabric/bench.hpp"
 #include "tests/support/near.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::transfers_test {
 namespace {
 
 constexpr Bytes endless{std::numeric_limits<double>::infinity()};
@@ -238,4 +238,4 @@ TEST_CASE("a message on a degraded link blames the fault, and counts toward usag
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::transfers_test

@@ -2,12 +2,12 @@
 // topology, and measurements (tables, rccl-tests and `vllm bench serve`).
 #include <cmath>
 
-#include "sim/input/context.hpp"
 #include "sim/input/files/measurements.hpp"
 #include "sim/input/files/miopen_log.hpp"
 #include "sim/input/import/import.hpp"
-#include "sim/input/llm_reader.hpp"
-#include "sim/input/system_reader.hpp"
+#include "sim/input/neural/llm_reader.hpp"
+#include "sim/input/system/system_reader.hpp"
+#include "sim/input/values/context.hpp"
 #include "tests/fuzz/fuzzing.hpp"
 #include "tests/support/scratch.hpp"
 

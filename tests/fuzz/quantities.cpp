@@ -2,7 +2,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "sim/input/quantity.hpp"
+#include "sim/input/values/quantity.hpp"
 #include "tests/fuzz/fuzzing.hpp"
 
 namespace racksim::testing {

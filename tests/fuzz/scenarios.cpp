@@ -3,7 +3,7 @@
 #include <sstream>
 
 #include "sim/input/scenario_reader.hpp"
-#include "sim/run/plan.hpp"
+#include "sim/run/rough_capacity/plan.hpp"
 #include "tests/fuzz/fuzzing.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -1,10 +1,10 @@
-#include "sim/input/admission_reader.hpp"
+#include "sim/input/deployment/admission_reader.hpp"
 
 #include <doctest/doctest.h>
 
 #include "tests/input/refusal.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::admission_reader_test {
 namespace {
 
 /// For a plain server with two workloads, of which `chat` has a deadline.
@@ -56,4 +56,4 @@ TEST_CASE("admission settings that could have no effect are refused") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::admission_reader_test

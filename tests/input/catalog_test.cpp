@@ -1,9 +1,9 @@
-#include "sim/input/catalog.hpp"
+#include "sim/input/catalog/catalog.hpp"
 
 #include <algorithm>
 #include <cctype>
 
-#include "sim/input/hardware_reader.hpp"
+#include "sim/input/system/hardware_reader.hpp"
 #include "tests/input/refusal.hpp"
 #include "tests/support/near.hpp"
 #include "tests/support/scenario_text.hpp"

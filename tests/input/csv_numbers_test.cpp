@@ -6,7 +6,7 @@
 
 #include "tests/input/refusal.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::csv_numbers_test {
 namespace {
 
 using Texts = std::vector<std::string_view>;
@@ -68,4 +68,4 @@ TEST_CASE("marks that contradict each other are refused") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::csv_numbers_test

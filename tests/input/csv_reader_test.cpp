@@ -5,7 +5,7 @@
 #include "tests/input/refusal.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::csv_reader_test {
 namespace {
 
 /// The columns `start_s` and `name`, as `line:start/name ` for each row.
@@ -65,4 +65,4 @@ TEST_CASE("a header that will not do says what was expected") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::csv_reader_test

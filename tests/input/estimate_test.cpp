@@ -1,4 +1,4 @@
-#include "sim/input/estimate.hpp"
+#include "sim/input/catalog/estimate.hpp"
 
 #include <algorithm>
 

@@ -5,7 +5,7 @@
 #include "tests/input/refusal.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::flow_file_test {
 namespace {
 
 FlowFile read(const std::string& rows, const std::string& header = "id,start_s,src,dst,bytes\n") {
@@ -52,4 +52,4 @@ TEST_CASE("a bad flow names its line and column") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::flow_file_test

@@ -7,7 +7,7 @@
 #include "tests/input/refusal.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::line_reader_test {
 namespace {
 
 using namespace std::string_view_literals;
@@ -64,4 +64,4 @@ TEST_CASE("a missing file or a folder is reported where it was named") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::line_reader_test

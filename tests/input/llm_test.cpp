@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
-#include "sim/input/context.hpp"
-#include "sim/input/llm_reader.hpp"
+#include "sim/input/neural/llm_reader.hpp"
+#include "sim/input/values/context.hpp"
 #include "sim/input/yaml/merge.hpp"
 #include "tests/input/refusal.hpp"
 #include "tests/support/near.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::llm_test {
 namespace {
 
 LlmShape shape_of(std::string_view yaml) {
@@ -151,4 +151,4 @@ TEST_CASE("a shape's keys must agree with one another") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::llm_test

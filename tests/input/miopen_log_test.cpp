@@ -5,7 +5,7 @@
 #include "tests/input/refusal.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace racksim {
+namespace racksim::miopen_log_test {
 namespace {
 
 using testing::Holding;
@@ -101,4 +101,4 @@ TEST_CASE("a broken command is refused at its place") {
 }
 
 }  // namespace
-}  // namespace racksim
+}  // namespace racksim::miopen_log_test

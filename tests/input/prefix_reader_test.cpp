@@ -1,10 +1,10 @@
-#include "sim/input/prefix_reader.hpp"
+#include "sim/input/workload/prefix_reader.hpp"
 
 #include <doctest/doctest.h>
 
 #include "tests/input/refusal.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::prefix_reader_test {
 namespace {
 
 SourceSpec read(std::string_view yaml, const ArrivalSpec& arrivals = {}) {
@@ -43,4 +43,4 @@ TEST_CASE("sharing that contradicts the arrivals is refused") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::prefix_reader_test

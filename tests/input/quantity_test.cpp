@@ -1,10 +1,10 @@
-#include "sim/input/quantity.hpp"
+#include "sim/input/values/quantity.hpp"
 
 #include <doctest/doctest.h>
 
 #include "tests/input/refusal.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::quantity_test {
 namespace {
 
 using enum Dimension;
@@ -89,4 +89,4 @@ TEST_CASE("a seed keeps all 64 bits") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::quantity_test

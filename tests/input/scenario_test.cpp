@@ -2,12 +2,12 @@
 #include <fstream>
 #include <sstream>
 
-#include "sim/input/reference.hpp"
+#include "sim/input/schema/reference.hpp"
 #include "tests/input/refusal.hpp"
 #include "tests/support/near.hpp"
 #include "tests/support/scenario_text.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::scenario_test {
 namespace {
 
 std::string refusal(const Sets& sets, std::string_view yaml = one_chat) {
@@ -174,4 +174,4 @@ TEST_CASE("docs/keys.md is what the declarations give; `make docs` rewrites it")
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::scenario_test

@@ -2,12 +2,12 @@
 #include <cmath>
 
 #include "models/hardware/collective_library.hpp"
-#include "sim/input/hardware_reader.hpp"
+#include "sim/input/system/hardware_reader.hpp"
 #include "tests/input/refusal.hpp"
 #include "tests/support/near.hpp"
 #include "tests/support/scenario_text.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::system_test {
 namespace {
 
 LinkType link_type(const std::string& name) {
@@ -222,4 +222,4 @@ TEST_CASE("hardware that cannot be built is refused where it is written") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::system_test

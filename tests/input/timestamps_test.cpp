@@ -6,7 +6,7 @@
 
 #include "tests/input/refusal.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::timestamps_test {
 namespace {
 
 // 2023-11-16 is day 19,677 after 1970-01-01, and 18:15:46.68 is second 65,746.68 of it.
@@ -60,4 +60,4 @@ TEST_CASE("a timestamp that is impossible, coarse or unclear is refused") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::timestamps_test

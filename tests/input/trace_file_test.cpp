@@ -6,7 +6,7 @@
 #include "tests/input/refusal.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::trace_file_test {
 namespace {
 
 Trace read(std::string_view text, const TraceColumns& columns = {}) {
@@ -111,4 +111,4 @@ TEST_CASE("a time that cannot be seconds is refused") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::trace_file_test

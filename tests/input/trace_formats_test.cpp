@@ -1,11 +1,11 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 
-#include "sim/input/arrivals_reader.hpp"
+#include "sim/input/workload/arrivals_reader.hpp"
 #include "tests/input/refusal.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::trace_formats_test {
 namespace {
 
 /// A trace as a scenario replays it.
@@ -145,4 +145,4 @@ TEST_CASE("a vLLM result without start times is refused, with the workload that 
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::trace_formats_test

@@ -5,7 +5,7 @@
 #include "tests/input/refusal.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::yaml_merge_test {
 namespace {
 
 Node parsed(std::string_view text) { return parse_yaml(text, "s.yaml", "here"); }
@@ -135,4 +135,4 @@ TEST_CASE("a bad extends is refused where it is written") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::yaml_merge_test

@@ -5,7 +5,7 @@
 #include "tests/input/refusal.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::yaml_test {
 namespace {
 
 Node parsed(std::string_view text) { return parse_yaml(text, "s.yaml", "here"); }
@@ -142,4 +142,4 @@ TEST_CASE("any text reads back as it was written") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::yaml_test

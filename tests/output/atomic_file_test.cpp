@@ -9,7 +9,7 @@
 #include "tests/output/files.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace racksim {
+namespace racksim::atomic_file_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -129,4 +129,4 @@ TEST_CASE("a write that does not fit keeps the old file and leaves nothing else"
 }
 
 }  // namespace
-}  // namespace racksim
+}  // namespace racksim::atomic_file_test

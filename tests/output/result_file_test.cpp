@@ -13,7 +13,7 @@
 #include "tests/output/files.hpp"
 #include "tests/support/scratch.hpp"
 
-namespace racksim {
+namespace racksim::result_file_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -167,4 +167,4 @@ TEST_CASE("a file that is cut short, or has a changed number, is refused") {
 }
 
 }  // namespace
-}  // namespace racksim
+}  // namespace racksim::result_file_test

@@ -5,7 +5,7 @@
 
 #include "tests/run/running.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::link_faults_test {
 namespace {
 
 /// 100 GB from a0 to a1: directly at 100 GB/s, or round by the switch at 25 GB/s.
@@ -165,4 +165,4 @@ TEST_CASE("a fault that names what is not there is a located error") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::link_faults_test

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "sim/run/plan.hpp"
+#include "sim/run/rough_capacity/plan.hpp"
 #include "tests/run/running.hpp"
 
 namespace racksim::testing {

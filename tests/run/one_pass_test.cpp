@@ -1,7 +1,7 @@
-#include "models/device/attention.hpp"
-#include "models/device/conv.hpp"
-#include "models/device/gemm.hpp"
-#include "sim/run/plan.hpp"
+#include "models/device/kernels/attention.hpp"
+#include "models/device/kernels/conv.hpp"
+#include "models/device/kernels/gemm.hpp"
+#include "sim/run/rough_capacity/plan.hpp"
 #include "tests/input/refusal.hpp"
 #include "tests/run/running.hpp"
 

@@ -4,8 +4,8 @@
 #include <sstream>
 #include <utility>
 
-#include "models/device/power_meter.hpp"
-#include "sim/input/hardware_reader.hpp"
+#include "models/device/power/power_meter.hpp"
+#include "sim/input/system/hardware_reader.hpp"
 #include "tests/run/running.hpp"
 
 namespace racksim::testing {

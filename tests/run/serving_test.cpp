@@ -1,6 +1,6 @@
 #include "tests/run/running.hpp"
 
-namespace racksim::testing {
+namespace racksim::testing::serving_test {
 namespace {
 
 constexpr double kv_bytes_per_token = 131'072;
@@ -172,4 +172,4 @@ TEST_CASE("serving keys that cannot work are refused") {
 }
 
 }  // namespace
-}  // namespace racksim::testing
+}  // namespace racksim::testing::serving_test

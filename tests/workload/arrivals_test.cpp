@@ -5,7 +5,7 @@
 
 #include "tests/support/near.hpp"
 
-namespace racksim {
+namespace racksim::arrivals_test {
 namespace {
 
 using testing::near;
@@ -75,4 +75,4 @@ TEST_CASE("a trace's window is shifted to zero, sped up, and repeated after its 
 }
 
 }  // namespace
-}  // namespace racksim
+}  // namespace racksim::arrivals_test

@@ -5,7 +5,7 @@
 #include "models/workload/request_source.hpp"
 #include "tests/support/near.hpp"
 
-namespace racksim {
+namespace racksim::sharing_test {
 namespace {
 
 using testing::near;
@@ -162,4 +162,4 @@ TEST_CASE("a trace's blocks are shared up to the first that differs, and within 
 }
 
 }  // namespace
-}  // namespace racksim
+}  // namespace racksim::sharing_test

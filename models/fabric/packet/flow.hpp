@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "models/fabric/graph.hpp"
+#include "models/fabric/graph/graph.hpp"
 #include "models/fabric/packet/credits.hpp"
 #include "models/fabric/packet/ring.hpp"
 

@@ -18,7 +18,7 @@
 
 #include "models/fabric/packet/class_arbiter.hpp"
 #include "models/fabric/packet/flow.hpp"
-#include "models/fabric/shared_links.hpp"
+#include "models/fabric/sharing/shared_links.hpp"
 #include "sim/core/random.hpp"
 
 namespace racksim {

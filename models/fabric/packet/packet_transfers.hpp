@@ -8,10 +8,10 @@
 #include <optional>
 #include <vector>
 
-#include "models/fabric/deadlines.hpp"
-#include "models/fabric/itinerary.hpp"
+#include "models/fabric/graph/itinerary.hpp"
 #include "models/fabric/packet/network.hpp"
-#include "models/fabric/queueing.hpp"
+#include "models/fabric/sharing/deadlines.hpp"
+#include "models/fabric/sharing/queueing.hpp"
 
 namespace racksim {
 

@@ -115,12 +115,12 @@ class Gradient final : public AdaptiveLimit {
   double taken_s_ = 0;
 };
 
-std::unique_ptr<AdmissionPolicy> make(const Settings& settings) {
+std::unique_ptr<AdmissionPolicy> make_adaptive_concurrency(const Settings& settings) {
   return settings.word("algorithm") == "aimd" ? make_admission<Aimd>(settings)
                                               : make_admission<Gradient>(settings);
 }
 
-std::optional<Objection> check(const Settings& settings, const Coverage& coverage) {
+std::optional<Objection> check_adaptive_concurrency(const Settings& settings, const Coverage& coverage) {
   const bool aimd = settings.word("algorithm") == "aimd";
   const Bounds limits{settings.number("min_limit"), true, settings.number("max_limit")};
   if (limits.least > limits.most) return Objection{"min_limit", "must be at most 'max_limit'"};
@@ -161,9 +161,9 @@ AdmissionKind adaptive_concurrency_kind() {
             key::quantity("max_limit", Dimension::count, one_to(1e12), "1000000",
                           "The limit never rises above this.")}},
       .default_scope = Scope::deployment,
-      .make = make,
+      .make = make_adaptive_concurrency,
       .tenancy = Tenancy::own_load,
-      .check = check};
+      .check = check_adaptive_concurrency};
 }
 
 }  // namespace racksim

@@ -66,7 +66,7 @@ class Deadline final : public AdmissionPolicy {
   double services_s_ = 0;
 };
 
-std::optional<Objection> check(const Settings& /*settings*/, const Coverage& coverage) {
+std::optional<Objection> check_deadline(const Settings& /*settings*/, const Coverage& coverage) {
   if (coverage.has_deadline) return std::nullopt;
   return Objection{
       "",
@@ -86,7 +86,7 @@ AdmissionKind deadline_kind() {
             key::quantity("margin", Dimension::share, {0, true, 100}, "20%",
                           "Added to the prediction at arrival, which is a mean, to cover its spread.")}},
       .make = make_admission<Deadline>,
-      .check = check};
+      .check = check_deadline};
 }
 
 }  // namespace racksim

@@ -16,7 +16,7 @@ class KvPressure final : public AdmissionPolicy {
   double max_share_;
 };
 
-std::optional<Objection> check(const Settings& /*settings*/, const Coverage& coverage) {
+std::optional<Objection> check_kv_pressure(const Settings& /*settings*/, const Coverage& coverage) {
   if (coverage.has_tokens) return std::nullopt;
   return Objection{"", "kv_pressure needs a KV cache, which only an LLM has; use queue_limit or utilisation"};
 }
@@ -29,7 +29,7 @@ AdmissionKind kv_pressure_kind() {
                       {key::quantity("max_share", Dimension::share, up_to_one, "90%",
                                      "Leave room for the running requests to grow.")}},
           .make = make_admission<KvPressure>,
-          .check = check};
+          .check = check_kv_pressure};
 }
 
 }  // namespace racksim

@@ -51,7 +51,7 @@ class TokenBucket final : public AdmissionPolicy {
   Instant spent_at_;
 };
 
-std::optional<Objection> check(const Settings& settings, const Coverage& coverage) {
+std::optional<Objection> check_token_bucket(const Settings& settings, const Coverage& coverage) {
   if (settings.word("counts") == "tokens" && !coverage.has_tokens)
     return Objection{"counts", "only an LLM's requests have tokens; use 'counts: requests'"};
   return std::nullopt;
@@ -84,7 +84,7 @@ AdmissionKind token_bucket_kind() {
       .make = make_admission<TokenBucket>,
       .tenancy = Tenancy::own_state,
       .reads_load = false,
-      .check = check,
+      .check = check_token_bucket,
       .credit_lasts_s = credit_lasts_s};
 }
 

@@ -65,11 +65,11 @@ class SlotShare final : public AdmissionPolicy {
   double capacity_;
 };
 
-std::unique_ptr<AdmissionPolicy> make(const Settings& settings) {
+std::unique_ptr<AdmissionPolicy> make_utilisation(const Settings& settings) {
   return settings.has("capacity") ? make_admission<SlotShare>(settings) : make_admission<BusyShare>(settings);
 }
 
-std::optional<Objection> check(const Settings& settings, const Coverage& /*coverage*/) {
+std::optional<Objection> check_utilisation(const Settings& settings, const Coverage& /*coverage*/) {
   if (settings.has("capacity") && settings.has("window"))
     return Objection{"window",
                      "has no effect with 'capacity', whose share is not averaged; remove one of them"};
@@ -89,8 +89,8 @@ AdmissionKind utilisation_kind() {
                    key::quantity("capacity", Dimension::count, one_to(1e12), no_default,
                                  "Measures requests in flight against this many for each replica, instead of "
                                  "busy time. Give it for an LLM, which is busy with a single request.")}},
-      .make = make,
-      .check = check};
+      .make = make_utilisation,
+      .check = check_utilisation};
 }
 
 }  // namespace racksim

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <numeric>
 
-#include "models/networks/llm.hpp"
+#include "models/neural/llm.hpp"
 
 namespace racksim {
 

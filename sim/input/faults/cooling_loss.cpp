@@ -2,7 +2,7 @@
 // hot.
 #include <fmt/core.h>
 
-#include "models/device/power_manager.hpp"
+#include "models/device/power/power_manager.hpp"
 #include "sim/input/faults/kinds.hpp"
 
 namespace racksim {
@@ -26,7 +26,7 @@ class CoolingLoss final : public FaultEffect {
   double factor_;
 };
 
-void read(FaultReader& reader, FaultSpec& fault) {
+void read_cooling_loss(FaultReader& reader, FaultSpec& fault) {
   const double factor = reader.map.number("factor");
   fault.nodes = reader.nodes({NodeKind::accelerator});
   for (const NodeId node : fault.nodes) {
@@ -46,7 +46,7 @@ FaultKind cooling_loss_fault() {
            "Accelerators lose cooling, heat up, and [throttle](power.md#heat) to hold their limits.",
            {fault_node_key(), key::quantity("factor", Dimension::share, {1e-6, true, 1}, required,
                                             "The share of the cooling that is left.")}},
-          read,
+          read_cooling_loss,
           FaultNature::condition};
 }
 

@@ -121,7 +121,7 @@ class RollingDrain final : public FaultEffect {
   std::size_t next_ = 0;
 };
 
-void read(FaultReader& reader, FaultSpec& fault) {
+void read_drain(FaultReader& reader, FaultSpec& fault) {
   MapReader& map = reader.map;
   fault.nodes = reader.nodes();
   const bool migrates = map.choice("requests") == 1;
@@ -159,7 +159,7 @@ FaultKind drain_fault() {
                       "weights."),
         key::quantity("at_a_time", Dimension::count, one_to(100'000), "1",
                       "With `out_for`, how many take their turn at once.")}},
-      read};
+      read_drain};
 }
 
 }  // namespace racksim

@@ -126,7 +126,7 @@ class EccErrors final : public FaultEffect {
   std::map<NodeId, FailingMemory> memories_;
 };
 
-void read(FaultReader& reader, FaultSpec& fault) {
+void read_ecc_errors(FaultReader& reader, FaultSpec& fault) {
   MapReader& map = reader.map;
   fault.nodes = reader.nodes({NodeKind::accelerator});
   if (!map.has("rate") && !map.has("uncorrected_rate"))
@@ -179,7 +179,7 @@ FaultKind ecc_errors_fault() {
         key::quantity("reset", time, zero_or_more, "30 s",
                       "From one of those until the replica may reload its weights; the default is a "
                       "guess.")}},
-      read};
+      read_ecc_errors};
 }
 
 }  // namespace racksim

@@ -72,7 +72,7 @@ class HostJitter final : public FaultEffect {
   std::map<NodeId, JitteryHost> hosts_;
 };
 
-void read(FaultReader& reader, FaultSpec& fault) {
+void read_host_jitter(FaultReader& reader, FaultSpec& fault) {
   MapReader& map = reader.map;
   fault.nodes = reader.nodes({NodeKind::host});
   const JitterSpec jitter{map.number("rate"), map.distribution("length"), map.number("factor")};
@@ -94,7 +94,7 @@ FaultKind host_jitter_fault() {
             key::drawn("length", time, {0, false, horizon_seconds}, required, "Of each spell."),
             key::quantity("factor", share, zero_to_one, "0",
                           "The share of the speed that is left in a spell; 0 is a pause.")}},
-          read,
+          read_host_jitter,
           FaultNature::condition};
 }
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "models/faults/fault_effect.hpp"
-#include "sim/input/context.hpp"
-#include "sim/input/node_names.hpp"
+#include "sim/input/values/context.hpp"
+#include "sim/input/values/node_names.hpp"
 
 namespace racksim {
 

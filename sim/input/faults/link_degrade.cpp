@@ -6,7 +6,7 @@
 #include "models/faults/damage.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/faults/kinds.hpp"
-#include "sim/input/hardware_reader.hpp"
+#include "sim/input/system/hardware_reader.hpp"
 
 namespace racksim {
 namespace {
@@ -61,7 +61,7 @@ double fallback_factor(MapReader& map, const LinkSpec& link, const Catalog& cata
   return factor;
 }
 
-void read(FaultReader& reader, FaultSpec& fault) {
+void read_link_degrade(FaultReader& reader, FaultSpec& fault) {
   MapReader& map = reader.map;
   const bool falls_back = map.has("lanes") || map.has("generation");
   if (std::ranges::count(std::array{map.has("factor"), map.has("bandwidth"), falls_back}, true) != 1) {
@@ -101,7 +101,7 @@ FaultKind link_degrade_fault() {
         key::quantity("lanes", count, one_to(4096), no_default, "The width that a link has fallen to."),
         key::quantity("generation", count, one_to(100), no_default,
                       "The generation that it has fallen to, such as 3 for `pcie-3`.")}},
-      read,
+      read_link_degrade,
       FaultNature::condition};
 }
 

@@ -16,7 +16,7 @@ class LinkDown final : public FaultEffect {
   Damage* damage_;
 };
 
-void read(FaultReader& reader, FaultSpec& fault) {
+void read_link_down(FaultReader& reader, FaultSpec& fault) {
   fault.links = reader.links();
   fault.make_effect = [](const FaultSpec&, const FaultParts& parts) {
     return std::make_unique<LinkDown>(*parts.damage);
@@ -29,7 +29,7 @@ FaultKind link_down_fault() {
   return {{"link_down",
            "Takes links down. Traffic goes another way, or waits until there is one.",
            {fault_between_key(), fault_links_key()}},
-          read,
+          read_link_down,
           FaultNature::condition};
 }
 

@@ -77,7 +77,7 @@ class LinkFlap final : public FaultEffect {
   std::map<std::uint32_t, Flapper> flappers_;
 };
 
-void read(FaultReader& reader, FaultSpec& fault) {
+void read_link_flap(FaultReader& reader, FaultSpec& fault) {
   fault.links = reader.links();
   const FlapTimes times{reader.map.distribution("up"), reader.map.distribution("down"),
                         reader.map.number("retrain")};
@@ -97,7 +97,7 @@ FaultKind link_flap_fault() {
             key::quantity("retrain", time, zero_or_more, "100 ms",
                           "From the signal's return until the link carries data."),
             key::drawn("up", time, {1e-3}, "5 s", "How long the link then works.")}},
-          read};
+          read_link_flap};
 }
 
 }  // namespace racksim

@@ -27,7 +27,7 @@ class NodeDown final : public FaultEffect {
   const FaultParts* parts_;
 };
 
-void read(FaultReader& reader, FaultSpec& fault) {
+void read_node_down(FaultReader& reader, FaultSpec& fault) {
   fault.nodes = reader.nodes();
   fault.make_effect = [](const FaultSpec& spec, const FaultParts& parts) {
     return std::make_unique<NodeDown>(spec, parts);
@@ -40,7 +40,7 @@ FaultKind node_down_fault() {
   return {{"node_down",
            "Takes down an accelerator, a host, a switch or a pool, with all its links.",
            {fault_node_key()}},
-          read,
+          read_node_down,
           FaultNature::condition};
 }
 

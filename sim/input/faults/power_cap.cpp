@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "models/device/power_manager.hpp"
+#include "models/device/power/power_manager.hpp"
 #include "sim/input/faults/kinds.hpp"
 
 namespace racksim {
@@ -108,7 +108,7 @@ void read_rack_cap(FaultReader& reader, FaultSpec& fault) {
   };
 }
 
-void read(FaultReader& reader, FaultSpec& fault) {
+void read_power_cap(FaultReader& reader, FaultSpec& fault) {
   if (reader.map.has("power") == reader.map.has("rack_power"))
     reader.map.self().fail("needs exactly one of 'power', for each accelerator in 'node', or 'rack_power'");
   (reader.map.has("power") ? read_device_cap : read_rack_cap)(reader, fault);
@@ -126,7 +126,7 @@ FaultKind power_cap_fault() {
         key::quantity("power", Dimension::power, positive, no_default, "What each accelerator may draw."),
         key::quantity("rack_power", Dimension::power, positive, no_default,
                       "What one copy of the system may draw, with its hosts, switches and links.")}},
-      read,
+      read_power_cap,
       FaultNature::condition};
 }
 

@@ -30,7 +30,7 @@ class Straggler final : public FaultEffect {
   double factor_;
 };
 
-void read(FaultReader& reader, FaultSpec& fault) {
+void read_straggler(FaultReader& reader, FaultSpec& fault) {
   const double factor = reader.map.number("factor");
   fault.nodes = reader.nodes();
   fault.make_effect = [factor](const FaultSpec&, const FaultParts& parts) {
@@ -45,7 +45,7 @@ FaultKind straggler_fault() {
            "Slows whatever runs on an accelerator or a host, or all the links of any other node.",
            {fault_node_key(), key::quantity("factor", Dimension::share, {1e-6, true, 1}, required,
                                             "The share of the speed that is left; 0.5 is half speed.")}},
-          read,
+          read_straggler,
           FaultNature::condition};
 }
 

@@ -15,7 +15,7 @@
 namespace racksim {
 namespace {
 
-constexpr std::size_t most_rows = 10'000'000;
+constexpr std::size_t most_flows = 10'000'000;
 
 /// Most of the names are enough, so that a misspelt one gets a message of its own.
 bool is_header(const CsvHeader& header) {
@@ -73,7 +73,7 @@ FlowFile read_flows(const std::filesystem::path& file, const Origin& named_at) {
 
   FlowFile flows;
   std::unordered_map<std::string, int> line_of_id;
-  while (table.next_row(most_rows)) {
+  while (table.next_row(most_flows)) {
     const FlowRow& row = flows.rows.emplace_back(FlowRow{
         .id = name_in(table.cell(id)),
         .start = start_in(table.cell(start), numbers),

@@ -16,7 +16,7 @@
 namespace racksim {
 namespace {
 
-constexpr std::size_t most_rows = 100'000;
+constexpr std::size_t most_measurements = 100'000;
 
 enum class Cell : std::uint8_t { word, flag, count, count_from_zero, amount, share };
 
@@ -141,7 +141,7 @@ MeasurementFile read_table(LineReader lines) {
   if (!unread.empty())
     file.warnings.push_back(fmt::format("{}: these columns are not read: {}", name, join(unread)));
   CsvNumbers numbers{table.separator()};
-  while (table.next_row(most_rows)) {
+  while (table.next_row(most_measurements)) {
     Measurement& row = file.rows.emplace_back(Measurement{kind, {name, table.cell(0).line}});
     for (const auto& [column, place] : places) {
       const CsvCell cell = table.cell(place);

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "models/networks/conv.hpp"
+#include "models/neural/conv.hpp"
 #include "sim/core/error.hpp"
 
 namespace racksim {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "models/networks/conv.hpp"
+#include "models/neural/conv.hpp"
 #include "sim/core/error.hpp"
 
 namespace racksim {

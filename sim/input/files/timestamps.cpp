@@ -49,8 +49,8 @@ class Scanner {
     return true;
   }
 
-  int take_number(std::size_t fewest_digits, std::size_t most_digits) {
-    const std::size_t count = std::min(digits_ahead(), most_digits);
+  int take_number(std::size_t fewest_digits, std::size_t widest) {
+    const std::size_t count = std::min(digits_ahead(), widest);
     require(count >= fewest_digits);
     int number = 0;
     for (const char digit : rest_.substr(0, count)) number = (number * 10) + (digit - '0');

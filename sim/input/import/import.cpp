@@ -8,8 +8,8 @@
 
 #include "sim/core/text.hpp"
 #include "sim/input/files/line_reader.hpp"
-#include "sim/input/hardware_reader.hpp"
 #include "sim/input/import/identify.hpp"
+#include "sim/input/system/hardware_reader.hpp"
 
 namespace racksim {
 namespace {

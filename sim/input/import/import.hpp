@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/input/catalog.hpp"
+#include "sim/input/catalog/catalog.hpp"
 
 namespace racksim {
 

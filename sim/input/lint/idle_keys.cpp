@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "sim/input/engine_reader.hpp"
+#include "sim/input/deployment/engine_reader.hpp"
 #include "sim/input/lint/lint.hpp"
-#include "sim/input/quantity.hpp"
+#include "sim/input/values/quantity.hpp"
 
 namespace racksim {
 namespace {

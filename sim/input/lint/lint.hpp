@@ -7,8 +7,8 @@
 #include <string>
 #include <string_view>
 
-#include "sim/input/context.hpp"
 #include "sim/input/scenario.hpp"
+#include "sim/input/values/context.hpp"
 
 namespace racksim {
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "models/faults/traffic_spec.hpp"
-#include "sim/input/deployment_reader.hpp"
+#include "models/traffic/traffic_spec.hpp"
+#include "sim/input/deployment/deployment_reader.hpp"
 
 namespace racksim {
 

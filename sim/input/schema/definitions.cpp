@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
-#include "sim/input/distribution_reader.hpp"
-#include "sim/input/quantity.hpp"
+#include "sim/input/values/distribution_reader.hpp"
+#include "sim/input/values/quantity.hpp"
 
 namespace racksim::schema {
 namespace {

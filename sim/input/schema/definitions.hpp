@@ -10,8 +10,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "sim/input/map_reader.hpp"
 #include "sim/input/schema/values.hpp"
+#include "sim/input/values/map_reader.hpp"
 
 namespace racksim::schema {
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "sim/input/catalog.hpp"
+#include "sim/input/catalog/catalog.hpp"
 
 namespace racksim {
 

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/core/text.hpp"
-#include "sim/input/quantity.hpp"
+#include "sim/input/values/quantity.hpp"
 
 // `errorMessage`, `patternErrorMessage` and `enumDescriptions` are the editors' own keywords, which other
 // validators pass over.

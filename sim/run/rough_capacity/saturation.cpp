@@ -26,8 +26,6 @@ constexpr std::int64_t enough_batches = 6;
 constexpr std::int64_t fewest_batches = 3;
 constexpr double most_cv_of_waves = 0.1;
 
-double real(std::int64_t count) { return static_cast<double>(count); }
-
 /// The rate of events between two times. A Hann window keeps it from depending on where those cut a wave.
 double tapered_rate(const std::vector<double>& times, double from, double to) {
   double weight = 0;

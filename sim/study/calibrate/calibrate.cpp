@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
-#include "sim/input/quantity.hpp"
+#include "sim/input/values/quantity.hpp"
 #include "sim/study/calibrate/entry_file.hpp"
 #include "sim/study/calibrate/problems.hpp"
 

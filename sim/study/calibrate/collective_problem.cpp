@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "models/fabric/collective.hpp"
+#include "models/fabric/collectives/collective.hpp"
 #include "sim/core/text.hpp"
-#include "sim/input/library_reader.hpp"
-#include "sim/input/system_reader.hpp"
+#include "sim/input/system/library_reader.hpp"
+#include "sim/input/system/system_reader.hpp"
 #include "sim/input/yaml/merge.hpp"
 #include "sim/study/calibrate/entry_file.hpp"
 #include "sim/study/calibrate/problems.hpp"

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
-#include "sim/input/built_in_catalog.hpp"
+#include "sim/input/catalog/built_in_catalog.hpp"
 
 namespace racksim {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/input/catalog.hpp"
+#include "sim/input/catalog/catalog.hpp"
 
 namespace racksim {
 

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "models/device/attention.hpp"
-#include "models/device/conv.hpp"
-#include "models/device/gemm.hpp"
+#include "models/device/kernels/attention.hpp"
+#include "models/device/kernels/conv.hpp"
+#include "models/device/kernels/gemm.hpp"
 #include "sim/core/text.hpp"
-#include "sim/input/architecture_reader.hpp"
-#include "sim/input/conv_library_reader.hpp"
-#include "sim/input/hardware_reader.hpp"
+#include "sim/input/system/architecture_reader.hpp"
+#include "sim/input/system/conv_library_reader.hpp"
+#include "sim/input/system/hardware_reader.hpp"
 #include "sim/study/calibrate/problems.hpp"
 
 namespace racksim {

@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
-#include "sim/input/quantity.hpp"
+#include "sim/input/values/quantity.hpp"
 
 namespace racksim {
 namespace {

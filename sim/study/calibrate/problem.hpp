@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "sim/core/parameter.hpp"
-#include "sim/input/catalog.hpp"
+#include "sim/input/catalog/catalog.hpp"
 #include "sim/input/files/measurements.hpp"
 
 namespace racksim {

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
-#include "sim/input/engine_reader.hpp"
+#include "sim/input/deployment/engine_reader.hpp"
 #include "sim/run/simulation.hpp"
 #include "sim/study/calibrate/problems.hpp"
 #include "sim/study/calibrate/run_scenarios.hpp"

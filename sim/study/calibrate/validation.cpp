@@ -31,13 +31,13 @@ std::vector<Rows> folds_by(const Problem& problem, std::size_t grouping) {
 using Errors = std::vector<std::vector<double>>;
 
 void predict_into(Errors& errors, const Problem& problem, const KeyValues& values, const Rows& rows) {
-  constexpr double failed_run_error = 1;
+  constexpr double error_of_a_failed_run = 1;
   errors.resize(problem.rows.size());
   const std::vector<double> seconds = problem.predict(values, rows);
   for (std::size_t index = 0; const std::size_t row : rows) {
     for (const Observation& each : problem.rows[row].observations) {
       const double ratio = seconds[index++] / each.seconds;
-      errors[row].push_back(std::isnan(ratio) ? failed_run_error
+      errors[row].push_back(std::isnan(ratio) ? error_of_a_failed_run
                                               : std::abs((each.is_rate ? 1 / ratio : ratio) - 1));
     }
   }

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "sim/input/engine_reader.hpp"
-#include "sim/input/quantity.hpp"
+#include "sim/input/deployment/engine_reader.hpp"
+#include "sim/input/values/quantity.hpp"
 #include "sim/output/atomic_file.hpp"
 #include "sim/study/calibrate/calibrate.hpp"
 #include "sim/study/calibrate/entry_file.hpp"

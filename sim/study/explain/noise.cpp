@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/run/usage.hpp"
+#include "sim/run/measuring/usage.hpp"
 #include "sim/stats/mean_interval.hpp"
 
 namespace racksim {

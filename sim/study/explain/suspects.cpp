@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
-#include "sim/run/usage.hpp"
+#include "sim/run/measuring/usage.hpp"
 #include "sim/study/explain/columns.hpp"
 #include "sim/study/explain/settings.hpp"
 

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <span>
 
-#include "sim/run/usage.hpp"
+#include "sim/run/measuring/usage.hpp"
 #include "sim/study/explain/columns.hpp"
 
 namespace racksim {

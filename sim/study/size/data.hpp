@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "sim/run/table.hpp"
+#include "sim/run/tables/table.hpp"
 #include "sim/study/size/size.hpp"
 
 namespace racksim::sizing {

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/run/plan.hpp"
+#include "sim/run/rough_capacity/plan.hpp"
 
 namespace racksim::sizing {
 namespace {

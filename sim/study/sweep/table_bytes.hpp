@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "sim/run/table.hpp"
+#include "sim/run/tables/table.hpp"
 
 namespace racksim {
 

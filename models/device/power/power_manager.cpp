@@ -1,0 +1,182 @@
+#include "models/device/power/power_manager.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <tuple>
+#include <utility>
+
+namespace racksim {
+namespace {
+
+constexpr double rack_step = 0.97;
+constexpr int most_rack_steps = 140;
+
+void set_or_erase(std::map<std::uint32_t, double>& values, std::uint32_t cause, std::optional<double> value) {
+  if (value) {
+    values[cause] = *value;
+  } else {
+    values.erase(cause);
+  }
+}
+
+double lowest(const std::map<std::uint32_t, double>& caps) {
+  double least = std::numeric_limits<double>::infinity();
+  for (const auto& [cause, watts] : caps) least = std::min(least, watts);
+  return least;
+}
+
+}  // namespace
+
+PowerManager::PowerManager(const Topology& topology, const EventQueue& events, NodeSpeeds& speeds,
+                           Options options)
+    : topology_{&topology}, events_{&events}, speeds_{&speeds}, options_{options} {}
+
+void PowerManager::start(std::function<double()> other_joules) {
+  other_joules_ = std::move(other_joules);
+  using Likeness =
+      std::tuple<std::vector<SpeedListener*>, const DeviceSpec*, std::uint32_t, std::optional<NodeId>>;
+  std::map<Likeness, std::size_t> places;
+  for (NodeId node = 0; node < topology_->nodes.size(); ++node) {
+    const NodeSpec& spec = topology_->nodes[node];
+    const std::uint32_t rack = spec.copy.value_or(0);
+    if (rack >= racks_.size()) racks_.resize(rack + 1);
+    if (!spec.device || !spec.device->power) continue;
+    const std::optional<NodeId> alone = singled_out_.contains(node) ? std::optional{node} : std::nullopt;
+    const auto [place, added] =
+        places.try_emplace({speeds_->users(node), spec.device.get(), rack, alone}, groups_.size());
+    if (added) {
+      racks_[rack].groups.push_back(groups_.size());
+      groups_.push_back({{}, rack, PowerMeter{*spec.device, options_.settled}});
+    }
+    Group& group = groups_[place->second];
+    group.nodes.push_back(node);
+    racks_[rack].idle_w += group.meter.power().idle_w;
+    if (alone) own_groups_[node] = place->second;
+  }
+  if (!groups_.empty()) next_look_ = Instant{} + period;
+}
+
+void PowerManager::look() {
+  const Instant now = events_->now();
+  const Duration span = now - last_look_;
+  const double span_s = span.seconds();
+  const int looks = static_cast<int>(std::min<std::int64_t>(span.ticks() / period.ticks(), most_rack_steps));
+  for (RackState& rack : racks_) rack.watts = 0;
+  bool worked = false;
+  for (Group& group : groups_) {
+    catch_up(group);
+    const DeviceTotals& totals = group.meter.totals();
+    racks_[group.rack].watts += (totals.joules - std::exchange(group.joules_at_look, totals.joules)) /
+                                span_s * static_cast<double>(group.nodes.size());
+    worked = std::exchange(group.busy_s_at_look, totals.work.busy_s) != totals.work.busy_s || worked;
+    const Temperatures temperatures = group.meter.temperatures();
+    group.hottest = {std::max(group.hottest.die_c, temperatures.die_c),
+                     std::max(group.hottest.hbm_c, temperatures.hbm_c)};
+  }
+  // Only once all are read, since a throttle revises the progress of the device's whole replica.
+  for (Group& group : groups_) {
+    if (options_.throttles && group.meter.govern(looks)) announce(group);
+  }
+  if (last_look_ >= peaks_since_) {
+    double watts = 0;
+    for (const RackState& rack : racks_) {
+      watts += rack.watts;
+      peak_rack_w_ = std::max(peak_rack_w_, rack.watts);
+    }
+    peak_w_ = std::max(peak_w_, watts);
+  }
+  hold_rack_caps(looks);
+  last_look_ = now;
+  next_look_ = now + period;
+  // Only an event can start work, so idle devices need no look before the period of the next one.
+  if (const Instant next = events_->next_time(); !worked && next != Instant::never())
+    next_look_ = std::max(next_look_, Instant{} + period * (next.ticks() / period.ticks()));
+}
+
+void PowerManager::hold_rack_caps(int looks) {
+  if (!last_other_joules_ || last_other_joules_->first == events_->now()) return;
+  const auto [since, joules_then] = *last_other_joules_;
+  const double joules = other_joules_();
+  last_other_joules_ = {events_->now(), joules};
+  const double others_w =
+      (joules - joules_then) / (events_->now() - since).seconds() / static_cast<double>(racks_.size());
+  for (RackState& rack : racks_) {
+    if (rack.caps.empty()) continue;
+    const double room_w = lowest(rack.caps) - others_w - rack.idle_w;
+    const double used_w = rack.watts - rack.idle_w;
+    if (room_w <= 0) {
+      set_steps(rack, most_rack_steps);
+    } else if (used_w > room_w) {
+      set_steps(rack,
+                rack.steps + static_cast<int>(std::ceil(std::log(room_w / used_w) / std::log(rack_step))));
+    } else if (used_w < room_w * rack_step) {
+      set_steps(rack, rack.steps - looks);
+    }
+  }
+}
+
+void PowerManager::set_steps(RackState& rack, int steps) {
+  steps = std::clamp(steps, 0, most_rack_steps);
+  if (std::exchange(rack.steps, steps) == steps) return;
+  for (const std::size_t group : rack.groups) catch_up(groups_[group]);
+  for (const std::size_t group : rack.groups) apply_caps(groups_[group]);
+}
+
+void PowerManager::set_cooling(NodeId node, std::uint32_t cause, std::optional<double> share) {
+  Group& group = groups_[own_groups_.at(node)];
+  catch_up(group);
+  set_or_erase(cooling_[node], cause, share);
+  double left = 1;
+  for (const auto& [each, factor] : cooling_[node]) left *= factor;
+  group.meter.set_cooling(left);
+}
+
+void PowerManager::set_cap(NodeId node, std::uint32_t cause, std::optional<double> watts) {
+  if (!options_.throttles) return;
+  Group& group = groups_[own_groups_.at(node)];
+  catch_up(group);
+  set_or_erase(caps_[node], cause, watts);
+  apply_caps(group);
+}
+
+void PowerManager::set_rack_cap(std::uint32_t rack, std::uint32_t cause, std::optional<double> watts) {
+  if (!options_.throttles) return;
+  set_or_erase(racks_.at(rack).caps, cause, watts);
+  if (racks_[rack].caps.empty()) set_steps(racks_[rack], 0);
+  if (std::ranges::all_of(racks_, [](const RackState& each) { return each.caps.empty(); })) {
+    last_other_joules_.reset();
+  } else if (!last_other_joules_) {
+    last_other_joules_ = {events_->now(), other_joules_()};
+  }
+}
+
+PowerMeter PowerManager::read(const Group& group) const {
+  PowerMeter meter = group.meter;
+  meter.advance(events_->now(), speeds_->activity(group.nodes.front()));
+  return meter;
+}
+
+void PowerManager::reset_peaks() {
+  peaks_since_ = events_->now();
+  peak_w_ = 0;
+  peak_rack_w_ = 0;
+  for (Group& group : groups_) group.hottest = {};
+}
+
+void PowerManager::catch_up(Group& group) const {
+  group.meter.advance(events_->now(), speeds_->activity(group.nodes.front()));
+}
+
+void PowerManager::apply_caps(Group& group) {
+  const auto own = caps_.find(group.nodes.front());
+  group.meter.set_caps(own == caps_.end() ? std::numeric_limits<double>::infinity() : lowest(own->second),
+                       std::pow(rack_step, racks_[group.rack].steps));
+  announce(group);
+}
+
+void PowerManager::announce(const Group& group) const {
+  for (const NodeId node : group.nodes) speeds_->set_throttle(node, group.meter.throttle());
+}
+
+}  // namespace racksim

@@ -1,0 +1,324 @@
+#include "models/fabric/sharing/queueing.hpp"
+
+#include <cmath>
+#include <numbers>
+#include <utility>
+
+#include "models/fabric/sharing/queueing_course.hpp"
+
+namespace racksim {
+namespace {
+
+/// Rates that differ by less are the same but for rounding.
+constexpr double same_rate = 1e-6;
+/// What a large switch with one queue an input can pass of uniform traffic (Karol, Hluchyj and Morgan, 1987).
+constexpr double fifo_limit = 2 - std::numbers::sqrt2;
+/// A window that halves when it is full averages this much of its peak.
+constexpr double sawtooth_mean = 0.75;
+/// Stands for a stream's size, so that sums of sizes stay finite.
+constexpr double endless_bytes = 1e15;
+
+}  // namespace
+
+Queueing::Queueing(const SharedLinks& links)
+    : links_{links},
+      states_(links.graph.links().size()),
+      totals_(states_.size()),
+      rooms_(states_.size() * links.solver.classes()),
+      rotas_(rooms_.size()),
+      crowded_inputs_(links.graph.vertices().size()) {}
+
+double Queueing::turn_s(const Wire& wire, const Crowd& crowd) {
+  const double load = crowd.ahead / wire.rate.value;
+  const double packets_ahead = load < 1 ? std::min(load / (1 - load), crowd.users) : crowd.users;
+  const Bytes ahead = wire.packet * ((packets_ahead + crowd.behind / wire.rate.value) / 2);
+  return std::min(ahead, wire.buffer) / wire.rate;
+}
+
+NodeId Queueing::lane_of(LinkId link, NodeId destination) const {
+  return links_.wires[link].shared_input ? 0 : destination;
+}
+
+const Queueing::Backlog* Queueing::find_backlog(LinkId link, ClassId traffic_class,
+                                                NodeId destination) const {
+  for (const Backlog& backlog : states_[link].backlogs) {
+    if (backlog.traffic_class != traffic_class || backlog.destination != lane_of(link, destination)) continue;
+    return links_.graph.links()[link].to == links_.graph.vertex_of(destination) ? nullptr : &backlog;
+  }
+  return nullptr;
+}
+
+double Queueing::backlog_s(LinkId link, ClassId traffic_class, NodeId destination, Bytes bytes) const {
+  const Backlog* known = find_backlog(link, traffic_class, destination);
+  if (known == nullptr) return 0;
+  const Backlog backlog = after(link, *known, (links_.events.now() - states_[link].since).seconds());
+  // Sharing already charges the newcomer for as many of their bytes as it has itself.
+  return std::max(0.0, std::min(backlog.bytes, backlog.left - bytes.value)) / drain_rate(backlog);
+}
+
+double Queueing::peak_backlog_s(LinkId link, ClassId traffic_class, NodeId destination) const {
+  const Backlog* backlog = find_backlog(link, traffic_class, destination);
+  if (backlog == nullptr || backlog->surplus < -same_rate * backlog->rate) return 0;
+  const double all_in_s = std::max(0.0, backlog->left - backlog->bytes) / (backlog->surplus + backlog->rate);
+  return std::min(limit(link, *backlog), backlog->bytes + backlog->surplus * all_in_s) / drain_rate(*backlog);
+}
+
+double Queueing::drain_rate(const Backlog& backlog) const {
+  const Rota& rota = rotas_[backlog.traffic_class * states_.size() + backlog.next];
+  return backlog.held_next && backlog.held > 0 ? rota.rate / rota.lanes
+                                               : backlog.rate - std::min(0.0, backlog.surplus);
+}
+
+double Queueing::limit(LinkId link, const Backlog& backlog) const {
+  const Wire& wire = links_.wires[link];
+  if (wire.drops()) return sawtooth_mean * wire.buffer.value;
+  return std::max(0.0, wire.buffer.value - backlog.rate * 2 * wire.latency.seconds());
+}
+
+Queueing::Backlog Queueing::after(LinkId link, Backlog backlog, double elapsed_s) const {
+  backlog.left = std::max(0.0, backlog.left - backlog.rate * elapsed_s);
+  backlog.bytes = std::min(
+      {std::max(0.0, backlog.bytes + backlog.surplus * elapsed_s), limit(link, backlog), backlog.left});
+  return backlog;
+}
+
+void Queueing::add(VariableId variable, RouteId route, ClassId traffic_class, Bytes bytes,
+                   Bandwidth max_rate) {
+  bool matters = false;
+  for (const Term& stripe : links_.router[route].stripes) {
+    const Wire& wire = links_.wires[stripe.constraint];
+    if (wire.ideal() && !wire.shared_input) continue;
+    matters = true;
+    Totals& totals = totals_[stripe.constraint];
+    if (bytes <= wire.packet * small_packets) ++totals.small_transfers;
+    if (bytes <= wire.packet * tiny_packets) ++totals.tiny_transfers;
+    if (!std::exchange(totals.used, true)) totals.first_class = traffic_class;
+    if (traffic_class != totals.first_class) totals.several_classes = true;
+  }
+  if (!matters) return;
+  if (variable >= flows_.size()) flows_.resize(std::size_t{variable} + 1);
+  flows_[variable] = {.tracked = true,
+                      .route = route,
+                      .traffic_class = traffic_class,
+                      .max_rate = max_rate.value,
+                      .left = bytes.value,
+                      .since = links_.events.now()};
+  ++tracked_;
+}
+
+void Queueing::remove(VariableId variable) {
+  if (variable >= flows_.size() || !flows_[variable].tracked) return;
+  lift(flows_[variable]);
+  flows_[variable].tracked = false;
+  --tracked_;
+}
+
+void Queueing::follow_rates() {
+  if (tracked_ == 0) return;
+  ++solves_;
+  const ClassShare& solver = links_.solver;
+  for (const VariableId variable : solver.moved()) revise(variable);
+  // What holds a flow back can change while its rate does not.
+  for (const LinkId link : solver.opened()) {
+    for (ClassId traffic_class = 0; traffic_class < solver.classes(); ++traffic_class) {
+      for (const FairShare::Member& member : solver.members(link, traffic_class)) revise(member.variable);
+    }
+  }
+}
+
+void Queueing::book(LinkId link) {
+  for (LinkId before = 0; before < states_.size(); ++before) {
+    const std::vector<Backlog>& backlogs = states_[before].backlogs;
+    if (std::ranges::find(backlogs, link, &Backlog::next) != backlogs.end()) advance(before);
+  }
+  for (const FairShare::Member& member : links_.solver.all_members(link)) {
+    if (member.variable < flows_.size()) lift(flows_[member.variable]);
+  }
+}
+
+void Queueing::revise(VariableId variable) {
+  if (variable >= flows_.size()) return;
+  Flow& flow = flows_[variable];
+  if (!flow.tracked || std::exchange(flow.revised_in, solves_) == solves_) return;
+  const double rate = links_.solver.rate(variable);
+  const bool steady = flow.placed && std::abs(rate - flow.motion.rate) <= same_rate * rate;
+  Motion motion = find_motion(flow, rate);
+  if (motion.held == 0 && flow.placed && flow.motion.held > 0) motion = drain(flow, rate);
+  if (steady && motion.held == flow.motion.held && motion.draining == flow.motion.draining &&
+      std::abs(motion.surplus - flow.motion.surplus) <= same_rate * rate)
+    return;
+
+  // The new motion comes before the old one goes, so that a backlog which is in both is never dropped.
+  Flow old = flow;
+  flow.left = std::max(0.0, flow.left - flow.motion.rate * (links_.events.now() - flow.since).seconds());
+  flow.since = links_.events.now();
+  flow.motion = motion;
+  flow.placed = rate > 0;
+  if (flow.placed) place(flow, 1);
+  lift(old);
+}
+
+Queueing::Motion Queueing::find_motion(const Flow& flow, double rate) {
+  if (rate >= flow.max_rate * (1 - same_rate)) return {rate};
+  const Route& route = links_.router[flow.route];
+  const VertexId destination = links_.graph.vertex_of(route.to);
+  double offered = flow.max_rate;
+  std::size_t stripe = 0;
+  for (; stripe + 1 < route.stripes.size(); ++stripe) {
+    const auto& [link, fraction] = route.stripes[stripe];
+    if (links_.graph.links()[link].to == destination) break;
+    const double could = room(link, flow.traffic_class).could_give(rate, fraction);
+    if (could <= rate * (1 + same_rate)) break;
+    offered = std::min(offered, could);
+  }
+  const std::vector<Link>& links = links_.graph.links();
+  if (links[route.stripes[stripe].constraint].from == links[route.stripes.front().constraint].from)
+    return {rate};
+  return {rate, offered - rate, stripe};
+}
+
+Queueing::Motion Queueing::drain(const Flow& flow, double rate) {
+  const auto& [link, fraction] = links_.router[flow.route].stripes[flow.motion.held];
+  return {rate, rate - room(link, flow.traffic_class).could_give(rate, fraction), flow.motion.held, true};
+}
+
+const Queueing::Room& Queueing::room(LinkId link, ClassId traffic_class) {
+  Room& room = rooms_[traffic_class * states_.size() + link];
+  if (room.found_in == solves_) return room;
+  const ClassShare& solver = links_.solver;
+  room = {solves_, links_.graph.links()[link].capacity.value};
+  for (ClassId each = 0; each < solver.classes(); ++each) {
+    for (const FairShare::Member& member : solver.members(link, each)) {
+      const double rate = solver.rate(member.variable);
+      room.spare -= rate * member.weight;
+      if (each == traffic_class) room.top_rate = std::max(room.top_rate, rate);
+    }
+  }
+  return room;
+}
+
+void Queueing::lift(Flow& flow) {
+  if (!std::exchange(flow.placed, false)) return;
+  flow.left = std::max(0.0, flow.left - flow.motion.rate * (links_.events.now() - flow.since).seconds());
+  flow.since = links_.events.now();
+  place(flow, -1);
+}
+
+void Queueing::place(const Flow& flow, int sign) {
+  const Route& route = links_.router[flow.route];
+  const std::vector<Link>& links = links_.graph.links();
+  const VertexId source = links[route.stripes.front().constraint].from;
+  const VertexId held_at = links[route.stripes[flow.motion.held].constraint].from;
+  const std::int64_t destination = route.to;
+  for (std::size_t stripe = 0; stripe < route.stripes.size(); ++stripe) {
+    const auto& [link, fraction] = route.stripes[stripe];
+    advance(link);
+    LinkState& state = states_[link];
+    state.flows += sign;
+    if (links[link].from != source) state.forwarded += sign;
+    state.rate = state.flows == 0 ? 0 : state.rate + sign * fraction * flow.motion.rate;
+    state.destinations += sign * destination;
+    state.squares += sign * destination * destination;
+    if (links_.wires[link].shared_input) {
+      const bool crowded = state.rate > fifo_limit * links[link].capacity.value;
+      crowded_inputs_[links[link].to] += int{crowded} - int{std::exchange(state.crowded, crowded)};
+    }
+    if (stripe < flow.motion.held && links[link].from != held_at) place_backlog(flow, stripe, sign);
+  }
+}
+
+void Queueing::place_backlog(const Flow& flow, std::size_t stripe, int sign) {
+  const Route& route = links_.router[flow.route];
+  const std::vector<Link>& links = links_.graph.links();
+  const LinkId link = route.stripes[stripe].constraint;
+  std::vector<Backlog>& backlogs = states_[link].backlogs;
+  const NodeId lane = lane_of(link, route.to);
+  auto backlog = std::ranges::find_if(backlogs, [&](const Backlog& known) {
+    return known.traffic_class == flow.traffic_class && known.destination == lane;
+  });
+  if (backlog == backlogs.end()) {
+    LinkId next = route.stripes[flow.motion.held].constraint;
+    for (std::size_t later = stripe + 1; links[next].from != links[link].to; ++later) {
+      next = route.stripes[later].constraint;
+    }
+    backlog = backlogs.insert(
+        backlog, {flow.traffic_class, lane, next, next == route.stripes[flow.motion.held].constraint});
+  }
+  const double share = sign * route.stripes[stripe].coefficient;
+  const int held = flow.motion.draining ? 0 : sign;
+  if (backlog->held_next && held != 0) {
+    Rota& rota = rotas_[flow.traffic_class * states_.size() + backlog->next];
+    if (backlog->held == 0 || backlog->held + held == 0) rota.lanes += sign;
+    rota.rate = rota.lanes == 0 ? 0 : rota.rate + share * flow.motion.rate;
+  }
+  backlog->flows += sign;
+  backlog->held += held;
+  backlog->rate += share * flow.motion.rate;
+  backlog->surplus += share * flow.motion.surplus;
+  backlog->left += share * std::min(flow.left, endless_bytes);
+  if (backlog->flows == 0) backlogs.erase(backlog);
+}
+
+void Queueing::advance(LinkId link) {
+  LinkState& state = states_[link];
+  const Instant now = links_.events.now();
+  if (state.since == now) return;
+  count(link, totals_);
+  for (Backlog& backlog : state.backlogs) backlog = after(link, backlog, (now - state.since).seconds());
+  state.since = now;
+}
+
+void Queueing::count(LinkId link, std::vector<Totals>& totals) const {
+  const LinkState& state = states_[link];
+  if (state.flows == 0) return;
+  const Wire& wire = links_.wires[link];
+  const double elapsed_s = (links_.events.now() - state.since).seconds();
+  const bool one_destination = state.squares * state.flows == state.destinations * state.destinations;
+  const bool backed_up =
+      std::ranges::any_of(state.backlogs, [](const Backlog& each) { return each.held > 0; });
+  const bool contended = state.crowded && crowded_inputs_[links_.graph.links()[link].to] > 1;
+  if (wire.shared_input && !one_destination && (contended || backed_up)) totals[link].blocking_s += elapsed_s;
+  if (wire.ideal()) return;
+
+  if (state.forwarded > 0 && state.flows > 1) {
+    const double others = state.flows - 1;
+    const double turn = turn_s(wire, {.ahead = state.rate * others / state.flows, .users = others});
+    totals[link].queued_s += turn * state.rate * wire.packets_per_byte * elapsed_s;
+  }
+  double full_s = 0;
+  for (const Backlog& backlog : state.backlogs)
+    full_s = std::max(full_s, count_backlog(link, backlog, elapsed_s, totals));
+  const double idle = std::max(0.0, 1 - state.rate / links_.graph.links()[link].capacity.value);
+  if (!wire.drops()) totals[link].stalled_s += idle * full_s;
+}
+
+double Queueing::count_backlog(LinkId link, const Backlog& backlog, double elapsed_s,
+                               std::vector<Totals>& totals) const {
+  const Wire& wire = links_.wires[link];
+  const Wire& next = links_.wires[backlog.next];
+  const double room = limit(link, backlog);
+  const Course course{std::min(backlog.bytes, room), backlog.surplus, room, backlog.left, backlog.rate};
+  // The sum of the waits is the area under the queue (Little's law).
+  totals[backlog.next].queued_s += course.byte_seconds(elapsed_s) * next.packets_per_byte;
+  if (next.mark_above.value > 0) {
+    const double marked_s = course.time_at_least(next.mark_above / next.rate * backlog.rate, elapsed_s);
+    totals[backlog.next].marks += backlog.rate * marked_s * next.packets_per_byte;
+  }
+  const double full_s = backlog.held > 0 ? course.time_at_least(room, elapsed_s) : 0;
+  if (wire.drops()) {
+    // A window of W packets loses one in each cycle of 3/8 W^2 (Mathis, Semke, Mahdavi and Ott, 1997).
+    const double window = (wire.buffer.value + backlog.rate * 2 * wire.latency.seconds()) *
+                          wire.packets_per_byte / backlog.flows;
+    const double loss = std::min(1.0, 8 / (3 * window * window));
+    totals[link].drops += loss * backlog.rate * full_s * wire.packets_per_byte;
+  }
+  return full_s;
+}
+
+std::vector<Queueing::Totals> Queueing::totals() const {
+  std::vector<Totals> totals = totals_;
+  for (LinkId link = 0; link < states_.size(); ++link) count(link, totals);
+  return totals;
+}
+
+}  // namespace racksim

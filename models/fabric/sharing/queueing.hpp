@@ -1,0 +1,189 @@
+// The queues that fluid sharing leaves out, on links that are not ideal. A newcomer waits in two ways.
+//  - For its turn at each link: the M/D/1 wait, T/2 x load / (1 - load) for packets of time T, but for no
+//  more
+//    than one packet of each other user, nor than the buffer holds. Lower classes add only the rest of the
+//    packet on the wire. At its busiest link, sharing has already charged that to all but the smallest sizes.
+//  - Behind a backlog. A transfer that is held back further on fills the buffers before that point, at the
+//    rate that it could send less the rate that it gets. Whatever shares its lane (see packet/network.hpp)
+//    waits for those bytes to drain.
+// The same state, summed over time, gives the expected counts of waits, stalls, marks and drops.
+// Left out: backlogs of standing demands.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "models/fabric/sharing/shared_links.hpp"
+
+namespace racksim {
+
+/// The other traffic that a class meets on a link.
+struct Crowd {
+  double ahead = 0;   ///< The rate of its own and higher priorities.
+  double behind = 0;  ///< And of lower ones.
+  double users = 0;   ///< Those that make up `ahead`.
+
+  void add(bool is_lower, double rate, double count) {
+    (is_lower ? behind : ahead) += rate;
+    if (!is_lower) users += count;
+  }
+};
+
+class Queueing {
+ public:
+  /// What transfers have met on a link since the start.
+  struct Totals {
+    double queued_s = 0;
+    double stalled_s = 0;
+    double marks = 0;
+    double drops = 0;
+    double blocking_s = 0;  ///< While the head of a shared input could hold up traffic for other outputs.
+    double small_transfers = 0;
+    double tiny_transfers = 0;
+    ClassId first_class = 0;
+    bool used = false;
+    bool several_classes = false;
+  };
+
+  /// A transfer of up to this many packets is too short for its turns to average out.
+  static constexpr double small_packets = 32;
+  /// One of up to this many hardly takes turns at all: it is served first come, first served.
+  static constexpr double tiny_packets = 4;
+
+  explicit Queueing(const SharedLinks& links);
+
+  /// Of a transfer's variable in the solver.
+  void add(VariableId variable, RouteId route, ClassId traffic_class, Bytes bytes, Bandwidth max_rate);
+  void remove(VariableId variable);
+  /// Takes up the last solve.
+  void follow_rates();
+  /// Called before the link's capacity changes.
+  void book(LinkId link);
+
+  /// What `bytes` that set out now would wait. `crowd_on` gives a link's `Crowd`.
+  template <class CrowdOn>
+  [[nodiscard]] double wait_s(const Route& route, ClassId traffic_class, Bytes bytes,
+                              CrowdOn crowd_on) const {
+    double turns_s = 0;
+    double shared_s = 0;
+    double backlogs_s = 0;
+    for (const auto& [link, fraction] : route.stripes) {
+      const Wire& wire = links_.wires[link];
+      if (wire.ideal()) continue;
+      const Crowd crowd = crowd_on(link);
+      if (crowd.ahead + crowd.behind == 0) continue;
+      turns_s += fraction * turn_s(wire, crowd);
+      backlogs_s += fraction * backlog_s(link, traffic_class, route.to, bytes);
+      // Sharing charges a first packet for whole packets of the others, where a turn takes half as long.
+      const double first_packet = std::min(1.0, bytes / wire.packet);
+      shared_s =
+          std::max(shared_s, fraction * 2 * first_packet * turn_s(wire, {crowd.ahead, 0, crowd.users}));
+    }
+    return std::max(0.0, turns_s - shared_s) + backlogs_s;
+  }
+
+  /// The two parts of a wait, for bursts, which go on long enough to meet a backlog at its fullest.
+  [[nodiscard]] static double turn_s(const Wire& wire, const Crowd& crowd);
+  [[nodiscard]] double peak_backlog_s(LinkId link, ClassId traffic_class, NodeId destination) const;
+
+  [[nodiscard]] std::vector<Totals> totals() const;
+
+ private:
+  /// How a transfer moves.
+  struct Motion {
+    double rate = 0;
+    double surplus = 0;     ///< How much faster it could fill the buffers before `held`.
+    std::size_t held = 0;   ///< The first of its stripes that holds it back; 0 if its sender does.
+    bool draining = false;  ///< Its sender does now, but `held` did before. The surplus is then negative.
+  };
+
+  struct Flow {
+    bool tracked = false;
+    bool placed = false;  ///< Its motion is part of its links' state.
+    RouteId route = 0;
+    ClassId traffic_class = 0;
+    double max_rate = 0;
+    double left = 0;  ///< Bytes, at `since`.
+    Instant since;
+    Motion motion;
+    std::uint64_t revised_in = 0;
+  };
+
+  /// The transfers in one lane at a link's far end that are held back further on.
+  struct Backlog {
+    ClassId traffic_class = 0;
+    NodeId destination = 0;
+    LinkId next = 0;         ///< The link that it waits for.
+    bool held_next = false;  ///< That link is the one that holds it back.
+    int flows = 0;
+    int held = 0;  ///< Those that are not draining.
+    double rate = 0;
+    double surplus = 0;
+    double left = 0;
+    double bytes = 0;
+  };
+
+  struct LinkState {
+    Instant since;
+    int flows = 0;
+    int forwarded = 0;  ///< Those that came by another link.
+    double rate = 0;
+    /// The sums of the flows' destinations and of their squares, which tell whether all are the same.
+    std::int64_t destinations = 0;
+    std::int64_t squares = 0;
+    bool crowded = false;  ///< A shared input, loaded beyond what one queue can pass.
+    std::vector<Backlog> backlogs;
+  };
+
+  /// The backlogs of a class that a link holds back. It serves them in turn, however many flows each has.
+  struct Rota {
+    int lanes = 0;
+    double rate = 0;
+  };
+
+  /// What a link could give one of a class's flows, as of a solve.
+  struct Room {
+    std::uint64_t found_in = 0;
+    double spare = 0;
+    double top_rate = 0;
+
+    /// To a flow with this rate and stripe: what is spare, or else an even share with the fastest.
+    [[nodiscard]] double could_give(double rate, double fraction) const {
+      return std::max(rate + spare / fraction, (rate + top_rate) / 2);
+    }
+  };
+
+  [[nodiscard]] const Backlog* find_backlog(LinkId link, ClassId traffic_class, NodeId destination) const;
+  [[nodiscard]] double backlog_s(LinkId link, ClassId traffic_class, NodeId destination, Bytes bytes) const;
+  [[nodiscard]] NodeId lane_of(LinkId link, NodeId destination) const;
+  [[nodiscard]] double drain_rate(const Backlog& backlog) const;
+  [[nodiscard]] double limit(LinkId link, const Backlog& backlog) const;
+  [[nodiscard]] Backlog after(LinkId link, Backlog backlog, double elapsed_s) const;
+
+  void revise(VariableId variable);
+  Motion find_motion(const Flow& flow, double rate);
+  Motion drain(const Flow& flow, double rate);
+  const Room& room(LinkId link, ClassId traffic_class);
+  void lift(Flow& flow);
+  void place(const Flow& flow, int sign);
+  void place_backlog(const Flow& flow, std::size_t stripe, int sign);
+  void advance(LinkId link);
+  void count(LinkId link, std::vector<Totals>& totals) const;
+  /// Returns the time for which it was full.
+  double count_backlog(LinkId link, const Backlog& backlog, double elapsed_s,
+                       std::vector<Totals>& totals) const;
+
+  const SharedLinks& links_;
+  std::vector<Flow> flows_;  ///< By variable.
+  std::size_t tracked_ = 0;
+  std::vector<LinkState> states_;
+  std::vector<Totals> totals_;
+  std::vector<Room> rooms_;          ///< By class, then link.
+  std::vector<Rota> rotas_;          ///< Likewise.
+  std::vector<int> crowded_inputs_;  ///< By vertex.
+  std::uint64_t solves_ = 0;
+};
+
+}  // namespace racksim

@@ -1,0 +1,95 @@
+// Transfers in flight. Each is a fluid flow: it moves its bytes at the solver's rate, then pays its route's
+// latency and the queues that it found there. Its progress is brought up to date only when that rate changes.
+// Most rates change many times before the end, so a deadline is first set early enough to outlast small
+// changes, and made exact when it is next.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "models/fabric/graph/itinerary.hpp"
+#include "models/fabric/sharing/deadlines.hpp"
+#include "models/fabric/sharing/link_load.hpp"
+#include "models/fabric/sharing/queueing.hpp"
+#include "models/fabric/sharing/shared_links.hpp"
+
+namespace racksim {
+
+class Transfers {
+ public:
+  Transfers(SharedLinks& links, Queueing& queueing, const Demands& demands)
+      : links_{links}, queueing_{queueing}, load_{links, demands} {}
+
+  TransferId send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag);
+  Bytes stop(TransferId transfer);
+  [[nodiscard]] bool waits_for_path(std::uint32_t id) const { return flows_[id].way.cut_since.has_value(); }
+
+  /// Takes up the rates that the last solve changed.
+  void follow_rates();
+
+  /// Called before the link's capacity changes, and after its routes have been striped anew.
+  void book(LinkId link);
+  void restripe(LinkId link);
+  /// A share of the link has gone down. Returns the bytes that must be sent again.
+  Bytes lose_in_flight(LinkId link, double share);
+  /// Moves each transfer to the route that it has now, or makes it wait for one.
+  void reroute();
+  void add_holdups(Holdups& holdups, bool with_background) const;
+
+  [[nodiscard]] TransferBacklog backlog(LinkId link) const;
+
+  void add_unbooked(LinkMeter& meter) const;
+  void audit() const;
+
+ private:
+  enum class Stage : std::uint8_t { unused, moving, arriving };
+
+  struct Flow {
+    Bytes bytes;  ///< Padded for the header of its last packet. Its rates are in the same measure.
+    Bytes moved;  ///< Up to `since`.
+    Instant since;
+    Bandwidth rate;
+    Bandwidth planned_rate;  ///< Up to which its deadline is not late.
+    bool due_exactly = false;
+    Stage stage = Stage::unused;
+    std::uint64_t sequence = 0;  ///< Transfers that end on one tick are delivered in the order sent.
+    Itinerary way;
+    std::optional<VariableId> variable;  ///< While it moves over links.
+    Bandwidth max_rate;
+    Bytes booked;  ///< How much of what has moved is in the meter and in the way's time.
+    double payload_share = 1;
+    double unfilled = 0;  ///< The empty share of its last packet.
+    Instant sent;
+    Duration unloaded;
+    Duration queued;
+    TransferListener* listener = nullptr;
+    std::uint64_t tag = 0;
+  };
+
+  [[nodiscard]] Bytes moved_by_now(const Flow& flow) const;
+  std::uint32_t take_unused();
+  void set_rate(std::uint32_t id, Bandwidth rate);
+  void plan(std::uint32_t id, Bandwidth rate);
+  Instant first_due();
+  void meter_flow(LinkMeter& meter, const Flow& flow, Bytes fresh) const;
+  void book(Flow& flow, Bytes moved);
+  void join_links(std::uint32_t id);
+  void leave_links(Flow& flow, Bytes moved);
+  void start_arriving(std::uint32_t id);
+  void retire(std::uint32_t id);
+  void on_due();
+  void arm();
+
+  SharedLinks& links_;
+  Queueing& queueing_;
+  LinkLoad load_;
+  std::vector<Flow> flows_;
+  std::vector<std::uint32_t> unused_;
+  std::uint64_t sent_ = 0;
+  Deadlines deadlines_;  ///< Of the last byte's leaving, then of its arrival.
+  Timer timer_{[this] { on_due(); }};
+  Instant armed_for_;
+};
+
+}  // namespace racksim

@@ -1,0 +1,84 @@
+#include "sim/cli/probe/system.hpp"
+
+#include <fmt/core.h>
+
+#include "models/fabric/fabric.hpp"
+#include "sim/cli/option_values.hpp"
+#include "sim/cli/shared_options.hpp"
+#include "sim/input/values/quantity.hpp"
+#include "sim/input/yaml/merge.hpp"
+
+namespace racksim {
+namespace {
+
+/// A tree whose `system` is the one asked for.
+Node system_tree(const Arguments& arguments) {
+  const Origin flag{"--system"};
+  const std::string name = option_text(arguments, "system");
+  const std::filesystem::path extension = std::filesystem::path{name}.extension();
+  Node root = Node::map(flag);
+  if (extension == ".yaml" || extension == ".yml" || extension == ".json") {
+    root = load_with_extends(name);
+  } else {
+    root.set("system", Node::scalar(name, flag));
+  }
+  std::vector<Change> changes;
+  for (const std::string& text : arguments.all("set")) changes.push_back(parse_change(text, "--set"));
+  check_changes(changes);
+  for (const Change& change : changes) {
+    if (change.path != "system" && !change.path.starts_with("system.")) {
+      throw InputError{change.origin,
+                       fmt::format("a probe reads only the system; start '{}' with 'system.'", change.path)};
+    }
+    set_path(root, change.path, change.value, change.origin);
+  }
+  if (const auto seed = arguments.value("seed")) root.set("seed", Node::scalar(*seed, {"--seed"}));
+  if (const Node* system = root.find("system"); system == nullptr || system->is_null())
+    throw InputError{{name}, "has no 'system', such as `system: {preset: helios}`"};
+  return root;
+}
+
+ProbedSystem read(Node root, const Catalog& catalog) {
+  Context context{&catalog};
+  ProbedSystem probed{read_system({root.find("system"), "system"}, context)};
+  if (probed.system.misfit) throw LayoutError{*probed.system.misfit};
+  const std::vector<NodeSpec>& nodes = probed.system.topology.nodes;
+  for (NodeId node = 0; node < nodes.size(); ++node) {
+    if (nodes[node].kind == NodeKind::accelerator) probed.accelerators.push_back(node);
+  }
+  if (const Node* seed = root.find("seed"); seed != nullptr && !seed->is_null())
+    probed.seed = parse_seed(seed->text, seed->origin);
+  probed.warnings = std::move(context.warnings);
+  return probed;
+}
+
+}  // namespace
+
+ProbedSystem open_system(const Arguments& arguments, std::size_t accelerators) {
+  const Catalog catalog = open_catalog(arguments);
+  Node root = system_tree(arguments);
+  ProbedSystem probed = read(root, catalog);
+  const std::size_t has = probed.accelerators.size();
+  if (has >= accelerators) return probed;
+
+  const Origin flag{"--ranks"};
+  if (has == 0) throw InputError{flag, "the system has no accelerators"};
+  const std::size_t in_copy = has / probed.system.copies;
+  const std::size_t copies = (accelerators + in_copy - 1) / in_copy;
+  if (root.find("system")->find("copies") != nullptr) {
+    throw InputError{flag,
+                     fmt::format("the system has {} accelerators; system.copies: {} would hold {} ranks", has,
+                                 copies, accelerators)};
+  }
+  set_path(root, "system.copies", Node::scalar(std::to_string(copies), flag), flag);
+  return read(std::move(root), catalog);
+}
+
+void require_route(Fabric& fabric, const Topology& topology, NodeId from, NodeId to) {
+  if (fabric.connected(from, to)) return;
+  throw InputError{{"--system"},
+                   fmt::format("no route leads from {} to {}; join them by links, switches or 'scale_out'",
+                               topology.nodes[from].name, topology.nodes[to].name)};
+}
+
+}  // namespace racksim

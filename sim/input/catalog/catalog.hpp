@@ -1,0 +1,84 @@
+// The named systems, devices, hosts, links, models and engines: those built in, and a user's own folder.
+// An entry is an ordinary scenario block in which a value may be written with its provenance, as
+// `{value: 432 GB, status: published, source: cdna5}`.
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/input/catalog/estimate.hpp"
+#include "sim/input/values/map_reader.hpp"
+
+namespace racksim {
+
+inline constexpr std::array<std::string_view, 9> catalog_kinds{"systems",      "devices", "architectures",
+                                                               "convolutions", "hosts",   "links",
+                                                               "models",       "engines", "libraries"};
+
+struct Figure {
+  std::string path;
+  std::string value;
+  std::string status;
+  std::string source;  ///< The full citation.
+  std::string note;
+  std::vector<std::string> range;  ///< The low and the high end, or nothing.
+  Origin origin;                   ///< Of the value.
+};
+
+struct CatalogEntry {
+  std::string name;
+  std::string description;
+  Node body;  ///< With plain values.
+  std::vector<Figure> figures;
+  bool built_in = true;
+};
+
+/// Holds no mutable state, so threads may share it.
+class Catalog {
+ public:
+  Catalog();
+
+  /// Adds the files `FOLDER/KIND/NAME.yaml`, which hide built-in entries of the same name.
+  void add_folder(const std::filesystem::path& folder);
+
+  [[nodiscard]] std::vector<std::string> names(std::string_view kind) const;
+  [[nodiscard]] bool has(std::string_view kind, std::string_view name) const;
+
+  /// An unknown name is an error at `named_at`.
+  [[nodiscard]] CatalogEntry entry(std::string_view kind, std::string_view name,
+                                   const Origin& named_at) const;
+
+  /// If `field` is a bare name or a map with `discriminator`, merges it over that entry and returns the name.
+  std::optional<std::string> inherit(const Field& field, std::string_view kind,
+                                     std::string_view discriminator) const;
+
+  /// A copy in which the value at one dotted path of an entry is `value`, also for entries based on that one.
+  [[nodiscard]] Catalog with(std::string_view kind, std::string_view name, std::string path,
+                             std::string value) const;
+
+  /// The figures with a range whose values a resolved scenario holds, as it inherited them.
+  [[nodiscard]] std::vector<Estimate> estimates_in(const Node& resolved) const;
+
+ private:
+  /// The file alone, without its base.
+  [[nodiscard]] CatalogEntry read_file(const std::string& where, bool built_in) const;
+  [[nodiscard]] CatalogEntry load(std::string_view kind, const std::string& name, bool built_in,
+                                  int depth) const;
+  [[nodiscard]] std::string known_name(std::string_view kind, std::string_view name,
+                                       const Origin& named_at) const;
+  void take_figures(const Field& field, std::vector<Figure>& figures) const;
+
+  std::map<std::string, std::string_view, std::less<>> built_in_;  ///< Texts by `kind/name`.
+  std::map<std::string, std::filesystem::path, std::less<>> own_;
+  std::map<std::string, std::string, std::less<>> citations_;
+  std::map<std::string, std::map<std::string, std::string>> changes_;  ///< By `kind/name` and path.
+};
+
+const Section& figure_section();
+
+}  // namespace racksim

@@ -1,0 +1,154 @@
+#include "sim/input/deployment/fleet_reader.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "sim/core/text.hpp"
+
+namespace racksim {
+namespace {
+
+using enum Dimension;
+
+RoutingSpec read_routing(const Field& field) {
+  MapReader map{field, routing_family()};
+  RoutingSpec routing{&router_kinds()[map.variant_index()], map.settings()};
+  if (routing.kind->reads_load) {
+    routing.signal_delay = map.duration("signal_delay");
+  } else {
+    map.refuse("signal_delay", "has no effect on this router");
+  }
+  return routing;
+}
+
+QueueSpec read_queue(const Field& field, const AdmissionSetting& tenants) {
+  field.expand_bare_name("order");
+  MapReader map{field, queue_section()};
+  QueueSpec queue{static_cast<QueueOrder>(map.choice("order"))};
+  if (queue.order == QueueOrder::deadline && std::ranges::count(tenants.has_deadline, true) == 0) {
+    map.field("order").fail("no workload has a deadline; give one a ttft or latency SLO, or a timeout");
+  }
+  if (queue.order == QueueOrder::adaptive_lifo) {
+    queue.lifo_after = map.duration("lifo_after");
+  } else {
+    map.refuse("lifo_after", "is for adaptive_lifo only");
+  }
+  return queue;
+}
+
+LoadingSpec read_loading(MapReader& map, const DeploymentSpec& spec) {
+  if (spec.llm() != nullptr) {
+    map.refuse("weights", "follows from an LLM's shape");
+    return {map.duration("start_delay")};
+  }
+  if (spec.pass() != nullptr) map.fill("weights", fmt::format("{} B", spec.pass_weights().value));
+  return {map.duration("start_delay"), Bytes{map.number("weights")}};
+}
+
+AutoscaleSpec read_autoscale(const Field& field, DeploymentDraft& draft) {
+  MapReader map{field, autoscale_section()};
+  AutoscaleSpec scale{static_cast<std::size_t>(map.count("min")), map.number("target"), map.duration("every"),
+                      map.duration("cooldown")};
+  if (scale.least > draft.replicas)
+    map.field("min").fail(
+        fmt::format("is above 'replicas', which is the most that it may use and is {}", draft.replicas));
+  draft.spec.loading = read_loading(map, draft.spec);
+  return scale;
+}
+
+void read_reserved(const Field& field, const AdmissionSetting& tenants, DeploymentDraft& draft) {
+  std::vector<std::uint32_t>& owners = draft.spec.reserved_for;
+  for (const Field& entry : field.named_entries()) {
+    const auto found = std::ranges::find(tenants.workloads, entry.node->key);
+    if (found == tenants.workloads.end())
+      entry.fail(fmt::format("unknown workload; {}", suggest(entry.node->key, tenants.workloads)));
+    owners.insert(owners.end(), static_cast<std::size_t>(entry.number(count, {0, true, 100'000})),
+                  static_cast<std::uint32_t>(found - tenants.workloads.begin()));
+  }
+  if (owners.empty()) return;
+  if (draft.spec.routing.kind->holds_requests)
+    field.fail("cannot stand beside shared_queue, where one tenant would block the others");
+  const std::size_t always_there = draft.spec.autoscale ? draft.spec.autoscale->least : draft.replicas;
+  if (owners.size() >= always_there) {
+    field.fail(
+        fmt::format("takes {} of {} replicas and must leave one to share; for wholly separate devices, use a "
+                    "deployment for each tenant",
+                    owners.size(), always_there));
+  }
+}
+
+}  // namespace
+
+void read_fleet(MapReader& deployment, const AdmissionSetting& tenants, DeploymentDraft& draft) {
+  draft.spec.routing = read_routing(deployment.field("routing"));
+  draft.spec.queue = read_queue(deployment.field("queue"), tenants);
+  draft.spec.spares = static_cast<std::size_t>(deployment.count("spares"));
+  if (deployment.has("autoscale")) {
+    deployment.refuse("recovery",
+                      "cannot stand beside 'autoscale', whose start_delay and weights serve for both");
+    draft.spec.autoscale = read_autoscale(deployment.field("autoscale"), draft);
+  } else if (deployment.has("recovery")) {
+    MapReader recovery{deployment.field("recovery"), recovery_section()};
+    draft.spec.loading = read_loading(recovery, draft.spec);
+  } else if (draft.spec.pass() != nullptr) {
+    draft.spec.loading.weights = draft.spec.pass_weights();
+  }
+  read_reserved(deployment.field("reserved"), tenants, draft);
+}
+
+const Family& routing_family() {
+  static const Family family = [] {
+    Family made{"policy",
+                {"deployments.NAME.routing",
+                 "",
+                 {key::quantity("signal_delay", time, zero_or_more, "0 s",
+                                "How stale the loads are, for a router that reads them.")}}};
+    for (const RouterKind& kind : router_kinds()) made.variants.push_back(kind.section);
+    return made;
+  }();
+  return family;
+}
+
+const Section& queue_section() {
+  static const Section section{
+      "deployments.NAME.queue",
+      "The order in which waiting requests start; a bare word is the `order`. A running request is never "
+      "displaced.",
+      {key::choice("order", {"fifo", "priority", "deadline", "adaptive_lifo"}, "fifo",
+                   "Oldest first; highest `priority` first; earliest deadline first; or newest first while "
+                   "the oldest has waited too long."),
+       key::quantity("lifo_after", time, zero_or_more, "100 ms",
+                     "For `adaptive_lifo`: the wait that is too long.")}};
+  return section;
+}
+
+const Section& recovery_section() {
+  static const Section section{"deployments.NAME.recovery",
+                               "How a spare, or a replica that was lost or restarted, comes into service.",
+                               {key::quantity("start_delay", time, zero_or_more, "0 s",
+                                              "Before it begins to load its weights over its host links."),
+                                key::quantity("weights", size, zero_or_more, "0 B",
+                                              "What a replica of a model whose times are given loads.")}};
+  return section;
+}
+
+const Section& autoscale_section() {
+  static const Section section{
+      "deployments.NAME.autoscale",
+      "Keeps between `min` and `replicas` in service, starting with `min`. All of their devices are set "
+      "aside.",
+      {key::quantity("target", number, positive, required,
+                     "The requests, waiting or running, that one replica should have."),
+       key::quantity("min", count, one_to(100'000), "1", "The fewest replicas."),
+       key::quantity("every", time, {1e-3, true}, "10 s", "How often the load is looked at."),
+       key::quantity("start_delay", time, zero_or_more, "0 s",
+                     "Before a new replica begins to load its weights over its host links."),
+       key::quantity("cooldown", time, zero_or_more, "60 s",
+                     "How long fewer must be enough before any is retired."),
+       key::quantity("weights", size, zero_or_more, "0 B",
+                     "What a replica of a model whose times are given loads.")}};
+  return section;
+}
+
+}  // namespace racksim

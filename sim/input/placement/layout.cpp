@@ -1,0 +1,154 @@
+#include "sim/input/placement/layout.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "models/serving/lockstep.hpp"
+#include "sim/core/text.hpp"
+#include "sim/input/placement/placement.hpp"
+
+namespace racksim {
+namespace {
+
+Bytes least_memory(const LlmSpec& llm) {
+  return llm.resident_weights() +
+         llm.shard.kv_bytes_per_token() * static_cast<double>(llm.layout.block_size * llm.shard.pipeline);
+}
+
+std::string remedy(LlmSpec llm, Bytes usable) {
+  LlmShard& wider = llm.shard;
+  for (wider.tensor = 1; wider.tensor <= wider.shape.heads; ++wider.tensor) {
+    if (sharding_problem(wider) || least_memory(llm) > usable) continue;
+    return fmt::format("parallel.tensor: {} would fit", wider.tensor);
+  }
+  return "no parallel.tensor would fit; add parallel.pipeline, or use a narrower precision or a larger "
+         "device";
+}
+
+void check_arithmetic(const DeploymentSpec& spec, Precision weights, Context& context) {
+  const std::optional<Precision> arithmetic = spec.device->arithmetic_for(weights);
+  const std::string lacks = fmt::format("{} cannot multiply {}", spec.device->name, name_of(weights));
+  if (!arithmetic) {
+    std::vector<std::string> has;
+    for (const auto& [precision, rate] : spec.device->peak) has.emplace_back(name_of(precision));
+    throw LayoutError{spec.origin,
+                      fmt::format("{} or anything wider; set 'precision' to one of: {}", lacks, join(has))};
+  }
+  if (element_bytes(*arithmetic) > element_bytes(weights)) {
+    context.warn(spec.origin, fmt::format("{}, so the weights are stored in it and computed in {}", lacks,
+                                          name_of(*arithmetic)));
+  }
+}
+
+void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
+  const DeploymentSpec& spec = draft.spec;
+  const LlmShard& shard = llm.shard;
+  const Bytes usable = spec.device->memory * llm.engine.memory_share;
+  if (const auto problem = sharding_problem(shard)) {
+    throw LayoutError{spec.origin, *problem};
+  }
+  if (least_memory(llm) > usable) {
+    throw LayoutError{spec.origin, fmt::format("the weights need {} a device and {} is free; {}",
+                                               format_bytes(llm.resident_weights()), format_bytes(usable),
+                                               remedy(llm, usable))};
+  }
+  const auto room = static_cast<std::int64_t>(
+      std::min(1e15, (usable - llm.resident_weights()) / shard.kv_bytes_per_token()));
+  if (draft.kv_tokens.value_or(0) > room) {
+    throw LayoutError{
+        spec.origin,
+        fmt::format(
+            "the weights leave room for {} of KV cache; lower kv_cache.tokens or raise parallel.tensor",
+            counted(room, "token"))};
+  }
+  const KvLayout& layout = llm.layout;
+  llm.block_bytes = shard.kv_bytes_per_token() * static_cast<double>(layout.block_size) /
+                    static_cast<double>(layout.groups());
+  llm.kv_blocks = draft.kv_tokens.value_or(room) / shard.pipeline / layout.block_size * layout.groups();
+  llm.kv_tokens = layout.tokens_in(llm.kv_blocks);
+  if (llm.kv_tokens + 1 < shard.shape.context) {
+    context.warn(
+        spec.origin,
+        fmt::format("the longest request that fits the KV cache is {}, though the model allows {}{}",
+                    counted(llm.kv_tokens + 1, "token"), format_count(shard.shape.context),
+                    shard.pipeline > 1 ? "; each pipeline micro-batch has a fixed share of the cache" : ""));
+  }
+}
+
+void check_pass(const DeploymentSpec& spec, const PassSpec& pass, Context& context) {
+  const OpModel& model = pass.model;
+  std::set<Precision> precisions;
+  for (const Op& op : model.ops) precisions.insert(model.precision_of(op));
+  for (const Precision precision : precisions) check_arithmetic(spec, precision, context);
+
+  const Bytes usable = spec.device->memory * pass.engine.memory_share;
+  const Bytes weights = spec.pass_weights();
+  const Bytes each = model.activation_bytes({1, model.context});
+  if (weights + each > usable) {
+    const bool tables_matter =
+        spec.placed ? spec.placed->local_shard.value > 0 : model.table_bytes() > weights / 2;
+    throw LayoutError{
+        spec.origin,
+        fmt::format("the weights need {} and one request's activations {}, and {} is free; {}use a narrower "
+                    "precision or a larger device",
+                    format_bytes(weights), format_bytes(each), format_bytes(usable),
+                    tables_matter ? "keep less of the tables in HBM, with memory.embeddings, or " : "")};
+  }
+  const std::int64_t max_batch = std::get<ServerSpec>(spec.model).max_batch;
+  if (const Bytes all = each * static_cast<double>(max_batch); weights + all > usable) {
+    throw LayoutError{spec.origin,
+                      fmt::format("a batch of {} needs {} for activations and the weights leave {}; "
+                                  "batching.max_batch: {} would fit",
+                                  max_batch, format_bytes(all), format_bytes(usable - weights),
+                                  static_cast<std::int64_t>((usable - weights) / each))};
+  }
+}
+
+void check_embeddings(const DeploymentSpec& spec) {
+  if (!spec.placed || spec.placed->local_shard <= spec.device->memory) return;
+  throw LayoutError{
+      spec.placed->origin,
+      fmt::format(
+          "each device would hold {} of the tables and has {}; raise parallel.tensor, or keep less in HBM",
+          format_bytes(spec.placed->local_shard), format_bytes(spec.device->memory))};
+}
+
+void warn_of_straddling(const DeploymentSpec& spec, const System& system, Context& context) {
+  for (const std::vector<NodeId>& replica : spec.replicas) {
+    for (const std::vector<NodeId>& devices : lockstep_groups(spec.llm()->shard, replica)) {
+      const auto elsewhere = std::ranges::find_if(
+          devices, [&](NodeId device) { return system.copy_of[device] != system.copy_of[devices.front()]; });
+      if (elsewhere == devices.end()) continue;
+      context.warn(spec.origin, fmt::format("{} and {} share a replica but lie in different copies, so its "
+                                            "collectives cross the scale-out network",
+                                            system.topology.nodes[devices.front()].name,
+                                            system.topology.nodes[*elsewhere].name));
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts,
+                                    const std::vector<TrafficSpec>& traffic, const System& system,
+                                    Context& context) {
+  place(drafts, traffic, system.topology);
+  std::vector<DeploymentSpec> specs;
+  for (DeploymentDraft& draft : drafts) {
+    if (auto* llm = std::get_if<LlmSpec>(&draft.spec.model)) {
+      check_arithmetic(draft.spec, llm->shard.weights, context);
+      size_cache(draft, *llm, context);
+      warn_of_straddling(draft.spec, system, context);
+    }
+    if (const PassSpec* pass = draft.spec.pass()) check_pass(draft.spec, *pass, context);
+    check_embeddings(draft.spec);
+    specs.push_back(std::move(draft.spec));
+  }
+  return specs;
+}
+
+}  // namespace racksim

@@ -1,0 +1,16 @@
+// Gives each deployment its devices and sizes its KV cache. What does not fit is a LayoutError that says why.
+#pragma once
+
+#include <vector>
+
+#include "models/traffic/traffic_spec.hpp"
+#include "sim/input/deployment/deployment_reader.hpp"
+#include "sim/input/system/system_reader.hpp"
+
+namespace racksim {
+
+std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts,
+                                    const std::vector<TrafficSpec>& traffic, const System& system,
+                                    Context& context);
+
+}  // namespace racksim

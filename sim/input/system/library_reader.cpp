@@ -1,0 +1,88 @@
+#include "sim/input/system/library_reader.hpp"
+
+#include "models/hardware/collective_library.hpp"
+
+namespace racksim {
+namespace {
+
+ProtocolCosts read_protocol_costs(const Field& field) {
+  MapReader map{field, library_protocol_section()};
+  return {map.number("setup"), map.number("step"), map.number("network_step"), map.number("efficiency")};
+}
+
+AlgorithmCosts read_algorithm(const Field& field) {
+  MapReader map{field, library_algorithm_section()};
+  return {map.flag("enabled"), map.number("setup"), map.number("efficiency")};
+}
+
+}  // namespace
+
+std::shared_ptr<const CollectiveLibrary> read_library(const Field& field, const Catalog& catalog) {
+  auto library = std::make_shared<CollectiveLibrary>();
+  library->name = catalog.inherit(field, "libraries", "base").value_or("custom");
+  MapReader map{field, library_section()};
+  library->launch_s = map.number("launch");
+  library->peer_s = map.number("peer_overhead");
+  library->memory_passes = map.number("memory_passes");
+  if (const auto limit = map.number_if_given("all_to_all_ll_limit"))
+    library->all_to_all_ll_limit = Bytes{*limit};
+  map.field("simple");
+  for (std::size_t index = 0; index < collective_protocol_names.size(); ++index) {
+    const std::string_view name = collective_protocol_names.at(index);
+    if (map.has(name)) library->protocols.at(index) = read_protocol_costs(map.field(name));
+  }
+  // The ring has no keys: it is always there, and the protocols' costs are its own.
+  for (std::size_t index = 1; index < collective_algorithm_names.size(); ++index)
+    library->algorithms.at(index) = read_algorithm(map.field(collective_algorithm_names.at(index)));
+  return library;
+}
+
+const Section& library_section() {
+  static const Section section{
+      "collective library",
+      "A system's `collectives`: a name from `racksim catalog libraries`, or a map.",
+      {key::text("base", no_default, "The catalog entry that the other keys change."),
+       key::quantity("launch", Dimension::time, zero_or_more, "0 s", "Paid by every collective."),
+       key::quantity("peer_overhead", Dimension::time, zero_or_more, "0 s",
+                     "Paid for each rank that a direct exchange sends to."),
+       key::quantity("memory_passes", Dimension::number, zero_or_more, "0",
+                     "Passes over the buffer, at the device's memory bandwidth, while the links wait."),
+       key::quantity("all_to_all_ll_limit", Dimension::size, zero_or_more, no_default,
+                     "The most that an all-to-all sends to each peer by `ll`; by default any size."),
+       key::nested("simple", "{}", "The protocol for large buffers, which fences each chunk."),
+       key::nested("ll128", no_default, "The protocol with a flag in every 128 bytes; unused if absent."),
+       key::nested("ll", no_default, "The protocol with a flag in every 8 bytes; unused if absent."),
+       key::nested("tree", "{}", "The algorithm of chains within scale-up domains and binary trees between."),
+       key::nested("direct", "{}",
+                   "The algorithm in which each rank sends to every other. An all-to-all uses it even if it "
+                   "is not enabled."),
+       key::nested("hierarchical", "{}", "The algorithm with a ring between whole scale-up domains."),
+       key::nested("in_switch", "{}", "The algorithm for switches that reduce.")}};
+  return section;
+}
+
+const Section& library_protocol_section() {
+  static const Section section{
+      "collective protocol",
+      "A collective library's `simple`, `ll128` or `ll`.",
+      {key::quantity("setup", Dimension::time, zero_or_more, "0 s",
+                     "Paid once to fill its pipeline, by all but `direct`."),
+       key::quantity("step", Dimension::time, zero_or_more, "0 s",
+                     "Paid for each step within a scale-up domain, beyond the route's latency."),
+       key::quantity("network_step", Dimension::time, zero_or_more, "0 s", "The same between domains."),
+       key::quantity("efficiency", Dimension::share, up_to_one, "100%",
+                     "The share of a link's payload rate that carries a ring's data.")}};
+  return section;
+}
+
+const Section& library_algorithm_section() {
+  static const Section section{
+      "collective algorithm",
+      "A collective library's `tree`, `direct`, `hierarchical` or `in_switch`.",
+      {key::flag("enabled", "true", "Whether the library may choose it."),
+       key::quantity("setup", Dimension::time, zero_or_more, "0 s", "Paid once, beyond the protocol's."),
+       key::quantity("efficiency", Dimension::share, up_to_one, "100%", "Multiplies the protocol's.")}};
+  return section;
+}
+
+}  // namespace racksim

@@ -1,0 +1,97 @@
+#include "sim/run/measuring/recorder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace racksim {
+namespace {
+
+/// A peak that a measured request meets counts even if it comes after the measured time.
+void carry_on(UsageReading& reading, const UsageReading& later, bool with_counts) {
+  reading.energy.hottest = later.energy.hottest;
+  reading.energy.peak_w = later.energy.peak_w;
+  reading.energy.peak_rack_w = later.energy.peak_rack_w;
+  for (std::size_t deployment = 0; deployment < reading.replicas.size(); ++deployment) {
+    for (std::size_t replica = 0; replica < reading.replicas[deployment].size(); ++replica) {
+      ReplicaUsage& usage = reading.replicas[deployment][replica];
+      const ReplicaUsage& end = later.replicas[deployment][replica];
+      usage.peak_kv_share = std::max(usage.peak_kv_share, end.peak_kv_share);
+      if (!with_counts) continue;
+      usage.preemptions = end.preemptions;
+      usage.prompt_tokens = end.prompt_tokens;
+      usage.cached_tokens = end.cached_tokens;
+    }
+  }
+}
+
+}  // namespace
+
+Recorder::Recorder(const Scenario& scenario, Rack& rack, Instant start, bool keep_rows, StepLog* step_log)
+    : scenario_{&scenario}, rack_{&rack}, step_log_{step_log}, start_{start} {
+  if (step_log != nullptr) rack.speeds.step_log = this;
+  if (keep_rows) series_.emplace(AllSeries{{scenario, rack.fabric}, {scenario, rack}, {scenario, rack}});
+}
+
+void Recorder::end_soon() {
+  end_ = rack_->events.now() + Duration::from_ticks(1);
+  next_reading_ = std::min(next_reading_, end_);
+}
+
+void Recorder::finish(bool load_stayed_on) {
+  end_ = Instant::never();
+  UsageReading reading = read_usage(*scenario_, *rack_);
+  if (last_) {
+    carry_on(*last_, reading, !load_stayed_on);
+  } else {
+    last_ = std::move(reading);
+  }
+}
+
+const UsageReading& Recorder::last() const {
+  if (!last_) report_bug("the last reading is taken before it is used");
+  return *last_;
+}
+
+Duration Recorder::window() const { return series_ ? series_->links.window() : Duration{}; }
+
+std::vector<Table> Recorder::series_tables() && {
+  std::vector<Table> tables;
+  if (!series_) return tables;
+  tables.push_back(std::move(series_->links).table(scenario_->from_zero(rack_->events.now())));
+  tables.push_back(std::move(series_->devices).table());
+  tables.push_back(std::move(series_->hosts).table());
+  return tables;
+}
+
+void Recorder::take_readings() {
+  EventQueue& events = rack_->events;
+  PowerManager& power = rack_->power;
+  while (events.next_time() >= next_reading_ && events.next_time() != Instant::never()) {
+    events.advance_to(next_reading_);
+    if (events.now() == power.next_look()) power.look();
+    if (!first_ && events.now() == start_) {
+      first_ = read_usage(*scenario_, *rack_);
+      power.reset_peaks();
+    }
+    if (events.now() == end_) {
+      last_ = read_usage(*scenario_, *rack_);
+      end_ = Instant::never();
+    }
+    if (series_ && events.now() == series_->links.next_time()) {
+      series_->links.sample();
+      series_->devices.sample(window());
+      series_->hosts.sample(window());
+    }
+    next_reading_ = std::min({power.next_look(), first_ ? Instant::never() : start_, end_,
+                              series_ ? series_->links.next_time() : Instant::never()});
+  }
+}
+
+void Recorder::add(std::span<const NodeId> devices, const Stride& stride) {
+  if (stride.end <= scenario_->zero) return;
+  Stride from_zero = stride;
+  from_zero.end = scenario_->from_zero(stride.end);
+  step_log_->add(devices, from_zero);
+}
+
+}  // namespace racksim

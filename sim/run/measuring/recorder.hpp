@@ -1,0 +1,62 @@
+// The readings of a run's running totals, taken between events: at the ends of the measured time, and in the
+// windows of the time series.
+#pragma once
+
+#include <optional>
+
+#include "models/serving/step_clock.hpp"
+#include "sim/run/measuring/usage.hpp"
+#include "sim/run/tables/device_series.hpp"
+#include "sim/run/tables/host_series.hpp"
+#include "sim/run/tables/link_series.hpp"
+
+namespace racksim {
+
+class Recorder final : private StepLog {
+ public:
+  /// The arguments must outlive the recorder. The measured time begins at `start`.
+  Recorder(const Scenario& scenario, Rack& rack, Instant start, bool keep_rows, StepLog* step_log);
+
+  /// Call before each event.
+  void catch_up() {
+    if (rack_->events.next_time() >= next_reading_) [[unlikely]]
+      take_readings();
+  }
+  /// The measured time ends with this tick.
+  void end_soon();
+  /// The last reported request has ended. Unless `load_stayed_on`, all that happened since the measured time
+  /// ended was its own.
+  void finish(bool load_stayed_on);
+
+  /// Equal to `last` if the measured time never began.
+  [[nodiscard]] const UsageReading& first() const {
+    return first_ && first_->at <= last().at ? *first_ : last();
+  }
+  [[nodiscard]] const UsageReading& last() const;
+
+  [[nodiscard]] Duration window() const;
+  /// `links`, `devices` and `hosts`, up to now.
+  std::vector<Table> series_tables() &&;
+
+ private:
+  struct AllSeries {
+    LinkSeries links;
+    DeviceSeries devices;
+    HostSeries hosts;
+  };
+
+  void take_readings();
+  void add(std::span<const NodeId> devices, const Stride& stride) override;
+
+  const Scenario* scenario_;
+  Rack* rack_;
+  StepLog* step_log_;
+  Instant start_;
+  Instant end_ = Instant::never();
+  Instant next_reading_;
+  std::optional<UsageReading> first_;
+  std::optional<UsageReading> last_;
+  std::optional<AllSeries> series_;
+};
+
+}  // namespace racksim

@@ -1,0 +1,115 @@
+#include "sim/run/rough_capacity/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "models/serving/batching/continuous.hpp"
+#include "models/serving/server_replica.hpp"
+#include "sim/run/measuring/usage.hpp"
+#include "sim/run/rough_capacity/llm_capacity.hpp"
+#include "sim/run/simulation.hpp"
+
+namespace racksim {
+namespace {
+
+/// A batch is padded to its longest request, so this is the mean of the longest of a batch's draws.
+double padded_length(const SourceSpec& source, std::int64_t batch, std::int64_t context) {
+  constexpr std::size_t draws = 4096;
+  const auto* replay = std::get_if<TraceArrivals>(&source.arrivals);
+  const bool traced = replay != nullptr && replay->trace->has_input_tokens;
+  RandomStream stream{1, "padding"};
+  std::vector<double> lengths;
+  for (std::size_t i = 0; i < draws; ++i) {
+    const std::size_t row = traced ? replay->first + i * (replay->last - replay->first) / draws : 0;
+    const double length =
+        traced ? replay->trace->rows[row].input_tokens : std::round(source.input_tokens.draw(stream));
+    if (length <= static_cast<double>(context)) lengths.push_back(length);
+  }
+  if (lengths.empty()) return static_cast<double>(context);
+  std::ranges::sort(lengths);
+  const auto all_within = [&](std::size_t shortest) {
+    return std::pow(static_cast<double>(shortest) / static_cast<double>(lengths.size()), batch);
+  };
+  double mean = 0;
+  for (std::size_t i = 0; i < lengths.size(); ++i) mean += lengths[i] * (all_within(i + 1) - all_within(i));
+  return mean;
+}
+
+/// With the length of the workload that pads most, or else the longest that the model takes.
+PassShape full_batch(const Scenario& scenario, std::size_t deployment) {
+  const auto& server = std::get<ServerSpec>(scenario.deployments[deployment].model);
+  const std::int64_t context = server.pass ? server.pass->model.context : 0;
+  double tokens = 0;
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    if (workload.target == deployment && context > 0)
+      tokens = std::max(tokens, padded_length(workload.source, server.max_batch, context));
+  }
+  return {server.max_batch, tokens > 0 ? std::llround(tokens) : context};
+}
+
+void plan_server(const DeploymentSpec& spec, PassShape shape, const Site& site, DeploymentPlan& plan) {
+  const auto& server = std::get<ServerSpec>(spec.model);
+  ServerStepModel step{spec, site};
+  const double service_s = server.service_time.value_or(Distribution{}).rough_mean();
+  const Causes time = causes_of(step.cost({shape, shape.batch, shape.batch}, service_s).fixed);
+  plan.capacity_per_s = static_cast<double>(shape.batch) * static_cast<double>(spec.working_replicas()) /
+                        time.total().seconds();
+  if (!server.pass) return;
+  const OpModel& model = server.pass->model;
+  const PassKernels kernels = step.pass()->kernels(shape);
+  plan.model = model.name;
+  plan.pass = {model.parameters(),  spec.device->memory,
+               spec.pass_weights(), model.activation_bytes({shape.batch, model.context}),
+               shape.batch,         model.context > 0 ? std::optional{shape.tokens} : std::nullopt,
+               kernels.launches,    kernels.flops,
+               kernels.moved,       time};
+}
+
+}  // namespace
+
+Plan make_plan(const Scenario& scenario) {
+  Plan plan{.warnings = assemble(scenario)};
+  EventQueue events;
+  Fabric fabric{scenario.topology, events, {}};
+  for (const DeploymentSpec& spec : scenario.deployments) {
+    const std::size_t index = plan.deployments.size();
+    const RequestMix mix{scenario, index};
+    DeploymentPlan& each =
+        plan.deployments.emplace_back(DeploymentPlan{spec.name, "given times", spec.device->name});
+    for (const std::vector<NodeId>& devices : spec.replicas)
+      each.replicas.push_back(node_list(scenario.topology, devices) +
+                              (each.replicas.size() < spec.working_replicas() ? "" : " (spare)"));
+    each.offered_per_s = mix.rate();
+    const LlmSpec* llm = spec.llm();
+    if (llm == nullptr) {
+      const std::vector<NodeId>& first = spec.replicas.front();
+      const Site site{&scenario.topology,
+                      &events,
+                      &fabric,
+                      nullptr,
+                      first,
+                      fabric.nearest(NodeKind::host, first.front())};
+      plan_server(spec, full_batch(scenario, index), site, each);
+      continue;
+    }
+    each.model = llm->shard.shape.name;
+    const std::int64_t blocks = llm->kv_blocks * llm->shard.pipeline;
+    each.memory = {spec.device->memory, llm->resident_weights(),
+                   llm->block_bytes * static_cast<double>(blocks),
+                   blocks / llm->layout.groups() * llm->layout.block_size, longest_answer(*llm, 0)};
+    each.capacity_per_s = llm_capacity(scenario.topology, fabric, spec, mix.sample());
+  }
+  return plan;
+}
+
+bool is_within_rough_capacity(const Scenario& scenario, std::size_t entry, double rate_per_s) {
+  const Plan plan = make_plan(scenario);
+  const std::size_t pools = scenario.deployments[entry].role == Role::prefill ? 2 : 1;
+  return std::ranges::all_of(
+      std::span{plan.deployments}.subspan(entry, pools), [&](const DeploymentPlan& pool) {
+        return pool.capacity_per_s >= std::max(rate_per_s, pool.offered_per_s.value_or(0));
+      });
+}
+
+}  // namespace racksim
