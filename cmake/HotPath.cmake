@@ -11,21 +11,27 @@ set(racksim_hot_path
   models/fabric/sharing/messages
   models/device/host_cpu
   models/device/kernels/kernel
-  models/device/kernels/llm_kernels
   models/device/power/power_manager
   models/device/power/power_meter
   models/device/power/thermal
   models/serving/deployment
   models/serving/fleet
+  models/serving/replica_set
   models/serving/roster
-  models/serving/llm_replica
-  models/serving/llm_step
-  models/serving/lockstep
-  models/serving/step_clock
-  models/serving/batching/continuous
-  models/serving/batching/summed_batch
-  models/serving/kv/cache
-  models/serving/kv/lane_memory
+  models/device/kernels/roofline
+  models/neural/lowering
+  models/engine/batching/lane
+  models/engine/execution/executor
+  models/engine/scheduler/chunked_prefill
+  models/engine/scheduler/scheduler
+  models/engine/llm_replica
+  models/engine/execution/llm_step
+  models/engine/execution/lockstep
+  models/engine/execution/step_clock
+  models/engine/batching/continuous
+  models/engine/batching/summed_batch
+  models/engine/cache/cache
+  models/engine/cache/lane_memory
   sim/run/measuring/caveats
   sim/run/measuring/load_meter
   sim/run/loaded_rack

@@ -233,10 +233,6 @@ void Fabric::record_bursts(DemandId demand, double burst_s) {
   parts_->demands.record_bursts(demand, burst_s);
 }
 
-void Fabric::add_memory_of(DemandId demand, Footprint& footprint) const {
-  parts_->demands.add_memory_of(demand, footprint);
-}
-
 void Fabric::set_bandwidths(std::span<const LinkRate> rates) { parts_->set_bandwidths(rates); }
 
 void Fabric::set_bandwidth(std::size_t link, Bandwidth total, std::span<const double> shares) {

@@ -71,8 +71,6 @@ struct Slowdown {
   friend bool operator==(const Slowdown&, const Slowdown&) = default;
 };
 
-class Footprint;
-
 enum class DemandId : std::uint32_t {};
 
 class DemandListener {
@@ -170,8 +168,6 @@ class Fabric {
   [[nodiscard]] Slowdown slowdown(DemandId demand) const;
   /// Counts finished bursts, by their unloaded time, toward the links' usage.
   void record_bursts(DemandId demand, double burst_s);
-  /// What those three touch.
-  void add_memory_of(DemandId demand, Footprint& footprint) const;
 
   /// Traffic leaves links that go down, and sends again what it had in flight there; it returns with them.
   void set_bandwidths(std::span<const LinkRate> rates);

@@ -13,7 +13,7 @@ class Damage;
 class EventQueue;
 class Fabric;
 class FaultLog;
-class Fleet;
+class FleetOutages;
 class HostCpu;
 class NodeSpeeds;
 class PowerManager;
@@ -27,7 +27,7 @@ struct FaultParts {
   NodeSpeeds* speeds = nullptr;
   PowerManager* power = nullptr;
   std::map<NodeId, HostCpu>* hosts = nullptr;
-  const std::vector<Fleet*>* fleets = nullptr;  ///< One for each of the scenario's deployments.
+  const std::vector<FleetOutages*>* fleets = nullptr;  ///< One for each of the scenario's deployments.
   Damage* damage = nullptr;  ///< Slows links and nodes, so that overlapping faults compose.
   FaultLog* log = nullptr;
 };

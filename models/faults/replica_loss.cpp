@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "models/serving/fleet.hpp"
+#include "models/serving/fleet_outages.hpp"
 
 namespace racksim {
 
 std::vector<ReplicaRef> replicas_on(std::span<const NodeId> nodes, const FaultParts& parts) {
   std::vector<ReplicaRef> found;
   for (const NodeId node : nodes) {
-    for (Fleet* fleet : *parts.fleets) {
+    for (FleetOutages* fleet : *parts.fleets) {
       for (const std::size_t replica : fleet->replicas_on(node)) {
         if (std::ranges::count(found, ReplicaRef{fleet, replica}) == 0) found.push_back({fleet, replica});
       }
@@ -25,7 +25,7 @@ bool lasts_for_good(const FaultSpec& fault) {
 // Asking now also settles each replica's hosts while all the links are whole.
 void expect_losses(const FaultSpec& fault, const FaultParts& parts) {
   for (const NodeId node : fault.nodes) {
-    for (Fleet* fleet : *parts.fleets) {
+    for (FleetOutages* fleet : *parts.fleets) {
       if (!fleet->replicas_on(node).empty() || fleet->offloads_to(node)) fleet->expect_losses();
     }
   }
@@ -41,7 +41,7 @@ void lose_replicas_on(NodeId node, const FaultSpec& fault, const FaultParts& par
   const std::vector<ReplicaRef> lost = replicas_on({&node, 1}, parts);
   for (const auto& [fleet, replica] : lost) fleet->begin_outage(replica, {lasts_for_good(fault)});
   for (const auto& [fleet, replica] : lost) fleet->lose(replica, ending);
-  for (Fleet* fleet : *parts.fleets) fleet->lose_store(node, ending);
+  for (FleetOutages* fleet : *parts.fleets) fleet->lose_store(node, ending);
 }
 
 void restore_replicas_on(NodeId node, const FaultSpec& fault, const FaultParts& parts) {

@@ -10,7 +10,7 @@
 namespace racksim {
 
 struct ReplicaRef {
-  Fleet* fleet = nullptr;
+  FleetOutages* fleet = nullptr;
   std::size_t replica = 0;
 
   friend bool operator==(const ReplicaRef&, const ReplicaRef&) = default;

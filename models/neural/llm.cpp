@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/neural/layers.hpp"
+
 namespace racksim {
 namespace {
 
@@ -62,8 +64,8 @@ Holding stage_holding(const LlmShard& shard, std::int64_t stage) {
     return of * (shape.layers / shard.pipeline) + std::min(of, shape.layers % shard.pipeline);
   };
   const std::int64_t layers = first_layer(stage + 1) - first_layer(stage);
-  const std::int64_t dense =
-      std::clamp<std::int64_t>(shape.layers - shape.expert_layers() - first_layer(stage), 0, layers);
+  const std::int64_t dense = count_layers(layer_groups(shape), &LayerGroup::feed_forward, FeedForward::dense,
+                                          first_layer(stage), first_layer(stage + 1));
   const double sparse = real(layers - dense);
 
   Holding held;

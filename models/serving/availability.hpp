@@ -7,8 +7,8 @@
 #include <functional>
 #include <vector>
 
+#include "models/engine/cache/mover.hpp"
 #include "models/serving/deployment_spec.hpp"
-#include "models/serving/mover.hpp"
 #include "sim/core/timed_pool.hpp"
 
 namespace racksim {

@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "models/serving/batching/continuous.hpp"
+#include "models/engine/batching/continuous.hpp"
 
 namespace racksim {
 namespace {
@@ -55,11 +55,14 @@ std::uint32_t Deployment::submit(const Ticket& ticket, const Ask& ask) {
                       "10,000,000 requests are waiting at once; lower the load or add an admission policy"};
   }
   const std::uint32_t slot = requests_.take();
-  Request& request = requests_[slot];
+  RoutedRequest& request = requests_[slot];
   // In place, since assigning would build a whole request and then copy it.
   std::destroy_at(&request);
-  ::new (&request) Request{
-      .ticket = ticket, .ask = ask, .arrival = now(), .slot = slot, .in_flight = true, .accounted = now()};
+  ::new (&request) RoutedRequest;
+  request.ticket = ticket;
+  request.ask = ask;
+  request.arrival = request.accounted = now();
+  request.transit = {slot, true};
   const auto too_long = [&](const Fleet& fleet) {
     return longest_answer(*fleet.spec().llm(), ask.input_tokens) < 1;
   };
@@ -82,34 +85,34 @@ std::uint32_t Deployment::submit(const Ticket& ticket, const Ask& ask) {
 }
 
 void Deployment::cancel(std::uint32_t slot) {
-  Request& request = requests_[slot];
+  RoutedRequest& request = requests_[slot];
   request.cancelled = true;
-  request.fleet->cancel(request);
+  request.routing.fleet->cancel(request);
 }
 
-std::vector<Request*> Deployment::requests_in_flight() {
-  std::vector<Request*> found;
+std::vector<RoutedRequest*> Deployment::requests_in_flight() {
+  std::vector<RoutedRequest*> found;
   found.reserve(in_flight());
   for (std::size_t slot = 0; slot < requests_.size(); ++slot) {
-    if (requests_[slot].in_flight) found.push_back(&requests_[slot]);
+    if (requests_[slot].transit.in_flight) found.push_back(&requests_[slot]);
   }
-  std::ranges::sort(found, {},
-                    [](const Request* each) { return std::pair{each->ticket.id, each->ticket.attempt}; });
+  std::ranges::sort(
+      found, {}, [](const RoutedRequest* each) { return std::pair{each->ticket.id, each->ticket.attempt}; });
   return found;
 }
 
-void Deployment::stop_crossing(Request& request) {
-  switch (std::exchange(request.crossing, Request::Crossing::none)) {
-    case Request::Crossing::none:
+void Deployment::stop_crossing(RoutedRequest& request) {
+  switch (std::exchange(request.transit.crossing, Transit::Crossing::none)) {
+    case Transit::Crossing::none:
       break;
-    case Request::Crossing::host:
-      entry_.way_of(request).cpu->cancel(*this, request.slot);
+    case Transit::Crossing::host:
+      entry_.way_of(request).cpu->cancel(*this, request.transit.slot);
       break;
-    case Request::Crossing::transfer:
-      plant_.fabric->stop(request.transfer);
+    case Transit::Crossing::transfer:
+      plant_.fabric->stop(request.transit.transfer);
       break;
-    case Request::Crossing::message:
-      plant_.events->cancel(requests_.timer(request.slot));
+    case Transit::Crossing::message:
+      plant_.events->cancel(requests_.timer(request.transit.slot));
       // A message is charged as it is sent.
       for (const Cause cause : {Cause::congestion, Cause::fabric, Cause::fault}) {
         const Duration unspent = std::clamp(request.accounted - now(), Duration{}, request.causes[cause]);
@@ -142,26 +145,26 @@ std::optional<Duration> Deployment::host_work(const Ask& ask) const {
   return Duration::from_seconds(work_s);
 }
 
-void Deployment::on_assigned(Request& request) {
-  HostCpu* cpu = request.fleet->way_of(request).cpu;
-  if (request.fleet != &entry_ || request.started) {
-    request.fleet->enqueue(request);
+void Deployment::on_assigned(RoutedRequest& request) {
+  HostCpu* cpu = request.routing.fleet->way_of(request).cpu;
+  if (request.routing.fleet != &entry_ || request.routing.started) {
+    request.routing.fleet->enqueue(request);
   } else if (const std::optional<Duration> work = host_work(request.ask); work && cpu != nullptr) {
-    request.crossing = Request::Crossing::host;
-    cpu->submit(*work, *this, request.slot);
+    request.transit.crossing = Transit::Crossing::host;
+    cpu->submit(*work, *this, request.transit.slot);
   } else {
     send_in(request);
   }
 }
 
 void Deployment::on_host_done(std::uint32_t tag, Duration slowed) {
-  Request& request = requests_[tag];
+  RoutedRequest& request = requests_[tag];
   request.charge(Cause::fault, request.accounted + slowed);
   request.charge(Cause::host, now());
   send_in(request);
 }
 
-void Deployment::send_in(Request& request) {
+void Deployment::send_in(RoutedRequest& request) {
   const HostWay& way = entry_.way_of(request);
   if (request.ask.input_bytes) {
     send_bytes(request,
@@ -174,12 +177,12 @@ void Deployment::send_in(Request& request) {
   }
 }
 
-std::optional<std::string_view> Deployment::refusal_at_start(const Request& request) {
-  if (!gateway_.watches() || request.fleet != &entry_) return std::nullopt;
+std::optional<std::string_view> Deployment::refusal_at_start(const RoutedRequest& request) {
+  if (!gateway_.watches() || request.routing.fleet != &entry_) return std::nullopt;
   return gateway_.refusal_at_start(view_of(request, now()), load(true));
 }
 
-void Deployment::on_first_token(Request& request) {
+void Deployment::on_first_token(RoutedRequest& request) {
   if (gateway_.watches()) gateway_.on_first_token(view_of(request, now()));
   if (llm_ == nullptr) return;
   const HostWay& way = entry_.way_of(request);
@@ -189,7 +192,7 @@ void Deployment::on_first_token(Request& request) {
     add_to(request.first_token_causes, plant_.fabric->message(way.outbound, token_id_size));
 }
 
-void Deployment::on_left_fleet(Request& request, const Ending& ending) {
+void Deployment::on_left_fleet(RoutedRequest& request, const Ending& ending) {
   if (ending.outcome != Outcome::completed) {
     leave(request, ending);
   } else if (request.sequence.source) {
@@ -199,7 +202,7 @@ void Deployment::on_left_fleet(Request& request, const Ending& ending) {
   }
 }
 
-void Deployment::hand_off(Request& request) {
+void Deployment::hand_off(RoutedRequest& request) {
   const LlmSpec& decode = *decode_->spec().llm();
   if (longest_answer(decode, request.ask.input_tokens) < 2) {
     leave(request, outgrown(decode));
@@ -208,11 +211,11 @@ void Deployment::hand_off(Request& request) {
   decode_->route(request);
 }
 
-void Deployment::send_out(Request& request) {
-  const HostWay& way = request.fleet->way_of(request);
+void Deployment::send_out(RoutedRequest& request) {
+  const HostWay& way = request.routing.fleet->way_of(request);
   if (request.ask.output_bytes) {
     send_bytes(request, {way.device, way.host, *request.ask.output_bytes, std::nullopt,
-                         request.fleet->spec().traffic_class});
+                         request.routing.fleet->spec().traffic_class});
   } else if (llm_ != nullptr && way.cpu != nullptr) {
     send_tokens(request, plant_.fabric->message(way.outbound, token_id_size));
   } else {
@@ -220,16 +223,16 @@ void Deployment::send_out(Request& request) {
   }
 }
 
-void Deployment::send_bytes(Request& request, const Transfer& transfer) {
-  request.crossing = Request::Crossing::transfer;
-  request.transfer = plant_.fabric->send(transfer, *this, request.slot);
+void Deployment::send_bytes(RoutedRequest& request, const Transfer& transfer) {
+  request.transit.crossing = Transit::Crossing::transfer;
+  request.transit.transfer = plant_.fabric->send(transfer, *this, request.transit.slot);
 }
 
-void Deployment::send_tokens(Request& request, const FabricTime& time) {
-  request.crossing = Request::Crossing::message;
+void Deployment::send_tokens(RoutedRequest& request, const FabricTime& time) {
+  request.transit.crossing = Transit::Crossing::message;
   add_to(request.causes, time);
   request.accounted += time.total();
-  plant_.events->schedule(requests_.timer(request.slot), request.accounted, Phase::completion);
+  plant_.events->schedule(requests_.timer(request.transit.slot), request.accounted, Phase::completion);
 }
 
 void Deployment::on_delivered(std::uint64_t tag, const FabricTime& time) {
@@ -237,9 +240,9 @@ void Deployment::on_delivered(std::uint64_t tag, const FabricTime& time) {
   on_crossed(requests_[tag]);
 }
 
-void Deployment::on_crossed(Request& request) {
-  request.crossing = Request::Crossing::none;
-  if (request.stage != Request::Stage::outbound) {
+void Deployment::on_crossed(RoutedRequest& request) {
+  request.transit.crossing = Transit::Crossing::none;
+  if (request.routing.stage != Routing::Stage::outbound) {
     entry_.enqueue(request);
     return;
   }
@@ -248,18 +251,18 @@ void Deployment::on_crossed(Request& request) {
   leave(request, {});
 }
 
-void Deployment::leave(Request& request, const Ending& ending) {
+void Deployment::leave(RoutedRequest& request, const Ending& ending) {
   request.let_go_of_source();
   if (gateway_.watches())
     gateway_.on_left(view_of(request, now(), true), ending.outcome == Outcome::completed, load(true));
   end(request, ending);
 }
 
-void Deployment::end(Request& request, const Ending& ending) {
+void Deployment::end(RoutedRequest& request, const Ending& ending) {
   ensure(request.causes.total() == now() - request.arrival, "a request's times by cause sum to its latency");
-  request.in_flight = false;
+  request.transit.in_flight = false;
   plant_.observer->on_ended(request, ending);
-  requests_.give_back(request.slot);
+  requests_.give_back(request.transit.slot);
 }
 
 }  // namespace racksim

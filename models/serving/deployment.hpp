@@ -25,7 +25,7 @@ class Deployment final : private FleetOwner, private HostListener, private Trans
   }
   /// Of a request in flight; `Request::no_replica` if it has none, or has moved on to the decode pool.
   [[nodiscard]] std::uint32_t replica_of(std::uint32_t slot) const {
-    return requests_[slot].fleet == &entry_ ? requests_[slot].replica : Request::no_replica;
+    return requests_[slot].routing.fleet == &entry_ ? requests_[slot].replica : Request::no_replica;
   }
   [[nodiscard]] Fleet& fleet(Role role) { return role == Role::decode ? *decode_ : entry_; }
 
@@ -33,21 +33,21 @@ class Deployment final : private FleetOwner, private HostListener, private Trans
   [[nodiscard]] QueueView with_decoding(QueueView queue, bool in_detail) const;
   [[nodiscard]] bool over_context(const Ask& ask) const;
   [[nodiscard]] std::optional<Duration> host_work(const Ask& ask) const;
-  void send_in(Request& request);
-  void send_out(Request& request);
-  void send_bytes(Request& request, const Transfer& transfer);
-  void send_tokens(Request& request, const FabricTime& time);
-  void on_crossed(Request& request);
-  void hand_off(Request& request);
-  void leave(Request& request, const Ending& ending);
-  void end(Request& request, const Ending& ending);
+  void send_in(RoutedRequest& request);
+  void send_out(RoutedRequest& request);
+  void send_bytes(RoutedRequest& request, const Transfer& transfer);
+  void send_tokens(RoutedRequest& request, const FabricTime& time);
+  void on_crossed(RoutedRequest& request);
+  void hand_off(RoutedRequest& request);
+  void leave(RoutedRequest& request, const Ending& ending);
+  void end(RoutedRequest& request, const Ending& ending);
 
-  void on_assigned(Request& request) override;
-  std::optional<std::string_view> refusal_at_start(const Request& request) override;
-  void on_first_token(Request& request) override;
-  void on_left_fleet(Request& request, const Ending& ending) override;
-  void stop_crossing(Request& request) override;
-  std::vector<Request*> requests_in_flight() override;
+  void on_assigned(RoutedRequest& request) override;
+  std::optional<std::string_view> refusal_at_start(const RoutedRequest& request) override;
+  void on_first_token(RoutedRequest& request) override;
+  void on_left_fleet(RoutedRequest& request, const Ending& ending) override;
+  void stop_crossing(RoutedRequest& request) override;
+  std::vector<RoutedRequest*> requests_in_flight() override;
   void on_host_done(std::uint32_t tag, Duration slowed) override;
   void on_delivered(std::uint64_t tag, const FabricTime& time) override;
   [[nodiscard]] Instant now() const { return plant_.events->now(); }
@@ -58,7 +58,7 @@ class Deployment final : private FleetOwner, private HostListener, private Trans
   Gate gateway_;
   Fleet entry_;
   std::optional<Fleet> decode_;
-  TimedPool<Request> requests_;
+  TimedPool<RoutedRequest> requests_;
 };
 
 }  // namespace racksim

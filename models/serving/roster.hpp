@@ -8,8 +8,8 @@
 #include <optional>
 #include <vector>
 
+#include "models/engine/request.hpp"
 #include "models/serving/deployment_spec.hpp"
-#include "models/serving/request.hpp"
 
 namespace racksim {
 

@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "models/fabric/collectives/collective.hpp"
+#include "models/fabric/collectives/op.hpp"
 #include "models/hardware/topology.hpp"
 #include "sim/core/distribution.hpp"
 #include "sim/core/error.hpp"

@@ -4,7 +4,8 @@
 
 #include <vector>
 
-#include "models/serving/step_clock.hpp"
+#include "models/engine/execution/step_clock.hpp"
+#include "models/fabric/collectives/collective.hpp"
 #include "models/traffic/background_load.hpp"
 
 namespace racksim {

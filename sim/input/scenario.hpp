@@ -11,9 +11,9 @@
 #include "models/faults/fault_spec.hpp"
 #include "models/serving/client_spec.hpp"
 #include "models/serving/deployment_spec.hpp"
-#include "models/serving/request.hpp"
 #include "models/traffic/traffic_spec.hpp"
 #include "models/workload/source_spec.hpp"
+#include "models/workload/tenant.hpp"
 #include "sim/input/catalog/device_basis.hpp"
 
 namespace racksim {

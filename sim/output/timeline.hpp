@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/serving/step_clock.hpp"
+#include "models/engine/execution/step_clock.hpp"
 #include "sim/run/tables/table.hpp"
 
 namespace racksim {

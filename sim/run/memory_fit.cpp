@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "models/serving/placed_data.hpp"
+#include "models/engine/execution/placed_data.hpp"
 #include "sim/core/text.hpp"
 
 namespace racksim {

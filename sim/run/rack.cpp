@@ -54,13 +54,14 @@ Rack::Rack(const Scenario& scenario, RequestObserver& observer, bool shortcuts)
       deployments.try_emplace(index, spec,
                               spec.role == Role::prefill ? &scenario.deployments[index + 1] : nullptr, plant);
     fleets.push_back(&deployments.rbegin()->second.fleet(spec.role));
+    outages.push_back(&fleets.back()->outages());
   }
   for (const WorkloadSpec& workload : scenario.workloads) {
     const bool sends_bytes = workload.source.input_bytes || workload.source.output_bytes;
     const std::size_t exit =
         workload.target + (scenario.deployments[workload.target].role == Role::prefill ? 1 : 0);
-    if (sends_bytes &&
-        !(fleets[workload.target]->every_replica_has_host() && fleets[exit]->every_replica_has_host())) {
+    if (sends_bytes && !(fleets[workload.target]->replicas().every_replica_has_host() &&
+                         fleets[exit]->replicas().every_replica_has_host())) {
       throw LayoutError{
           workload.source.origin,
           "its bytes cross a host link, but no host reaches one of its replicas; add a host and links to it"};
@@ -73,13 +74,13 @@ Rack::Rack(const Scenario& scenario, RequestObserver& observer, bool shortcuts)
                          .speeds = &speeds,
                          .power = &power,
                          .hosts = &hosts,
-                         .fleets = &fleets};
+                         .fleets = &outages};
   faults = std::make_unique<Faults>(scenario.faults, parts);
 }
 
 void Rack::audit() const {
   fabric.audit();
-  for (const Fleet* fleet : fleets) fleet->audit();
+  for (const Fleet* fleet : fleets) fleet->replicas().audit();
 }
 
 }  // namespace racksim

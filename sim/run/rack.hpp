@@ -29,6 +29,7 @@ struct Rack {
   std::map<NodeId, HostCpu> hosts;
   std::map<std::size_t, Deployment> deployments;  ///< By the index of the spec that requests enter by.
   std::vector<Fleet*> fleets;                     ///< For each spec.
+  std::vector<FleetOutages*> outages;             ///< Likewise.
   std::unique_ptr<Faults> faults;                 ///< Made last, since its effects act on all the rest.
 };
 

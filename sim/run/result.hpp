@@ -8,7 +8,6 @@
 #include <string>
 #include <vector>
 
-#include "models/serving/request.hpp"
 #include "sim/input/scenario.hpp"
 #include "sim/run/tables/table.hpp"
 #include "sim/stats/series.hpp"

@@ -79,7 +79,8 @@ class Simulation final : private LoadedRack {
     std::vector<std::string> warnings = scenario().warnings;
     for (std::size_t index = 0; index < rack().fleets.size(); ++index) {
       const DeploymentSpec& spec = scenario().deployments[index];
-      if ((spec.llm() == nullptr && spec.pass() == nullptr) || rack().fleets[index]->every_replica_has_host())
+      if ((spec.llm() == nullptr && spec.pass() == nullptr) ||
+          rack().fleets[index]->replicas().every_replica_has_host())
         continue;
       warnings.push_back(fmt::format(
           "deployments.{}: no host reaches a replica, so its requests spend no time on a host CPU or link",

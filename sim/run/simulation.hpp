@@ -9,6 +9,7 @@ namespace racksim {
 
 class StepLog;
 struct LeadIn;
+struct Request;
 
 struct RunOptions {
   bool audit = false;      ///< Check every invariant after every event.

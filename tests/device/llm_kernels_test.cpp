@@ -19,12 +19,22 @@ TEST_CASE("a chunk and decodes in one step read the weights once") {
   CHECK(together < kernels.layers(512).total() + kernels.layers(8).total() / 2);
 }
 
+TEST_CASE("the roofline gives an operator the time of its slower limit") {
+  const DeviceSpec device = perfect_device();
+  const auto model = make_roofline(device, {.launch_overhead_s = 1e-6});
+  const Matrix weights{8192, 8192};
+  CHECK(model->time(op::Gemm{1, weights}).total() == near(2 * weights.elements() / 2e12, 0.01));
+  CHECK(model->time(op::Gemm{65536, weights}).total() == near(2 * 65536 * weights.elements() / 100e12, 0.02));
+  CHECK(model->time(op::Elementwise{1, Bytes{2e9}}).memory == near(1e-3));
+  CHECK(model->total({{3, {op::Launches{10}, op::Launches{5}}}}).total() == near(45e-6));
+}
+
 TEST_CASE("attention over a prompt costs the same in chunks as whole") {
   const DeviceSpec device = perfect_device();
   const LlmKernels kernels{device, {{"", 32, 4096, 32, 8, 128, 14336, 128256}}, {}};
   const double whole = 32 * 4 * 4096.0 * (8192.0 * 8193 / 2) / 100e12;
-  CHECK(kernels.chunk_attention(0, 8192).total() == near(whole, 1e-6));
-  CHECK((kernels.chunk_attention(0, 2048) + kernels.chunk_attention(2048, 6144)).total() ==
+  CHECK(kernels.chunk_attention({0, 8192}).total() == near(whole, 1e-6));
+  CHECK((kernels.chunk_attention({0, 2048}) + kernels.chunk_attention({2048, 6144})).total() ==
         near(whole, 1e-6));
 }
 
@@ -62,10 +72,11 @@ TEST_CASE("an engine's kernel speeds stretch only their own kernels") {
   const DeviceSpec device = perfect_device();
   LlmKernels plain{device, {top_2_of_64()}, {}};
   LlmKernels slow{device, {top_2_of_64()}, {.speeds = {.experts = 0.25, .decode_attention = 0.5}}};
-  CHECK(slow.decode_attention().total() == near(2 * plain.decode_attention().total(), 1e-12));
+  CHECK(slow.decode_attention(CacheRule::whole_context).total() ==
+        near(2 * plain.decode_attention(CacheRule::whole_context).total(), 1e-12));
   CHECK(slow.experts(600'000).total() == near(4 * plain.experts(600'000).total(), 0.02));
   CHECK(slow.layers(8).total() == plain.layers(8).total());
-  CHECK(slow.chunk_attention(0, 512).total() == plain.chunk_attention(0, 512).total());
+  CHECK(slow.chunk_attention({0, 512}).total() == plain.chunk_attention({0, 512}).total());
 }
 
 TEST_CASE("each of a step's kernels pays the engine's launch overhead") {
@@ -116,7 +127,8 @@ TEST_CASE("times cover every layer however many stages share them") {
   LlmKernels staged{device, {.shape = top_2_of_64(), .pipeline = 4}, {}};
   CHECK(staged.layers(8).total() == whole.layers(8).total());
   CHECK(staged.experts(8).total() == whole.experts(8).total());
-  CHECK(staged.decode_attention().total() == whole.decode_attention().total());
+  CHECK(staged.decode_attention(CacheRule::whole_context).total() ==
+        whole.decode_attention(CacheRule::whole_context).total());
 }
 
 TEST_CASE("window layers attend only to their window") {
@@ -126,19 +138,20 @@ TEST_CASE("window layers attend only to their window") {
   shape.window_layers = 24;
   const LlmKernels kernels{device, {shape}, {}};
   const double pairs = 8 * (8192.0 * 8193 / 2) + 24 * (1024.0 * 1025 / 2 + (8192 - 1024) * 1024);
-  CHECK(kernels.chunk_attention(0, 8192).total() == near(pairs * 4 * 4096 / 100e12, 1e-6));
-  CHECK((kernels.chunk_attention(0, 1000) + kernels.chunk_attention(1000, 3000) +
-         kernels.chunk_attention(4000, 4192))
+  CHECK(kernels.chunk_attention({0, 8192}).total() == near(pairs * 4 * 4096 / 100e12, 1e-6));
+  CHECK((kernels.chunk_attention({0, 1000}) + kernels.chunk_attention({1000, 3000}) +
+         kernels.chunk_attention({4000, 4192}))
             .total() == near(pairs * 4 * 4096 / 100e12, 1e-6));
-  CHECK(kernels.decode_attention().total() == near(8 * 4096 / 2e12, 1e-4));
-  CHECK(kernels.decode_window_attention().total() == near(24 * 4096 / 2e12, 1e-4));
+  CHECK(kernels.decode_attention(CacheRule::whole_context).total() == near(8 * 4096 / 2e12, 1e-4));
+  CHECK(kernels.decode_attention(CacheRule::sliding_window).total() == near(24 * 4096 / 2e12, 1e-4));
 }
 
 TEST_CASE("speculated tokens share one read of the cache") {
   const DeviceSpec device = perfect_device();
   const LlmKernels kernels{device, {small_llama()}, {}};
-  CHECK(kernels.decode_attention(3).total() == near(131'072 / 2e12, 1e-3));
-  CHECK(kernels.decode_attention(1000).total() == near(1000 * 32 * 4 * 4096 / 100e12, 1e-3));
+  CHECK(kernels.decode_attention(CacheRule::whole_context, 3).total() == near(131'072 / 2e12, 1e-3));
+  CHECK(kernels.decode_attention(CacheRule::whole_context, 1000).total() ==
+        near(1000 * 32 * 4 * 4096 / 100e12, 1e-3));
 }
 
 TEST_CASE("latent attention decodes on the latent, and expands it for a long chunk") {
@@ -149,10 +162,10 @@ TEST_CASE("latent attention decodes on the latent, and expands it for a long chu
   shape.rope_dim = 64;
   const LlmKernels kernels{device, {shape}, {}};
   const double head_s = 32 * 128 * 2 / 100e12;
-  CHECK(kernels.decode_attention().total() == near(head_s * (576 + 512), 1e-3));
-  CHECK(kernels.chunk_attention(9999, 1).total() == near(10'000 * head_s * (576 + 512), 1e-3));
+  CHECK(kernels.decode_attention(CacheRule::whole_context).total() == near(head_s * (576 + 512), 1e-3));
+  CHECK(kernels.chunk_attention({9999, 1}).total() == near(10'000 * head_s * (576 + 512), 1e-3));
   const double pairs = 2000 * (1000 + 2001 / 2.0);
-  CHECK(kernels.chunk_attention(1000, 2000).total() ==
+  CHECK(kernels.chunk_attention({1000, 2000}).total() ==
         near(head_s * (pairs * (192 + 128) + 1000 * 512 * 256), 1e-6));
 }
 

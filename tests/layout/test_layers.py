@@ -57,8 +57,8 @@ class Tree:
     def layer_of(self, file):
         return next((layer for layer in self.layers.values() if file.startswith(layer.folder + "/")), None)
 
-    def external_headers(self, file):
-        """Those that a file includes, directly or through headers of ours."""
+    def headers(self, file):
+        """Ours and the external ones that a file includes, directly or through headers of ours."""
         seen, waiting, found = {file}, [file], set()
         while waiting:
             for bracket, header in self.includes.get(waiting.pop(), []):
@@ -67,7 +67,7 @@ class Tree:
                 elif header not in seen:
                     seen.add(header)
                     waiting.append(header)
-        return sorted(found)
+        return seen, sorted(found)
 
     def order_faults(self, file, layer):
         for header in (header for bracket, header in self.includes[file] if bracket == '"'):
@@ -78,7 +78,7 @@ class Tree:
                 yield f"{file}: {header} is in a later layer"
 
     def library_faults(self, file, layer):
-        for header in self.external_headers(file):
+        for header in self.headers(file)[1]:
             target = next((target for start, target in LIBRARIES.items() if header.startswith(start)), None)
             if target is None and not STANDARD_OR_SYSTEM.fullmatch(header):
                 yield f"{file}: {header} is from no library in LIBRARIES"
@@ -98,6 +98,12 @@ def test_the_sources_keep_to_their_layers(project_root):
     tree = Tree(project_root)
     assert "sim/core/time.hpp" in tree.includes
     assert list(tree.faults()) == []
+
+
+def test_specifications_include_nothing_that_runs(project_root):
+    reached, _ = Tree(project_root).headers("sim/input/scenario.hpp")
+    assert "models/engine/replica_spec.hpp" in reached
+    assert reached & {"models/fabric/fabric.hpp", "sim/core/event_queue.hpp"} == set()
 
 
 @pytest.mark.parametrize(

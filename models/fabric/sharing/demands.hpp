@@ -17,7 +17,6 @@
 #include "models/fabric/sharing/other_classes.hpp"
 #include "models/fabric/sharing/queueing.hpp"
 #include "models/fabric/sharing/shared_links.hpp"
-#include "sim/core/footprint.hpp"
 
 namespace racksim {
 
@@ -45,10 +44,6 @@ class Demands {
   }
 
   void record_bursts(DemandId id, double burst_s) { demands_[static_cast<Index>(id)].unbooked_s += burst_s; }
-
-  void add_memory_of(DemandId id, Footprint& footprint) const {
-    footprint.add<Pulse>(demands_[static_cast<Index>(id)]);
-  }
 
   /// Takes up the last solve and makes one pass toward the fixed point; false if nothing was left to do.
   bool revise();
@@ -85,16 +80,12 @@ class Demands {
     double presence = 0;
   };
 
-  /// The part of a demand that every step touches.
-  struct Pulse {
+  struct Demand {
     double burst_s = 0;
     double other_s = 0;
     double unbooked_s = 0;  ///< Negative while bursts that were booked early are yet to be recorded.
     Slowdown announced;
     std::uint32_t company = 0;  ///< Its active rivals, plus its links that carry transfers.
-  };
-
-  struct Demand : Pulse {
     bool stale = false;
     bool revised = false;
     std::vector<Index> rivals;  ///< Demands with a link in common.

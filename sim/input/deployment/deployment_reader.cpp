@@ -120,7 +120,7 @@ void warn_of_policies(const DeploymentSpec& spec, const Field& admission, Contex
 DeploymentDraft read_fleet_draft(const Field& field, const std::string& name, const Topology& topology,
                                  const NodeNames& names, AdmissionSetting tenants, Context& context) {
   MapReader map{field, deployment_section()};
-  DeploymentDraft draft{{name, field.origin()}};
+  DeploymentDraft draft{{{}, name, field.origin()}};
   const Node& model = *map.field("model").node;
   tenants.has_tokens = !is_server(model) && !is_op_model(model, *context.catalog);
   draft.replicas = static_cast<std::size_t>(map.count("replicas"));

@@ -6,7 +6,7 @@
 #include "models/faults/damage.hpp"
 #include "models/faults/fault_log.hpp"
 #include "models/faults/replica_loss.hpp"
-#include "models/serving/fleet.hpp"
+#include "models/serving/fleet_outages.hpp"
 #include "sim/input/faults/kinds.hpp"
 
 namespace racksim {
@@ -88,7 +88,7 @@ class RollingDrain final : public FaultEffect {
       return;
     }
     turn.of.fleet->begin_outage(turn.of.replica, roll_.outage);
-    turn.of.fleet->when(turn.of.replica, Fleet::Milestone::emptied, [this, &turn] {
+    turn.of.fleet->when(turn.of.replica, FleetOutages::Milestone::emptied, [this, &turn] {
       turn.of.fleet->restart(turn.of.replica);
       stay_out(turn);
     });
@@ -109,7 +109,7 @@ class RollingDrain final : public FaultEffect {
       return;
     }
     turn.of.fleet->end_outage(turn.of.replica, roll_.outage);
-    turn.of.fleet->when(turn.of.replica, Fleet::Milestone::started, pass_on);
+    turn.of.fleet->when(turn.of.replica, FleetOutages::Milestone::started, pass_on);
   }
 
   [[nodiscard]] Instant now() const { return parts_->events->now(); }

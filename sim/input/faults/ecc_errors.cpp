@@ -8,7 +8,7 @@
 
 #include "models/faults/damage.hpp"
 #include "models/faults/replica_loss.hpp"
-#include "models/serving/fleet.hpp"
+#include "models/serving/fleet_outages.hpp"
 #include "sim/input/faults/kinds.hpp"
 
 namespace racksim {

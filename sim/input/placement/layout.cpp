@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include "models/serving/lockstep.hpp"
+#include "models/engine/execution/lockstep.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/placement/placement.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "models/serving/step_clock.hpp"
+#include "models/engine/execution/step_clock.hpp"
 #include "sim/run/measuring/usage.hpp"
 #include "sim/run/tables/device_series.hpp"
 #include "sim/run/tables/host_series.hpp"

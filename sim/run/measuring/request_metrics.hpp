@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "models/serving/request.hpp"
+#include "models/engine/request.hpp"
 
 namespace racksim {
 

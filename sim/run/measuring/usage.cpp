@@ -44,7 +44,7 @@ UsageReading read_usage(const Scenario& scenario, Rack& rack) {
     std::vector<ReplicaUsage>& replicas =
         reading.replicas.emplace_back(scenario.deployments[deployment].replicas.size());
     for (std::size_t replica = 0; replica < replicas.size(); ++replica)
-      replicas[replica] = rack.fleets[deployment]->read_usage(replica);
+      replicas[replica] = rack.fleets[deployment]->replicas().read_usage(replica);
   }
   reading.links = rack.fabric.usage();
   for (const auto& [node, cpu] : rack.hosts) reading.host_busy_s.push_back(cpu.busy_seconds());

@@ -4,8 +4,8 @@
 #include <functional>
 #include <utility>
 
+#include "models/engine/execution/lockstep.hpp"
 #include "models/fabric/collectives/domains.hpp"
-#include "models/serving/lockstep.hpp"
 #include "sim/run/rough_capacity/saturation.hpp"
 
 namespace racksim {

@@ -9,6 +9,8 @@
 
 namespace racksim {
 
+class Fabric;
+
 /// Requests a second, of those in the sample whose prompts fit; nothing if none does. `fabric` is only read.
 std::optional<double> llm_capacity(const Topology& topology, Fabric& fabric, const DeploymentSpec& spec,
                                    std::vector<Lengths> sample);

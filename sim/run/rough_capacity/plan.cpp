@@ -4,8 +4,8 @@
 #include <cmath>
 #include <span>
 
-#include "models/serving/batching/continuous.hpp"
-#include "models/serving/server_replica.hpp"
+#include "models/engine/batching/continuous.hpp"
+#include "models/engine/server_replica.hpp"
 #include "sim/run/measuring/usage.hpp"
 #include "sim/run/rough_capacity/llm_capacity.hpp"
 #include "sim/run/simulation.hpp"

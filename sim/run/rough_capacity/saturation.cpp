@@ -6,7 +6,8 @@
 #include <functional>
 #include <numbers>
 
-#include "models/serving/llm_replica.hpp"
+#include "models/engine/llm_replica.hpp"
+#include "models/serving/deployment_spec.hpp"
 
 namespace racksim {
 namespace {
@@ -33,8 +34,8 @@ double tapered_rate(const std::vector<double>& times, double from, double to) {
   return weight / (to - from);
 }
 
-/// The deployment with the group as its only replica.
-DeploymentSpec alone(const DeploymentSpec& whole, const std::vector<NodeId>& devices) {
+/// The group as a replica of its own.
+ReplicaSpec alone(const ReplicaSpec& whole, const std::vector<NodeId>& devices) {
   LlmSpec llm = *whole.llm();
   LlmShard& shard = llm.shard;
   shard.data = std::ssize(devices) / (shard.tensor * shard.pipeline);
@@ -42,17 +43,13 @@ DeploymentSpec alone(const DeploymentSpec& whole, const std::vector<NodeId>& dev
       std::clamp<std::int64_t>(most_running / (shard.data * shard.pipeline), 1, most_running_in_a_lane);
   llm.max_batch = std::min(llm.max_batch, lane_batch * shard.pipeline);
   llm.prefix_cache = false;
-  return {.model = llm,
-          .device = whole.device,
-          .replicas = {devices},
-          .placed = whole.placed,
-          .role = whole.role};
+  return {.model = llm, .device = whole.device, .placed = whole.placed, .role = whole.role};
 }
 
 class SaturatedRun final : private ReplicaOwner, private RequestObserver {
  public:
-  SaturatedRun(const Topology& topology, const ScaleUpWiring& wiring, const DeploymentSpec& spec,
-               const RequestDeck& deck)
+  SaturatedRun(const Topology& topology, const ScaleUpWiring& wiring, const ReplicaSpec& spec,
+               const std::vector<NodeId>& devices, const RequestDeck& deck)
       : llm_{spec.llm()},
         deck_{&deck},
         decodes_only_{spec.role == Role::decode},
@@ -61,7 +58,7 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
         speeds_{topology.nodes.size()},
         models_{spec, /*shortcuts=*/true},
         replica_{spec,
-                 {&topology, &events_, &fabric_, &speeds_, spec.replicas.front(), std::nullopt, 0, &wiring},
+                 {&topology, &events_, &fabric_, &speeds_, devices, std::nullopt, 0, &wiring},
                  {&models_, &mover_, this, &acceptance_seeds_, &stores_},
                  *this} {}
 
@@ -130,7 +127,6 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
     request = {.ticket = {.measured = false, .tenant = &tenant_},
                .ask = {lengths.input, lengths.output},
                .arrival = events_.now(),
-               .in_flight = true,
                .queued = events_.now(),
                .accounted = events_.now(),
                .sequence = {.generated = generated, .last_token = events_.now()}};
@@ -150,7 +146,7 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
   [[nodiscard]] double unfinished_shares() const {
     double sum = 0;
     for (const Request& request : requests_) {
-      if (!request.in_flight) continue;
+      if (request.ticket.tenant == nullptr) continue;
       const Sequence& sequence = request.sequence;
       const double input = real(request.ask.input_tokens);
       const double chunks = decodes_only_ ? 0 : input / real(llm_->max_tokens);
@@ -165,7 +161,7 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
   void on_first_token(Request& /*request*/) override {}
   void on_served(Request& request, const Ending& /*ending*/) override {
     endings_.push_back(now_s());
-    request.in_flight = false;
+    request.ticket.tenant = nullptr;  // It is idle.
     idle_.push_back(&request);
   }
   void on_displaced(Request& /*request*/) override { report_bug("a saturated replica is never evacuated"); }
@@ -199,12 +195,13 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
 std::optional<double> saturated_rate(const Topology& topology, const ScaleUpWiring& wiring,
                                      const DeploymentSpec& spec, const std::vector<NodeId>& devices,
                                      const RequestDeck& deck) {
-  const DeploymentSpec group = alone(spec, devices);
+  const ReplicaSpec group = alone(spec, devices);
   try {
     if (deck.output_cv() < most_cv_of_waves) {
-      if (const auto rate = SaturatedRun{topology, wiring, group, deck}.rate_from_empty()) return rate;
+      if (const auto rate = SaturatedRun{topology, wiring, group, devices, deck}.rate_from_empty())
+        return rate;
     }
-    return SaturatedRun{topology, wiring, group, deck}.rate_from_under_way();
+    return SaturatedRun{topology, wiring, group, devices, deck}.rate_from_under_way();
   } catch (const LayoutError&) {
     // The scenario's own requests may be few enough to end before the clock does.
     return std::nullopt;

@@ -50,7 +50,7 @@ std::vector<DeviceSeries::Reading> DeviceSeries::read() const {
     const QueueView queue = rack_->fleets[device.deployment]->load(false, device.replica);
     reading.queue_depth = static_cast<double>(queue.waiting);
     if (scenario_->deployments[device.deployment].llm() != nullptr)
-      reading.kv_share = rack_->fleets[device.deployment]->kv_share(device.replica);
+      reading.kv_share = rack_->fleets[device.deployment]->replicas()[device.replica].replica->kv_share();
   }
   return readings;
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "models/engine/request.hpp"
 #include "sim/run/simulation.hpp"
 #include "sim/study/explain/upgrades.hpp"
 

@@ -7,7 +7,7 @@
 #include <queue>
 #include <unordered_map>
 
-#include "models/serving/step_clock.hpp"
+#include "models/engine/execution/step_clock.hpp"
 #include "sim/stats/sample.hpp"
 
 namespace racksim {

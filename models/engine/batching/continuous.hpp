@@ -1,0 +1,74 @@
+// Continuous batching for one lane: has its scheduler choose each step, and moves the sequences on when the
+// step ends. The step that ends a prompt emits the first token.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "models/engine/batching/lane.hpp"
+#include "models/neural/lowering.hpp"
+
+namespace racksim {
+
+/// How a request ends whose answer is longer than `longest_answer`.
+Ending outgrown(const LlmSpec& spec);
+
+class ContinuousBatcher {
+ public:
+  ContinuousBatcher(const ReplicaSpec& spec, LaneSite site, std::unique_ptr<DecodeBatch> decoding,
+                    ReplicaOwner& owner, RequestObserver& observer);
+
+  /// Returns whether the next step may now differ from what was planned.
+  bool add(Request& request, Instant now);
+  /// A waiting request ends now, and a running one before the next step.
+  void cancel(Request& request, Instant now);
+
+  /// Chooses the next step, and returns how many like it may run back to back; 0 if it has none to run.
+  std::int64_t plan(Instant now);
+  /// They are of the lane's oldest prefilling requests.
+  [[nodiscard]] std::span<const Chunk> chunks() const { return chunks_; }
+  /// The sequences that get a token from that step, their context, and what each step of a run adds to it.
+  [[nodiscard]] std::int64_t decodes() const { return plan_.decodes ? lane_.decoding->size() : 0; }
+  [[nodiscard]] ContextSize context() const {
+    return plan_.decodes ? lane_.decoding->context() : ContextSize{};
+  }
+  [[nodiscard]] ContextSize growth() const { return lane_.decoding->growth(); }
+
+  /// Moves the decoding sequences on. The requests of the chunks must have been charged for the step.
+  void advance(const Stride& stride, const Causes& felt_in_decoding);
+
+  [[nodiscard]] Lane& lane() { return lane_; }
+  [[nodiscard]] const Lane& lane() const { return lane_; }
+  [[nodiscard]] std::int64_t running() const { return lane_.counts().running(); }
+  [[nodiscard]] std::int64_t waiting() const { return lane_.counts().waiting; }
+  /// Whether it has work that waits for no flow.
+  [[nodiscard]] bool has_work() const {
+    return running() + waiting() > 0 && lane_.loading.empty() && !lends_cache();
+  }
+  [[nodiscard]] bool lends_cache() const { return lane_.memory.departures() > 0; }
+  [[nodiscard]] std::int64_t max_running() const { return limits_.max_running; }
+  /// Of the cache, once so many steps of the planned run have ended and the next has begun.
+  [[nodiscard]] double kv_share_after(std::int64_t steps) const {
+    return lane_.memory.cache().share_held(
+        steps == 0 ? 0 : lane_.decoding->blocks_for(steps + 1) - lane_.step_blocks);
+  }
+  void audit() const;
+
+ private:
+  [[nodiscard]] std::int64_t steps_that_fit() const;
+  void end_prompt(Request& request, Instant now);
+  void retire(Request& request);
+
+  const LlmSpec* spec_;
+  bool hands_off_;
+  Scheduler schedule_;
+  BatchLimits limits_;
+  RequestObserver* observer_;
+  Lane lane_;
+  BatchPlan plan_;
+  std::vector<Chunk> chunks_;
+};
+
+}  // namespace racksim

@@ -1,0 +1,112 @@
+#include <algorithm>
+#include <vector>
+
+#include "models/engine/batching/decode_batch.hpp"
+
+namespace racksim {
+namespace {
+
+class PlainBatch final : public DecodeBatch {
+ public:
+  PlainBatch(const LlmSpec& spec, RequestObserver& observer, RandomStream acceptance)
+      : spec_{&spec}, observer_{&observer}, acceptance_{acceptance} {}
+
+  [[nodiscard]] ContextSize context() const override {
+    ContextSize tokens;
+    for (const Request* member : members_) {
+      tokens.full += cached_tokens(*member);
+      tokens.windowed += std::min(cached_tokens(*member), spec_->layout.window);
+    }
+    return tokens;
+  }
+
+  [[nodiscard]] ContextSize growth() const override { return {}; }
+
+  [[nodiscard]] std::int64_t blocks_for(std::int64_t steps) const override {
+    std::int64_t blocks = 0;
+    for (const Request* member : members_) blocks += blocks_to_add(*member, steps * most_tokens(*member));
+    return blocks;
+  }
+
+  [[nodiscard]] std::int64_t count_blocks() const override {
+    std::int64_t blocks = 0;
+    for (const Request* member : members_)
+      blocks += spec_->layout.blocks(cached_tokens(*member)) - member->sequence.shared.blocks;
+    return blocks;
+  }
+
+  [[nodiscard]] std::int64_t longest_run() const override { return 1; }
+
+  void join(Request& request) override {
+    const auto seniority = [](const Request* member) { return member->sequence.seniority; };
+    members_.insert(std::ranges::upper_bound(members_, request.sequence.seniority, {}, seniority), &request);
+    count_members(1);
+  }
+
+  void stall_until(Instant now, Cause cause) override {
+    for (Request* member : members_) member->charge(cause, now);
+  }
+
+  std::int64_t advance(const Stride& stride, const Causes& felt) override {
+    std::int64_t filled = 0;
+    for (Request* member : members_) {
+      Sequence& sequence = member->sequence;
+      observer_->note_gap(*member, stride.end - sequence.last_token);
+      member->charge(felt);
+      sequence.last_token = stride.end;
+      std::int64_t tokens = 1;
+      while (tokens < most_tokens(*member) && acceptance_.uniform() < spec_->speculation.acceptance) ++tokens;
+      filled += blocks_to_add(*member, tokens);
+      sequence.generated += tokens;
+    }
+    return filled;
+  }
+
+  Request* take_finished() override {
+    return take_first(
+        [](const Request* member) { return member->sequence.generated == member->sequence.last; });
+  }
+
+  Request* take_cancelled() override {
+    return take_first([](const Request* member) { return member->cancelled; });
+  }
+
+  Request& take_youngest() override {
+    Request& youngest = *members_.back();
+    members_.pop_back();
+    count_members(-1);
+    return youngest;
+  }
+
+ private:
+  [[nodiscard]] std::int64_t most_tokens(const Request& member) const {
+    return std::min(spec_->speculation.queries(), member.sequence.last - member.sequence.generated);
+  }
+
+  [[nodiscard]] std::int64_t blocks_to_add(const Request& member, std::int64_t tokens) const {
+    return spec_->layout.blocks(cached_tokens(member) + tokens) - spec_->layout.blocks(cached_tokens(member));
+  }
+
+  Request* take_first(bool (*wanted)(const Request*)) {
+    const auto found = std::ranges::find_if(members_, wanted);
+    if (found == members_.end()) return nullptr;
+    Request* taken = *found;
+    members_.erase(found);
+    count_members(-1);
+    return taken;
+  }
+
+  const LlmSpec* spec_;
+  RequestObserver* observer_;
+  RandomStream acceptance_;
+  std::vector<Request*> members_;  ///< In order of seniority.
+};
+
+}  // namespace
+
+std::unique_ptr<DecodeBatch> make_plain_batch(const LlmSpec& spec, RequestObserver& observer,
+                                              RandomStream acceptance) {
+  return std::make_unique<PlainBatch>(spec, observer, acceptance);
+}
+
+}  // namespace racksim

@@ -1,0 +1,95 @@
+// Requests that wait to start, in the deployment's chosen order. Those that were preempted go before all
+// others.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <deque>
+#include <utility>
+
+#include "models/engine/replica_spec.hpp"
+#include "models/engine/request.hpp"
+
+namespace racksim {
+
+class WaitingQueue {
+ public:
+  explicit WaitingQueue(const QueueSpec& spec) : spec_{spec} {}
+
+  [[nodiscard]] bool empty() const { return fresh_.empty() && resumed_.empty(); }
+  [[nodiscard]] std::size_t size() const { return fresh_.size() + resumed_.size(); }
+  /// Whether `next` changes only when a request is taken.
+  [[nodiscard]] bool is_fifo() const { return spec_.order == QueueOrder::fifo; }
+
+  void add(Request& request) {
+    if (const std::int64_t overtaken = overtaken_by(request); overtaken > 0) {
+      fresh_.insert(fresh_.end() - overtaken, &request);
+    } else {
+      fresh_.push_back(&request);
+    }
+  }
+
+  /// How many would be behind the request if it were added.
+  [[nodiscard]] std::int64_t overtaken_by(const Request& request) const {
+    if (spec_.order != QueueOrder::priority && spec_.order != QueueOrder::deadline) return 0;
+    const auto stays_ahead = [&](const Request* other) {
+      return spec_.order == QueueOrder::priority
+                 ? other->ticket.tenant->priority >= request.ticket.tenant->priority
+                 : other->deadline() <= request.deadline();
+    };
+    return fresh_.end() - std::ranges::partition_point(fresh_, stays_ahead);
+  }
+
+  void resume(Request& request) { resumed_.push_front(&request); }
+
+  /// The queue must not be empty.
+  [[nodiscard]] Request& next(Instant now) const {
+    if (!resumed_.empty()) return *resumed_.front();
+    const bool newest_first =
+        spec_.order == QueueOrder::adaptive_lifo && now - fresh_.front()->arrival > spec_.lifo_after;
+    return newest_first ? *fresh_.back() : *fresh_.front();
+  }
+
+  /// False if the request was not here.
+  bool remove(const Request& request) {
+    return remove_from(resumed_, request) || remove_from(fresh_, request);
+  }
+
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (Request* request : resumed_) visit(*request);
+    for (Request* request : fresh_) visit(*request);
+  }
+
+  /// Empties the queue.
+  std::deque<Request*> take_all() {
+    fresh_.insert(fresh_.begin(), resumed_.begin(), resumed_.end());
+    resumed_.clear();
+    return std::exchange(fresh_, {});
+  }
+
+  /// When the request that has been here longest joined a replica's queue.
+  [[nodiscard]] Instant oldest() const {
+    return is_fifo() ? fresh_.front()->queued : std::ranges::min(fresh_, {}, &Request::queued)->queued;
+  }
+
+ private:
+  static bool remove_from(std::deque<Request*>& requests, const Request& request) {
+    if (requests.empty()) return false;
+    if (requests.front() == &request) {
+      requests.pop_front();
+      return true;
+    }
+    const auto found =
+        requests.back() == &request ? requests.end() - 1 : std::ranges::find(requests, &request);
+    if (found == requests.end()) return false;
+    requests.erase(found);
+    return true;
+  }
+
+  QueueSpec spec_;
+  std::deque<Request*> fresh_;
+  std::deque<Request*> resumed_;
+};
+
+}  // namespace racksim

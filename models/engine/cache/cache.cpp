@@ -1,0 +1,95 @@
+#include "models/engine/cache/cache.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "sim/core/error.hpp"
+
+namespace racksim {
+
+void KvCache::take(std::int64_t blocks) {
+  held_ += blocks;
+  ensure(0 <= held_ && held_ <= capacity_, "the KV cache holds between nothing and its capacity");
+  peak_ = std::max(peak_, held_);
+  while (idle_blocks_ > free()) {
+    const std::int64_t evicted = entries_.extract(idle_.front()).mapped().blocks;
+    idle_blocks_ -= evicted;
+    cached_blocks_ -= evicted;
+    idle_.pop_front();
+  }
+}
+
+void KvCache::clear() {
+  entries_.clear();
+  idle_.clear();
+  held_ = idle_blocks_ = cached_blocks_ = 0;
+}
+
+SharedPart KvCache::match(const Prefix& prefix, std::int64_t tokens) const {
+  SharedPart part;
+  for (const Segment& segment : *prefix) {
+    const auto found = entries_.find(segment.key);
+    if (segment.end > tokens || found == entries_.end()) break;
+    ++part.segments;
+    part.blocks += found->second.blocks;
+  }
+  return part;
+}
+
+bool KvCache::fits(const Prefix& prefix, const SharedPart& part, std::int64_t blocks) const {
+  for (std::size_t i = 0; i < part.segments; ++i) {
+    const Entry& entry = entries_.at((*prefix)[i].key);
+    if (entry.users > 0) blocks -= entry.blocks;
+  }
+  return blocks <= free();
+}
+
+void KvCache::hold(const Prefix& prefix, const SharedPart& part, std::int64_t blocks) {
+  for (std::size_t i = 0; i < part.segments; ++i) use(entries_.at((*prefix)[i].key));
+  take(blocks - part.blocks);
+}
+
+void KvCache::share(const Prefix& prefix, SharedPart& part, std::int64_t tokens) {
+  for (; part.segments < prefix->size() && (*prefix)[part.segments].end <= tokens; ++part.segments) {
+    const std::int64_t blocks = segment_blocks(prefix, part.segments);
+    const auto [entry, added] = entries_.try_emplace((*prefix)[part.segments].key, Entry{blocks, 1});
+    part.blocks += blocks;
+    if (added) {
+      cached_blocks_ += blocks;
+      continue;
+    }
+    // Another request computed it too, so this one's own copy is given up.
+    use(entry->second);
+    held_ -= blocks;
+  }
+}
+
+void KvCache::release(const Prefix& prefix, const SharedPart& part, std::int64_t blocks) {
+  // From the end, so that a segment outlasts those that follow it.
+  for (std::size_t i = part.segments; i-- > 0;) {
+    Entry& entry = entries_.at((*prefix)[i].key);
+    if (--entry.users > 0) continue;
+    entry.place = idle_.insert(idle_.end(), (*prefix)[i].key);
+    idle_blocks_ += entry.blocks;
+    held_ -= entry.blocks;
+  }
+  take(part.blocks - blocks);
+}
+
+std::int64_t KvCache::segment_blocks(const Prefix& prefix, std::size_t segment) const {
+  const std::int64_t start = segment == 0 ? 0 : (*prefix)[segment - 1].end;
+  return layout_.full_groups * ((*prefix)[segment].end / layout_.block_size - start / layout_.block_size);
+}
+
+double KvCache::read_peak() {
+  return static_cast<double>(std::exchange(peak_, held_)) / static_cast<double>(capacity_);
+}
+
+void KvCache::use(Entry& entry) {
+  if (entry.users++ > 0) return;
+  idle_.erase(entry.place);
+  idle_blocks_ -= entry.blocks;
+  held_ += entry.blocks;
+}
+
+}  // namespace racksim

@@ -1,0 +1,70 @@
+// A paged KV cache: a count of equal blocks, since any free block serves as well as another. With prefix
+// caching, the blocks of a prompt's segments are shared by reference count. Once nothing uses them they count
+// as free but stay cached, and the least recently used go first. Window layers are never shared.
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <unordered_map>
+
+#include "models/engine/cache/layout.hpp"
+#include "models/workload/prefix.hpp"
+
+namespace racksim {
+
+/// The leading segments of a prefix that a request shares, and their blocks.
+struct SharedPart {
+  std::size_t segments = 0;
+  std::int64_t blocks = 0;
+};
+
+class KvCache {
+ public:
+  KvCache(const KvLayout& layout, std::int64_t blocks) : layout_{layout}, capacity_{blocks} {}
+
+  [[nodiscard]] std::int64_t held() const { return held_; }
+  [[nodiscard]] std::int64_t free() const { return capacity_ - held_; }
+  [[nodiscard]] double share_held(std::int64_t more = 0) const {
+    return static_cast<double>(held_ + more) / static_cast<double>(capacity_);
+  }
+  /// The held blocks that are shared, each counted once.
+  [[nodiscard]] std::int64_t shared_held() const { return cached_blocks_ - idle_blocks_; }
+
+  /// A negative number gives blocks back.
+  void take(std::int64_t blocks);
+  void clear();
+
+  /// What is cached of the prefix's first `tokens`.
+  [[nodiscard]] SharedPart match(const Prefix& prefix, std::int64_t tokens) const;
+  /// `blocks` are all of a request's, of which `part` is already cached.
+  [[nodiscard]] bool fits(const Prefix& prefix, const SharedPart& part, std::int64_t blocks) const;
+  void hold(const Prefix& prefix, const SharedPart& part, std::int64_t blocks);
+  /// Extends `part` over the segments within `tokens`, which the request has computed.
+  void share(const Prefix& prefix, SharedPart& part, std::int64_t tokens);
+  void release(const Prefix& prefix, const SharedPart& part, std::int64_t blocks);
+
+  [[nodiscard]] std::int64_t segment_blocks(const Prefix& prefix, std::size_t segment) const;
+
+  /// The largest share held since the last reading.
+  double read_peak();
+
+ private:
+  struct Entry {
+    std::int64_t blocks = 0;
+    std::int64_t users = 0;
+    std::list<std::uint64_t>::iterator place;  ///< In `idle_`, while it has no users.
+  };
+
+  void use(Entry& entry);
+
+  KvLayout layout_;
+  std::int64_t capacity_;
+  std::int64_t held_ = 0;
+  std::int64_t peak_ = 0;
+  std::unordered_map<std::uint64_t, Entry> entries_;
+  std::list<std::uint64_t> idle_;  ///< The least recently used first.
+  std::int64_t idle_blocks_ = 0;
+  std::int64_t cached_blocks_ = 0;  ///< Of all the entries.
+};
+
+}  // namespace racksim

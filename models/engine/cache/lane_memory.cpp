@@ -1,0 +1,154 @@
+#include "models/engine/cache/lane_memory.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+namespace racksim {
+
+LaneMemory::LaneMemory(const LlmSpec& spec, LaneSite site)
+    : spec_{&spec}, site_{std::move(site)}, cache_{spec.layout, spec.kv_blocks} {}
+
+SharedPart LaneMemory::match(const Request& request) const {
+  return caches(request) && !request.sequence.source
+             ? cache_.match(request.ask.prefix, prompt_tokens(request))
+             : SharedPart{};
+}
+
+bool LaneMemory::fits(const Request& request, const SharedPart& part) const {
+  return cache_.fits(request.ask.prefix, part, spec_->layout.blocks(prompt_tokens(request)));
+}
+
+bool LaneMemory::hold(Request& request, const SharedPart& part, std::function<void()> on_loaded) {
+  Sequence& sequence = request.sequence;
+  cache_.hold(request.ask.prefix, part, spec_->layout.blocks(prompt_tokens(request)));
+  sequence.shared = part;
+  sequence.prefilled = tokens_hit(request, part.segments);
+  const bool has_own_cache = sequence.source != nullptr;
+  if (!has_own_cache && caches(request) && site_.store) find_offloaded(request);
+  if (sequence.source) sequence.prefilled = sequence.source->tokens;
+  if (!has_own_cache && request.preemptions == 0 && !sequence.migrating)
+    request.cached_tokens = sequence.prefilled;
+  // A source with no nodes is a cache that is already here.
+  if (sequence.source && sequence.source->nodes.empty()) request.let_go_of_source();
+  if (!sequence.source) return false;
+
+  const std::int64_t blocks = sequence.source->blocks.value_or(spec_->layout.blocks(sequence.prefilled));
+  sequence.source->being_fetched = true;
+  site_.mover->move(
+      sequence.source->nodes, site_.devices, bytes_of(blocks),
+      [this, &request, on_loaded = std::move(on_loaded)](const FabricTime& time) {
+        site_.interrupt();
+        if (request.sequence.migrating) {
+          request.charge(Cause::fault, request.accounted + time.total());
+        } else {
+          request.charge(causes_of(time));
+        }
+        request.let_go_of_source();
+        on_loaded();
+      },
+      &request);
+  return true;
+}
+
+void LaneMemory::share(Request& request, std::int64_t tokens) {
+  if (!caches(request)) return;
+  SharedPart& part = request.sequence.shared;
+  const std::size_t before = part.segments;
+  cache_.share(request.ask.prefix, part, tokens);
+  if (site_.store && part.segments > before) offload(request.ask.prefix, part.segments);
+}
+
+void LaneMemory::release(Request& request, std::int64_t tokens) {
+  cache_.release(request.ask.prefix, std::exchange(request.sequence.shared, {}),
+                 spec_->layout.blocks(tokens));
+}
+
+bool LaneMemory::swap_out(Request& request, std::int64_t tokens, std::function<void()> on_out) {
+  const Bytes bytes = bytes_of(spec_->layout.blocks(tokens));
+  if (!spec_->swaps || !site_.store->reserve(bytes)) return false;
+  request.sequence.source = std::make_shared<KvSource>(
+      KvSource{tokens, std::nullopt, site_.store->nodes(), [this, bytes] { site_.store->unreserve(bytes); }});
+  swaps_.emplace(&request, release_later(request, tokens));
+  site_.mover->move(
+      site_.devices, site_.store->nodes(), bytes,
+      [this, &request, on_out = std::move(on_out)](const FabricTime& /*time*/) {
+        end_swap(request);
+        on_out();
+      },
+      &request);
+  return true;
+}
+
+void LaneMemory::park(Request& request, std::int64_t computed, std::int64_t held) {
+  request.sequence.source = std::make_shared<KvSource>(
+      KvSource{computed, std::nullopt, site_.devices, release_later(request, held)});
+}
+
+void LaneMemory::wipe() {
+  site_.mover->stop_all(this);
+  cache_.clear();
+  swaps_.clear();
+  leaving_blocks_ = departures_ = 0;
+  ++wipes_;
+}
+
+Bytes LaneMemory::bytes_of(std::int64_t blocks) const {
+  return spec_->block_bytes * static_cast<double>(blocks * std::ssize(site_.devices));
+}
+
+// The last token is always computed, since the next one comes from it.
+std::int64_t LaneMemory::tokens_hit(const Request& request, std::size_t segments) const {
+  if (segments == 0) return 0;
+  const std::int64_t block_size = spec_->layout.block_size;
+  return std::min((*request.ask.prefix)[segments - 1].end / block_size * block_size,
+                  prompt_tokens(request) - 1);
+}
+
+std::function<void()> LaneMemory::release_later(Request& request, std::int64_t tokens) {
+  const SharedPart part = std::exchange(request.sequence.shared, {});
+  const std::int64_t blocks = spec_->layout.blocks(tokens);
+  leaving_blocks_ += blocks - part.blocks;
+  ++departures_;
+  return [this, prefix = request.ask.prefix, part, blocks, wipes = wipes_] {
+    if (wipes != wipes_) return;
+    site_.interrupt();
+    leaving_blocks_ -= blocks - part.blocks;
+    --departures_;
+    cache_.release(prefix, part, blocks);
+  };
+}
+
+void LaneMemory::find_offloaded(Request& request) {
+  const Prefix& prefix = request.ask.prefix;
+  std::size_t segments = request.sequence.shared.segments;
+  std::int64_t blocks = 0;
+  while (segments < prefix->size() && (*prefix)[segments].end <= prompt_tokens(request) &&
+         site_.store->has((*prefix)[segments].key)) {
+    blocks += cache_.segment_blocks(prefix, segments++);
+  }
+  if (blocks > 0)
+    request.sequence.source =
+        std::make_shared<KvSource>(KvSource{tokens_hit(request, segments), blocks, site_.store->nodes()});
+}
+
+void LaneMemory::offload(const Prefix& prefix, std::size_t segments) {
+  std::int64_t missing = 0;
+  for (std::size_t i = 0; i < segments; ++i)
+    missing += site_.store->has((*prefix)[i].key) ? 0 : cache_.segment_blocks(prefix, i);
+  if (missing == 0) {
+    keep_in_store(prefix, segments);
+    return;
+  }
+  site_.mover->move(
+      site_.devices, site_.store->nodes(), bytes_of(missing),
+      [this, prefix, segments](const FabricTime& /*time*/) { keep_in_store(prefix, segments); }, this);
+}
+
+// From the end, so that a segment outlasts those that follow it.
+void LaneMemory::keep_in_store(const Prefix& prefix, std::size_t segments) {
+  for (std::size_t i = segments; i-- > 0;)
+    site_.store->keep((*prefix)[i].key, bytes_of(cache_.segment_blocks(prefix, i)));
+}
+
+}  // namespace racksim

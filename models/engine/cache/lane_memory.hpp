@@ -1,0 +1,85 @@
+// One lane's KV cache and the ways in and out of it: prefix hits, offload to a host or pool, swapping, and
+// the hand-off from a prefill replica. Whatever moves is real flows, and blocks stay held until their flow
+// ends.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "models/engine/cache/mover.hpp"
+#include "models/engine/cache/spread_store.hpp"
+#include "models/engine/replica_spec.hpp"
+#include "models/engine/request.hpp"
+
+namespace racksim {
+
+struct LaneSite {
+  std::vector<NodeId> devices;  ///< Those that hold the lane's cache.
+  Mover* mover = nullptr;
+  std::optional<SpreadStore> store;  ///< None without offload.
+  /// Called before anything outside a step changes the lane, so that the replica plans again.
+  std::function<void()> interrupt;
+};
+
+/// After a preemption, the answer so far is prefilled with the prompt.
+inline std::int64_t prompt_tokens(const Request& request) {
+  return request.ask.input_tokens + request.sequence.generated;
+}
+
+class LaneMemory {
+ public:
+  LaneMemory(const LlmSpec& spec, LaneSite site);
+
+  [[nodiscard]] KvCache& cache() { return cache_; }
+  [[nodiscard]] const KvCache& cache() const { return cache_; }
+  /// Unshared blocks of requests that have left, which will be free once their flows end.
+  [[nodiscard]] std::int64_t leaving_blocks() const { return leaving_blocks_; }
+
+  [[nodiscard]] std::int64_t departures() const { return departures_; }
+
+  /// What is cached here of the request's prompt.
+  [[nodiscard]] SharedPart match(const Request& request) const;
+  [[nodiscard]] bool fits(const Request& request, const SharedPart& part) const;
+
+  /// Takes the blocks of the whole prompt. If part of it must first be fetched, returns true and later calls
+  /// `on_loaded`.
+  bool hold(Request& request, const SharedPart& part, std::function<void()> on_loaded);
+  /// Lets others use the request's first `tokens`.
+  void share(Request& request, std::int64_t tokens);
+  void release(Request& request, std::int64_t tokens);
+
+  /// False if the store has no room; otherwise the request can resume once `on_out` is called.
+  bool swap_out(Request& request, std::int64_t tokens, std::function<void()> on_out);
+  /// Keeps the request's blocks, which are for `held` tokens, until another replica has fetched `computed`.
+  void park(Request& request, std::int64_t computed, std::int64_t held);
+
+  /// Stops the request's fetch or swap.
+  void stop_moving(const Request& request) const { site_.mover->stop_all(&request); }
+  /// Frees the blocks that the request was swapping out.
+  void end_swap(const Request& request) { swaps_.extract(&request).mapped()(); }
+  /// Loses every block, those kept for requests that have left included.
+  void wipe();
+
+ private:
+  [[nodiscard]] bool caches(const Request& request) const {
+    return spec_->prefix_cache && request.ask.prefix;
+  }
+  [[nodiscard]] Bytes bytes_of(std::int64_t blocks) const;
+  [[nodiscard]] std::int64_t tokens_hit(const Request& request, std::size_t segments) const;
+  std::function<void()> release_later(Request& request, std::int64_t tokens);
+  void find_offloaded(Request& request);
+  void offload(const Prefix& prefix, std::size_t segments);
+  void keep_in_store(const Prefix& prefix, std::size_t segments);
+
+  const LlmSpec* spec_;
+  LaneSite site_;
+  KvCache cache_;
+  std::int64_t leaving_blocks_ = 0;
+  std::int64_t departures_ = 0;                                      ///< The requests that those belong to.
+  std::unordered_map<const Request*, std::function<void()>> swaps_;  ///< Each frees its blocks.
+  std::int64_t wipes_ = 0;
+};
+
+}  // namespace racksim

@@ -1,0 +1,101 @@
+// The cost of one LLM step in one lane: its kernels, communication and host time, as the executor composes
+// them. Communication is the all-reduces of tensor parallelism, the exchange of tokens with the
+// experts of other data ranks, and the activations between pipeline stages.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "models/device/kernels/llm_kernels.hpp"
+#include "models/engine/execution/executor.hpp"
+#include "models/engine/execution/placed_data.hpp"
+#include "models/fabric/collectives/collective.hpp"
+
+namespace racksim {
+
+class LlmStepModel {
+ public:
+  /// Adds its channels. `spec` and `kernels` must outlive the model. Devices are in order of stage, data rank
+  /// and tensor rank.
+  LlmStepModel(const ReplicaSpec& spec, LlmKernels& kernels, const Site& site, Channels& channels);
+
+  /// The tokens that a step of these puts through the layers.
+  [[nodiscard]] std::int64_t tokens_of(std::int64_t decoding, std::span<const Chunk> chunks) const {
+    std::int64_t tokens = decoding * spec_->speculation.queries();
+    for (const Chunk& chunk : chunks) tokens += chunk.tokens;
+    return tokens;
+  }
+
+  /// `other_tokens` are those of the other data ranks, which meet these in the experts. `per_token` is for
+  /// the context of the decoding sequences.
+  [[nodiscard]] StepCost cost(std::int64_t decoding, std::span<const Chunk> chunks,
+                              std::int64_t other_tokens = 0) {
+    if (!chunks.empty() || other_tokens > 0) return work_out(decoding, chunks, other_tokens);
+    const auto sequences = static_cast<std::size_t>(decoding);
+    if (sequences < decoding_costs_.size()) {
+      if (const std::optional<StepCost>& known = decoding_costs_[sequences]) return *known;
+    }
+    return learn_decoding(sequences);
+  }
+
+  void remember_nothing() { remembers_ = false; }
+
+  /// Whether every step costs the same in the other, which is of the same deployment.
+  [[nodiscard]] bool costs_as(const LlmStepModel& other) const;
+
+ private:
+  /// A collective that every group of so many consecutive devices runs; the slowest group sets its time.
+  struct Exchange {
+    Collective collective;
+    std::size_t channel = 0;
+  };
+
+  Exchange plan(const Site& site, Channels& channels, CollectiveOp op, std::int64_t ranks,
+                std::size_t channel);
+  void plan_pipeline(const Site& site, Channels& channels);
+  StepCost learn_decoding(std::size_t sequences);
+  [[nodiscard]] StepCost work_out(std::int64_t decoding, std::span<const Chunk> chunks,
+                                  std::int64_t other_tokens);
+  void add(const Exchange& exchange, double calls, Bytes bytes);
+  void add_communication(std::int64_t tokens, std::int64_t other_tokens);
+  [[nodiscard]] Duration drafting(std::int64_t decoding) const;
+
+  const LlmSpec* spec_;
+  LlmKernels* kernels_;
+  Executor compose_ = compose_serially;
+  std::vector<TimedOp> ops_;  ///< Of the step that is being worked out.
+  std::optional<Exchange> all_reduce_;
+  std::vector<Exchange> expert_exchanges_;  ///< To the experts and back.
+  std::size_t pipeline_channel_ = 0;
+  PatternCost stage_hop_;
+  std::optional<PlacedData> weights_;
+  Bytes token_;  ///< One token's activations.
+  Bytes step_weights_;
+  Duration eager_launches_;
+  KernelTicks per_token_;
+  KernelTicks per_window_token_;
+  std::vector<std::optional<StepCost>> decoding_costs_;  ///< Of steps that only decode, by their sequences.
+  bool remembers_ = true;
+};
+
+/// The models of one deployment. Replicas that are wired alike share one, and so what it has worked out.
+class LlmStepModels {
+ public:
+  /// `spec` must outlive this. Without `shortcuts`, every step of every replica is worked out afresh.
+  LlmStepModels(const ReplicaSpec& spec, bool shortcuts)
+      : spec_{&spec}, shortcuts_{shortcuts}, kernels_{*spec.device, spec.llm()->shard, spec.llm()->engine} {}
+
+  /// Adds the site's channels.
+  LlmStepModel& for_site(const Site& site, Channels& channels);
+
+ private:
+  const ReplicaSpec* spec_;
+  bool shortcuts_;
+  LlmKernels kernels_;
+  std::deque<LlmStepModel> models_;
+};
+
+}  // namespace racksim

@@ -1,0 +1,261 @@
+#include "models/engine/execution/step_clock.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "models/device/memory_tier.hpp"
+#include "sim/core/error.hpp"
+
+namespace racksim {
+
+StepClock::StepClock(Site site, const Channels& channels, StepListener& listener)
+    : site_{std::move(site)}, listener_{&listener} {
+  for (const NodeId device : site_.devices) site_.speeds->watch(device, *this);
+  if (site_.host) site_.speeds->watch(*site_.host, *this);
+  ensure(channels.size() <= most_channels, "a step has few channels");
+  for (const std::vector<Leg>& legs : channels)
+    demands_.push_back(site_.fabric->add_demand(legs, *this, site_.traffic_class));
+}
+
+void StepClock::dispatch_at(Instant at) {
+  site_.events->schedule_ranked(timer_, at, Phase::dispatch, site_.devices.front());
+}
+
+void StepClock::start(const StepCost& cost, const ContextSize& context, const ContextSize& growth,
+                      std::int64_t steps) {
+  healthy_ = cost;
+  context_ = context;
+  context_growth_ = growth;
+  steps_left_ = steps;
+  step_start_ = site_.events->now();
+  step_work_ = cost.at(context);
+  publish_load();
+  set_pace();
+  if (stopped_ || blocked_) steps_left_ = 1;
+  step_hindrance_ = hindrance_at(context);
+  step_length_ = step_work_.total() + step_hindrance_.total();
+  step_growth_ = steps > 1 ? cost.reading(growth).total() + hindrance_reading(growth).total() : Duration{};
+  arm_for_end();
+}
+
+void StepClock::catch_up() {
+  if (steps_left_ < 2) return;
+  const std::int64_t ended = steps_ended_by(site_.events->now() - step_start_);
+  if (ended > 0) report(ended);
+}
+
+void StepClock::cut_short() {
+  if (steps_left_ < 2) return;
+  catch_up();
+  steps_left_ = 1;
+  arm_for_end();
+}
+
+void StepClock::abandon() {
+  cut_short();
+  if (running()) busy_ += site_.events->now() - step_start_;
+  steps_left_ = 0;
+  paused_since_.reset();
+  site_.events->cancel(timer_);
+  withdraw_load();
+}
+
+Activity StepClock::activity() const {
+  if (!running()) return {busy_.seconds(), compute_.seconds(), memory_.seconds()};
+  const std::int64_t ended = steps_ended_by(elapsed());
+  const Work growth = healthy_.reading(context_growth_);
+  const Work done = step_work_ * ended + growth * (ended * (ended - 1) / 2);
+  const Work current = step_work_ + growth * ended;
+  const double share =
+      (elapsed() - length_of(ended)).seconds() / (step_length_ + step_growth_ * ended).seconds();
+  return {busy_time().seconds(), (compute_ + done.compute).seconds() + share * current.compute.seconds(),
+          (memory_ + done.memory).seconds() + share * current.memory.seconds()};
+}
+
+Duration StepClock::busy_time() const {
+  return running() ? busy_ + (site_.events->now() - step_start_) : busy_;
+}
+
+void StepClock::on_timer() {
+  if (!running()) {
+    dispatch();
+    return;
+  }
+  report(steps_left_);
+  if (running()) return;
+  // Whatever else happens in this tick may bring work, so the next step is chosen after it.
+  if (site_.events->next_time() == site_.events->now()) {
+    dispatch_at(site_.events->now());
+  } else {
+    dispatch();
+  }
+}
+
+void StepClock::dispatch() {
+  listener_->on_dispatch();
+  if (!running()) withdraw_load();
+}
+
+void StepClock::withdraw_load() {
+  if (!published_) return;
+  published_.reset();
+  for (const DemandId demand : demands_) site_.fabric->set_load(demand, 0, 0);
+}
+
+void StepClock::report(std::int64_t steps) {
+  Work work = step_work_;
+  Hindrance hindrance = step_hindrance_;
+  if (steps > 1) {
+    const std::int64_t growths = steps * (steps - 1) / 2;
+    work = work * steps + healthy_.reading(context_growth_) * growths;
+    hindrance = hindrance * steps + hindrance_reading(context_growth_) * growths;
+  }
+  const Stride stride{steps,        causes_of(work, hindrance),     step_length_,
+                      step_growth_, step_start_ + length_of(steps), steps < steps_left_};
+  for (std::size_t channel = 0; channel < demands_.size(); ++channel) {
+    site_.fabric->record_bursts(demands_[channel],
+                                healthy_.bursts[channel].moving_s * static_cast<double>(steps));
+  }
+  busy_ += stride.end - step_start_;
+  compute_ += work.compute;
+  memory_ += work.memory;
+  if (site_.speeds->step_log != nullptr) [[unlikely]]
+    site_.speeds->step_log->add(site_.devices, stride);
+  step_start_ = stride.end;
+  steps_left_ -= steps;
+  if (stride.more) {
+    context_ = context_.after(context_growth_, steps);
+    step_work_ = healthy_.at(context_);
+    step_hindrance_ = hindrance_at(context_);
+    step_length_ += step_growth_ * steps;
+  }
+  listener_->on_steps(stride);
+}
+
+// Only a change of the batch counts, not the slow growth of its context, so that the fabric hears the same
+// whether steps run one at a time or in runs.
+void StepClock::publish_load() {
+  if (demands_.empty() || published_ == healthy_.fixed) return;
+  published_ = healthy_.fixed;
+  const double length_s = step_work_.total().seconds();
+  for (std::size_t channel = 0; channel < demands_.size(); ++channel) {
+    const double moving_s = healthy_.bursts[channel].moving_s;
+    site_.fabric->set_load(demands_[channel], moving_s, std::max(0.0, length_s - moving_s));
+  }
+}
+
+void StepClock::set_pace() {
+  slowing_.reset();
+  blocked_ = false;
+  if (device_stretch_ > 0 || host_stretch_ > 0 || throttle_ != Throttle{}) slow_by_nodes();
+  for (std::size_t channel = 0; channel < demands_.size(); ++channel) {
+    if (const Slowdown slowdown = site_.fabric->slowdown(demands_[channel]); slowdown != Slowdown{})
+      slow_by_fabric(healthy_.bursts[channel], slowdown);
+  }
+}
+
+void StepClock::slow_by_nodes() {
+  const auto added_to = [this](const KernelTicks& kernels) {
+    const Duration throttled =
+        kernels.compute.scaled(1 / throttle_.compute - 1) + kernels.memory.scaled(1 / throttle_.memory - 1);
+    return Hindrance{.throttle = throttled.scaled(1 + device_stretch_),
+                     .fault = (kernels.compute + kernels.memory).scaled(device_stretch_)};
+  };
+  const Work& fixed = healthy_.fixed;
+  slowing_ = {added_to({fixed.compute, fixed.memory}), added_to(healthy_.per_token),
+              added_to(healthy_.per_window_token)};
+  slowing_->fixed.fault += fixed.host.scaled(host_stretch_);
+}
+
+void StepClock::slow_by_fabric(const Burst& burst, const Slowdown& slowdown) {
+  if (slowdown.blocked) {
+    blocked_ = blocked_ || burst.moving_s > 0;
+    return;
+  }
+  if (!slowing_) slowing_ = Slowing{};
+  slowing_->fixed.fault +=
+      Duration::from_seconds(burst.moving_s * slowdown.fault + burst.crossings * slowdown.detour_s);
+  slowing_->fixed.congestion +=
+      Duration::from_seconds(burst.moving_s * slowdown.congestion + burst.crossings * slowdown.queueing_s +
+                             burst.loading_s * (loaded_latency_factor(slowdown.others_load) - 1));
+}
+
+double StepClock::unrecorded_burst_s(DemandId demand) const {
+  if (!running()) return 0;
+  const std::int64_t ended = steps_ended_by(elapsed());
+  const double steps = static_cast<double>(ended) + (elapsed() - length_of(ended)).seconds() /
+                                                        (step_length_ + step_growth_ * ended).seconds();
+  const auto channel = static_cast<std::size_t>(std::ranges::find(demands_, demand) - demands_.begin());
+  return healthy_.bursts.at(channel).moving_s * steps;
+}
+
+void StepClock::repace() {
+  if (!running()) return;
+  cut_short();
+  if (paused_since_) {
+    const Duration pause = site_.events->now() - *std::exchange(paused_since_, std::nullopt);
+    step_hindrance_.fault += pause;
+    step_length_ += pause;
+  }
+  const Hindrance before = hindrance_at(context_);
+  set_pace();
+  const Hindrance after = hindrance_at(context_);
+  const Duration left = step_start_ + step_length_ - site_.events->now();
+  const double share_left =
+      static_cast<double>(left.ticks()) / static_cast<double>((step_work_.total() + before.total()).ticks());
+  for (const auto cause : {&Hindrance::fault, &Hindrance::congestion, &Hindrance::throttle}) {
+    const Duration change = after.*cause - before.*cause;
+    const Duration added =
+        Duration::from_ticks(std::llround(static_cast<double>(change.ticks()) * share_left));
+    // Rounding must neither make a cause negative nor end the step in the past.
+    const Duration room = step_start_ + step_length_ - site_.events->now();
+    const Duration allowed = std::max(added, Duration{} - std::min(step_hindrance_.*cause, room));
+    step_hindrance_.*cause += allowed;
+    step_length_ += allowed;
+  }
+  arm_for_end();
+}
+
+void StepClock::arm_for_end() {
+  if (stopped_ || blocked_) [[unlikely]] {
+    paused_since_ = site_.events->now();
+    site_.events->cancel(timer_);
+    return;
+  }
+  site_.events->schedule_ranked(timer_, step_start_ + length_of(steps_left_), Phase::step_end,
+                                site_.devices.front());
+}
+
+Duration StepClock::length_of(std::int64_t steps) const {
+  return step_length_ * steps + step_growth_ * (steps * (steps - 1) / 2);
+}
+
+// A step that ends exactly now is left to its own event, which keeps the order of the tick's phases.
+std::int64_t StepClock::steps_ended_by(Duration span) const {
+  const auto time = static_cast<double>(span.ticks());
+  const auto growth = static_cast<double>(step_growth_.ticks());
+  const double linear = static_cast<double>(step_length_.ticks()) - growth / 2;
+  const double root = 2 * time / (linear + std::sqrt(linear * linear + 2 * growth * time));
+  std::int64_t steps = std::min(static_cast<std::int64_t>(root) + 1, steps_left_ - 1);
+  while (steps > 0 && length_of(steps) >= span) --steps;
+  return steps;
+}
+
+void StepClock::on_speed_changed() {
+  cut_short();
+  double slowest = 1;
+  throttle_ = {};
+  for (const NodeId device : site_.devices) {
+    slowest = std::min(slowest, site_.speeds->of(device));
+    const Throttle own = site_.speeds->throttle(device);
+    throttle_ = {std::min(throttle_.compute, own.compute), std::min(throttle_.memory, own.memory)};
+  }
+  const double host = site_.host ? site_.speeds->of(*site_.host) : 1;
+  stopped_ = slowest == 0 || host == 0;
+  if (slowest > 0) device_stretch_ = 1 / slowest - 1;
+  if (host > 0) host_stretch_ = 1 / host - 1;
+  repace();
+}
+
+}  // namespace racksim

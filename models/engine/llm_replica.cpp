@@ -1,0 +1,148 @@
+#include "models/engine/llm_replica.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace racksim {
+
+LlmReplica::LlmReplica(const ReplicaSpec& spec, const Site& site, const LlmSupplies& supplies,
+                       ReplicaOwner& owner)
+    : events_{site.events} {
+  const LlmSpec& llm = *spec.llm();
+  const auto make_batch = [&] {
+    const bool summed = supplies.shortcuts && llm.speculation.tokens == 0;
+    return summed ? make_summed_batch(llm, *supplies.observer)
+                  : make_plain_batch(llm, *supplies.observer, {supplies.acceptance_seeds->bits(), ""});
+  };
+  const auto store_at = [&](NodeId node) -> OffloadStore& {
+    return supplies.stores->try_emplace(node, llm.offload->capacity).first->second;
+  };
+  lanes_.reserve(static_cast<std::size_t>(llm.shard.data * llm.shard.pipeline));
+  for (std::int64_t rank = 0; rank < llm.shard.data; ++rank) {
+    LaneSite lane{.devices = devices_of_rank(llm.shard, site.devices, rank),
+                  .mover = supplies.mover,
+                  .interrupt = [this, first = lanes_.size()] { group_of(first).interrupt(); }};
+    if (llm.offload) {
+      std::vector<NodeId> nearest;
+      nearest.reserve(lane.devices.size());
+      for (const NodeId device : lane.devices)
+        nearest.push_back(memory_node(*site.fabric, device, llm.offload->tier).value());
+      lane.store.emplace(std::move(nearest), store_at);
+    }
+    for (std::int64_t i = 0; i < llm.shard.pipeline; ++i)
+      lanes_.emplace_back(spec, lane, make_batch(), owner, *supplies.observer);
+  }
+  const std::vector<std::vector<NodeId>> groups = lockstep_groups(llm.shard, site.devices);
+  const std::size_t lanes_each = lanes_.size() / groups.size();
+  Site own = site;
+  for (const std::vector<NodeId>& devices : groups) {
+    own.devices = devices;
+    Channels channels;
+    LlmStepModel& model = supplies.models->for_site(own, channels);
+    const std::span lanes = std::span{lanes_}.subspan(groups_.size() * lanes_each, lanes_each);
+    groups_.push_back(std::make_unique<Lockstep>(spec, own, channels, model, lanes, owner));
+  }
+}
+
+void LlmReplica::enqueue(Request& request) {
+  const std::size_t lane = request.sequence.lane = lanes_.size() == 1 ? 0 : choose_lane(request);
+  Lockstep& group = group_of(lane);
+  if (lanes_[lane].add(request, events_->now()) || !group.clock().running()) group.interrupt();
+}
+
+void LlmReplica::cancel(Request& request) {
+  group_of(request.sequence.lane).interrupt();
+  lanes_[request.sequence.lane].cancel(request, events_->now());
+}
+
+void LlmReplica::wipe() {
+  for (const auto& group : groups_) group->clock().abandon();
+  for (ContinuousBatcher& batcher : lanes_) racksim::wipe(batcher.lane(), events_->now());
+}
+
+void LlmReplica::evict(Request& request) {
+  group_of(request.sequence.lane).interrupt();
+  racksim::evict(lanes_[request.sequence.lane].lane(), request, events_->now());
+}
+
+void LlmReplica::set_evacuating(bool evacuating) {
+  for (const auto& group : groups_) group->set_evacuating(evacuating);
+}
+
+bool LlmReplica::lends_cache() const { return std::ranges::any_of(lanes_, &ContinuousBatcher::lends_cache); }
+
+std::int64_t LlmReplica::running() const {
+  std::int64_t requests = 0;
+  for (const ContinuousBatcher& batcher : lanes_) requests += batcher.running();
+  return requests;
+}
+
+std::int64_t LlmReplica::overtaken_by(const Request& request) const {
+  std::int64_t requests = 0;
+  for (const ContinuousBatcher& batcher : lanes_) requests += batcher.lane().waiting.overtaken_by(request);
+  return requests;
+}
+
+std::int64_t LlmReplica::vacancy(std::int64_t outstanding) const {
+  if (std::ranges::any_of(lanes_, &ContinuousBatcher::waiting)) return 0;
+  return std::max<std::int64_t>(0, lanes_.front().max_running() * std::ssize(lanes_) - outstanding);
+}
+
+// Each is divided first, since their sum could outlast the clock.
+Duration LlmReplica::busy_time() const {
+  std::int64_t ticks = 0;
+  for (const auto& group : groups_) ticks += group->clock().busy_time().ticks() / std::ssize(groups_);
+  return Duration::from_ticks(ticks);
+}
+
+double LlmReplica::kv_share() const {
+  double sum = 0;
+  for (const auto& group : groups_) sum += group->kv_share();
+  return sum / static_cast<double>(groups_.size());
+}
+
+ReplicaUsage LlmReplica::read_usage() {
+  ReplicaUsage usage;
+  for (const auto& group : groups_) {
+    group->clock().catch_up();
+    usage.steps += group->steps();
+    usage.batched += group->batched();
+  }
+  usage.busy = busy_time();
+  for (ContinuousBatcher& batcher : lanes_) {
+    usage.preemptions += batcher.lane().preemptions;
+    usage.peak_kv_share = std::max(usage.peak_kv_share, batcher.lane().memory.cache().read_peak());
+  }
+  return usage;
+}
+
+void LlmReplica::audit() const {
+  for (const auto& group : groups_) group->audit();
+}
+
+Lockstep& LlmReplica::group_of(std::size_t lane) {
+  return *groups_[lane == 0 ? 0 : lane * groups_.size() / lanes_.size()];
+}
+
+// The lane that has most of the prompt cached, unless it is much busier than the least loaded.
+std::size_t LlmReplica::choose_lane(const Request& request) {
+  constexpr std::int64_t tolerated_excess = 4;
+  const auto load = [](const ContinuousBatcher& batcher) { return batcher.running() + batcher.waiting(); };
+  // The group comes first, since its lanes hold each other up.
+  const std::ptrdiff_t idlest =
+      groups_.size() == 1 ? 0 : std::ranges::min_element(groups_, {}, &Lockstep::load) - groups_.begin();
+  const std::ptrdiff_t lanes_each = std::ssize(lanes_) / std::ssize(groups_);
+  const auto first = lanes_.begin() + idlest * lanes_each;
+  auto chosen = std::ranges::min_element(first, first + lanes_each, {}, load);
+  if (request.ask.prefix) {
+    for (const auto& group : groups_) group->clock().catch_up();
+    const std::int64_t most = load(*chosen) + tolerated_excess;
+    chosen = std::ranges::min_element(lanes_, {}, [&](ContinuousBatcher& batcher) {
+      return std::pair{load(batcher) <= most ? -batcher.lane().memory.match(request).blocks : 1,
+                       load(batcher)};
+    });
+  }
+  return static_cast<std::size_t>(chosen - lanes_.begin());
+}
+
+}  // namespace racksim

@@ -1,0 +1,135 @@
+// What one replica serves, and how, as plain checked values.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "models/engine/cache/layout.hpp"
+#include "models/hardware/engine_spec.hpp"
+#include "models/hardware/topology.hpp"
+#include "models/neural/llm.hpp"
+#include "models/neural/ops.hpp"
+#include "sim/core/distribution.hpp"
+#include "sim/core/error.hpp"
+
+namespace racksim {
+
+enum class MemoryTier : std::uint8_t { hbm, host, pool };
+
+/// An LLM's weights or a server's embedding tables, and where they are kept. A shard is one device's part.
+struct PlacedSpec {
+  Origin origin;
+  MemoryTier tier = MemoryTier::hbm;
+  double remote_reads = 1;  ///< The share of the reads that go to `tier`.
+  Bytes remote_shard;
+  Bytes local_shard;   ///< Of embedding tables.
+  double lookups = 0;  ///< For each request.
+  Bytes row;
+  bool of_ops = false;  ///< The tables are those of the model's operators, which say what is looked up.
+};
+
+struct Speculation {
+  std::int64_t tokens = 0;  ///< Drafted for each step.
+  double acceptance = 0;    ///< The chance that a token is accepted, if those before it were.
+  double draft_cost = 0;    ///< Of drafting one token, over the kernels of a plain decode step.
+
+  [[nodiscard]] std::int64_t queries() const { return tokens + 1; }
+};
+
+struct OffloadSpec {
+  Origin origin;
+  MemoryTier tier = MemoryTier::host;
+  Bytes capacity;  ///< In each node.
+};
+
+struct LlmSpec {
+  LlmShard shard;
+  EngineSpec engine;
+  std::int64_t max_batch = 1;   ///< For each data rank.
+  std::int64_t max_tokens = 1;  ///< In one step of one lane.
+  KvLayout layout;
+  Bytes block_bytes;           ///< On each device.
+  std::int64_t kv_blocks = 0;  ///< For each lane.
+  std::int64_t kv_tokens = 0;  ///< The longest sequence that those hold.
+  double remote_weights = 0;   ///< The share that is kept outside HBM.
+  bool prefix_cache = false;
+  std::optional<OffloadSpec> offload;
+  bool swaps = false;
+  Speculation speculation;
+
+  [[nodiscard]] Bytes resident_weights() const { return shard.weight_bytes() * (1 - remote_weights); }
+  /// The most sequences in one lane.
+  [[nodiscard]] std::int64_t lane_batch() const {
+    return std::min(max_batch / shard.pipeline, max_tokens / speculation.queries());
+  }
+};
+
+/// The most tokens of an answer that the model's context and the cache can hold after this prompt. Its last
+/// token is never cached.
+inline std::int64_t longest_answer(const LlmSpec& spec, std::int64_t input_tokens) {
+  return std::min(spec.shard.shape.context, spec.kv_tokens + 1) - input_tokens;
+}
+
+/// Of a replica's devices, which are in order of stage, data rank and tensor rank, those of one data rank.
+inline std::vector<NodeId> devices_of_rank(const LlmShard& shard, std::span<const NodeId> devices,
+                                           std::int64_t rank) {
+  std::vector<NodeId> chosen;
+  for (std::int64_t i = 0; i < std::ssize(devices); ++i) {
+    if (i / shard.tensor % shard.data == rank) chosen.push_back(devices[static_cast<std::size_t>(i)]);
+  }
+  return chosen;
+}
+
+/// A model whose passes are predicted from its operators.
+struct PassSpec {
+  OpModel model;
+  EngineSpec engine;
+};
+
+/// A server that takes one pass for each batch. It has a `pass`, or else its times are given.
+struct ServerSpec {
+  std::optional<PassSpec> pass;
+  std::optional<Distribution> service_time;
+  std::map<std::int64_t, double> batch_times;  ///< Seconds by batch size, if there is no `service_time`.
+  std::int64_t max_batch = 1;
+  Duration window;
+  std::optional<Duration> target;  ///< The p95 that an adaptive window steers toward.
+};
+
+enum class QueueOrder : std::uint8_t { fifo, priority, deadline, adaptive_lifo };
+
+struct QueueSpec {
+  QueueOrder order = QueueOrder::fifo;
+  Duration lifo_after;
+};
+
+/// A disaggregated deployment is two specs, the prefill pool's and then the decode pool's.
+enum class Role : std::uint8_t { whole, prefill, decode };
+
+struct ReplicaSpec {
+  std::variant<LlmSpec, ServerSpec> model;
+  std::shared_ptr<const DeviceSpec> device;
+  std::optional<PlacedSpec> placed;
+  QueueSpec queue;
+  Role role = Role::whole;
+
+  [[nodiscard]] const LlmSpec* llm() const { return std::get_if<LlmSpec>(&model); }
+  [[nodiscard]] const PassSpec* pass() const {
+    const auto* server = std::get_if<ServerSpec>(&model);
+    return server != nullptr && server->pass ? &*server->pass : nullptr;
+  }
+  /// Of a deployment that has a `pass`: the weights that each device holds.
+  [[nodiscard]] Bytes pass_weights() const {
+    const OpModel& ops = pass()->model;
+    if (!placed) return ops.weight_bytes();
+    return ops.weight_bytes() - (placed->of_ops ? ops.table_bytes() : Bytes{}) + placed->local_shard;
+  }
+};
+
+}  // namespace racksim

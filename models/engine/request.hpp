@@ -1,0 +1,133 @@
+// One request in flight, and the account of its time.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "models/engine/cache/cache.hpp"
+#include "models/fabric/fabric.hpp"
+#include "models/workload/source_spec.hpp"
+#include "models/workload/tenant.hpp"
+#include "sim/core/causes.hpp"
+
+namespace racksim {
+
+/// Who a request belongs to, and whether it counts.
+struct Ticket {
+  std::int64_t id = 0;  ///< Its place among all arrivals.
+  std::uint32_t workload = 0;
+  bool measured = true;  ///< False in the lead-in, in the warm-up and after the last that is reported.
+  const Tenant* tenant = nullptr;
+  std::uint32_t call = 0;  ///< These two are a `Client`'s to use.
+  std::uint64_t attempt = 0;
+  std::uint32_t avoid = UINT32_MAX;  ///< The replica that has the try which this one hedges.
+  std::int64_t row = -1;             ///< In the `requests` table; negative if it is not reported.
+};
+
+/// KV cache that a request has somewhere other than on its replica.
+struct KvSource {
+  std::int64_t tokens = 0;             ///< That need no computing once it is fetched.
+  std::optional<std::int64_t> blocks;  ///< To fetch, if not all of those tokens'.
+  std::vector<NodeId> nodes;
+  std::function<void()> release;
+  bool being_fetched = false;
+};
+
+/// Gaps between tokens: `count` of them, from `first` and each `growth` longer, felt by `sequences` requests.
+struct TokenGaps {
+  Duration first;
+  Duration growth;
+  std::int64_t count = 1;
+  std::int64_t sequences = 1;
+};
+
+/// A request's state in an LLM replica.
+struct Sequence {
+  std::int64_t generated = 0;  ///< Tokens of the answer so far.
+  std::int64_t last = 0;       ///< The token at which it leaves: its answer's end, or the most that fit.
+  std::int64_t prefilled = 0;  ///< Of the prompt and, after a preemption, of the answer so far.
+  std::int64_t seniority = 0;  ///< Lower for those that started running earlier.
+  std::int64_t joined_step = 0;
+  Duration cache_stall_mark;  ///< The replica's total stall for KV blocks when this began to wait.
+  Instant last_token;
+  bool gaps_counted = false;
+  /// Its gaps count only if its answer is used, so they are kept here until that is known.
+  bool gaps_kept = false;
+  bool migrating = false;  ///< From leaving a drained replica until its next token.
+  std::vector<TokenGaps> gaps;
+  std::size_t lane = 0;
+  SharedPart shared;
+  std::shared_ptr<KvSource> source;
+};
+
+struct Request {
+  static constexpr std::uint32_t no_replica = UINT32_MAX;
+
+  Ticket ticket;
+  Ask ask;
+  Instant arrival;
+  std::uint32_t replica = no_replica;
+  bool at_risk = false;  ///< Whether a fault may end it.
+  bool cancelled = false;
+  Instant queued;  ///< When it joined the replica's queue.
+
+  Causes causes;  ///< Sums to the time from `arrival` to `accounted`.
+  Instant accounted;
+  Causes first_token_causes;  ///< Sums to the time to the first token.
+  Duration longest_gap;
+  std::int32_t preemptions = 0;
+  Sequence sequence;
+  std::int32_t attempts = 1;
+  std::int64_t cached_tokens = 0;  ///< Of its prompt, which it did not have to compute.
+
+  [[nodiscard]] Instant deadline() const {
+    return ticket.tenant->patience ? arrival + *ticket.tenant->patience : Instant::never();
+  }
+
+  void let_go_of_source() {
+    if (const std::shared_ptr<KvSource> source = std::exchange(sequence.source, nullptr);
+        source && source->release)
+      source->release();
+  }
+
+  /// Puts all the time not yet accounted for down to one cause.
+  void charge(Cause cause, Instant now) {
+    causes.add(cause, now - accounted);
+    accounted = now;
+  }
+
+  void charge(const Causes& time) {
+    causes += time;
+    accounted += time.total();
+  }
+};
+
+inline Causes causes_of(const FabricTime& time) {
+  Causes causes;
+  causes.add(Cause::fabric, time.unloaded);
+  causes.add(Cause::fault, time.fault);
+  causes.add(Cause::congestion, time.congestion);
+  return causes;
+}
+
+/// Where a deployment reports what its clients see.
+class RequestObserver {
+ public:
+  virtual ~RequestObserver() = default;
+  /// Called once for every request, with its causes summing to the time since its arrival.
+  virtual void on_ended(const Request& request, const Ending& ending) = 0;
+  /// Only for measured requests that will complete.
+  virtual void on_gaps(std::uint32_t workload, const TokenGaps& gaps) = 0;
+
+  void note_gap(Request& request, Duration gap) {
+    request.longest_gap = std::max(request.longest_gap, gap);
+    if (request.sequence.gaps_counted) on_gaps(request.ticket.workload, {gap});
+    if (request.sequence.gaps_kept) request.sequence.gaps.push_back({gap});
+  }
+};
+
+}  // namespace racksim

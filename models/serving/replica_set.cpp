@@ -1,0 +1,114 @@
+#include "models/serving/replica_set.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "models/engine/llm_replica.hpp"
+#include "models/engine/server_replica.hpp"
+
+namespace racksim {
+namespace {
+
+void require_connected(const DeploymentSpec& spec, const Plant& plant, const std::vector<NodeId>& devices) {
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    for (std::size_t j = i + 1; j < devices.size(); ++j) {
+      if (plant.fabric->connected(devices[i], devices[j])) continue;
+      throw LayoutError{
+          spec.origin,
+          fmt::format("{} and {} share a replica but no path joins them; add links, or choose other devices",
+                      plant.topology->nodes[devices[i]].name, plant.topology->nodes[devices[j]].name)};
+    }
+  }
+}
+
+}  // namespace
+
+ReplicaSet::ReplicaSet(const DeploymentSpec& spec, const Plant& plant, ReplicaOwner& owner)
+    : plant_{plant},
+      step_models_{spec.llm() != nullptr ? std::make_unique<LlmStepModels>(spec, plant.shortcuts) : nullptr},
+      mover_{*plant.fabric, spec.traffic_class},
+      acceptance_seeds_{plant.seed, "deployments." + spec.name + ".speculation"},
+      roster_{spec, plant.seed, [this](std::size_t replica) {
+                return stations_[replica].replica->vacancy(roster_.outstanding(replica));
+              }} {
+  for (const std::vector<NodeId>& devices : spec.replicas)
+    stations_.push_back(make_station(spec, devices, owner));
+}
+
+Station ReplicaSet::make_station(const DeploymentSpec& spec, const std::vector<NodeId>& devices,
+                                 ReplicaOwner& owner) {
+  Station station{.gate = Gate{spec.admission, Scope::replica}, .way = {devices.front()}};
+  const Site site{plant_.topology,    plant_.events, plant_.fabric,
+                  plant_.speeds,      devices,       plant_.fabric->nearest(NodeKind::host, devices.front()),
+                  spec.traffic_class, plant_.wiring};
+  if (site.host) {
+    const NodeId device = devices.front();
+    station.way = {device, *site.host, &plant_.hosts->at(*site.host),
+                   plant_.fabric->path(*site.host, device, site.traffic_class),
+                   plant_.fabric->path(device, *site.host, site.traffic_class)};
+  }
+  if (spec.llm() == nullptr) {
+    station.replica = std::make_unique<ServerReplica>(spec, site, owner);
+    return station;
+  }
+  require_connected(spec, plant_, devices);
+  const LlmSupplies supplies{step_models_.get(), &mover_,  plant_.observer,
+                             &acceptance_seeds_, &stores_, plant_.shortcuts};
+  station.replica = std::make_unique<LlmReplica>(spec, site, supplies, owner);
+  return station;
+}
+
+OffloadStore* ReplicaSet::store_at(NodeId node) {
+  const auto found = stores_.find(node);
+  return found != stores_.end() ? &found->second : nullptr;
+}
+
+void ReplicaSet::set_in_service(std::size_t replica, bool in_service) {
+  Station& station = stations_[replica];
+  if (roster_.in_service(replica)) station.service += now() - station.since;
+  station.since = now();
+  roster_.set_in_service(replica, in_service);
+}
+
+QueueView ReplicaSet::load(bool in_detail, std::optional<std::size_t> replica) const {
+  QueueView queue{.replicas = 0};
+  for (std::size_t i = replica.value_or(0); i < (replica ? *replica + 1 : stations_.size()); ++i) {
+    Replica& each = *stations_[i].replica;
+    const std::int64_t running = each.running();
+    queue.waiting += roster_.outstanding(i) - running;
+    queue.running += running;
+    if (!in_detail) continue;
+    queue.waiting_tokens += stations_[i].waiting_tokens;
+    queue.busy_s += each.busy_time().seconds();
+    if (!roster_.in_service(i)) continue;
+    queue.kv_share += each.kv_share();
+    ++queue.replicas;
+  }
+  queue.replicas = std::max<std::int64_t>(1, queue.replicas);
+  queue.kv_share /= static_cast<double>(queue.replicas);
+  return queue;
+}
+
+bool ReplicaSet::every_replica_has_host() const {
+  return std::ranges::all_of(stations_, [](const Station& station) { return station.way.cpu != nullptr; });
+}
+
+ReplicaUsage ReplicaSet::read_usage(std::size_t replica) {
+  const Station& station = stations_[replica];
+  ReplicaUsage usage = station.replica->read_usage();
+  usage.in_service = station.service + (roster_.in_service(replica) ? now() - station.since : Duration{});
+  usage.prompt_tokens = station.prompt_tokens;
+  usage.cached_tokens = station.cached_tokens;
+  return usage;
+}
+
+void ReplicaSet::audit() const {
+  for (std::size_t replica = 0; replica < stations_.size(); ++replica) {
+    stations_[replica].replica->audit();
+    ensure(stations_[replica].replica->running() <= roster_.outstanding(replica),
+           "a replica runs only what was sent to it");
+  }
+}
+
+}  // namespace racksim

@@ -1,0 +1,75 @@
+// A fleet's replicas, each with its admission policies and its way to a host, and their running totals.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "models/engine/cache/mover.hpp"
+#include "models/engine/cache/offload_store.hpp"
+#include "models/engine/execution/llm_step.hpp"
+#include "models/engine/replica.hpp"
+#include "models/serving/admission/gate.hpp"
+#include "models/serving/rack_context.hpp"
+#include "models/serving/roster.hpp"
+
+namespace racksim {
+
+/// The way between a replica's first device and its host.
+struct HostWay {
+  NodeId device = 0;
+  NodeId host = 0;
+  HostCpu* cpu = nullptr;  ///< Null if no host reaches the device.
+  PathId inbound{};
+  PathId outbound{};
+};
+
+struct Station {
+  std::unique_ptr<Replica> replica;
+  Gate gate;
+  HostWay way;
+  std::int64_t waiting_tokens = 0;
+  std::int64_t prompt_tokens = 0;
+  std::int64_t cached_tokens = 0;
+  Duration service;  ///< Time in service up to `since`.
+  Instant since;
+  bool evacuating = false;
+};
+
+class ReplicaSet {
+ public:
+  /// `spec` must outlive the set. Throws a LayoutError if a replica's devices cannot reach each other.
+  ReplicaSet(const DeploymentSpec& spec, const Plant& plant, ReplicaOwner& owner);
+
+  [[nodiscard]] std::size_t size() const { return stations_.size(); }
+  Station& operator[](std::size_t replica) { return stations_[replica]; }
+  const Station& operator[](std::size_t replica) const { return stations_[replica]; }
+  [[nodiscard]] Roster& roster() { return roster_; }
+  [[nodiscard]] const Roster& roster() const { return roster_; }
+  [[nodiscard]] Mover& mover() { return mover_; }
+  /// Null if they offload nothing to the node.
+  [[nodiscard]] OffloadStore* store_at(NodeId node);
+
+  void set_in_service(std::size_t replica, bool in_service);
+
+  /// Of one replica, or of them all. Without `in_detail`, only `waiting` and `running`.
+  [[nodiscard]] QueueView load(bool in_detail, std::optional<std::size_t> replica) const;
+  [[nodiscard]] bool every_replica_has_host() const;
+  [[nodiscard]] ReplicaUsage read_usage(std::size_t replica);
+  void audit() const;
+
+ private:
+  Station make_station(const DeploymentSpec& spec, const std::vector<NodeId>& devices, ReplicaOwner& owner);
+  [[nodiscard]] Instant now() const { return plant_.events->now(); }
+
+  Plant plant_;
+  std::unique_ptr<LlmStepModels> step_models_;
+  Mover mover_;
+  std::map<NodeId, OffloadStore> stores_;
+  RandomStream acceptance_seeds_;
+  Roster roster_;
+  std::vector<Station> stations_;
+};
+
+}  // namespace racksim
