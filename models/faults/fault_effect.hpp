@@ -1,8 +1,10 @@
-// What a kind of fault does to the rack while it lasts. To add a kind, see sim/input/faults/kinds.hpp.
+// What a kind of fault does to the rack while it lasts. effects.hpp lists them.
 #pragma once
 
 #include <cstdint>
 #include <map>
+#include <memory>
+#include <utility>
 #include <vector>
 
 #include "models/faults/fault_spec.hpp"
@@ -49,6 +51,38 @@ class FaultEffect {
   virtual void end(const Occurrence& occurrence) = 0;
   /// True for an effect that writes its own rows to the log, such as one that takes its nodes in turn.
   [[nodiscard]] virtual bool keeps_own_log() const { return false; }
+};
+
+/// An effect with no state of its own, from two functions of an `Occurrence`.
+template <class Begin, class End>
+std::unique_ptr<FaultEffect> effect_of(Begin on_begin, End on_end) {
+  struct Stateless final : FaultEffect {
+    Stateless(Begin first, End last) : at_begin{std::move(first)}, at_end{std::move(last)} {}
+    void begin(const Occurrence& occurrence) override { at_begin(occurrence); }
+    void end(const Occurrence& occurrence) override { at_end(occurrence); }
+    Begin at_begin;
+    End at_end;
+  };
+  return std::make_unique<Stateless>(std::move(on_begin), std::move(on_end));
+}
+
+/// An effect that runs a process of its own on each node, between that process's `begin()` and `end()`.
+template <class Process>
+class PerNode final : public FaultEffect {
+ public:
+  PerNode(const auto& settings, const FaultSpec& fault, const FaultParts& parts) {
+    for (const NodeId node : fault.nodes) processes_.try_emplace(node, settings, fault, node, parts);
+  }
+
+  void begin(const Occurrence& occurrence) override {
+    for (const NodeId node : occurrence.nodes) processes_.at(node).begin();
+  }
+  void end(const Occurrence& occurrence) override {
+    for (const NodeId node : occurrence.nodes) processes_.at(node).end();
+  }
+
+ private:
+  std::map<NodeId, Process> processes_;
 };
 
 }  // namespace racksim

@@ -1,7 +1,5 @@
 #include "sim/input/faults/kinds.hpp"
 
-#include <cmath>
-
 namespace racksim {
 
 const std::vector<FaultKind>& fault_kinds() {
@@ -10,11 +8,6 @@ const std::vector<FaultKind>& fault_kinds() {
       ecc_errors_fault(),   host_jitter_fault(), straggler_fault(), cooling_loss_fault(), power_cap_fault(),
   };
   return kinds;
-}
-
-Duration longest_likely(const Distribution& seconds) {
-  constexpr double times_the_mean = 20;
-  return Duration::from_seconds(std::fmin(times_the_mean * seconds.rough_mean(), horizon_seconds / 2));
 }
 
 }  // namespace racksim

@@ -1,11 +1,11 @@
-// The kinds of fault. Each is one file here, with its keys, its reading and its effect, declared below and
-// listed in kinds.cpp. `at`, `for`, `mtbf` and `repair` are read for it.
+// The kinds of fault: their keys and their reading. Each is declared below and listed in kinds.cpp, and has
+// its effect in models/faults. `at`, `for`, `mtbf` and `repair` are read for it.
 #pragma once
 
 #include <initializer_list>
 #include <vector>
 
-#include "models/faults/fault_effect.hpp"
+#include "models/faults/effects.hpp"
 #include "sim/input/values/context.hpp"
 #include "sim/input/values/node_names.hpp"
 
@@ -48,8 +48,5 @@ FaultKind host_jitter_fault();
 FaultKind straggler_fault();
 FaultKind cooling_loss_fault();
 FaultKind power_cap_fault();
-
-/// For `FaultSpec::own_wait`: a time that a draw is most unlikely to pass.
-Duration longest_likely(const Distribution& seconds);
 
 }  // namespace racksim

@@ -1,21 +1,14 @@
-// Links that go down again and again: each time they lose their signal for `down`, retrain for `retrain`, and
-// then work for `up`. A flap that has begun runs its course, even past the end of the fault.
+// Links that carry nothing, carry less than they should, or go down again and again.
 #include <fmt/core.h>
 
-#include "models/faults/damage.hpp"
+#include "models/faults/effects.hpp"
 #include "sim/core/event_queue.hpp"
-#include "sim/input/faults/kinds.hpp"
 
 namespace racksim {
 namespace {
 
-struct FlapTimes {
-  Distribution up_s;
-  Distribution down_s;
-  double retrain_s = 0;
-};
-
-/// The links of one occurrence, which flap together.
+/// The links of one occurrence, which flap together. A flap that has begun runs its course, even past the end
+/// of the fault.
 class Flapper {
  public:
   Flapper(const FaultParts& parts, const FlapTimes& times, Occurrence links, RandomStream stream)
@@ -77,27 +70,31 @@ class LinkFlap final : public FaultEffect {
   std::map<std::uint32_t, Flapper> flappers_;
 };
 
-void read_link_flap(FaultReader& reader, FaultSpec& fault) {
-  fault.links = reader.links();
-  const FlapTimes times{reader.map.distribution("up"), reader.map.distribution("down"),
-                        reader.map.number("retrain")};
-  fault.make_effect = [times](const FaultSpec& spec, const FaultParts& parts) {
-    return std::make_unique<LinkFlap>(spec, parts, times);
+}  // namespace
+
+MakeFaultEffect link_down_effect() {
+  return [](const FaultSpec&, const FaultParts& parts) {
+    return effect_of([&parts](const Occurrence& by) { parts.damage->take_down_links(by); },
+                     [&parts](const Occurrence& by) { parts.damage->undo(by); });
   };
 }
 
-}  // namespace
+MakeFaultEffect link_degrade_effect(const std::map<std::size_t, LinkChange>& changes) {
+  return [changes](const FaultSpec&, const FaultParts& parts) {
+    const auto degrade = [changes, &parts](const Occurrence& by) {
+      std::vector<LinkChange> spans;
+      spans.reserve(by.links.size());
+      for (const LinkSpan& span : by.links) spans.emplace_back(changes.at(span.link)).span = span;
+      parts.damage->change_links(by, spans);
+    };
+    return effect_of(degrade, [&parts](const Occurrence& by) { parts.damage->undo(by); });
+  };
+}
 
-FaultKind link_flap_fault() {
-  using enum Dimension;
-  return {{"link_flap",
-           "Takes links down and up repeatedly, beginning with down. What was in flight is sent again.",
-           {fault_between_key(), fault_links_key(),
-            key::drawn("down", time, zero_or_more, "100 ms", "How long the signal is lost each time."),
-            key::quantity("retrain", time, zero_or_more, "100 ms",
-                          "From the signal's return until the link carries data."),
-            key::drawn("up", time, {1e-3}, "5 s", "How long the link then works.")}},
-          read_link_flap};
+MakeFaultEffect link_flap_effect(const FlapTimes& times) {
+  return [times](const FaultSpec& fault, const FaultParts& parts) {
+    return std::make_unique<LinkFlap>(fault, parts, times);
+  };
 }
 
 }  // namespace racksim

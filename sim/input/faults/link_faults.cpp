@@ -1,35 +1,14 @@
-// Links that carry less than they should: by a factor, at a given rate, or on fewer or older lanes.
+// The keys and the reading of faults on links.
 #include <algorithm>
 
 #include <fmt/core.h>
 
-#include "models/faults/damage.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/faults/kinds.hpp"
 #include "sim/input/system/hardware_reader.hpp"
 
 namespace racksim {
 namespace {
-
-using ChangeByLink = std::map<std::size_t, LinkChange>;
-
-class LinkDegrade final : public FaultEffect {
- public:
-  LinkDegrade(Damage& damage, ChangeByLink changes) : damage_{&damage}, changes_{std::move(changes)} {}
-
-  void begin(const Occurrence& occurrence) override {
-    std::vector<LinkChange> changes;
-    changes.reserve(occurrence.links.size());
-    for (const LinkSpan& span : occurrence.links) changes.emplace_back(changes_.at(span.link)).span = span;
-    damage_->change_links(occurrence, changes);
-  }
-
-  void end(const Occurrence& occurrence) override { damage_->undo(occurrence); }
-
- private:
-  Damage* damage_;
-  ChangeByLink changes_;
-};
 
 /// One lane's payload rate in the catalog's type of that name.
 Bandwidth lane_payload(const std::string& type_name, const Field& named_by, const Catalog& catalog) {
@@ -68,7 +47,7 @@ void read_link_degrade(FaultReader& reader, FaultSpec& fault) {
     map.self().fail("needs exactly one of 'factor', 'bandwidth', or 'lanes' and 'generation'");
   }
   fault.links = reader.links();
-  ChangeByLink changes;
+  std::map<std::size_t, LinkChange> changes;
   for (const LinkSpan& span : fault.links) {
     const LinkSpec& link = reader.topology->links[span.link];
     LinkChange& change = changes[span.link];
@@ -83,9 +62,19 @@ void read_link_degrade(FaultReader& reader, FaultSpec& fault) {
     if (changes.size() == 1)
       reader.context->warn(map.field("bandwidth").origin(), problem + ", so it speeds up transfers");
   }
-  fault.make_effect = [changes](const FaultSpec&, const FaultParts& parts) {
-    return std::make_unique<LinkDegrade>(*parts.damage, changes);
-  };
+  fault.make_effect = link_degrade_effect(changes);
+}
+
+void read_link_down(FaultReader& reader, FaultSpec& fault) {
+  fault.links = reader.links();
+  fault.make_effect = link_down_effect();
+}
+
+void read_link_flap(FaultReader& reader, FaultSpec& fault) {
+  fault.links = reader.links();
+  const FlapTimes times{reader.map.distribution("up"), reader.map.distribution("down"),
+                        reader.map.number("retrain")};
+  fault.make_effect = link_flap_effect(times);
 }
 
 }  // namespace
@@ -103,6 +92,26 @@ FaultKind link_degrade_fault() {
                       "The generation that it has fallen to, such as 3 for `pcie-3`.")}},
       read_link_degrade,
       FaultNature::condition};
+}
+
+FaultKind link_down_fault() {
+  return {{"link_down",
+           "Takes links down. Traffic goes another way, or waits until there is one.",
+           {fault_between_key(), fault_links_key()}},
+          read_link_down,
+          FaultNature::condition};
+}
+
+FaultKind link_flap_fault() {
+  using enum Dimension;
+  return {{"link_flap",
+           "Takes links down and up repeatedly, beginning with down. What was in flight is sent again.",
+           {fault_between_key(), fault_links_key(),
+            key::drawn("down", time, zero_or_more, "100 ms", "How long the signal is lost each time."),
+            key::quantity("retrain", time, zero_or_more, "100 ms",
+                          "From the signal's return until the link carries data."),
+            key::drawn("up", time, {1e-3}, "5 s", "How long the link then works.")}},
+          read_link_flap};
 }
 
 }  // namespace racksim

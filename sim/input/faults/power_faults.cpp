@@ -1,8 +1,7 @@
-// A power limit below the default one, on each of some accelerators or on whole racks.
+// The keys and the reading of faults in cooling and power.
 #include <cmath>
 #include <map>
 #include <set>
-#include <utility>
 
 #include <fmt/core.h>
 
@@ -12,41 +11,16 @@
 namespace racksim {
 namespace {
 
-class DeviceCap final : public FaultEffect {
- public:
-  DeviceCap(const FaultSpec& fault, PowerManager& power, double watts) : power_{&power}, watts_{watts} {
-    for (const NodeId node : fault.nodes) power.single_out(node);
+void read_cooling_loss(FaultReader& reader, FaultSpec& fault) {
+  const double factor = reader.map.number("factor");
+  fault.nodes = reader.nodes({NodeKind::accelerator});
+  for (const NodeId node : fault.nodes) {
+    const NodeSpec& spec = reader.topology->nodes[node];
+    if (!spec.device->power)
+      reader.map.field("node").fail(fmt::format("{} makes no heat; give its model a 'power'", spec.name));
   }
-
-  void begin(const Occurrence& occurrence) override {
-    for (const NodeId node : occurrence.nodes) power_->set_cap(node, occurrence.id, watts_);
-  }
-  void end(const Occurrence& occurrence) override {
-    for (const NodeId node : occurrence.nodes) power_->set_cap(node, occurrence.id, std::nullopt);
-  }
-
- private:
-  PowerManager* power_;
-  double watts_;
-};
-
-class RackCap final : public FaultEffect {
- public:
-  RackCap(std::set<std::uint32_t> racks, PowerManager& power, double watts)
-      : racks_{std::move(racks)}, power_{&power}, watts_{watts} {}
-
-  void begin(const Occurrence& occurrence) override {
-    for (const std::uint32_t rack : racks_) power_->set_rack_cap(rack, occurrence.id, watts_);
-  }
-  void end(const Occurrence& occurrence) override {
-    for (const std::uint32_t rack : racks_) power_->set_rack_cap(rack, occurrence.id, std::nullopt);
-  }
-
- private:
-  std::set<std::uint32_t> racks_;
-  PowerManager* power_;
-  double watts_;
-};
+  fault.make_effect = cooling_loss_effect(factor);
+}
 
 const PowerSpec& power_of(const NodeSpec& node, const Field& cap) {
   const std::optional<PowerSpec>& power = node.device->power;
@@ -72,9 +46,7 @@ void read_device_cap(FaultReader& reader, FaultSpec& fault) {
     reader.context->warn(field.origin(),
                          "is for each accelerator and is not below their default limit, so it has no effect");
   }
-  fault.make_effect = [watts](const FaultSpec& spec, const FaultParts& parts) {
-    return std::make_unique<DeviceCap>(spec, *parts.power, watts);
-  };
+  fault.make_effect = device_cap_effect(watts);
 }
 
 void read_rack_cap(FaultReader& reader, FaultSpec& fault) {
@@ -103,9 +75,7 @@ void read_rack_cap(FaultReader& reader, FaultSpec& fault) {
       field.fail(fmt::format("a rack draws {} W at its lowest clocks, so it cannot hold this cap",
                              std::ceil(least)));
   }
-  fault.make_effect = [racks, watts](const FaultSpec&, const FaultParts& parts) {
-    return std::make_unique<RackCap>(racks, *parts.power, watts);
-  };
+  fault.make_effect = rack_cap_effect(racks, watts);
 }
 
 void read_power_cap(FaultReader& reader, FaultSpec& fault) {
@@ -115,6 +85,15 @@ void read_power_cap(FaultReader& reader, FaultSpec& fault) {
 }
 
 }  // namespace
+
+FaultKind cooling_loss_fault() {
+  return {{"cooling_loss",
+           "Accelerators lose cooling, heat up, and [throttle](power.md#heat) to hold their limits.",
+           {fault_node_key(), key::quantity("factor", Dimension::share, {1e-6, true, 1}, required,
+                                            "The share of the cooling that is left.")}},
+          read_cooling_loss,
+          FaultNature::condition};
+}
 
 FaultKind power_cap_fault() {
   return {
