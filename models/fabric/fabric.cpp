@@ -7,7 +7,6 @@
 #include "models/fabric/packet/packet_transfers.hpp"
 #include "models/fabric/sharing/demands.hpp"
 #include "models/fabric/sharing/messages.hpp"
-#include "models/fabric/sharing/queueing_warnings.hpp"
 #include "models/fabric/sharing/shared_links.hpp"
 #include "models/fabric/sharing/transfers.hpp"
 #include "sim/core/error.hpp"
@@ -17,8 +16,6 @@ namespace {
 
 /// Bounds the work of one tick. Transfers' rates are max-min fair after any number of passes.
 constexpr int max_passes = 64;
-/// Set in the id of a transfer that is sent as packets.
-constexpr std::uint32_t packet_id_flag = 1U << 31U;
 constexpr double bits_per_byte = 8;
 
 /// Then works out the energy of all the link's traffic.
@@ -34,25 +31,20 @@ void add_fluid(LinkCounters& counters, const LinkMeter::Reading& fluid, const Wi
       (counters.bytes + counters.packets * protocol.header.value) * bits_per_byte * protocol.joules_per_bit;
 }
 
+std::unique_ptr<Transport> make_transport(SharedLinks& links, Queueing& queueing, const Demands& demands,
+                                          const FabricOptions& options) {
+  if (options.packets) return std::make_unique<PacketTransfers>(links, queueing, demands, options);
+  return std::make_unique<Transfers>(links, queueing, demands);
+}
+
 }  // namespace
 
 struct Fabric::Parts {
   Parts(const Topology& topology, EventQueue& events, const FabricOptions& options)
       : links{topology, events, options, [this] { settle(); }},
         specs_down(topology.links.size()),
-        resent(links.graph.links().size()) {
-    if (options.packets) packets.emplace(links, queueing, options);
-  }
-
-  /// Acts on whichever holds the transfers that cross links.
-  template <class Action>
-  void with_transfers(Action action) {
-    if (packets) {
-      action(*packets);
-    } else {
-      action(transfers);
-    }
-  }
+        resent(links.graph.links().size()),
+        transport{make_transport(links, queueing, demands, options)} {}
 
   void settle() {
     int passes = 0;
@@ -66,12 +58,12 @@ struct Fabric::Parts {
   void share_links() {
     links.solver.solve();
     queueing.follow_rates();
-    with_transfers([](auto& moving) { moving.follow_rates(); });
+    transport->follow_rates();
   }
 
   /// Called before the link's capacity changes.
   void book(LinkId link) {
-    with_transfers([&](auto& moving) { moving.book(link); });
+    transport->book(link);
     queueing.book(link);
     demands.book(link);
     messages.book(link);
@@ -108,7 +100,7 @@ struct Fabric::Parts {
     if (left >= before) return;
     const double share = 1 - left / before;
     Bytes lost = demands.in_flight(link) * share;
-    with_transfers([&](auto& moving) { lost += moving.lose_in_flight(link, share); });
+    lost += transport->lose_in_flight(link, share);
     resent[link] += lost.value * links.wires[link].packets_per_byte;
   }
 
@@ -122,26 +114,21 @@ struct Fabric::Parts {
     }
     if (paths_change) {
       links.router.forget_detours();
-      with_transfers([](auto& moving) { moving.reroute(); });
-      if (packets) transfers.reroute();
+      transport->reroute();
       messages.reroute();
       demands.reroute(changed);
     }
     for (const LinkId link : changed) {
-      with_transfers([&](auto& moving) { moving.restripe(link); });
+      transport->restripe(link);
       demands.restripe(link);
     }
     messages.look_again();
     links.request_settle();
   }
 
-  [[nodiscard]] TransferBacklog backlog(LinkId link) const {
-    return packets ? packets->backlog(link) : transfers.backlog(link);
-  }
-
   [[nodiscard]] LinkMeter recorded() const {
     LinkMeter meter = links.meter;
-    transfers.add_unbooked(meter);
+    transport->add_unbooked(meter);
     demands.add_unbooked(meter);
     messages.add_unbooked(meter);
     return meter;
@@ -149,15 +136,8 @@ struct Fabric::Parts {
 
   /// Adds the packets' counts, or the flows' expected ones, to what the meter has.
   [[nodiscard]] std::vector<LinkCounters> read(const LinkMeter& meter) const {
-    std::vector<LinkCounters> counters(links.graph.links().size());
-    const std::vector<Queueing::Totals> expected = queueing.totals();
+    std::vector<LinkCounters> counters = transport->counters();
     for (LinkId link = 0; link < counters.size(); ++link) {
-      const Queueing::Totals& met = expected[link];
-      counters[link] = packets ? packets->counters(link)
-                               : LinkCounters{.queued_s = met.queued_s,
-                                              .stalled_s = met.stalled_s,
-                                              .marks = met.marks,
-                                              .retransmits = met.drops};
       counters[link].retransmits += resent[link];
       add_fluid(counters[link], meter[link], links.wires[link]);
     }
@@ -169,9 +149,8 @@ struct Fabric::Parts {
   std::vector<double> resent;              ///< Packets that were in flight on a link as it went down.
   Queueing queueing{links};
   Demands demands{links, queueing};
-  Transfers transfers{links, queueing, demands};  ///< Beside `packets`, only those that cross no link.
-  std::optional<PacketTransfers> packets;
-  Messages messages{links, queueing, demands, [this](LinkId link) { return backlog(link); }};
+  std::unique_ptr<Transport> transport;
+  Messages messages{links, queueing, demands, [this](LinkId link) { return transport->backlog(link); }};
 };
 
 Fabric::Fabric(const Topology& topology, EventQueue& events, const FabricOptions& options)
@@ -194,23 +173,12 @@ PatternCost Fabric::healthy_cost(std::span<const Leg> legs) {
 }
 
 TransferId Fabric::send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) {
-  if (parts_->packets && transfer.bytes.value > 0 && transfer.from != transfer.to)
-    return TransferId{parts_->packets->send(transfer, listener, tag) | packet_id_flag};
-  return parts_->transfers.send(transfer, listener, tag);
+  return parts_->transport->send(transfer, listener, tag);
 }
 
-Bytes Fabric::stop(TransferId transfer) {
-  const auto id = static_cast<std::uint32_t>(transfer);
-  if (parts_->packets && (id & packet_id_flag) != 0) return parts_->packets->stop(id & ~packet_id_flag);
-  return parts_->transfers.stop(transfer);
-}
+Bytes Fabric::stop(TransferId transfer) { return parts_->transport->stop(transfer); }
 
-bool Fabric::waits_for_path(TransferId transfer) const {
-  const auto id = static_cast<std::uint32_t>(transfer);
-  if (parts_->packets && (id & packet_id_flag) != 0)
-    return parts_->packets->waits_for_path(id & ~packet_id_flag);
-  return parts_->transfers.waits_for_path(id);
-}
+bool Fabric::waits_for_path(TransferId transfer) const { return parts_->transport->waits_for_path(transfer); }
 
 PathId Fabric::path(NodeId from, NodeId to, ClassId traffic_class) {
   return parts_->messages.path(from, to, traffic_class);
@@ -241,8 +209,7 @@ void Fabric::set_bandwidth(std::size_t link, Bandwidth total, std::span<const do
 
 Holdups Fabric::holdups(bool with_background) const {
   Holdups holdups;
-  parts_->transfers.add_holdups(holdups, with_background);
-  if (parts_->packets) parts_->packets->add_holdups(holdups, with_background);
+  parts_->transport->add_holdups(holdups, with_background);
   parts_->demands.add_holdups(holdups);
   parts_->messages.add_holdups(holdups);
   const auto will_return = [&](const std::pair<NodeId, NodeId>& ends) {
@@ -274,17 +241,13 @@ std::vector<LinkCounters> Fabric::counters() const {
   return parts_->read(meter);
 }
 
-std::vector<std::string> Fabric::warnings() const {
-  if (parts_->packets) return {};
-  return flow_model_warnings(parts_->links, parts_->queueing.totals(), counters());
-}
+std::vector<std::string> Fabric::warnings() const { return parts_->transport->warnings(counters()); }
 
 void Fabric::audit() const {
   const SharedLinks& links = parts_->links;
   ensure(links.solver.solved() || links.settle.pending(), "every change to the links is followed by a solve");
   links.solver.audit();
-  parts_->transfers.audit();
-  if (parts_->packets) parts_->packets->audit();
+  parts_->transport->audit();
 }
 
 }  // namespace racksim

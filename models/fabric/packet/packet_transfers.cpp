@@ -16,17 +16,26 @@ constexpr std::int64_t endless = std::int64_t{1} << 50;
 /// The id of a flow that no longer belongs to a transfer.
 constexpr std::uint32_t replaced_id = UINT32_MAX;
 
+/// Set in the id of a transfer that is sent as packets.
+constexpr std::uint32_t packet_id_flag = 1U << 31U;
+
+bool is_local(TransferId transfer) { return (static_cast<std::uint32_t>(transfer) & packet_id_flag) == 0; }
+std::uint32_t entry_of(TransferId transfer) { return static_cast<std::uint32_t>(transfer) & ~packet_id_flag; }
 bool is_stream(Bytes bytes) { return bytes.value == unlimited; }
 
 }  // namespace
 
-PacketTransfers::PacketTransfers(SharedLinks& links, Queueing& queueing, const FabricOptions& options)
+PacketTransfers::PacketTransfers(SharedLinks& links, Queueing& queueing, const Demands& demands,
+                                 const FabricOptions& options)
     : links_{links},
       queueing_{queueing},
+      local_{links, queueing, demands},
       network_{links, options, [this](PacketFlow& flow) { on_drained(flow); }},
       phases_{options.seed, "fabric.stripes"} {}
 
-std::uint32_t PacketTransfers::send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) {
+TransferId PacketTransfers::send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) {
+  if (!(transfer.bytes.value > 0) || transfer.from == transfer.to)
+    return local_.send(transfer, listener, tag);
   const Bandwidth max_rate = transfer.max_rate.value_or(Bandwidth{unlimited});
   ensure(max_rate.value > 0, "a transfer has a positive rate");
   const Itinerary way{links_.router, transfer, sent_, links_.events.now()};
@@ -55,7 +64,12 @@ std::uint32_t PacketTransfers::send(const Transfer& transfer, TransferListener& 
            .listener = &listener,
            .tag = tag};
   if (!way.cut_since) start_flow(entry);
-  return id;
+  return TransferId{id | packet_id_flag};
+}
+
+bool PacketTransfers::waits_for_path(TransferId transfer) const {
+  return is_local(transfer) ? local_.waits_for_path(transfer)
+                            : entries_[entry_of(transfer)].way.cut_since.has_value();
 }
 
 void PacketTransfers::start_flow(Entry& entry) {
@@ -109,9 +123,11 @@ void PacketTransfers::reroute() {
     entry.way.take(next, links_.events.now());
     if (next) start_flow(entry);
   }
+  local_.reroute();
 }
 
 void PacketTransfers::add_holdups(Holdups& holdups, bool with_background) const {
+  local_.add_holdups(holdups, with_background);
   for (const Entry& entry : entries_) {
     if (entry.undelivered && !is_stream(entry.flow.bytes))
       entry.way.add_to(holdups, links_.router, with_background);
@@ -202,7 +218,9 @@ void PacketTransfers::deal(Entry& entry) {
   }
 }
 
-Bytes PacketTransfers::stop(std::uint32_t id) {
+Bytes PacketTransfers::stop(TransferId transfer) {
+  if (is_local(transfer)) return local_.stop(transfer);
+  const std::uint32_t id = entry_of(transfer);
   ensure(id < entries_.size() && entries_[id].undelivered, "only an undelivered transfer is stopped");
   Entry& entry = entries_[id];
   entry.undelivered = false;
@@ -287,7 +305,14 @@ void PacketTransfers::on_due() {
 
 void PacketTransfers::arm() { links_.events.schedule(timer_, arrivals_.first_due(), Phase::completion); }
 
+std::vector<LinkCounters> PacketTransfers::counters() const {
+  std::vector<LinkCounters> counters(links_.graph.links().size());
+  for (LinkId link = 0; link < counters.size(); ++link) counters[link] = network_.counters(link);
+  return counters;
+}
+
 void PacketTransfers::audit() const {
+  local_.audit();
   std::int64_t in_network = 0;
   for (const Entry& entry : entries_) in_network += entry.flow.in_network;
   for (const PacketFlow& flow : replaced_) in_network += flow.in_network;

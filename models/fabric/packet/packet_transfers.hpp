@@ -11,34 +11,35 @@
 #include "models/fabric/graph/itinerary.hpp"
 #include "models/fabric/packet/network.hpp"
 #include "models/fabric/sharing/deadlines.hpp"
-#include "models/fabric/sharing/queueing.hpp"
+#include "models/fabric/sharing/transfers.hpp"
 
 namespace racksim {
 
-class PacketTransfers {
+class PacketTransfers final : public Transport {
  public:
-  PacketTransfers(SharedLinks& links, Queueing& queueing, const FabricOptions& options);
+  PacketTransfers(SharedLinks& links, Queueing& queueing, const Demands& demands,
+                  const FabricOptions& options);
 
-  /// The transfer has bytes, and links to cross. Ids count up from 0, and are given out again.
-  std::uint32_t send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag);
+  TransferId send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) override;
   /// Packets that are on their way still cross their links, and count as moved.
-  Bytes stop(std::uint32_t id);
-  [[nodiscard]] bool waits_for_path(std::uint32_t id) const { return entries_[id].way.cut_since.has_value(); }
+  Bytes stop(TransferId transfer) override;
+  [[nodiscard]] bool waits_for_path(TransferId transfer) const override;
 
-  void follow_rates() { network_.follow_rates(); }
-  /// Called before the link's capacity changes, and after its routes have been striped anew.
-  void book(LinkId link);
-  void restripe(LinkId link);
-  /// A share of the link has gone down. Returns the bytes that must be sent again.
-  Bytes lose_in_flight(LinkId link, double share);
-  /// Moves each transfer to the route that it has now, or makes it wait for one.
-  void reroute();
-  void add_holdups(Holdups& holdups, bool with_background) const;
+  void follow_rates() override { network_.follow_rates(); }
+  void book(LinkId link) override;
+  void restripe(LinkId link) override;
+  Bytes lose_in_flight(LinkId link, double share) override;
+  void reroute() override;
 
-  /// Of the transfers that will end: what they have left to send on the link, and their shadows' rate there.
-  [[nodiscard]] TransferBacklog backlog(LinkId link) const;
-  [[nodiscard]] LinkCounters counters(LinkId link) const { return network_.counters(link); }
-  void audit() const;
+  void add_holdups(Holdups& holdups, bool with_background) const override;
+  [[nodiscard]] TransferBacklog backlog(LinkId link) const override;
+  void add_unbooked(LinkMeter& meter) const override { local_.add_unbooked(meter); }
+  [[nodiscard]] std::vector<LinkCounters> counters() const override;
+  [[nodiscard]] std::vector<std::string> warnings(
+      const std::vector<LinkCounters>& /*totals*/) const override {
+    return {};
+  }
+  void audit() const override;
 
  private:
   struct Entry {
@@ -74,6 +75,7 @@ class PacketTransfers {
 
   SharedLinks& links_;
   Queueing& queueing_;
+  Transfers local_;  ///< Those with no bytes, or no link to cross.
   PacketNetwork network_;
   RandomStream phases_;
   std::deque<Entry> entries_;       ///< Packets point into them.

@@ -25,7 +25,7 @@ Queueing::Queueing(const SharedLinks& links)
       states_(links.graph.links().size()),
       totals_(states_.size()),
       rooms_(states_.size() * links.solver.classes()),
-      rotas_(rooms_.size()),
+      round_robins_(rooms_.size()),
       crowded_inputs_(links.graph.vertices().size()) {}
 
 double Queueing::turn_s(const Wire& wire, const Crowd& crowd) {
@@ -64,8 +64,8 @@ double Queueing::peak_backlog_s(LinkId link, ClassId traffic_class, NodeId desti
 }
 
 double Queueing::drain_rate(const Backlog& backlog) const {
-  const Rota& rota = rotas_[backlog.traffic_class * states_.size() + backlog.next];
-  return backlog.held_next && backlog.held > 0 ? rota.rate / rota.lanes
+  const RoundRobin& served = round_robins_[backlog.traffic_class * states_.size() + backlog.next];
+  return backlog.held_next && backlog.held > 0 ? served.rate / served.lanes
                                                : backlog.rate - std::min(0.0, backlog.surplus);
 }
 
@@ -247,9 +247,9 @@ void Queueing::place_backlog(const Flow& flow, std::size_t stripe, int sign) {
   const double share = sign * route.stripes[stripe].coefficient;
   const int held = flow.motion.draining ? 0 : sign;
   if (backlog->held_next && held != 0) {
-    Rota& rota = rotas_[flow.traffic_class * states_.size() + backlog->next];
-    if (backlog->held == 0 || backlog->held + held == 0) rota.lanes += sign;
-    rota.rate = rota.lanes == 0 ? 0 : rota.rate + share * flow.motion.rate;
+    RoundRobin& served = round_robins_[flow.traffic_class * states_.size() + backlog->next];
+    if (backlog->held == 0 || backlog->held + held == 0) served.lanes += sign;
+    served.rate = served.lanes == 0 ? 0 : served.rate + share * flow.motion.rate;
   }
   backlog->flows += sign;
   backlog->held += held;

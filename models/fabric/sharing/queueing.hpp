@@ -138,7 +138,7 @@ class Queueing {
   };
 
   /// The backlogs of a class that a link holds back. It serves them in turn, however many flows each has.
-  struct Rota {
+  struct RoundRobin {
     int lanes = 0;
     double rate = 0;
   };
@@ -180,9 +180,9 @@ class Queueing {
   std::size_t tracked_ = 0;
   std::vector<LinkState> states_;
   std::vector<Totals> totals_;
-  std::vector<Room> rooms_;          ///< By class, then link.
-  std::vector<Rota> rotas_;          ///< Likewise.
-  std::vector<int> crowded_inputs_;  ///< By vertex.
+  std::vector<Room> rooms_;               ///< By class, then link.
+  std::vector<RoundRobin> round_robins_;  ///< Likewise.
+  std::vector<int> crowded_inputs_;       ///< By vertex.
   std::uint64_t solves_ = 0;
 };
 

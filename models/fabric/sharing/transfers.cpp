@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "models/fabric/sharing/queueing_crowd.hpp"
+#include "models/fabric/sharing/queueing_warnings.hpp"
 #include "sim/core/error.hpp"
 
 namespace racksim {
@@ -158,6 +159,23 @@ void Transfers::add_unbooked(LinkMeter& meter) const {
   for (const Flow& flow : flows_) {
     if (flow.variable) meter_flow(meter, flow, moved_by_now(flow) - flow.booked);
   }
+}
+
+bool Transfers::waits_for_path(TransferId transfer) const {
+  return flows_[static_cast<std::uint32_t>(transfer)].way.cut_since.has_value();
+}
+
+std::vector<LinkCounters> Transfers::counters() const {
+  std::vector<LinkCounters> counters;
+  counters.reserve(links_.graph.links().size());
+  for (const Queueing::Totals& met : queueing_.totals())
+    counters.push_back(
+        {.queued_s = met.queued_s, .stalled_s = met.stalled_s, .marks = met.marks, .retransmits = met.drops});
+  return counters;
+}
+
+std::vector<std::string> Transfers::warnings(const std::vector<LinkCounters>& totals) const {
+  return flow_model_warnings(links_, queueing_.totals(), totals);
 }
 
 void Transfers::audit() const {

@@ -12,35 +12,31 @@
 #include "models/fabric/sharing/deadlines.hpp"
 #include "models/fabric/sharing/link_load.hpp"
 #include "models/fabric/sharing/queueing.hpp"
-#include "models/fabric/sharing/shared_links.hpp"
+#include "models/fabric/transport.hpp"
 
 namespace racksim {
 
-class Transfers {
+class Transfers final : public Transport {
  public:
   Transfers(SharedLinks& links, Queueing& queueing, const Demands& demands)
       : links_{links}, queueing_{queueing}, load_{links, demands} {}
 
-  TransferId send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag);
-  Bytes stop(TransferId transfer);
-  [[nodiscard]] bool waits_for_path(std::uint32_t id) const { return flows_[id].way.cut_since.has_value(); }
+  TransferId send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) override;
+  Bytes stop(TransferId transfer) override;
+  [[nodiscard]] bool waits_for_path(TransferId transfer) const override;
 
-  /// Takes up the rates that the last solve changed.
-  void follow_rates();
+  void follow_rates() override;
+  void book(LinkId link) override;
+  void restripe(LinkId link) override;
+  Bytes lose_in_flight(LinkId link, double share) override;
+  void reroute() override;
 
-  /// Called before the link's capacity changes, and after its routes have been striped anew.
-  void book(LinkId link);
-  void restripe(LinkId link);
-  /// A share of the link has gone down. Returns the bytes that must be sent again.
-  Bytes lose_in_flight(LinkId link, double share);
-  /// Moves each transfer to the route that it has now, or makes it wait for one.
-  void reroute();
-  void add_holdups(Holdups& holdups, bool with_background) const;
-
-  [[nodiscard]] TransferBacklog backlog(LinkId link) const;
-
-  void add_unbooked(LinkMeter& meter) const;
-  void audit() const;
+  void add_holdups(Holdups& holdups, bool with_background) const override;
+  [[nodiscard]] TransferBacklog backlog(LinkId link) const override;
+  void add_unbooked(LinkMeter& meter) const override;
+  [[nodiscard]] std::vector<LinkCounters> counters() const override;
+  [[nodiscard]] std::vector<std::string> warnings(const std::vector<LinkCounters>& totals) const override;
+  void audit() const override;
 
  private:
   enum class Stage : std::uint8_t { unused, moving, arriving };
