@@ -79,10 +79,14 @@ Json deployment_json(const DeploymentSummary& deployment) {
 }
 
 Json traffic_json(const TrafficSummary& traffic) {
-  if (traffic.training) return {{"steps", traffic.transfers}, {"step_time_s", metric_json(traffic.duration)}};
+  if (traffic.training)
+    return {{"steps", traffic.transfers},
+            {"step_time_s", metric_json(traffic.duration)},
+            {"overloaded", traffic.overloaded}};
   return {{"transfers", traffic.transfers},
           {"bytes", traffic.bytes.value},
-          {"duration_s", metric_json(traffic.duration)}};
+          {"duration_s", metric_json(traffic.duration)},
+          {"overloaded", traffic.overloaded}};
 }
 
 Json power_json(const PowerSummary& power) {
@@ -163,10 +167,10 @@ Json parts_json(const std::vector<BusyPart>& parts) {
 
 }  // namespace
 
-Json json_document() { return {{"format", json_format}}; }
+Json json_document(std::string_view kind) { return {{"format", json_format}, {"kind", kind}}; }
 
 Json to_json(const RunResult& result) {
-  Json json = json_document();
+  Json json = json_document("run");
   json["seed"] = result.seed;
   json["simulated_s"] = result.simulated_s;
   json["lead_in_s"] = result.lead_in_s;
@@ -184,7 +188,7 @@ Json to_json(const RunResult& result) {
 }
 
 Json to_json(const Plan& plan) {
-  Json json = json_document();
+  Json json = json_document("check");
   json["warnings"] = plan.warnings;
   json["deployments"] = by_name(plan.deployments, plan_json);
   return json;

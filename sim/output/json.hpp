@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -13,8 +14,8 @@ namespace racksim {
 
 using Json = nlohmann::ordered_json;
 
-/// An object that so far holds only the `format` number.
-Json json_document();
+/// An object that so far holds only the `format` number and its `kind`; docs/results.md lists the kinds.
+Json json_document(std::string_view kind);
 
 Json to_json(const RunResult& result);
 Json to_json(const Plan& plan);

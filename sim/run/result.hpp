@@ -81,7 +81,8 @@ struct TrafficSummary {
   std::int64_t transfers = 0;
   Bytes bytes;
   MetricSummary duration;
-  bool training = false;  ///< Its transfers are then steps.
+  bool training = false;    ///< Its transfers are then steps.
+  bool overloaded = false;  ///< It sends faster than its links carry.
 };
 
 /// A link in one direction, a replica's devices, or a host.

@@ -88,12 +88,13 @@ void Caveats::add_warnings(RunResult& result, const Faults& faults) const {
       warn("workloads", result.workloads[index].name, problem);
   }
   for (std::size_t index = 0; index < result.traffic.size(); ++index) {
-    const TrafficSummary& traffic = result.traffic[index];
+    TrafficSummary& traffic = result.traffic[index];
+    traffic.overloaded = piling_up_[index];
     if (traffic.transfers == 0)
       warn("traffic", traffic.name,
            traffic.training ? "no whole step ran between the warm-up and the end of the run"
                             : "none of it started and ended between the warm-up and the end of the run");
-    if (piling_up_[index]) {
+    if (traffic.overloaded) {
       warn("traffic", traffic.name,
            "it sends faster than its links carry, so its transfers pile up and the results depend on the "
            "length of the run");

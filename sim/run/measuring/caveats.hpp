@@ -51,6 +51,7 @@ class Caveats {
   /// Why this run cannot give the workload's confidence intervals; empty if it can.
   [[nodiscard]] std::string why_unsteady(std::size_t workload) const;
 
+  /// Also marks the traffic that is overloaded.
   void add_warnings(RunResult& result, const Faults& faults) const;
 
  private:
