@@ -54,7 +54,7 @@ std::string capacity_report(const CapacityStudy& study) {
 }
 
 std::string capacity_json(const CapacityStudy& study) {
-  Json json = json_document();
+  Json json = json_document("capacity");
   json.update(json_of(study.cases.front(), study.rate_per_s));
   json["replications"] = study.replications;
   json["confirming_seeds"] = confirming_seeds(study.replications);

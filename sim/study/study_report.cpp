@@ -111,7 +111,7 @@ std::string comparison_report(const std::vector<Candidate>& candidates) {
 }
 
 Json comparison_document(const std::vector<Candidate>& candidates) {
-  Json json = json_document();
+  Json json = json_document("compare");
   for (const Candidate& candidate : candidates)
     json["candidates"].push_back({{"name", candidate.name}, {"result", to_json(candidate.result)}});
   return json;

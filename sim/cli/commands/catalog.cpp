@@ -106,7 +106,7 @@ std::string entry_text(const CatalogEntry& entry) {
 ExitStatus show_catalog(const Arguments& arguments) {
   const Catalog catalog = open_catalog(arguments);
   const std::vector<std::string>& words = arguments.operands;
-  Json json = json_document();
+  Json json = json_document("catalog");
   std::vector<std::string> pages;
   for (const std::string& kind : words.empty() ? all_kinds() : std::vector{kind_named(catalog, words[0])}) {
     const std::vector<CatalogEntry> entries =

@@ -22,7 +22,7 @@ ExitStatus import_file(const Arguments& arguments) {
                     open_catalog(arguments));
   print_warnings(arguments, imported.warnings);
   if (arguments.has("json")) {
-    Json json = json_document();
+    Json json = json_document("import");
     json["system"] = to_json(imported.system);
     json["warnings"] = imported.warnings;
     print(json_text(json));

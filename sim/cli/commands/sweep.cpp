@@ -66,7 +66,7 @@ ExitStatus print_plan(const Arguments& arguments, const ScenarioFile& file, std:
     if (arguments.has(option))
       throw InputError{{"--plan"}, fmt::format("runs nothing; leave out --{}", option)};
   }
-  Json json = json_document();
+  Json json = json_document("sweep_plan");
   json["points"] = plan_sweep(file, std::string{program_version()}, {}, jobs).points;
   for (const std::filesystem::path& each : file.files())
     json["files"].push_back(std::filesystem::absolute(each).string());

@@ -17,7 +17,7 @@ constexpr std::size_t most_summary_bytes = 2'000'000'000;
 
 ResultFile result_file(const Arguments& arguments, const Journal& sweep, std::size_t json_bytes) {
   const SweepHeader& header = sweep.header();
-  ResultFile file{header.version, header.seed, header.scenario, json_text(json_document())};
+  ResultFile file{header.version, header.seed, header.scenario, json_text(json_document("sweep"))};
   if (json_bytes <= most_summary_bytes) {
     file.long_summary = sweep_json(sweep.records());
   } else {

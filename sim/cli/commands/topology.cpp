@@ -42,7 +42,7 @@ Json graph_json(const Topology& topology) {
                      {"bytes_per_s", link.bandwidth.value},
                      {"latency_s", link.latency.seconds()}});
   }
-  Json json = json_document();
+  Json json = json_document("topology");
   json["nodes"] = std::move(nodes);
   json["links"] = std::move(links);
   return json;

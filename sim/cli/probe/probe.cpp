@@ -72,7 +72,7 @@ Json json_value(const ProbeMap<Value>& map) {
 }
 
 std::string json_of(const ProbeAnswer& answer) {
-  Json json = json_document();
+  Json json = json_document("probe");
   json["time_s"] = or_null(answer.time_s);
   json["bound"] = answer.time_s ? Json(answer.bound) : Json();
   for (const ProbeFigure& figure : answer.figures) {

@@ -67,7 +67,7 @@ std::string calibration_report(const Calibration& calibration) {
 }
 
 std::string calibration_json(const Calibration& calibration) {
-  Json json = json_document();
+  Json json = json_document("calibrate");
   json["fits"] = Json::array();
   for (const EntryFit& fit : calibration.fits) {
     Json keys = Json::object();

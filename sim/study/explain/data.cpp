@@ -97,7 +97,7 @@ Json remedy_json(const Remedy& remedy) {
 }  // namespace
 
 std::string explanation_json(const Scenario& scenario, const Explanation& found) {
-  Json json = json_document();
+  Json json = json_document("explain");
   json["workload"] = found.workload().name;
   json["metric"] = metric_names.at(static_cast<std::size_t>(found.question.metric));
   add_score(json, found.baseline);

@@ -63,7 +63,7 @@ Json winner_json(const Trial& winner, const RunResult& as_written) {
 }  // namespace
 
 std::string size_json(const Study& study) {
-  Json json = json_document();
+  Json json = json_document("size");
   json["objective"] = cost_names.at(static_cast<std::size_t>(study.options.cost));
   json["deployment"] = study.options.deployment;
   json["replications"] = study.options.replications;

@@ -22,7 +22,7 @@ void for_each_member(auto& header, const auto& visit) {
 }  // namespace
 
 std::string header_line(const SweepHeader& header) {
-  Json json = json_document();
+  Json json = json_document("sweep_journal");
   for_each_member(header, [&](const char* name, const auto& member) { json[name] = member; });
   if (header.requests) json["requests"] = true;
   return json_line(json);

@@ -163,7 +163,7 @@ InParts<std::string> sweep_report(const std::vector<std::string>& paths, const P
 
 InParts<std::string> sweep_json(const PointRecords& points) {
   return [points](const auto& take) {
-    Json frame = json_document();
+    Json frame = json_document("sweep");
     frame["points"] = Json::array();
     const std::string empty = json_line(frame);
     const std::size_t inside = empty.rfind(']');
