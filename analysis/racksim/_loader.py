@@ -14,6 +14,7 @@ import pandas as pd
 from racksim._errors import NewerFormatError, ResultFileError
 from racksim._files import StoredFile
 from racksim._result import Result
+from racksim._upgrade import upgrade_scenario, upgrade_summary
 
 _NEWEST_FORMAT = 1
 _HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
@@ -47,7 +48,7 @@ def _read(path: Path, stream: BinaryIO, source: bytes | StoredFile) -> Result:
         with h5py.File(stream, "r") as file:
             _check_format(path, file)
             return _read_result(file, source)
-    except (OSError, KeyError, RuntimeError, TypeError, ValueError) as error:
+    except (OSError, AttributeError, KeyError, RuntimeError, TypeError, ValueError) as error:
         raise ResultFileError(
             f"{path}: the file is truncated or damaged; copy it again, or repeat the run"
         ) from error
@@ -66,13 +67,16 @@ def _check_format(path: Path, file: h5py.File) -> None:
 
 def _read_result(file: h5py.File, source: bytes | StoredFile) -> Result:
     root = file["/"]  # Older h5py keeps the order of creation for a group, but not for the file itself.
+    tables = {name: _read_table(item) for name, item in root.items() if isinstance(item, h5py.Group)}
+    summary = json.loads(_decode(file["summary"][()]))
+    upgrade_summary(summary, tables)
     return Result(
         format=int(file.attrs["format"]),
         version=file.attrs["version"],
         seed=int(file.attrs["seed"]),
-        scenario=_decode(file["scenario"][()]),
-        summary=json.loads(_decode(file["summary"][()])),
-        tables={name: _read_table(item) for name, item in root.items() if isinstance(item, h5py.Group)},
+        scenario=upgrade_scenario(_decode(file["scenario"][()]), file.attrs["version"]),
+        summary=summary,
+        tables=tables,
         _source=source,
     )
 

@@ -1,15 +1,13 @@
-"""Chooses the headline figures of each kind of result. A file of an older version may lack any field."""
+"""Chooses the headline figures of each kind of result."""
 
 import json
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+
+import pandas as pd
 
 from racksim._cells import interval, number, rate, seconds, share, verdict, with_interval
 from racksim._display import Section
-from racksim._summary import ONE_SHARD, ONLY_IN_THE_TABLE, Json, kind_of, searches_of, traffic_of, verdict_on
-
-if TYPE_CHECKING:
-    from racksim._result import Result
+from racksim._summary import ONE_SHARD, ONLY_IN_THE_TABLE, Json, searches_of, verdict_on
 
 _METRICS = {"latency_s": "latency", "ttft_s": "TTFT", "tpot_s": "TPOT", "itl_s": "ITL"}
 _TIMES = {**_METRICS, "duration_s": "duration", "step_time_s": "step time"}
@@ -24,11 +22,10 @@ _RUN_HEADING = [
 ]
 
 
-def overview_of(result: "Result") -> list[Section]:
-    summary = result.summary
-    command, runs = kind_of(result), [summary]
+def overview_of(summary: Json, tables: dict[str, pd.DataFrame], seed: int) -> list[Section]:
+    command, runs = summary["kind"], [summary]
     if command == "size":
-        sections = _size(result)
+        sections = _size(summary, tables["layouts"])
     elif command == "explain":
         sections, runs = _explanation(summary), [summary["result"]]
     elif command == "capacity":
@@ -37,18 +34,20 @@ def overview_of(result: "Result") -> list[Section]:
         sections = _comparison(summary)
         runs = [each["result"] for each in summary["candidates"]]
     elif command == "sweep" and "points" not in summary:
-        sections = [Section(f"Points ({len(result.points):,})", lines=[f"Not shown: {ONLY_IN_THE_TABLE}."])]
+        sections = [
+            Section(f"Points ({len(tables['points']):,})", lines=[f"Not shown: {ONLY_IN_THE_TABLE}."])
+        ]
     elif command == "sweep":
         sections = _sweep(summary["points"])
         runs = [each["result"] for each in summary["points"] if "result" in each]
     else:
         sections = _run(summary)
-    sizes = ", ".join(f"{name} ({len(table):,})" for name, table in result.tables.items())
+    sizes = ", ".join(f"{name} ({len(table):,})" for name, table in tables.items())
     key = "" if command in ("explain", "size") else " Brackets hold 95% intervals, where there are any."
     return [
         Section(
             f"racksim {command}",
-            lines=[f"Seed {result.seed}.{key}", *[ONE_SHARD] * ("shard" in result.tables)],
+            lines=[f"Seed {seed}.{key}", *[ONE_SHARD] * ("shard" in tables)],
         ),
         *sections,
         Section("Devices", lines=list(dict.fromkeys(line for run in runs for line in _footings(run)))),
@@ -61,8 +60,7 @@ def _warnings(summary: Json, runs: list[Json]) -> list[str]:
     if "candidates" in summary:
         named = [(each["name"], each["result"]) for each in summary["candidates"]]
     elif "points" in summary:
-        points = enumerate(summary["points"])
-        named = [(f"point {each.get('point', index)}", each.get("result", {})) for index, each in points]
+        named = [(f"point {each['point']}", each.get("result", {})) for each in summary["points"]]
     else:
         return list(runs[0].get("warnings", []))
     givers: dict[str, list[str]] = {}
@@ -92,7 +90,7 @@ def _owners(document: Json) -> list[tuple[str, Json]]:
 
 def _run(run: Json) -> list[Section]:
     sections = []
-    for kind, owners in (("Workload", run.get("workloads", {})), ("Traffic", traffic_of(run))):
+    for kind, owners in (("Workload", run.get("workloads", {})), ("Traffic", run.get("traffic", {}))):
         for name, each in owners.items():
             rows = [
                 [title, *(_percentile(each[key], percentile) for percentile in _PERCENTILES)]
@@ -137,7 +135,7 @@ def _bands(ranges: Json) -> list[Section]:
 
 def _run_rows(run: Json) -> Iterator[list[str]]:
     """A row under `_RUN_HEADING` for each workload, or failing those for each source of traffic."""
-    for name, each in (run.get("workloads") or traffic_of(run)).items():
+    for name, each in (run["workloads"] or run["traffic"]).items():
         lost = sum(each.get(key, 0) for key in _LOSSES) / each["offered"] if each.get("offered") else None
         times = [_percentile(each.get(key), "p99") for key in _TIMES if key != "itl_s"]
         state = [verdict(each.get("slo_met")), "overloaded" if each.get("overloaded") else ""]
@@ -148,8 +146,8 @@ def _sweep(points: list[Json]) -> list[Section]:
     paths = list(dict.fromkeys(path for point in points for path in point["parameters"]))
     replicated = any(point["replication"] for point in points)
     rows, errors = [["point", "case", *paths, "replication", *_RUN_HEADING]], []
-    for index, point in enumerate(points):
-        label = str(point.get("point", index))
+    for point in points:
+        label = str(point["point"])
         if "error" in point:
             errors.append(f"point {label}: {point['error']}")
         values = [point["parameters"].get(path, "") for path in paths]
@@ -226,8 +224,7 @@ def _explanation(summary: Json) -> list[Section]:
     ]
 
 
-def _size(result: "Result") -> list[Section]:
-    layouts = result.tables["layouts"]
+def _size(summary: Json, layouts: pd.DataFrame) -> list[Section]:
     rows = [["layout", "system", "devices", "watts", "USD/h", "worst value / limit", "bound by", "SLO", ""]]
     for each in layouts[(layouts.on_front == 1) | (layouts.winner == 1)].to_dict("records"):
         figures = [number(each[key]) for key in ("devices", "power_w", "usd_per_hour", "slo_ratio")]
@@ -236,6 +233,6 @@ def _size(result: "Result") -> list[Section]:
     winners = layouts[layouts.winner == 1]
     answer = [f"{each['layout']} on {each['system']}" for each in winners.to_dict("records")]
     return [
-        Section(f"The fewest {result.summary['objective']}", lines=answer or ["No layout meets the SLOs."]),
+        Section(f"The fewest {summary['objective']}", lines=answer or ["No layout meets the SLOs."]),
         Section(f"The Pareto front of {len(layouts):,} simulated layouts", rows),
     ]

@@ -37,6 +37,11 @@ class Result:
     tables: dict[str, pd.DataFrame]
     _source: bytes | StoredFile | None = None
 
+    @property
+    def kind(self) -> str:
+        """The command that made it, such as `run` or `sweep`."""
+        return str(self.summary["kind"])
+
     def save(self, path: FilePath) -> None:
         """Writes the HDF5 file as the simulator made it, so without any changes to the DataFrames."""
         path = Path(path).expanduser()
@@ -79,10 +84,10 @@ class Result:
         replace_together({file: partial(write, self.tables[name]) for name, file in files.items()})
 
     def __str__(self) -> str:
-        return text_of(overview_of(self))
+        return text_of(overview_of(self.summary, self.tables, self.seed))
 
     def _repr_html_(self) -> str:
-        return html_of(overview_of(self))
+        return html_of(overview_of(self.summary, self.tables, self.seed))
 
     def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
         printer.text(str(self))

@@ -24,7 +24,11 @@ def result():
 def test_a_result_says_how_it_was_made(result):
     assert (result.format, result.version, result.seed) == (1, "0.1.0", 2**64 - 1)
     assert result.scenario == "# Größe\nsystem: {preset: helios}\n"
-    assert result.summary == {"format": 1, "workloads": {"users": {"offered": 3, "ttft_s": None}}}
+    assert result.summary == {
+        "format": 1,
+        "kind": "run",
+        "workloads": {"users": {"offered": 3, "ttft_s": None}},
+    }
 
 
 def test_tables_and_columns_keep_their_order_and_units(result):

@@ -1,9 +1,11 @@
 """Each plot's marks are held to figures worked out from the tables, which most plots do not read."""
 
 import io
+import json
 import subprocess
 from dataclasses import replace
 
+import h5py
 import matplotlib
 import nbclient
 import nbformat
@@ -514,7 +516,7 @@ def test_a_workload_has_no_line_or_bar_in_a_case_that_lacks_it(make):
         assert "extra, alone" not in text
 
 
-def test_a_change_is_a_share_of_the_mean_or_in_an_older_file_of_the_first_seed(make):
+def test_a_change_is_a_share_of_the_mean_or_in_an_older_file_of_the_first_seed(make, tmp_path):
     result = make("compare", SERVER, SERVER.replace("mean: 10 ms", "mean: 1 ms"))
     first, second = result.summary["candidates"]
     change = second["differences"]["workloads"]["users"]["latency_s"]["p99"]
@@ -523,7 +525,11 @@ def test_a_change_is_a_share_of_the_mean_or_in_an_older_file_of_the_first_seed(m
     fall = drawn(plot.comparison(result), "b: latency p99").get_xdata()[0]
     assert fall == pytest.approx(100 * (40 / 940 - 1), abs=1)
     del change["baseline"]
-    older = plot.comparison(result)
+    result.save(tmp_path / "older.h5")
+    with h5py.File(tmp_path / "older.h5", "r+") as file:
+        del file["summary"]
+        file["summary"] = json.dumps(result.summary)
+    older = plot.comparison(racksim.load(tmp_path / "older.h5"))
     assert drawn(older, "b: latency p99").get_xdata()[0] == pytest.approx(-50)
     assert "as % of the figure of a on the first seed" in words(older)
 

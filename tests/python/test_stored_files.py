@@ -1,6 +1,8 @@
 """Files that earlier releases wrote still open, and one that is not a whole result is refused."""
 
 import io
+import json
+import shutil
 from pathlib import Path
 
 import h5py
@@ -59,6 +61,71 @@ def test_a_stored_scenario_still_runs_and_meets_the_same_requests(folder):
     # Times may change as the models improve; what a seed asks for may not.
     asked = ["arrival_s", "input_tokens", "output_tokens"]
     pd.testing.assert_frame_equal(racksim.run("stored.yaml").requests[asked], stored.requests[asked])
+
+
+def fields(document):
+    """The path of every field."""
+    if isinstance(document, list):
+        return {path for each in document for path in fields(each)}
+    if isinstance(document, dict):
+        return {(key, *path) for key, each in document.items() for path in fields(each) | {()}}
+    return set()
+
+
+@pytest.mark.parametrize("name", EVERY_FILE)
+def test_a_stored_file_has_every_field_of_a_new_one_and_is_repeated_whole(name, folder, command_line):
+    stored = racksim.load(STORED / name)
+    assert stored.kind == name.split("-")[0]
+    (folder / "stored.yaml").write_text(stored.scenario)
+    printed = json.loads(command_line(stored.kind, "stored.yaml", "--json", "-o", "again.h5"))
+    assert fields(stored.summary) == fields(printed)
+    assert "measure: whole" in racksim.load("again.h5").scenario
+
+
+def rewritten(path, version, **texts):
+    """Loads the file as if that version had written those datasets."""
+    with h5py.File(path, "r+") as file:
+        file.attrs["version"] = version
+        for name, text in texts.items():
+            del file[name]
+            file[name] = text
+    return racksim.load(path)
+
+
+def test_only_a_scenario_from_before_the_steady_state_is_measured_whole(folder):
+    path = shutil.copy(STORED / "run-0.1.0.h5", folder)
+    block = "run:\n  warmup: 0 s\nseed: 1\n"
+    assert (
+        rewritten(path, "0.2.0", scenario=block).scenario
+        == "run:\n  measure: whole\n  warmup: 0 s\nseed: 1\n"
+    )
+    assert rewritten(path, "0.3.0", scenario=block).scenario == block
+
+
+@pytest.mark.parametrize("command", ["run", "sweep", "compare", "capacity", "explain", "size"])
+def test_a_summary_without_kind_or_overload_gets_those_that_the_simulator_gives(
+    command, server, folder, command_line
+):
+    copy = {"from": "gpu1", "to": "gpu2", "bytes": "20 GB", "every": "100 ms"}  # 200 GB/s on a link of 47.
+    server["workloads"]["w"]["requests"] = 100
+    server["run"] = {"measure": "whole"}
+    if command != "size":
+        server["traffic"] = {"heavy": copy, "light": copy | {"to": "gpu3", "bytes": "1 GB"}}
+    Path("a.yaml").write_text(json.dumps(server))
+    more = {"compare": ["a.yaml"], "sweep": ["--vary=deployments.d.replicas=[1, 2]"]}.get(command, [])
+    text = command_line(command, "a.yaml", *more, "--json", "-o", "old.h5")
+    assert json.loads(text)["kind"] == command
+
+    def as_before(owner):
+        dropped = "kind" if "format" in owner else "overloaded" if "transfers" in owner else None
+        return {key: each for key, each in owner.items() if key != dropped}
+
+    summary = rewritten(
+        "old.h5", "0.2.0", summary=json.dumps(json.loads(text, object_hook=as_before))
+    ).summary
+    assert summary == json.loads(text)
+    if command == "run":
+        assert [each["overloaded"] for each in summary["traffic"].values()] == [True, False]
 
 
 def refusals(path, command_line):

@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 
 from racksim import _cells
 from racksim._result import Result
-from racksim._summary import Json, kind_of
+from racksim._summary import Json
 from racksim.plot import _canvas, _notes, _palette, _select, _sweep, _units
 from racksim.plot._select import Names, PlotError, Results
 from racksim.plot._sweep import Where
@@ -81,8 +81,7 @@ def tail_by_cause(
         "The mean of completed requests at or above p99, without the warm-up, so a bar can pass p99.",
         "The median's is of those from p45 to p55." * with_median,
         "Replications are averaged." * any(len(runs) > 1 for _, runs in groups),
-        "A comparison's bars are of its first seed."
-        * any("candidates" in each.summary for _, each in results),
+        "A comparison's bars are of its first seed." * any(each.kind == "compare" for _, each in results),
         f"{_notes.capitalised(_notes.losses(chosen))}.",
         "A cause is where the time went, not what would remove it.",
         *(_sweep.scope_note(each, where) for _, each in results),
@@ -93,8 +92,7 @@ def tail_by_cause(
 
 def _runs(result: Result, where: Where) -> list[tuple[str, list[Json]]]:
     """Each setting's replications; none if it could not run."""
-    kind = kind_of(result)
-    if kind == "sweep":
+    if result.kind == "sweep":
         points = _sweep.points_of(result, where)
         paths = [_sweep.CASE, *_sweep.axes_of(points)]
         return [
@@ -102,7 +100,7 @@ def _runs(result: Result, where: Where) -> list[tuple[str, list[Json]]]:
             for copies in _sweep.grouped(points, lambda each: tuple(each.settings.values())).values()
         ]
     _sweep.refuse_where(result, where)
-    if kind == "compare":
+    if result.kind == "compare":
         return [(each["name"], [each["result"]]) for each in result.summary["candidates"]]
     return [("", [_select.run_of(result)])]
 
@@ -117,7 +115,7 @@ def _bar(title: str, runs: list[Json], name: str, metric: str) -> _Bar:
 
 
 def _has_median(result: Result) -> bool:
-    return kind_of(result) in ("run", "explain") and "requests" in result.tables
+    return result.kind in ("run", "explain") and "requests" in result.tables
 
 
 def _median_causes(result: Result, name: str) -> dict[str, float]:

@@ -26,12 +26,11 @@ class Change:
     candidate: str
     workload: str
     figure: str
-    first: float  # The first candidate's mean; in a file that lacks it, its figure on the first seed.
+    first: float  # The first candidate's mean.
     mean: float
     low: float
     high: float
     verdict: str
-    is_of_one_seed: bool
 
     def text(self, change: float) -> str:
         return ("-" if change < 0 else "+") + (_cells.rate if self.figure == "goodput" else _cells.seconds)(
@@ -40,10 +39,9 @@ class Change:
 
 
 def changes_of(summary: Json, percentile: str) -> list[Change]:
-    first, *others = summary["candidates"]
     changes = []
-    for candidate in others:
-        for group, owners in candidate.get("differences", {}).items():
+    for candidate in summary["candidates"][1:]:
+        for owners in candidate.get("differences", {}).values():
             for name, figures in owners.items():
                 for field, found in figures.items():
                     is_rate = field == "goodput_per_s"
@@ -51,24 +49,9 @@ def changes_of(summary: Json, percentile: str) -> list[Change]:
                     if change is None:
                         continue
                     title = "goodput" if is_rate else f"{_select.METRIC_TITLES[field[:-2]]} {percentile}"
-                    base = change.get("baseline") or _select.figure_of(
-                        first["result"], group, name, field, *[percentile] * (not is_rate)
-                    )
-                    low, high = change["ci95"]
+                    base, mean, (low, high) = change["baseline"], change["mean"], change["ci95"]
                     verdict = verdict_on(change, is_rate=is_rate)
-                    changes.append(
-                        Change(
-                            candidate["name"],
-                            name,
-                            title,
-                            base,
-                            change["mean"],
-                            low,
-                            high,
-                            verdict,
-                            "baseline" not in change,
-                        )
-                    )
+                    changes.append(Change(candidate["name"], name, title, base, mean, low, high, verdict))
     return changes
 
 
@@ -116,7 +99,7 @@ def comparison(
         ax, [(_canvas.key(color=colour, marker=marker), text) for text, colour, marker in used]
     )
     first = summary["candidates"][0]["name"]
-    one_seed = any(each.is_of_one_seed for each in changes)
+    one_seed = summary.get("baselines_of_first_seed", False)
     base = f"the figure of {first} on the first seed" if one_seed else f"the mean of {first}"
     ax.set_xlabel(_canvas.literal(f"Mean change, as % of {base}", 60))
     runs = {each["name"]: each["result"] for each in summary["candidates"]}

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator, PercentFormatter
 
 from racksim._result import Result
-from racksim._summary import Json, kind_of
+from racksim._summary import Json
 from racksim.plot import _canvas, _notes, _palette, _select, _units
 from racksim.plot._select import Names, PlotError, Results
 from racksim.plot._sweep import (
@@ -104,7 +104,7 @@ def _curves(results: Results, metric: str, workload: Names, where: Where) -> lis
 
 
 def _runs(result: Result, where: Where) -> list[tuple[str, int | None, Json]]:
-    if kind_of(result) != "sweep":
+    if result.kind != "sweep":
         refuse_where(result, where)
         return [("", None, _select.run_of(result))]
     if "requests" not in result.tables:
@@ -234,7 +234,7 @@ def _draw(
         *(
             failures_note(points_of(each, where))
             for _, each in _select.named(results, *_KINDS)
-            if "points" in each.summary
+            if each.kind == "sweep"
         ),
         *dict.fromkeys(scope_note(each, where) for _, each in _select.named(results, *_KINDS)),
         _notes.basis(each.run for each in curves),

@@ -7,7 +7,7 @@ import pandas as pd
 
 from racksim._errors import RacksimError
 from racksim._result import Result
-from racksim._summary import Json, kind_of
+from racksim._summary import Json
 
 Results = Result | Mapping[str, Result]
 Names = str | Sequence[str] | None
@@ -40,11 +40,10 @@ class PlotError(RacksimError, ValueError):
 def require(result: object, *kinds: str) -> Result:
     if not isinstance(result, Result):
         raise PlotError(f"expected a Result, such as racksim.load() gives, not a {type(result).__name__}")
-    kind = kind_of(result)
-    if kind not in kinds:
+    if result.kind not in kinds:
         raise PlotError(
-            f"this plot needs a result of {' or '.join(kinds)}, and this is one of {kind}, "
-            f"whose plots are: {_PLOTS[kind]}"
+            f"this plot needs a result of {' or '.join(kinds)}, and this is one of {result.kind}, "
+            f"whose plots are: {_PLOTS[result.kind]}"
         )
     return result
 

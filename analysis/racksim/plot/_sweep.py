@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from racksim._result import Result
-from racksim._summary import ONE_SHARD, ONLY_IN_THE_TABLE, Json, kind_of, traffic_of
+from racksim._summary import ONE_SHARD, ONLY_IN_THE_TABLE, Json
 from racksim.plot import _notes, _select
 from racksim.plot._select import PlotError
 
@@ -65,7 +65,7 @@ def points_of(result: Result, where: Where = None) -> list[Point]:
 def refuse_where(result: Result, where: Where) -> None:
     """For a result that is not a sweep."""
     if where is not None:
-        raise PlotError(f"where= chooses among a sweep's points, and this is a result of {kind_of(result)}")
+        raise PlotError(f"where= chooses among a sweep's points, and this is a result of {result.kind}")
 
 
 def axes_of(points: Sequence[Point]) -> list[str]:
@@ -116,7 +116,7 @@ def scope_note(result: Result, where: Where) -> str:
 
 def owner_of(run: Json | None, name: str) -> Json | None:
     """The summary of a workload, or else of a source of traffic."""
-    found: Json | None = run and (run["workloads"].get(name) or traffic_of(run).get(name))
+    found: Json | None = run and (run["workloads"].get(name) or run["traffic"].get(name))
     return found
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from racksim import _cells
 from racksim._result import Result
-from racksim._summary import ONLY_IN_THE_TABLE, Json, kind_of
+from racksim._summary import ONLY_IN_THE_TABLE, Json
 from racksim.plot import _notes, _select, _sweep
 from racksim.plot._capacity import capacity_text
 
@@ -19,7 +19,7 @@ class Answer:
 
 
 def answer_of(result: Result) -> Answer:
-    summary, kind = result.summary, kind_of(result)
+    summary, kind = result.summary, result.kind
     runs = [_select.run_of(result)]
     good = None
     if kind == "sweep" and "points" not in summary:

@@ -14,7 +14,6 @@ from racksim._files import replacing
 from racksim._loader import load
 from racksim._overview import overview_of
 from racksim._result import Result
-from racksim._summary import kind_of
 from racksim.report._answer import answer_of
 from racksim.report._pictures import pictures_of
 from racksim.report._tables import tables_of
@@ -29,14 +28,15 @@ def render(result: Result | FilePath, *, title: str | None = None) -> str:
     )
     environment.filters["base64"] = _base64
     style = _source("page.css")
+    overview = overview_of(result.summary, result.tables, result.seed)
     pictures, not_drawn = pictures_of(result)
     return environment.from_string(_source("page.html")).render(
-        title=f"racksim {kind_of(result)}" if title is None else title,
+        title=f"racksim {result.kind}" if title is None else title,
         result=result,
         style=style,
         style_hash=hashlib.sha256(style.encode()).digest(),
         answer=answer_of(result),
-        sections=[each.shown() for each in overview_of(result) if not each.title.startswith("Tables")],
+        sections=[each.shown() for each in overview if not each.title.startswith("Tables")],
         pictures=pictures,
         not_drawn=not_drawn,
         tables=tables_of(result),

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from racksim import plot
 from racksim._result import Result
-from racksim._summary import Json, kind_of
+from racksim._summary import Json
 from racksim.plot import _notes, _palette, _select, _sweep, _sweep_lines
 
 _Plan = tuple[str, Callable[[], Figure]]  # What it shows, and how to draw it.
@@ -53,17 +53,16 @@ def _picture(name: str, figure: Figure) -> Picture:
 
 
 def _plans(result: Result) -> Iterator[_Plan]:
-    kind = kind_of(result)
-    if kind == "explain":
+    if result.kind == "explain":
         yield "Remedies", partial(plot.remedies, result)
-    if kind in ("run", "explain"):
+    if result.kind in ("run", "explain"):
         yield from _of_run(result)
-    elif kind == "sweep":
+    elif result.kind == "sweep":
         yield from _of_sweep(result) if "points" in result.summary else ()
-    elif kind == "compare":
+    elif result.kind == "compare":
         yield "Paired differences", partial(plot.comparison, result)
         yield from _causes(result, list(result.summary["candidates"][0]["result"]["workloads"].values()))
-    elif kind == "capacity":
+    elif result.kind == "capacity":
         yield "Capacity", partial(plot.capacity, result)
     else:
         yield "Pareto front", partial(plot.pareto, result)

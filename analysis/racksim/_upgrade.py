@@ -1,0 +1,57 @@
+"""Brings what an earlier racksim stored up to date, so that no other module knows of versions."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from racksim._summary import Json
+
+_KIND_BY_FIELD = {
+    "objective": "size",
+    "remedies": "explain",
+    "candidates": "compare",
+    "load_factor": "capacity",
+}
+
+
+def upgrade_scenario(scenario: str, version: str) -> str:
+    """Before 0.3.0 every run was measured whole. A resolved `run` is a map on one line, or a block."""
+    if not version.startswith(("0.1.", "0.2.")):
+        return scenario
+    scenario = re.sub(r"^run: \{", "run: {measure: whole, ", scenario, flags=re.MULTILINE)
+    return re.sub(r"^run:\n", "run:\n  measure: whole\n", scenario, flags=re.MULTILINE)
+
+
+def upgrade_summary(summary: Json, tables: Collection[str]) -> None:
+    """Goes by what is missing, since `merge` puts the points of earlier shards in a new summary."""
+    if "kind" not in summary:
+        kinds = (kind for field, kind in _KIND_BY_FIELD.items() if field in summary)
+        summary["kind"] = next(kinds, "sweep" if "points" in tables else "run")
+    points, candidates = summary.get("points", []), summary.get("candidates", [])
+    for number, point in enumerate(points):
+        point.setdefault("point", number)
+    holders = [summary, summary.get("winner") or {}, *points, *candidates]
+    for run in [summary, *(each["result"] for each in holders if "result" in each)]:
+        if "simulated_s" in run:
+            _upgrade_run(run)
+    for candidate in candidates:
+        if _add_baselines(candidate.get("differences", {}), candidates[0]["result"]):
+            summary["baselines_of_first_seed"] = True
+
+
+def _upgrade_run(run: Json) -> None:
+    run.setdefault("kind", "run")
+    run.setdefault("lead_in_s", 0.0)
+    for name, source in run.get("traffic", {}).items():
+        warned = (each.startswith(f"traffic.{name}: it sends faster") for each in run["warnings"])
+        source.setdefault("overloaded", any(warned))
+
+
+def _add_baselines(differences: Json, first: Any) -> bool:
+    """0.1 kept no means, so the first candidate's run stands in. Returns whether any was missing."""
+    if isinstance(differences.get("real"), bool):
+        missing = "baseline" not in differences
+        differences.setdefault("baseline", first or 0.0)
+        return missing
+    added = [_add_baselines(each, (first or {}).get(key)) for key, each in differences.items() if each]
+    return any(added)
