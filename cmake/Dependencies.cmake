@@ -1,3 +1,5 @@
+list(APPEND CMAKE_MODULE_PATH ${CMAKE_CURRENT_LIST_DIR})
+
 # Looks for a package, and notes the Debian packages that provide it if it is missing.
 macro(racksim_find name debian)
   find_package(${name} ${ARGN} QUIET)
@@ -11,8 +13,11 @@ racksim_find(Boost "libboost-graph-dev libboost-program-options-dev" 1.74 CONFIG
 racksim_find(Eigen3 libeigen3-dev 3.3 CONFIG)
 racksim_find(fmt libfmt-dev)
 racksim_find(HDF5 libhdf5-dev COMPONENTS C)
+racksim_find(Iconv libc6-dev)
+racksim_find(LibCSV libcsv-dev)
 racksim_find(nlohmann_json nlohmann-json3-dev 3.10)
 racksim_find(pugixml libpugixml-dev 1.11)
+racksim_find(utf8cpp libutfcpp-dev)
 racksim_find(yaml-cpp libyaml-cpp-dev)
 if(missing_libraries)
   list(JOIN missing_libraries ", " missing_libraries)
@@ -22,6 +27,8 @@ if(missing_libraries)
 endif()
 find_package(Threads REQUIRED)
 
-# yaml-cpp's target gained a namespace in 0.8.
+# yaml-cpp's target gained a namespace in 0.8, and utfcpp's in 4.0.
+add_library(racksim::utf8 INTERFACE IMPORTED)
+target_link_libraries(racksim::utf8 INTERFACE $<IF:$<TARGET_EXISTS:utf8cpp::utf8cpp>,utf8cpp::utf8cpp,utf8cpp>)
 add_library(racksim::yaml INTERFACE IMPORTED)
 target_link_libraries(racksim::yaml INTERFACE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)

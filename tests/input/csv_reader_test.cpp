@@ -46,6 +46,10 @@ TEST_CASE("quotes hold separators, quotes and line ends") {
   CHECK(rows_of("start_s,name\n1,\"a,\"\"b\"\"\r\n\r\nc\"\n2,d") == "2:1/a,\"b\"\n\nc 5:2/d ");
 }
 
+TEST_CASE("a quote within a bare value is a character") {
+  CHECK(rows_of("start_s,name\n1,19\" rack\n2,a \"b\"") == "2:1/19\" rack 3:2/a \"b\" ");
+}
+
 TEST_CASE("a row that does not line up is refused") {
   CHECK(refusal("start_s,name\n1,a\n2") == Holding{"t.csv:3: name: the value is missing"});
   CHECK(refusal("start_s,name\n0,5,a") == Holding{"t.csv:2: the row has 3 values and the header 2"});

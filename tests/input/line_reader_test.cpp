@@ -37,6 +37,11 @@ TEST_CASE("every encoding of a text gives the same UTF-8") {
   }
 }
 
+TEST_CASE("UTF-8 and Latin-1 are told apart however late their first letter comes") {
+  const std::string ascii(100'000, 'a');
+  CHECK(lines_of(ascii + "\n\xc2\xb5\n\xe9t\xe9") == Lines{ascii, "\u00b5", "\u00e9t\u00e9"});
+}
+
 TEST_CASE("a line end or a character may straddle two reads") {
   // The reader takes 65,536 bytes at a time.
   const std::string first(65'535, 'a');
@@ -51,6 +56,7 @@ TEST_CASE("what is not text is refused by name") {
   CHECK(refusal("PK\x03\x04") == Holding{"workbook"});
   CHECK(refusal("one\ntw\0o"sv) == Holding{"t.txt:2: this is not text"});
   CHECK(refusal(as_utf16("ab") + "c") == Holding{"middle of a character"});
+  CHECK(refusal(as_utf16("a\nb").append("\x00\xde\x63\x00"sv)) == "t.txt:2: this is not valid UTF-16");
   CHECK(refusal(std::string(2U << 20U, 'a')) == "t.txt:1: this line is longer than 1 MiB");
 }
 

@@ -30,7 +30,8 @@ TEST_CASE("the spellings of one moment are equal") {
        {"2023-11-16 18:15:46.6800000", "2023-11-16T18:15:46.68Z", "2023/11/16 18:15:46,68 UTC",
         "20231116T18:15:46.68", "2023-11-17 00:00:46.68+05:45", "2023-11-16 10:15:46.68 -0800",
         "16.11.2023 18:15:46.68", "16/11/2023 18:15:46.68", "11/16/2023, 6:15:46.68 PM",
-        "16-Nov-2023 18:15:46.68", "November 16, 2023 18:15:46.68 GMT+0"}) {
+        "16-Nov-2023 18:15:46.68", "16 NOV 2023 11:45:46.68 pm UTC+5:30",
+        "November 16, 2023 18:15:46.68 GMT+0"}) {
     CAPTURE(text);
     CHECK(after_moment({text}) == 0);
   }
@@ -51,11 +52,14 @@ TEST_CASE("an earlier row decides whether the day comes first") {
 TEST_CASE("a timestamp that is impossible, coarse or unclear is refused") {
   CHECK(refusal({"2023-02-29 00:00:00"}) == Holding{"not a day of the calendar"});
   CHECK(refusal({"2023-11-16 24:00:00"}) == Holding{"not a time of day"});
+  CHECK(refusal({"2023-11-16 18:15:4"}) == Holding{"not a time of day"});
+  CHECK(refusal({"2023-11-16 18:15:60"}) == Holding{"not a time of day"});
+  CHECK(refusal({"11/30/2023 00:00:00", "30/11/2023 00:00:00"}) == Holding{"not a day of the calendar"});
   CHECK(refusal({"11/16/2023 18:15"}) == Holding{"has no seconds"});
   CHECK(refusal({"16/11/23 18:15:46"}) == Holding{"four digits"});
   CHECK(refusal({"2023-11-16 18:15:46 CET"}) == Holding{"unknown time zone"});
   CHECK(refusal({"2023-11-16 18:15:46Z", "2023-11-16 18:15:47"}) == Holding{"on every row or on none"});
-  for (const char* text : {"", "15:46.7", "45246.76", "Total"})
+  for (const char* text : {"", "15:46.7", "45246.76", "2023111 18:15:46", "Total"})
     CHECK(refusal({text}) == Holding{"is not a date and time"});
 }
 

@@ -11,12 +11,15 @@ LIBRARIES = {
     "boost/graph/": "Boost::graph",
     "boost/program_options": "Boost::program_options",
     "boost/": "Boost::",
+    "csv.h": "LibCSV::",
     "fmt/": "fmt::",
     "hdf5.h": "HDF5::",
     "H5": "HDF5::",
+    "iconv.h": "Iconv::",
     "nlohmann/": "nlohmann_json::",
     "pugixml.hpp": "pugixml::",
     "unsupported/Eigen/": "Eigen3::",
+    "utf8.h": "racksim::utf8",
     "yaml-cpp/": "racksim::yaml",
 }
 STANDARD_OR_SYSTEM = re.compile(r"[a-z_]+|(sys/)?[a-z]+\.h")

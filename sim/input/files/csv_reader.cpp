@@ -13,24 +13,12 @@
 namespace racksim {
 namespace {
 
+using Split = CsvSplitter::Row;
+
 constexpr std::size_t most_titles = 100;
 constexpr std::string_view separators = ",;\t|";
 /// For a table of one column, where a comma can only be part of a number. No line holds a zero byte.
 constexpr char no_separator = '\0';
-
-/// Spreadsheets and web pages leave no-break and zero-width spaces around values.
-std::string_view without_padding(std::string_view text) {
-  const auto visible = [](unsigned char byte) { return byte > ' ' && byte < 0x80; };
-  while (!text.empty() && !(visible(text.front()) && visible(text.back()))) {
-    const std::size_t size = text.size();
-    for (const std::string_view blank : {" ", "\t", "\n", "\x1a", "\u00a0", "\u200b", "\ufeff"}) {
-      if (text.starts_with(blank)) text.remove_prefix(blank.size());
-      if (text.ends_with(blank)) text.remove_suffix(blank.size());
-    }
-    if (text.size() == size) break;
-  }
-  return text;
-}
 
 /// What is left of a name without its letter case, spacing and punctuation.
 std::string comparable(std::string_view name) {
@@ -49,44 +37,6 @@ std::string comparable(std::string_view name) {
   // The unit in `arrival_s` is not the plural in `arrivals`, which would be a count.
   if (starts_word && letters.ends_with('s')) letters += '_';
   return letters;
-}
-
-enum class Split : std::uint8_t { whole, open_quote, text_after_quote };
-
-/// Takes a quoted value, in which `""` is one quote, off the front of `rest`. False if it does not close.
-bool take_quoted(std::string_view& rest, std::string& value) {
-  value.clear();
-  for (rest.remove_prefix(1);; rest.remove_prefix(1)) {
-    const std::size_t quote = rest.find('"');
-    if (quote == std::string_view::npos) return false;
-    value += rest.substr(0, quote);
-    rest.remove_prefix(quote + 1);
-    if (!rest.starts_with('"')) break;
-    value += '"';
-  }
-  value = std::string{without_padding(value)};
-  return true;
-}
-
-/// Writes over `cells`, so that a row of the usual width allocates nothing.
-Split split(std::string_view rest, char separator, std::vector<std::string>& cells) {
-  for (std::size_t count = 1;; ++count) {
-    if (cells.size() < count) cells.emplace_back();
-    std::size_t end = rest.find(separator);
-    if (const std::string_view bare = without_padding(rest.substr(0, end)); !bare.starts_with('"')) {
-      cells[count - 1] = bare;
-    } else {
-      rest.remove_prefix(rest.find('"'));
-      if (!take_quoted(rest, cells[count - 1])) return Split::open_quote;
-      end = rest.find(separator);
-      if (!without_padding(rest.substr(0, end)).empty()) return Split::text_after_quote;
-    }
-    if (end == std::string_view::npos) {
-      cells.resize(count);
-      return Split::whole;
-    }
-    rest.remove_prefix(end + 1);
-  }
 }
 
 /// How many cells there are, up to the last that holds something.
@@ -134,12 +84,15 @@ CsvReader::CsvReader(LineReader lines, const HeaderTest& is_header, std::string_
 
 bool CsvReader::try_header(const HeaderTest& is_header) {
   for (const char candidate : separators) {
-    if (split(record_, candidate, header_.names) != Split::whole) continue;
+    CsvSplitter splitter{candidate};
+    if (splitter.split(record_) != Split::whole) continue;
+    header_.names = splitter.cells();
     const bool one_column = header_.names.size() == 1;
     if (one_column && header_.names[0].find_first_of(separators) != std::string::npos) continue;
     header_.names.resize(filled_width(header_.names));
     if (!is_header(header_)) continue;
     separator_ = one_column ? no_separator : candidate;
+    splitter_ = CsvSplitter{separator_};
     header_line_ = lines_.line_number();
     return true;
   }
@@ -175,9 +128,10 @@ std::size_t CsvReader::column(std::string_view name) const {
 }
 
 void CsvReader::refuse_rows_above_header(std::size_t column) const {
-  std::vector<std::string> cells;
   for (const Title& title : titles_) {
-    if (is_comment(title.text, separator_) || split(title.text, separator_, cells) != Split::whole) continue;
+    CsvSplitter splitter{separator_};
+    if (is_comment(title.text, separator_) || splitter.split(title.text) != Split::whole) continue;
+    const std::vector<std::string>& cells = splitter.cells();
     if (filled_width(cells) <= column || cells.size() < header_.names.size()) continue;
     const std::string& text = cells[column];
     if (!text.empty() && text.find_first_not_of("0123456789.,:/+- eETZ") == std::string::npos) {
@@ -189,7 +143,7 @@ void CsvReader::refuse_rows_above_header(std::size_t column) const {
 
 bool CsvReader::next_row(std::size_t most_rows) {
   while (read_record()) {
-    if (filled_width(cells_) == 0) continue;
+    if (filled_width(splitter_.cells()) == 0) continue;
     check_row();
     if (++rows_ > most_rows) {
       fail(line_,
@@ -206,35 +160,31 @@ bool CsvReader::read_record() {
     if (!lines_.read(record_)) return false;
   } while (is_comment(record_, separator_));
   line_ = lines_.line_number();
-  for (Split outcome = split(record_, separator_, cells_); outcome != Split::whole;) {
-    if (outcome == Split::text_after_quote) {
+  std::string more;
+  for (Split outcome = splitter_.split(record_); outcome != Split::whole; outcome = splitter_.split(more)) {
+    if (outcome == Split::text_after_quote)
       fail(line_, "text follows a closing quote; write a quote within quotes as \"\"");
-    }
-    // A quoted value may run over several lines. Only an odd number of quotes on a line can close it.
-    std::string more;
-    do {
-      if (record_.size() > longest_row || !lines_.read(more))
-        fail(line_, "a quote in this row is never closed");
-      record_.append("\n").append(more);
-    } while (std::ranges::count(more, '"') % 2 == 0);
-    outcome = split(record_, separator_, cells_);
+    if (record_.size() > longest_row || !lines_.read(more))
+      fail(line_, "a quote in this row is never closed");
+    record_.append("\n").append(more);
   }
   return true;
 }
 
 void CsvReader::check_row() const {
+  const std::vector<std::string>& cells = splitter_.cells();
   const std::size_t width = header_.names.size();
-  if (cells_.size() < width) {
-    throw InputError{{.file = lines_.name(), .line = line_, .key = header_.names[cells_.size()]},
+  if (cells.size() < width) {
+    throw InputError{{.file = lines_.name(), .line = line_, .key = header_.names[cells.size()]},
                      fmt::format("the value is missing; the row {} has {} of the header's {} columns",
-                                 in_quotes(record_), cells_.size(), width)};
+                                 in_quotes(record_), cells.size(), width)};
   }
-  if (filled_width(cells_) > width) {
+  if (filled_width(cells) > width) {
     fail(line_,
          fmt::format("the row has {} values and the header {}; put quotes around a value that holds '{}'",
-                     filled_width(cells_), width, separator_));
+                     filled_width(cells), width, separator_));
   }
-  if (std::equal(header_.names.begin(), header_.names.end(), cells_.begin())) {
+  if (std::equal(header_.names.begin(), header_.names.end(), cells.begin())) {
     fail(line_, "the header is repeated here; remove it if the rows below belong to the same table");
   }
 }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "sim/core/error.hpp"
+#include "sim/input/files/csv_splitter.hpp"
 #include "sim/input/files/line_reader.hpp"
 
 namespace racksim {
@@ -56,7 +57,7 @@ class CsvReader {
   /// Moves to the next row; false after the last. A table with no rows, or over `most_rows`, is an error.
   bool next_row(std::size_t most_rows);
   [[nodiscard]] CsvCell cell(std::size_t column) const {
-    return {cells_[column], lines_.name(), line_, header_.names[column]};
+    return {splitter_.cells()[column], lines_.name(), line_, header_.names[column]};
   }
 
  private:
@@ -79,7 +80,7 @@ class CsvReader {
   int line_ = 0;  ///< Where the current row starts.
   std::size_t rows_ = 0;
   std::string record_;
-  std::vector<std::string> cells_;
+  CsvSplitter splitter_{separator_};
 };
 
 }  // namespace racksim

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdint>
 #include <fstream>
 #include <limits>
 #include <sstream>
@@ -10,6 +11,8 @@
 #include <utility>
 
 #include <fmt/core.h>
+#include <iconv.h>
+#include <utf8.h>
 
 #include "sim/core/text.hpp"
 
@@ -48,45 +51,14 @@ std::unique_ptr<std::istream> open_file(const std::filesystem::path& file, const
   return stream;
 }
 
-unsigned byte_at(std::string_view text, std::size_t index) { return static_cast<unsigned char>(text[index]); }
-bool is_continuation(unsigned byte) { return (byte & 0xc0U) == 0x80U; }
-
-void append_utf8(std::string& text, unsigned code) {
-  constexpr std::array<unsigned, 4> lead_bits{0x00, 0xc0, 0xe0, 0xf0};
-  unsigned following = 0;
-  for (const unsigned limit : {0x80U, 0x800U, 0x10000U}) following += code >= limit ? 1 : 0;
-  text += static_cast<char>(lead_bits.at(following) | (code >> (6 * following)));
-  while (following-- > 0) text += static_cast<char>(0x80U | ((code >> (6 * following)) & 0x3fU));
-}
-
-/// The length of the UTF-8 character that starts `text`; 0 if there is none.
-std::size_t utf8_length(std::string_view text) {
-  const unsigned lead = byte_at(text, 0);
-  if (lead < 0x80) return 1;
-  if (lead < 0xc2 || lead > 0xf4) return 0;
-  const std::size_t length = 2U + (lead >= 0xe0 ? 1 : 0) + (lead >= 0xf0 ? 1 : 0);
-  if (text.size() < length) return 0;
-  unsigned code = lead & (0x7fU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    if (!is_continuation(byte_at(text, i))) return 0;
-    code = (code << 6U) | (byte_at(text, i) & 0x3fU);
-  }
-  constexpr std::array<unsigned, 3> least{0x80, 0x800, 0x10000};
-  const bool surrogate = code >= 0xd800 && code <= 0xdfff;
-  return code < least.at(length - 2) || code > 0x10ffff || surrogate ? 0 : length;
-}
-
 std::string valid_utf8(std::string_view text) {
   // Files that were joined have a byte-order mark on a later line too.
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   std::string valid;
-  while (!text.empty()) {
-    const std::size_t length = utf8_length(text);
-    if (length == 0) append_utf8(valid, byte_at(text, 0));
-    valid += text.substr(0, length);
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return valid;
+  for (std::size_t bad = 0; (bad = utf8::find_invalid(text)) != std::string_view::npos;
+       text.remove_prefix(bad + 1))
+    utf8::append(static_cast<unsigned char>(text[bad]), valid.append(text, 0, bad));
+  return valid.append(text);
 }
 
 }  // namespace
@@ -133,54 +105,50 @@ bool LineReader::read(std::string& line) {
 bool LineReader::refill() {
   decoded_.clear();
   position_ = 0;
-  while (decoded_.empty() && !stream_->eof()) {
+  if (!stream_->eof() || !undecoded_.empty()) {
     const std::size_t kept = undecoded_.size();
     undecoded_.resize(kept + chunk_bytes);
     stream_->read(&undecoded_[kept], chunk_bytes);
     if (stream_->bad()) throw EnvironmentError{fmt::format("reading '{}' failed", name_)};
     undecoded_.resize(kept + static_cast<std::size_t>(stream_->gcount()));
-    if (encoding_ == Encoding::unknown) detect_encoding();
-    if (encoding_ == Encoding::utf8) {
-      decoded_.swap(undecoded_);
-    } else {
+    if (!std::exchange(started_, true)) look_at_start();
+    if (from_utf16_) {
       decode_utf16();
+    } else {
+      decoded_.swap(undecoded_);
     }
   }
   if (decoded_.empty() && !undecoded_.empty()) fail("the UTF-16 text ends in the middle of a character");
   return !decoded_.empty();
 }
 
-void LineReader::detect_encoding() {
+void LineReader::look_at_start() {
   const std::string_view start = undecoded_;
   for (const auto& [first_bytes, problem] : foreign_files) {
     if (start.starts_with(first_bytes)) throw InputError{{.file = name_}, problem};
   }
   // Without a byte-order mark, the zero half of the first letter shows the byte order.
   const bool half_zero = start.size() >= 2 && (start[0] == '\0') != (start[1] == '\0');
-  encoding_ = Encoding::utf8;
-  if (start.starts_with("\xff\xfe") || (half_zero && start[1] == '\0')) encoding_ = Encoding::utf16_little;
-  if (start.starts_with("\xfe\xff") || (half_zero && start[0] == '\0')) encoding_ = Encoding::utf16_big;
+  if (!half_zero && !start.starts_with("\xff\xfe") && !start.starts_with("\xfe\xff")) return;
+  iconv_t converter =
+      iconv_open("UTF-8", start[0] == '\0' || start.starts_with("\xfe\xff") ? "UTF-16BE" : "UTF-16LE");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1)
+    throw EnvironmentError{"iconv cannot decode UTF-16 here"};
+  from_utf16_.reset(converter, iconv_close);
 }
 
 void LineReader::decode_utf16() {
-  const std::size_t high = encoding_ == Encoding::utf16_big ? 0 : 1;
-  const auto unit_at = [&](std::size_t index) {
-    return (byte_at(undecoded_, index + high) << 8U) | byte_at(undecoded_, index + 1 - high);
-  };
-  constexpr unsigned replacement_character = 0xfffd;
-  std::size_t done = 0;
-  for (; done + 2 <= undecoded_.size(); done += 2) {
-    unsigned code = unit_at(done);
-    if ((code & 0xfc00U) == 0xd800) {
-      if (done + 4 > undecoded_.size()) break;  // Its other half is in the next chunk.
-      if (const unsigned low = unit_at(done + 2); (low & 0xfc00U) == 0xdc00) {
-        code = 0x10000 + ((code & 0x3ffU) << 10U) + (low & 0x3ffU);
-        done += 2;
-      }
-    }
-    append_utf8(decoded_, code >= 0xd800 && code <= 0xdfff ? replacement_character : code);
-  }
-  undecoded_.erase(0, done);
+  decoded_.resize(2 * undecoded_.size());
+  char* from = undecoded_.data();
+  char* to = decoded_.data();
+  std::size_t left = undecoded_.size();
+  std::size_t room = decoded_.size();
+  errno = 0;
+  iconv(from_utf16_.get(), &from, &left, &to, &room);
+  // The text before a bad character is handed out first, so that the error has the right line.
+  if (errno == EILSEQ && room == decoded_.size()) fail("this is not valid UTF-16");
+  decoded_.resize(decoded_.size() - room);
+  undecoded_.erase(0, undecoded_.size() - left);
 }
 
 void LineReader::fail(std::string_view problem) const {
@@ -189,7 +157,8 @@ void LineReader::fail(std::string_view problem) const {
 
 std::string in_quotes(std::string_view text) {
   std::size_t shown = std::min<std::size_t>(text.size(), 100);
-  while (shown > 0 && shown < text.size() && is_continuation(byte_at(text, shown))) --shown;
+  while (shown > 0 && shown < text.size() && (static_cast<unsigned char>(text[shown]) & 0xc0U) == 0x80U)
+    --shown;
   std::string printable{text.substr(0, shown)};
   std::ranges::replace_if(printable, [](unsigned char byte) { return byte < ' '; }, ' ');
   return fmt::format("'{}{}'", printable, shown < text.size() ? "..." : "");

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <filesystem>
 #include <istream>
 #include <memory>
@@ -34,17 +33,16 @@ class LineReader {
   [[nodiscard]] int line_number() const { return line_number_; }
 
  private:
-  enum class Encoding : std::uint8_t { unknown, utf8, utf16_little, utf16_big };
-
   bool refill();
-  void detect_encoding();
+  void look_at_start();
   void decode_utf16();
   [[noreturn]] void fail(std::string_view problem) const;
 
   std::unique_ptr<std::istream> stream_;
   std::string name_;
   std::size_t longest_line_;
-  Encoding encoding_ = Encoding::unknown;
+  std::shared_ptr<void> from_utf16_;  ///< An iconv converter; null for other text.
+  bool started_ = false;
   std::string undecoded_;
   std::string decoded_;
   std::size_t position_ = 0;  ///< In `decoded_`.

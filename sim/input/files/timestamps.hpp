@@ -3,6 +3,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <string_view>
 
 #include "sim/input/files/csv_reader.hpp"
 #include "sim/input/files/decimal.hpp"
@@ -16,6 +18,11 @@ class Timestamps {
   WideInt ticks(const CsvCell& cell);
 
  private:
+  WideInt midnight(std::string_view written, const CsvCell& cell);
+
+  std::optional<std::string> date_;  ///< As the last row wrote it; most rows repeat it.
+  WideInt midnight_ = 0;
+  std::string clock_;  ///< strptime needs a terminated copy.
   std::optional<bool> day_first_;
   std::optional<bool> zoned_;
 };
