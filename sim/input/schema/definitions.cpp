@@ -116,13 +116,12 @@ Json Definitions::inline_section(const Section& section, const Shapes& shapes) {
   return map;
 }
 
-Json Definitions::section(const Section& section, const Shapes& shapes) {
-  return define(section.name, inline_section(section, shapes));
-}
-
-Json Definitions::family(const Family& family, const Shapes& shapes) {
-  const std::string name{family.common.name};
-  return define(name + " or name", map_or(map_of(family, name, shapes), variant_names(family)));
+Json Definitions::map(std::string_view name, const Shapes& shapes) {
+  const DeclaredMap& declared = declared_map(name);
+  const std::string title{common_keys(declared).name};
+  const Family* family = std::get_if<Family>(&declared);
+  if (family == nullptr) return define(title, inline_section(common_keys(declared), shapes));
+  return define(title + " or name", map_or(map_of(*family, title, shapes), variant_names(*family)));
 }
 
 Json Definitions::distribution(Dimension dimension) {
@@ -157,8 +156,7 @@ Json Definitions::value(const Parameter& parameter) {
     case Parameter::Form::nested:
       break;
   }
-  report_bug(
-      fmt::format("the nested key '{}' has a shape in sim/input/schema/scenario_schema.cpp", parameter.name));
+  return map(parameter.name);
 }
 
 Json Definitions::map_of(const Section& section, ShapeSource& source) {

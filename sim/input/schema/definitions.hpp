@@ -10,13 +10,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "sim/input/schema/sections.hpp"
 #include "sim/input/schema/values.hpp"
-#include "sim/input/values/map_reader.hpp"
 
 namespace racksim::schema {
 
-/// What keys hold, by `KEY` or `VARIANT.KEY`. It is a bug to leave out a nested key, or to name one that is
-/// not declared.
+/// What keys hold, by `KEY` or `VARIANT.KEY`. A nested key that is left out holds the declared map of its
+/// name. It is a bug to name a key that is not declared.
 using Shapes = std::map<std::string, Json, std::less<>>;
 
 /// The schemas that it returns are short, and refer to the definitions.
@@ -30,11 +30,10 @@ class Definitions {
 
   Json quantity(Dimension dimension, const Bounds& bounds);
   Json choice(const Parameter& parameter);
-  Json section(const Section& section, const Shapes& shapes = {});
+  /// The declared map of this name. For a family, that or the bare name of a variant.
+  Json map(std::string_view name, const Shapes& shapes = {});
   /// In full and not defined, for a caller that changes it.
   Json inline_section(const Section& section, const Shapes& shapes);
-  /// A map, or the bare name of a variant.
-  Json family(const Family& family, const Shapes& shapes = {});
 
  private:
   /// Hands out shapes, and notices those that nothing asked for.

@@ -1,36 +1,17 @@
-// What each nested key holds. The declarations give the rest.
+// What each nested key holds, unless that is just the map of its name. The declarations give the rest.
 #include "sim/input/schema/scenario_schema.hpp"
 
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
-#include "sim/input/deployment/engine_reader.hpp"
-#include "sim/input/deployment/fleet_reader.hpp"
-#include "sim/input/deployment/llm_serving_reader.hpp"
-#include "sim/input/deployment/memory_reader.hpp"
-#include "sim/input/faults/fault_reader.hpp"
 #include "sim/input/neural/ops_reader.hpp"
-#include "sim/input/scenario_reader.hpp"
 #include "sim/input/schema/definitions.hpp"
-#include "sim/input/system/architecture_reader.hpp"
-#include "sim/input/system/conv_library_reader.hpp"
-#include "sim/input/system/hardware_reader.hpp"
-#include "sim/input/system/library_reader.hpp"
-#include "sim/input/system/power_reader.hpp"
-#include "sim/input/system/qos_reader.hpp"
-#include "sim/input/system/scale_out.hpp"
-#include "sim/input/system/system_reader.hpp"
-#include "sim/input/system/wiring.hpp"
-#include "sim/input/values/distribution_reader.hpp"
-#include "sim/input/workload/arrivals_reader.hpp"
-#include "sim/input/workload/client_reader.hpp"
-#include "sim/input/workload/prefix_reader.hpp"
-#include "sim/input/workload/traffic_reader.hpp"
-#include "sim/input/workload/workload_reader.hpp"
 
 namespace racksim {
 namespace schema {
 namespace {
+
+const Section& keys_of(std::string_view name) { return common_keys(declared_map(name)); }
 
 Json is_given(std::string_view key) { return holding(key, {{"not", {{"type", "null"}}}}); }
 
@@ -43,14 +24,13 @@ class ScenarioShapes {
   explicit ScenarioShapes(const Catalog& catalog) : catalog_{&catalog} {}
 
   Json document() {
-    const Json top = made_.section(scenario_section(), {{"seed", count(0)},
-                                                        {"system", system()},
-                                                        {"deployments", named(deployment())},
-                                                        {"workloads", named(workload())},
-                                                        {"traffic", named(traffic())},
-                                                        {"faults", named(fault())},
-                                                        {"run", made_.section(run_section())},
-                                                        {"sweep", sweep()}});
+    const Json top = made_.map("Top level", {{"seed", count(0)},
+                                             {"system", system()},
+                                             {"deployments", named(deployment())},
+                                             {"workloads", named(workload())},
+                                             {"traffic", named(traffic())},
+                                             {"faults", named(fault())},
+                                             {"sweep", sweep()}});
     return {{"$schema", "http://json-schema.org/draft-07/schema#"},
             {"title", "racksim scenario"},
             {"type", "object"},
@@ -73,27 +53,26 @@ class ScenarioShapes {
   Json names(std::string_view kind) { return made_.define(kind, word_value(entries(kind))); }
 
   /// One of the `names`, or a map that may have one as its `base`.
-  Json entry(const Json& names, const Section& section, Shapes shapes = {}) {
+  Json entry(const Json& names, std::string_view section, Shapes shapes = {}) {
     shapes.emplace("base", names);
-    if (section.find("calibrated_on") != nullptr) shapes.emplace("calibrated_on", texts());
-    return map_or(made_.section(section, shapes), names);
+    if (keys_of(section).find("calibrated_on") != nullptr) shapes.emplace("calibrated_on", texts());
+    return map_or(made_.map(section, shapes), names);
   }
 
   Json system() {
     const Json link = link_type();
-    const Json node = made_.family(node_family(), {{"accelerator.model", device()},
-                                                   {"host.model", entry(names("hosts"), host_section())}});
-    const Json links = made_.section(
-        link_section(),
+    const Json node = made_.map(
+        "nodes.NAME", {{"accelerator.model", device()}, {"host.model", entry(names("hosts"), "host")}});
+    const Json links = made_.map(
+        "links.NAME",
         {{"from", nodes()}, {"to", nodes()}, {"per_pair", one_or_list_of(count(1))}, {"type", link}});
-    const Json map = made_.section(
-        system_section(),
-        {{"preset", names("systems")},
-         {"nodes", named(node)},
-         {"links", named(links)},
-         {"collectives", library()},
-         {"qos", named(made_.section(qos_section()))},
-         {"scale_out", made_.section(scale_out_section(), {{"link", link}, {"from", nodes()}})}});
+    const Json map =
+        made_.map("system", {{"preset", names("systems")},
+                             {"nodes", named(node)},
+                             {"links", named(links)},
+                             {"collectives", library()},
+                             {"qos", named(made_.map("qos.NAME"))},
+                             {"scale_out", made_.map("scale_out", {{"link", link}, {"from", nodes()}})}});
     return map_or(map, names("systems"));
   }
 
@@ -102,19 +81,15 @@ class ScenarioShapes {
     const std::string with_width = fmt::format("({})-[xX][0-9]+", caseless_pattern(types));
     return entry(
         made_.define("links", word_value(types, with_width, "a type with a width, such as pcie-5-x8")),
-        link_type_section());
+        "link type");
   }
 
   Json device() {
-    const Json architecture =
-        entry(names("architectures"), architecture_section(),
-              {{"gemm", made_.section(gemm_section())}, {"attention", made_.section(attention_section())}});
-    return entry(names("devices"), device_section(),
+    const Json architecture = entry(names("architectures"), "architecture");
+    return entry(names("devices"), "device",
                  {{"peak", peak()},
                   {"architecture", architecture},
-                  {"convolution", entry(names("convolutions"), conv_library_section())},
-                  {"power", made_.section(power_section())},
-                  {"thermal", made_.section(thermal_section())},
+                  {"convolution", entry(names("convolutions"), "convolution")},
                   {"library", names("libraries")}});
   }
 
@@ -130,9 +105,9 @@ class ScenarioShapes {
   }
 
   Json library() {
-    const Json protocol = made_.section(library_protocol_section());
-    const Json algorithm = made_.section(library_algorithm_section());
-    return entry(names("libraries"), library_section(),
+    const Json protocol = made_.map("collective protocol");
+    const Json algorithm = made_.map("collective algorithm");
+    return entry(names("libraries"), "collective library",
                  {{"simple", protocol},
                   {"ll128", protocol},
                   {"ll", protocol},
@@ -143,42 +118,30 @@ class ScenarioShapes {
   }
 
   Json deployment() {
-    const Json pool = {{"allOf", Json::array({Definitions::reference(deployment_section().name)})},
+    const Json pool = {{"allOf", Json::array({Definitions::reference("deployments.NAME")})},
                        {"properties", {{"pools", only_null("A pool has no pools of its own.")}}}};
-    const Json memory = made_.section(
-        memory_section(),
-        {{"weights", made_.section(weights_section())}, {"embeddings", made_.section(embeddings_section())}});
-    return made_.section(
-        deployment_section(),
-        {{"model", model()},
-         {"precision", map_or_choice(precision_section(), "weights")},
-         {"engine", entry(names("engines"), engine_section())},
-         {"recovery", made_.section(recovery_section())},
-         {"parallel", made_.section(parallel_section())},
-         {"devices", nodes()},
-         {"kv_cache", made_.section(kv_cache_section(), {{"offload", made_.section(offload_section())}})},
-         {"memory", memory},
-         {"batching", made_.family(batching_family())},
-         {"speculation", made_.section(speculation_section())},
-         {"pools", made_.section(pools_section(), {{"prefill", pool}, {"decode", pool}})},
-         {"queue", map_or_choice(queue_section(), "order")},
-         {"autoscale", made_.section(autoscale_section())},
-         {"reserved", named(count(0))},
-         {"routing", made_.family(routing_family())},
-         {"admission", admission()}});
+    return made_.map("deployments.NAME",
+                     {{"model", model()},
+                      {"precision", map_or_choice("precision", "weights")},
+                      {"engine", entry(names("engines"), "engine")},
+                      {"devices", nodes()},
+                      {"pools", made_.map("pools", {{"prefill", pool}, {"decode", pool}})},
+                      {"queue", map_or_choice("queue", "order")},
+                      {"reserved", named(count(0))},
+                      {"admission", admission()}});
   }
 
-  Json map_or_choice(const Section& section, std::string_view key) {
-    return map_or(made_.section(section), made_.choice(*section.find(key)));
+  Json map_or_choice(std::string_view section, std::string_view key) {
+    return map_or(made_.map(section), made_.choice(*keys_of(section).find(key)));
   }
 
   /// A map that holds only maps and nulls has named policies.
   Json admission() {
-    const Json policy = made_.family(admission_family(), {{"workloads", texts()}});
+    const Json policy = made_.map("admission", {{"workloads", texts()}});
     const Json map_or_null = {{"type", Json::array({"object", "null"})}};
     Json policies = named(policy);
     // So that an editor has a key to offer while the map is empty.
-    policies["properties"][admission_family().discriminator] = policy;
+    policies["properties"][std::get<Family>(declared_map("admission")).discriminator] = policy;
     return either({{"type", "object"}, {"additionalProperties", map_or_null}}, policies, policy);
   }
 
@@ -191,11 +154,11 @@ class ScenarioShapes {
     }
     const std::string config = ".*" + caseless_pattern({Word{".json"}});
     const Json any_name = made_.define("models", word_value(all, config, "the path of a config.json"));
-    const Json llm = made_.section(llm_section(), {{"base", any_name}});
+    const Json llm = made_.map("LLM", {{"base", any_name}});
     const Json pass = op_model(any_name);
     const Json times = keyed_by(quantity_pattern(Dimension::count, Sign::positive),
                                 made_.quantity(Dimension::time, positive), "Expected the size of a batch.");
-    const Json server = made_.section(server_model_section(), {{"batch_times", times}});
+    const Json server = made_.map("model (given times)", {{"batch_times", times}});
 
     const Json has_pass_base = holding("base", is_one_of(one_pass));
     const Json is_pass = {{"anyOf", Json::array({any_given("ops", "miopen_log"), has_pass_base})}};
@@ -213,39 +176,32 @@ class ScenarioShapes {
     };
     const Json shape = made_.define("shape", shape_from(1));
     const Json tensor = list_of(count(1), 3, 4);
-    const Json op = made_.family(op_family(), {{"m", shape},
-                                               {"length", shape},
-                                               {"input", tensor},
-                                               {"filter", tensor},
-                                               {"stride", one_or_list_of(count(1))},
-                                               {"pad", one_or_list_of(count(0))},
-                                               {"dilation", one_or_list_of(count(1))},
-                                               {"shape", shape},
-                                               {"output", shape},
-                                               {"lookups", shape},
-                                               {"bags", shape}});
+    const Json op = made_.map("operator", {{"m", shape},
+                                           {"length", shape},
+                                           {"input", tensor},
+                                           {"filter", tensor},
+                                           {"stride", one_or_list_of(count(1))},
+                                           {"pad", one_or_list_of(count(0))},
+                                           {"dilation", one_or_list_of(count(1))},
+                                           {"shape", shape},
+                                           {"output", shape},
+                                           {"lookups", shape},
+                                           {"bags", shape}});
     const Json ops = Definitions::reference("operators");
     const Json is_group = {{"type", "object"}, {"required", Json::array({"ops"})}};
-    made_.define("operators", list_of({{"if", is_group},
-                                       {"then", made_.section(op_group_section(), {{"ops", ops}})},
-                                       {"else", op}}));
-    return made_.section(op_model_section(),
-                         {{"base", base}, {"ops", ops}, {"input", shape_from(0)}, {"output", shape_from(0)}});
+    made_.define(
+        "operators",
+        list_of({{"if", is_group}, {"then", made_.map("group of operators", {{"ops", ops}})}, {"else", op}}));
+    return made_.map("one-pass model",
+                     {{"base", base}, {"ops", ops}, {"input", shape_from(0)}, {"output", shape_from(0)}});
   }
 
   Json workload() {
-    const Json arrivals =
-        made_.family(arrivals_family(), {{"steps", list_of(made_.section(schedule_step_section()))},
-                                         {"columns", made_.section(trace_columns_section())}});
+    const Json arrivals = made_.map("arrivals", {{"steps", list_of(made_.map("steps"))}});
     const Json limits = percentiles();
-    const Json slo = made_.section(
-        slo_section(), {{"latency", limits}, {"ttft", limits}, {"tpot", limits}, {"itl", limits}});
-    return made_.section(workload_section(), {{"arrivals", arrivals},
-                                              {"prefix", made_.section(prefix_section())},
-                                              {"conversation", made_.section(conversation_section())},
-                                              {"retry", made_.section(retry_section())},
-                                              {"hedge", made_.section(hedge_section())},
-                                              {"slo", slo}});
+    const Json slo =
+        made_.map("slo", {{"latency", limits}, {"ttft", limits}, {"tpot", limits}, {"itl", limits}});
+    return made_.map("workloads.NAME", {{"arrivals", arrivals}, {"slo", slo}});
   }
 
   Json percentiles() {
@@ -257,28 +213,26 @@ class ScenarioShapes {
   }
 
   Json traffic() {
-    const Json training = made_.section(training_section(), {{"devices", nodes()}});
-    return made_.section(traffic_section(), {{"from", nodes()}, {"to", nodes()}, {"training", training}});
+    const Json training = made_.map("training", {{"devices", nodes()}});
+    return made_.map("traffic.NAME", {{"from", nodes()}, {"to", nodes()}, {"training", training}});
   }
 
-  Json fault() {
-    return made_.family(fault_family(), {{"node", nodes()}, {"between", list_of(nodes(), 2, 2)}});
-  }
+  Json fault() { return made_.map("faults.NAME", {{"node", nodes()}, {"between", list_of(nodes(), 2, 2)}}); }
 
   /// Only the start of a path is checked, and not its values.
   Json sweep() {
     std::vector<std::string> starts;
-    for (const Parameter& each : scenario_section().keys) {
+    for (const Parameter& each : keys_of("Top level").keys) {
       if (each.name != "sweep" && each.name != "extends") starts.emplace_back(each.name);
     }
     const std::string path = fmt::format(R"(\s*({})\s*(\..+)?)", join(starts, "|"));
     constexpr std::string_view complaint = "Expected a path, such as deployments.chat.replicas.";
     const Json values = {{"type", Json::array({"array", "null"})}, {"minItems", 1}};
     Json map = made_.inline_section(
-        sweep_section(), {{"PATH", values}, {"cases", named(keyed_by(path, Json::object(), complaint))}});
+        keys_of("sweep"), {{"PATH", values}, {"cases", named(keyed_by(path, Json::object(), complaint))}});
     map.update(keyed_by(path, map["properties"]["PATH"], complaint));
     map["properties"].erase("PATH");
-    return made_.define(sweep_section().name, map);
+    return made_.define("sweep", map);
   }
 
   const Catalog* catalog_;
