@@ -90,13 +90,13 @@ Scenario read_scenario(Node& root, std::uint64_t replication, Context& context) 
   if (scenario.workloads.empty()) end_traffic_without_workloads(scenario.traffic, stop, context);
 
   if (system.misfit) throw LayoutError{*system.misfit};
-  scenario.deployments = lay_out(std::move(drafts), scenario.traffic, system, context);
+  scenario.deployments = placement::lay_out(std::move(drafts), scenario.traffic, system, context);
   for (const DeploymentSpec& spec : scenario.deployments)
     scenario.device_bases.push_back(device_basis(spec, *top.field("deployments").node, *context.catalog));
   scenario.system_name = system.name;
   scenario.copies = system.copies;
   scenario.topology = std::move(system.topology);
-  lint(root, scenario, context);
+  lint::check(root, scenario, context);
   scenario.warnings = std::move(context.warnings);
   scenario.resolved = to_yaml(root);
   scenario.origin = {root.origin.file};

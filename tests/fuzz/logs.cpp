@@ -32,9 +32,10 @@ void read_as_config(const std::filesystem::path& file, const Catalog& catalog) {
 
 void read_as_topology(const std::filesystem::path& file, const Catalog& catalog) {
   // rocm-smi's tables do not name the device.
-  const auto imported = unless_refused([&] { return import_system(file, {}, catalog); });
+  const auto imported = unless_refused([&] { return importing::import_system(file, {}, catalog); });
   const auto named =
-      imported ? imported : unless_refused([&] { return import_system(file, {"mi300x"}, catalog); });
+      imported ? imported
+               : unless_refused([&] { return importing::import_system(file, {"mi300x"}, catalog); });
   if (!named) return;
   Context context{.catalog = &catalog};
   Node printed = parse_yaml(to_yaml(named->system), "imported.yaml", {});

@@ -17,9 +17,9 @@ std::string as_comment(std::string text) {
 }
 
 ExitStatus import_file(const Arguments& arguments) {
-  ImportedSystem imported =
-      import_system(arguments.operands.front(), {arguments.value("device"), arguments.value("link")},
-                    open_catalog(arguments));
+  importing::ImportedSystem imported =
+      importing::import_system(arguments.operands.front(),
+                               {arguments.value("device"), arguments.value("link")}, open_catalog(arguments));
   print_warnings(arguments, imported.warnings);
   if (arguments.has("json")) {
     Json json = json_document("import");

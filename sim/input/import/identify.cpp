@@ -7,7 +7,7 @@
 
 #include "sim/core/text.hpp"
 
-namespace racksim {
+namespace racksim::importing {
 namespace {
 
 struct Signature {
@@ -90,4 +90,4 @@ Identity identify_device(const Survey& survey, const std::optional<std::string>&
                         device, shown)};
 }
 
-}  // namespace racksim
+}  // namespace racksim::importing

@@ -6,7 +6,7 @@
 
 #include "sim/input/import/survey.hpp"
 
-namespace racksim {
+namespace racksim::importing {
 
 struct Identity {
   std::string device;
@@ -16,4 +16,4 @@ struct Identity {
 /// The user's choice, or else the one device that fits the file. Several or none is an error.
 Identity identify_device(const Survey& survey, const std::optional<std::string>& chosen);
 
-}  // namespace racksim
+}  // namespace racksim::importing

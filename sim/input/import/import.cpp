@@ -11,7 +11,7 @@
 #include "sim/input/import/identify.hpp"
 #include "sim/input/system/hardware_reader.hpp"
 
-namespace racksim {
+namespace racksim::importing {
 namespace {
 
 constexpr std::size_t largest_file = 16'000'000;
@@ -220,4 +220,4 @@ ImportedSystem import_system(const std::filesystem::path& file, const ImportChoi
   return {std::move(system), identity.doubt, std::move(survey.warnings)};
 }
 
-}  // namespace racksim
+}  // namespace racksim::importing

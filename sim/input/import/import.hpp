@@ -9,7 +9,7 @@
 
 #include "sim/input/catalog/catalog.hpp"
 
-namespace racksim {
+namespace racksim::importing {
 
 struct ImportChoices {
   std::optional<std::string> device;
@@ -26,4 +26,4 @@ struct ImportedSystem {
 ImportedSystem import_system(const std::filesystem::path& file, const ImportChoices& choices,
                              const Catalog& catalog);
 
-}  // namespace racksim
+}  // namespace racksim::importing

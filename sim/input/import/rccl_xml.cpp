@@ -12,7 +12,7 @@
 #include "sim/input/files/line_reader.hpp"
 #include "sim/input/import/survey.hpp"
 
-namespace racksim {
+namespace racksim::importing {
 namespace {
 
 constexpr int deepest_tree = 32;
@@ -253,4 +253,4 @@ Survey survey_rccl_xml(std::string_view text, const std::string& file) {
   return XmlSurveyor{text, file}.read();
 }
 
-}  // namespace racksim
+}  // namespace racksim::importing

@@ -12,7 +12,7 @@
 #include "sim/input/files/terminal_text.hpp"
 #include "sim/input/import/survey.hpp"
 
-namespace racksim {
+namespace racksim::importing {
 namespace {
 
 using Words = std::vector<std::string>;
@@ -183,4 +183,4 @@ Survey survey_rocm_smi(std::string_view text, const std::string& file) {
   return survey;
 }
 
-}  // namespace racksim
+}  // namespace racksim::importing

@@ -11,7 +11,7 @@
 
 #include "sim/core/error.hpp"
 
-namespace racksim {
+namespace racksim::importing {
 
 /// How a file describes an accelerator; what it leaves out is empty or zero.
 struct DeviceClue {
@@ -61,4 +61,4 @@ Survey survey_rccl_xml(std::string_view text, const std::string& file);
 /// The output of `rocm-smi --showtopo`, and of `--shownodesbw` if that follows.
 Survey survey_rocm_smi(std::string_view text, const std::string& file);
 
-}  // namespace racksim
+}  // namespace racksim::importing

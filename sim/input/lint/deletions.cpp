@@ -8,7 +8,7 @@
 #include "sim/core/text.hpp"
 #include "sim/input/lint/lint.hpp"
 
-namespace racksim {
+namespace racksim::lint {
 namespace {
 
 /// Whether a key or a dotted path with `name` in it has a value other than null, at or below `node`.
@@ -39,10 +39,10 @@ void check_names(const Linter& linter, std::string_view path) {
 
 }  // namespace
 
-void lint_deletions(const Linter& linter) {
+void check_deletions(const Linter& linter) {
   for (const char* path :
        {"system.nodes", "system.links", "system.qos", "deployments", "workloads", "traffic", "faults"})
     check_names(linter, path);
 }
 
-}  // namespace racksim
+}  // namespace racksim::lint

@@ -4,7 +4,7 @@
 
 #include "sim/input/lint/lint.hpp"
 
-namespace racksim {
+namespace racksim::lint {
 namespace {
 
 /// The replicas' devices, and the hosts that may be theirs.
@@ -43,7 +43,7 @@ std::set<NodeId> training_nodes(const Scenario& scenario) {
 
 }  // namespace
 
-void lint_faults(const Linter& linter) {
+void check_faults(const Linter& linter) {
   const Scenario& scenario = *linter.scenario;
   if (scenario.faults.empty()) return;
   const std::vector<NodeSpec>& specs = scenario.topology.nodes;
@@ -69,4 +69,4 @@ void lint_faults(const Linter& linter) {
   }
 }
 
-}  // namespace racksim
+}  // namespace racksim::lint

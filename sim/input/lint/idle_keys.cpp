@@ -8,7 +8,7 @@
 #include "sim/input/lint/lint.hpp"
 #include "sim/input/values/quantity.hpp"
 
-namespace racksim {
+namespace racksim::lint {
 namespace {
 
 using Workloads = std::vector<const WorkloadSpec*>;
@@ -155,7 +155,7 @@ void check_retry(const Linter& linter, const ClientSpec& client, const std::stri
 
 }  // namespace
 
-void lint_idle_keys(const Linter& linter) {
+void check_idle_keys(const Linter& linter) {
   const std::span<const DeploymentSpec> deployments = linter.scenario->deployments;
   check_nodes(linter);
   check_classes(linter);
@@ -170,4 +170,4 @@ void lint_idle_keys(const Linter& linter) {
     check_deployment(linter, deployments[index], served[index]);
 }
 
-}  // namespace racksim
+}  // namespace racksim::lint

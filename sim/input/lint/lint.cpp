@@ -7,7 +7,7 @@
 
 #include "sim/core/text.hpp"
 
-namespace racksim {
+namespace racksim::lint {
 namespace {
 
 /// Whether the word is a value, a key or a part of a dotted path, at or below `node`.
@@ -45,13 +45,13 @@ void Linter::idle(const std::string& path, std::string_view why,
   if (!sweeps(unless_swept)) warn(path, fmt::format("has no effect, since {}", why));
 }
 
-void lint(const Node& root, const Scenario& scenario, Context& context) {
+void check(const Node& root, const Scenario& scenario, Context& context) {
   const Linter linter{&root, &scenario, &context};
-  lint_numbers(linter);
-  lint_idle_keys(linter);
-  lint_deletions(linter);
-  lint_pools(linter);
-  lint_faults(linter);
+  check_numbers(linter);
+  check_idle_keys(linter);
+  check_deletions(linter);
+  check_pools(linter);
+  check_faults(linter);
 }
 
-}  // namespace racksim
+}  // namespace racksim::lint

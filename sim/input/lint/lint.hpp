@@ -10,10 +10,10 @@
 #include "sim/input/scenario.hpp"
 #include "sim/input/values/context.hpp"
 
-namespace racksim {
+namespace racksim::lint {
 
 /// Adds to the context's warnings. `root` is the resolved tree of `scenario`.
-void lint(const Node& root, const Scenario& scenario, Context& context);
+void check(const Node& root, const Scenario& scenario, Context& context);
 
 /// What the rules share.
 struct Linter {
@@ -31,10 +31,10 @@ struct Linter {
             std::initializer_list<std::string_view> unless_swept = {}) const;
 };
 
-void lint_idle_keys(const Linter& linter);
-void lint_deletions(const Linter& linter);
-void lint_pools(const Linter& linter);
-void lint_faults(const Linter& linter);
-void lint_numbers(const Linter& linter);
+void check_idle_keys(const Linter& linter);
+void check_deletions(const Linter& linter);
+void check_pools(const Linter& linter);
+void check_faults(const Linter& linter);
+void check_numbers(const Linter& linter);
 
-}  // namespace racksim
+}  // namespace racksim::lint

@@ -7,7 +7,7 @@
 #include "sim/input/files/line_reader.hpp"
 #include "sim/input/lint/lint.hpp"
 
-namespace racksim {
+namespace racksim::lint {
 namespace {
 
 bool is_digits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_digit); }
@@ -43,11 +43,11 @@ void check(const Linter& linter, const Node& node, const std::string& path) {
 
 }  // namespace
 
-void lint_numbers(const Linter& linter) {
+void check_numbers(const Linter& linter) {
   // The system is mostly catalog figures, and by far the largest part of the tree.
   for (const Node& section : linter.root->children) {
     if (section.key != "system") check(linter, section, section.key);
   }
 }
 
-}  // namespace racksim
+}  // namespace racksim::lint

@@ -7,7 +7,7 @@
 #include "sim/input/lint/lint.hpp"
 #include "sim/input/yaml/merge.hpp"
 
-namespace racksim {
+namespace racksim::lint {
 namespace {
 
 /// Whether a resolved pool has the value, or any part of it. Reading turns a bare name into a map that holds
@@ -83,11 +83,11 @@ void check_pair(const Linter& linter, const DeploymentSpec& decode, const std::s
 
 }  // namespace
 
-void lint_pools(const Linter& linter) {
+void check_pools(const Linter& linter) {
   for (const DeploymentSpec& spec : linter.scenario->deployments) {
     if (spec.role == Role::decode)
       check_pair(linter, spec, "deployments." + spec.name.substr(0, spec.name.find('.')));
   }
 }
 
-}  // namespace racksim
+}  // namespace racksim::lint

@@ -10,7 +10,7 @@
 #include "sim/input/placement/bin_packing.hpp"
 #include "sim/input/placement/free_devices.hpp"
 
-namespace racksim {
+namespace racksim::placement {
 namespace {
 
 /// The groups that straddle, by level and then from the narrowest, so that the lesser is the better.
@@ -125,4 +125,4 @@ std::vector<Claim> arrange(const std::vector<Claim>& claims, std::span<const Nod
   return best;
 }
 
-}  // namespace racksim
+}  // namespace racksim::placement

@@ -9,7 +9,7 @@
 
 #include "sim/input/placement/enclosures.hpp"
 
-namespace racksim {
+namespace racksim::placement {
 
 /// One deployment's devices.
 struct Claim {
@@ -24,4 +24,4 @@ struct Claim {
 std::vector<Claim> arrange(const std::vector<Claim>& claims, std::span<const NodeId> devices,
                            const Enclosures& enclosures);
 
-}  // namespace racksim
+}  // namespace racksim::placement

@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-namespace racksim {
+namespace racksim::placement {
 namespace {
 
 constexpr std::size_t most_retries = 20'000;
@@ -101,4 +101,4 @@ std::optional<std::vector<std::size_t>> pack_bins(std::span<const std::size_t> w
   return bin_of;
 }
 
-}  // namespace racksim
+}  // namespace racksim::placement

@@ -7,10 +7,10 @@
 #include <span>
 #include <vector>
 
-namespace racksim {
+namespace racksim::placement {
 
 /// The bin of each item, or nothing if no way was found to fit them all. Widths are 1 or more.
 std::optional<std::vector<std::size_t>> pack_bins(std::span<const std::size_t> widths,
                                                   std::span<const std::size_t> bins);
 
-}  // namespace racksim
+}  // namespace racksim::placement

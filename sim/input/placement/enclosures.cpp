@@ -10,7 +10,7 @@
 
 #include <boost/pending/disjoint_sets.hpp>
 
-namespace racksim {
+namespace racksim::placement {
 namespace {
 
 /// By node; equal for those that belong together.
@@ -99,4 +99,4 @@ void Enclosures::divide(std::span<const NodeId> devices, const Labels& labels) {
   levels_.push_back(std::move(level));
 }
 
-}  // namespace racksim
+}  // namespace racksim::placement

@@ -9,7 +9,7 @@
 
 #include "models/hardware/topology.hpp"
 
-namespace racksim {
+namespace racksim::placement {
 
 class Enclosures {
  public:
@@ -36,4 +36,4 @@ class Enclosures {
   std::vector<Level> levels_;
 };
 
-}  // namespace racksim
+}  // namespace racksim::placement

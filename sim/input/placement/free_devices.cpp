@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace racksim {
+namespace racksim::placement {
 
 Piece Piece::cut(std::size_t most) {
   std::size_t width = std::min(most, devices.size());
@@ -69,4 +69,4 @@ std::size_t FreeDevices::most_free(std::size_t level, const Room& within) const 
   return most;
 }
 
-}  // namespace racksim
+}  // namespace racksim::placement

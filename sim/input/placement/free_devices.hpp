@@ -9,7 +9,7 @@
 
 #include "sim/input/placement/enclosures.hpp"
 
-namespace racksim {
+namespace racksim::placement {
 
 /// Consecutive devices of a replica, which are yet to be chosen.
 struct Piece {
@@ -53,4 +53,4 @@ class FreeDevices {
   std::vector<Level> levels_;
 };
 
-}  // namespace racksim
+}  // namespace racksim::placement

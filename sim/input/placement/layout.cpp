@@ -10,7 +10,7 @@
 #include "sim/core/text.hpp"
 #include "sim/input/placement/placement.hpp"
 
-namespace racksim {
+namespace racksim::placement {
 namespace {
 
 Bytes least_memory(const LlmSpec& llm) {
@@ -151,4 +151,4 @@ std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts,
   return specs;
 }
 
-}  // namespace racksim
+}  // namespace racksim::placement

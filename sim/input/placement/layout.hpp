@@ -7,10 +7,10 @@
 #include "sim/input/deployment/deployment_reader.hpp"
 #include "sim/input/system/system_reader.hpp"
 
-namespace racksim {
+namespace racksim::placement {
 
 std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts,
                                     const std::vector<TrafficSpec>& traffic, const System& system,
                                     Context& context);
 
-}  // namespace racksim
+}  // namespace racksim::placement

@@ -7,7 +7,7 @@
 #include "sim/core/text.hpp"
 #include "sim/input/placement/arrangement.hpp"
 
-namespace racksim {
+namespace racksim::placement {
 namespace {
 
 std::vector<bool> training_devices(const std::vector<TrafficSpec>& traffic, const Topology& topology) {
@@ -131,4 +131,4 @@ void place(std::span<DeploymentDraft> drafts, const std::vector<TrafficSpec>& tr
   for (const DeviceSpec* kind : kinds) mend_straddling(drafts, *kind, reserved, topology);
 }
 
-}  // namespace racksim
+}  // namespace racksim::placement

@@ -8,10 +8,10 @@
 #include "models/traffic/traffic_spec.hpp"
 #include "sim/input/deployment/deployment_reader.hpp"
 
-namespace racksim {
+namespace racksim::placement {
 
 /// Sets each spec's `replicas` and `device`. Throws a LayoutError if there are too few devices.
 void place(std::span<DeploymentDraft> drafts, const std::vector<TrafficSpec>& traffic,
            const Topology& topology);
 
-}  // namespace racksim
+}  // namespace racksim::placement
