@@ -29,7 +29,7 @@ bool take_sign(std::string_view& text) {
 }
 
 /// False if there are none.
-bool take_digits(std::string_view& text, Decimal& number, bool after_point) {
+inline bool take_digits(std::string_view& text, Decimal& number, bool after_point) {
   std::size_t taken = 0;
   for (; taken < text.size(); ++taken) {
     const char letter = text[taken];
@@ -90,14 +90,14 @@ std::optional<Decimal> take_decimal(std::string_view& text) {
   }
   if (!has_digits) return std::nullopt;
   number.exponent += take_exponent(rest);
-  if (negative) number.digits = -number.digits;
   text = rest;
-  return number;
+  return Decimal{negative ? -number.digits : number.digits, number.exponent};
 }
 
 std::optional<Decimal> parse_decimal(std::string_view text) {
-  const std::optional<Decimal> number = take_decimal(text);
-  return text.empty() ? number : std::nullopt;
+  std::optional<Decimal> number = take_decimal(text);
+  if (!text.empty()) number.reset();
+  return number;
 }
 
 }  // namespace racksim

@@ -4,8 +4,11 @@
 #include <array>
 #include <cerrno>
 #include <cstdint>
+#include <cstring>
 #include <fstream>
+#include <functional>
 #include <limits>
+#include <numeric>
 #include <sstream>
 #include <system_error>
 #include <utility>
@@ -79,15 +82,16 @@ std::string_view LineReader::beginning() {
 bool LineReader::read(std::string& line) {
   line.clear();
   bool ended = false;
+  bool ascii = true;
   while (!ended && (position_ < decoded_.size() || refill())) {
     const std::string_view rest = std::string_view{decoded_}.substr(position_);
     if (std::exchange(after_carriage_return_, false) && rest.front() == '\n') {
       ++position_;
       continue;
     }
-    const auto stops = [](char letter) { return letter == '\n' || letter == '\r' || letter == '\0'; };
-    const auto length = static_cast<std::size_t>(std::ranges::find_if(rest, stops) - rest.begin());
+    const std::size_t length = std::strcspn(&decoded_[position_], "\r\n");  // Stops at a zero byte too.
     line += rest.substr(0, length);
+    ascii = ascii && decoded_is_ascii_;
     if (line.size() > longest_line_)
       fail(fmt::format("this line is longer than {} MiB", longest_line_ >> 20U));
     ended = length < rest.size();
@@ -96,7 +100,7 @@ bool LineReader::read(std::string& line) {
     position_ += length + (ended ? 1 : 0);
   }
   if (!ended && line.empty()) return false;
-  if (std::ranges::any_of(line, [](unsigned char byte) { return byte >= 0x80; })) line = valid_utf8(line);
+  if (!ascii) line = valid_utf8(line);
   if (line_number_ == std::numeric_limits<int>::max() - 1) fail("the file has too many lines");
   ++line_number_;
   return true;
@@ -119,6 +123,8 @@ bool LineReader::refill() {
     }
   }
   if (decoded_.empty() && !undecoded_.empty()) fail("the UTF-16 text ends in the middle of a character");
+  decoded_is_ascii_ =
+      (std::reduce(decoded_.begin(), decoded_.end(), char{}, std::bit_or<char>{}) & 0x80) == 0;
   return !decoded_.empty();
 }
 

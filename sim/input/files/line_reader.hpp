@@ -45,6 +45,7 @@ class LineReader {
   bool started_ = false;
   std::string undecoded_;
   std::string decoded_;
+  bool decoded_is_ascii_ = false;
   std::size_t position_ = 0;  ///< In `decoded_`.
   int line_number_ = 0;
   bool after_carriage_return_ = false;

@@ -23,6 +23,16 @@ std::optional<std::tm> read_as(const std::string& text, const char* format) {
                                                                                : std::nullopt;
 }
 
+/// `Nov. 16, 2023, ` as `Nov/16/2023`, so that few formats cover every spelling.
+std::string with_slashes(std::string_view date) {
+  std::string text;
+  for (const char letter : date.substr(0, date.find_last_not_of(" Tt,") + 1)) {
+    const bool mark = std::ranges::count(std::string_view{"-/., "}, letter) > 0;
+    if (!mark || !text.ends_with('/')) text += mark ? '/' : letter;
+  }
+  return text;
+}
+
 /// How far the zone is ahead of UTC, in seconds.
 WideInt zone_offset(std::string zone, const CsvCell& cell) {
   if (zone == "z" || zone == "utc" || zone == "gmt") return 0;
@@ -45,14 +55,11 @@ WideInt take_fraction(std::string_view& text) {
 }  // namespace
 
 WideInt Timestamps::midnight(std::string_view written, const CsvCell& cell) {
-  std::string text;
-  for (const char letter : written.substr(0, written.find_last_not_of(" Tt,") + 1)) {
-    const bool mark = std::string_view{"-/., "}.find(letter) != std::string_view::npos;
-    if (!mark || !text.ends_with('/')) text += mark ? '/' : letter;
-  }
+  const std::string text = with_slashes(written);
   std::optional<std::tm> date =
       read_as(text, text.size() == 8 && std::ranges::all_of(text, is_digit) ? "%Y%m%d" : "%Y/%m/%d");
-  for (const char* format : {"%d/%b/%Y", "%d%b%Y", "%b/%d/%Y"}) date = date ? date : read_as(text, format);
+  for (const char* format : {"%d/%b/%Y", "%d%b%Y", "%b/%d/%Y", "%b%d/%Y"})
+    date = date ? date : read_as(text, format);
   bool ambiguous = false;
   if (!date) {
     const std::optional<std::tm> by_day = read_as(text, "%d/%m/%Y");
