@@ -35,7 +35,7 @@ test: configure $(VENV)/installed
 	@scripts/install-packages browser
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error --parallel $$(getconf _NPROCESSORS_ONLN)
-	$(VENV)/bin/pytest --racksim-binary=$(BUILD)/racksim
+	$(VENV)/bin/pytest --racksim-binary=$(BUILD)/racksim --numprocesses auto --dist worksteal
 
 lint: configure $(VENV)/installed
 	@scripts/install-packages lint
@@ -45,7 +45,7 @@ lint: configure $(VENV)/installed
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 	@echo clang-tidy
-	@printf '%s\n' $(filter %.cpp,$(CXX_FILES)) | xargs -n 1 -P $$(getconf _NPROCESSORS_ONLN) clang-tidy-22 --quiet -p $(BUILD)
+	@$(VENV)/bin/python scripts/tidy.py $(BUILD)
 
 format: $(VENV)/installed
 	@scripts/install-packages lint

@@ -19,13 +19,5 @@ add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -fno-omit
                     -Wno-deprecated-declarations)
 add_link_options(-fsanitize=${sanitizers})
 
-# These builds are seldom in ccache, and much of their time would go to the same few headers.
-add_library(racksim_precompiled INTERFACE)
-target_precompile_headers(racksim_precompiled INTERFACE
-  <algorithm> <array> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <numeric> <optional>
-  <set> <span> <string> <unordered_map> <variant> <vector> <fmt/core.h>)
-target_link_libraries(racksim_precompiled INTERFACE fmt::fmt)
-link_libraries(racksim_precompiled)
-
 # Little of a run is spent in the last layers, and optimising them would double their build time.
 cmake_language(DEFER CALL set_property TARGET racksim_output racksim_study racksim_cli APPEND PROPERTY COMPILE_OPTIONS -O0)

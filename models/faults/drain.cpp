@@ -6,7 +6,7 @@
 #include "models/faults/effects.hpp"
 #include "models/faults/fault_log.hpp"
 #include "models/faults/replica_loss.hpp"
-#include "models/serving/fleet.hpp"
+#include "models/serving/fleet_outages.hpp"
 
 namespace racksim {
 namespace {
@@ -58,7 +58,7 @@ class RollingDrain final : public FaultEffect {
       return;
     }
     turn.of.fleet->begin_outage(turn.of.replica, {.migrates = roll_.migrates});
-    turn.of.fleet->when(turn.of.replica, Fleet::Milestone::emptied, [this, &turn] {
+    turn.of.fleet->when(turn.of.replica, FleetOutages::Milestone::emptied, [this, &turn] {
       turn.of.fleet->restart(turn.of.replica);
       stay_out(turn);
     });
@@ -79,7 +79,7 @@ class RollingDrain final : public FaultEffect {
       return;
     }
     turn.of.fleet->end_outage(turn.of.replica, {.migrates = roll_.migrates});
-    turn.of.fleet->when(turn.of.replica, Fleet::Milestone::started, pass_on);
+    turn.of.fleet->when(turn.of.replica, FleetOutages::Milestone::started, pass_on);
   }
 
   [[nodiscard]] Instant now() const { return parts_->events->now(); }

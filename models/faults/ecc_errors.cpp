@@ -6,7 +6,7 @@
 
 #include "models/faults/effects.hpp"
 #include "models/faults/replica_loss.hpp"
-#include "models/serving/fleet.hpp"
+#include "models/serving/fleet_outages.hpp"
 
 namespace racksim {
 namespace {

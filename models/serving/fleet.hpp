@@ -32,7 +32,7 @@ class FleetOwner {
 /// What an admission policy may know of a request. `left` adds what it turned out to generate.
 RequestView view_of(const Request& request, Instant now, bool left = false);
 
-class Fleet final : private ReplicaOwner {
+class Fleet final : public ReplicaOwner {
  public:
   /// `spec` must outlive the fleet. Throws a LayoutError if a replica's devices cannot reach each other.
   Fleet(const DeploymentSpec& spec, const Plant& plant, FleetOwner& owner);
@@ -49,6 +49,11 @@ class Fleet final : private ReplicaOwner {
   void fail(RoutedRequest& request, const Ending& ending);
   /// Replicas have left service or returned. Until now, the held requests have waited for `cause`.
   void on_roster_changed(Cause cause);
+
+  bool may_start(Request& given) override;
+  void on_first_token(Request& given) override;
+  void on_served(Request& given, const Ending& ending) override;
+  void on_displaced(Request& given) override;
   void on_room() override;
 
   [[nodiscard]] const DeploymentSpec& spec() const { return *spec_; }
@@ -80,11 +85,6 @@ class Fleet final : private ReplicaOwner {
   [[nodiscard]] RequestView own_view_of(const RoutedRequest& request, bool left = false) const;
   void count_waiting(const RoutedRequest& request, std::int64_t sign);
   void stop_waiting(RoutedRequest& request);
-
-  bool may_start(Request& given) override;
-  void on_first_token(Request& given) override;
-  void on_served(Request& given, const Ending& ending) override;
-  void on_displaced(Request& given) override;
   [[nodiscard]] Instant now() const { return events_->now(); }
 
   const DeploymentSpec* spec_;

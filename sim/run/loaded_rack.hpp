@@ -19,13 +19,6 @@ class LoadedRack : private RequestObserver {
   /// The arguments must outlive the rack. Nothing is heard of the flows of `unreported_traffic`.
   LoadedRack(const Scenario& scenario, std::span<const TrafficSpec> unreported_traffic, bool shortcuts);
 
-  /// Pass the request on with `submit`, or tell its source that it has ended.
-  virtual void on_arrival(std::uint32_t workload, const Ask& ask, bool reported) = 0;
-  /// Once for each request, after all its attempts.
-  virtual void on_concluded(const Request& /*request*/, const Ending& /*ending*/) {}
-  virtual void on_attempt_ended(const Request& /*attempt*/, const Ending& /*ending*/) {}
-  virtual void on_flow(std::size_t traffic, const FlowRecord& flow) = 0;
-
   void submit(const Ticket& ticket, const Ask& ask);
 
   [[nodiscard]] const Scenario& scenario() const { return *scenario_; }
@@ -38,6 +31,13 @@ class LoadedRack : private RequestObserver {
   [[nodiscard]] std::span<const std::unique_ptr<BackgroundLoad>> traffic() const { return traffic_; }
 
  private:
+  /// Pass the request on with `submit`, or tell its source that it has ended.
+  virtual void on_arrival(std::uint32_t workload, const Ask& ask, bool reported) = 0;
+  /// Once for each request, after all its attempts.
+  virtual void on_concluded(const Request& /*request*/, const Ending& /*ending*/) {}
+  virtual void on_attempt_ended(const Request& /*attempt*/, const Ending& /*ending*/) {}
+  virtual void on_flow(std::size_t source, const FlowRecord& flow) = 0;
+
   void on_ended(const Request& request, const Ending& ending) final;
   void conclude(const Request& request, const Ending& ending);
 

@@ -13,15 +13,15 @@
 
 namespace racksim {
 
-struct Lane;
+struct VirtualLane;
 struct PacketFlow;
 class Sender;
 
 /// One of the links of a flow's route.
 struct Step {
   LinkId link = 0;
-  Lane* lane = nullptr;  ///< Where its packets wait beyond the link; none at the destination.
-  double fraction = 0;   ///< Of the flow's bytes.
+  VirtualLane* lane = nullptr;  ///< Where its packets wait beyond the link; none at the destination.
+  double fraction = 0;          ///< Of the flow's bytes.
   std::vector<std::uint32_t> onward;
   double phase = 0;  ///< From 0 to 1; it picks among `onward`.
 };
@@ -38,7 +38,7 @@ struct Packet {
 /// Something that takes turns on a link: a sender, or a queue at an input of the link's node.
 struct Feed {
   Sender* sender = nullptr;
-  Lane* lane = nullptr;
+  VirtualLane* lane = nullptr;
   double sent_this_turn = 0;
 };
 

@@ -42,9 +42,10 @@ PacketNetwork::Port& PacketNetwork::open_port(LinkId link) {
   return *ports_[link];
 }
 
-Lane& PacketNetwork::lane(LinkId link, ClassId traffic_class, VertexId destination, double packet_bytes) {
+VirtualLane& PacketNetwork::lane(LinkId link, ClassId traffic_class, VertexId destination,
+                                 double packet_bytes) {
   const Wire& wire = links_.wires[link];
-  Lane& lane = lanes_[{link, traffic_class, wire.shared_input ? 0 : destination}];
+  VirtualLane& lane = lanes_[{link, traffic_class, wire.shared_input ? 0 : destination}];
   const double rate = wire.healthy.value;
   const double round_trip = rate * 2 * wire.latency.seconds() + spare_packets * packet_bytes;
   double room = wire.buffer.value;
@@ -131,7 +132,7 @@ bool PacketNetwork::has_credits(const Port& port, ClassQueue& queue, const Packe
     return false;
   };
   if (port.wire->has_credits() && !cover(queue.in_flight)) return false;
-  Lane* lane = step_of(packet).lane;
+  VirtualLane* lane = step_of(packet).lane;
   if (lane == nullptr || port.wire->drops() || cover(lane->credits)) return true;
   if (lane->credits.exhausted(packet.bytes)) check_deadlock(*lane);
   return false;
@@ -212,7 +213,7 @@ void PacketNetwork::end_turn(Port& port, ClassQueue& queue, bool stays) {
   *std::move(feed + 1, queue.feeds.end(), feed) = served;
 }
 
-bool PacketNetwork::leave_lane(Port& port, Lane& lane) {
+bool PacketNetwork::leave_lane(Port& port, VirtualLane& lane) {
   const double bytes = lane.packets.front().bytes;
   lane.packets.pop();
   lane.bytes -= bytes;
@@ -223,7 +224,7 @@ bool PacketNetwork::leave_lane(Port& port, Lane& lane) {
   return !lane.packets.empty() && step_of(lane.packets.front()).link == port.link;
 }
 
-void PacketNetwork::list_head(Lane& lane, ClassId traffic_class) {
+void PacketNetwork::list_head(VirtualLane& lane, ClassId traffic_class) {
   const Packet& head = lane.packets.front();
   Port& out = port(step_of(head).link);
   out.queues[traffic_class].feeds.push_back({.lane = &lane});
@@ -253,7 +254,7 @@ void PacketNetwork::forward(Port& port, Packet packet, Duration on_wire) {
   const Duration overlap =
       std::min(on_wire, time_to_move(Bytes{packet.bytes}, links_.wires[step_of(packet).link].rate));
   packet.ready = port.busy_until + (wire.latency + wire.node_latency - overlap);
-  Lane& lane = *step.lane;
+  VirtualLane& lane = *step.lane;
   if (!wire.drops()) lane.credits.spend(packet.bytes);
   lane.bytes += packet.bytes;
   lane.packets.push(packet);
@@ -302,8 +303,8 @@ void PacketNetwork::check_budget(double more_hops, LinkId link) const {
                                 links_.graph.name(link), max_hops_)};
 }
 
-void PacketNetwork::check_deadlock(const Lane& start) const {
-  const Lane* lane = &start;
+void PacketNetwork::check_deadlock(const VirtualLane& start) const {
+  const VirtualLane* lane = &start;
   for (std::size_t passed = 0; passed < lanes_.size() && !lane->packets.empty(); ++passed) {
     const Packet& head = lane->packets.front();
     lane = step_of(head).lane;

@@ -23,7 +23,7 @@
 
 namespace racksim {
 
-struct Lane {
+struct VirtualLane {
   LinkId link = 0;  ///< That fills it.
   double room = 0;  ///< With what is on the way.
   Credits credits;
@@ -39,7 +39,7 @@ class PacketNetwork {
                 std::function<void(PacketFlow&)> on_drained);
 
   /// For packets that cross `link` toward a `destination` beyond it.
-  Lane& lane(LinkId link, ClassId traffic_class, VertexId destination, double packet_bytes);
+  VirtualLane& lane(LinkId link, ClassId traffic_class, VertexId destination, double packet_bytes);
 
   /// Lets the sender take turns while it has packets.
   void enlist(Sender& sender);
@@ -96,19 +96,19 @@ class PacketNetwork {
   void transmit(Port& port, ClassId traffic_class);
   Duration occupy(Port& port, const Packet& packet, Duration waited);
   static void end_turn(Port& port, ClassQueue& queue, bool stays);
-  bool leave_lane(Port& port, Lane& lane);
-  void list_head(Lane& lane, ClassId traffic_class);
+  bool leave_lane(Port& port, VirtualLane& lane);
+  void list_head(VirtualLane& lane, ClassId traffic_class);
   void forward(Port& port, Packet packet, Duration on_wire);
   void leave_network(const Packet& packet, std::optional<Instant> arrival);
   void update_rate(Port& port) const;
-  void check_deadlock(const Lane& start) const;
+  void check_deadlock(const VirtualLane& start) const;
 
   SharedLinks& links_;
   double max_hops_;
   std::function<void(PacketFlow&)> on_drained_;
   RandomStream errors_;
   std::vector<std::unique_ptr<Port>> ports_;  ///< Made on first use.
-  std::map<std::tuple<LinkId, ClassId, VertexId>, Lane> lanes_;
+  std::map<std::tuple<LinkId, ClassId, VertexId>, VirtualLane> lanes_;
   std::vector<ClassId> ready_;
   std::uint64_t shares_ = 1;
   double hops_ = 0;
