@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace racksim {
+namespace racksim::cli {
 
 enum class ExitStatus : std::uint8_t { done, slo_missed, bad_input, environment, bug };
 
@@ -61,4 +61,4 @@ ExitStatus run_command_line(const std::vector<std::string>& words);
 
 std::string_view program_version();
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -12,7 +12,7 @@
 #include "sim/core/text.hpp"
 #include "sim/output/grid.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 namespace po = boost::program_options;
@@ -195,4 +195,4 @@ ExitStatus run_command_line(const std::vector<std::string>& words) {
 
 std::string_view program_version() { return RACKSIM_VERSION; }
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -7,7 +7,7 @@
 
 #include "sim/input/values/map_reader.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 Node option_node(std::string text, std::string_view name) {
@@ -50,4 +50,4 @@ std::int64_t count_in(std::string text, std::string_view name, const Bounds& bou
   return static_cast<std::int64_t>(Field{&node}.number(Dimension::count, bounds));
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

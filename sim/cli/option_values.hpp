@@ -10,7 +10,7 @@
 #include "sim/core/parameter.hpp"
 #include "sim/core/units.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 
 /// Each reads an option that was given.
 std::string option_text(const Arguments& arguments, std::string_view name);
@@ -28,4 +28,4 @@ std::size_t option_count(const Arguments& arguments, std::string_view name, doub
 /// `text` is the option's value, or one item of it.
 std::int64_t count_in(std::string text, std::string_view name, const Bounds& bounds);
 
-}  // namespace racksim
+}  // namespace racksim::cli

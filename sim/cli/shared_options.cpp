@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "sim/cli/console.hpp"
 #include "sim/cli/option_values.hpp"
 #include "sim/output/atomic_file.hpp"
 #include "sim/output/hdf5_signature.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 std::optional<std::filesystem::path> named_folder(const Arguments& arguments, const Option& option) {
@@ -78,6 +79,18 @@ void refuse_input(const Arguments& arguments, std::string_view option, const Sce
 
 std::size_t job_count(const Arguments& arguments) { return option_count(arguments, "jobs", 4096, 0); }
 
+Experiment experiment_of(const Arguments& arguments) {
+  return {job_count(arguments),
+          progress_bar(arguments),
+          {.audit = arguments.has("audit"), .shortcuts = !arguments.has("no-shortcuts")}};
+}
+
+std::optional<std::size_t> draw_count(const Arguments& arguments) {
+  if (arguments.has("ranges")) return option_count(arguments, "draws", 10'000, 40);
+  if (arguments.has("draws")) throw InputError{{"--draws"}, "has no effect without --ranges"};
+  return std::nullopt;
+}
+
 std::size_t replication_count(const Arguments& arguments) {
   return option_count(arguments, "replications", 1000, 5);
 }
@@ -86,4 +99,4 @@ ExitStatus slo_status(const Arguments& arguments, bool missed) {
   return missed && arguments.has("require-slo") ? ExitStatus::slo_missed : ExitStatus::done;
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "sim/cli/command.hpp"
-#include "sim/input/scenario_reader.hpp"
+#include "sim/study/experiment.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 
 namespace option {
 
@@ -29,6 +29,7 @@ inline constexpr Option root{"root", "DIR",
 inline constexpr Option jobs{"jobs,j", "N", "Run on N threads; by default one for each core."};
 inline constexpr Option replications{"replications", "N",
                                      "How many seeds the intervals come from; by default 5."};
+inline constexpr Option draws{"draws", "N", "With --ranges, draw all the figures N times; by default 40."};
 inline constexpr Option require_slo{"require-slo", "", "Exit with status 1 if an SLO is missed."};
 
 }  // namespace option
@@ -52,8 +53,14 @@ void refuse_input(const Arguments& arguments, std::string_view option, const Sce
 /// 0 if `--jobs` is not given.
 std::size_t job_count(const Arguments& arguments);
 
+/// On `--jobs` threads, with a progress bar that lasts as long as it does.
+Experiment experiment_of(const Arguments& arguments);
+
+/// Nothing without `--ranges`.
+std::optional<std::size_t> draw_count(const Arguments& arguments);
+
 std::size_t replication_count(const Arguments& arguments);
 
 ExitStatus slo_status(const Arguments& arguments, bool missed);
 
-}  // namespace racksim
+}  // namespace racksim::cli

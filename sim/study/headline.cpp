@@ -1,5 +1,7 @@
 #include "sim/study/headline.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "sim/output/run_report.hpp"
@@ -54,6 +56,13 @@ std::vector<Headline> headlines_of(const RunResult& result) {
                     traffic.training ? "step_time" : "duration", traffic.duration);
   }
   return headlines;
+}
+
+const Headline* find_like(const std::vector<Headline>& headlines, const Headline& like) {
+  const auto found = std::ranges::find_if(headlines, [&](const Headline& each) {
+    return each.name == like.name && each.is_traffic == like.is_traffic;
+  });
+  return found == headlines.end() ? nullptr : &*found;
 }
 
 }  // namespace racksim

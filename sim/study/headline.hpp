@@ -1,4 +1,4 @@
-// The few numbers of a result that a study across ranges follows.
+// The few numbers of a result that comparisons and ranges follow.
 #pragma once
 
 #include <optional>
@@ -36,5 +36,8 @@ struct Headline {
 };
 
 std::vector<Headline> headlines_of(const RunResult& result);
+
+/// The one of the same workload or traffic; null if there is none.
+const Headline* find_like(const std::vector<Headline>& headlines, const Headline& like);
 
 }  // namespace racksim

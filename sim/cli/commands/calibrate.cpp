@@ -11,7 +11,7 @@
 #include "sim/core/text.hpp"
 #include "sim/output/atomic_file.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 /// Gives the option's value to the rows that lack its column.
@@ -69,8 +69,8 @@ ExitStatus calibrate_files(const Arguments& arguments) {
   if (output) check_output_folder(*output);
   std::vector<std::string> warnings;
   const std::vector<Measurement> rows = read_rows(arguments, warnings);
-  const FitSettings settings{arguments.has("fresh"), job_count(arguments),
-                             arguments.value("scenario").value_or(""), arguments.all("hold")};
+  const calibrate::FitSettings settings{arguments.has("fresh"), job_count(arguments),
+                                        arguments.value("scenario").value_or(""), arguments.all("hold")};
   const auto needs_scenario = [](const Measurement& row) {
     return row.kind == MeasurementKind::serving ||
            (row.kind == MeasurementKind::collective && !row.has("system"));
@@ -78,11 +78,7 @@ ExitStatus calibrate_files(const Arguments& arguments) {
   if (arguments.has("scenario") && std::ranges::none_of(rows, needs_scenario))
     throw InputError{{"--scenario"}, "only stands in for what a file does not say, and no row needs it"};
 
-  Calibration calibration;
-  {
-    ProgressBar bar{arguments};
-    calibration = calibrate(rows, catalog, settings, std::ref(bar));
-  }
+  calibrate::Calibration calibration = calibrate::calibrate(rows, catalog, settings, progress_bar(arguments));
   calibration.warnings.insert(calibration.warnings.begin(), warnings.begin(), warnings.end());
   print_warnings(arguments, calibration.warnings);
   if (output) write_entries(calibration, catalog, *output, arguments.has("whole"));
@@ -121,4 +117,4 @@ Command calibrate_command() {
           calibrate_files};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

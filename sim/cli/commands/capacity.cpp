@@ -1,22 +1,20 @@
-#include "sim/study/capacity.hpp"
+#include "sim/study/capacity/capacity.hpp"
 
 #include "sim/cli/console.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/output/result_file.hpp"
-#include "sim/study/capacity_report.hpp"
+#include "sim/study/capacity/report.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
-ExitStatus capacity(const Arguments& arguments) {
+ExitStatus show_capacity(const Arguments& arguments) {
   const Catalog catalog = open_catalog(arguments);
   const ScenarioFile file = open_scenario(arguments.operands.front(), arguments, catalog);
-  const CapacityOptions options{replication_count(arguments), arguments.all("lose"), job_count(arguments)};
+  const std::size_t replications = replication_count(arguments);
   const std::optional<std::string> output = checked_output(arguments, file);
-  const CapacityStudy study = [&] {
-    ProgressBar bar{arguments};
-    return find_capacity(file, options, std::ref(bar));
-  }();
+  const auto study =
+      capacity::find_capacity(file, replications, arguments.all("lose"), experiment_of(arguments));
   print_warnings(arguments, study.warnings);
   const std::string json = capacity_json(study);
   if (output)
@@ -39,7 +37,7 @@ Command capacity_command() {
               {{"lose", "NODE", "Also find it with this node down throughout. Repeatable.", true},
                option::replications,
                option::jobs}),
-          capacity};
+          show_capacity};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

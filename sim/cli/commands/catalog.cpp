@@ -11,7 +11,7 @@
 #include "sim/output/grid.hpp"
 #include "sim/output/json.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 Origin here() { return {"racksim catalog"}; }
@@ -137,4 +137,4 @@ Command catalog_command() {
           show_catalog};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -5,7 +5,7 @@
 #include "sim/output/json.hpp"
 #include "sim/output/run_report.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 ExitStatus check(const Arguments& arguments) {
@@ -44,4 +44,4 @@ Command check_command() {
           check};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -1,4 +1,4 @@
-#include "sim/study/compare.hpp"
+#include "sim/study/compare/compare.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -7,19 +7,19 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/cli/console.hpp"
-#include "sim/cli/range_options.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/output/result_file.hpp"
-#include "sim/study/bands.hpp"
-#include "sim/study/paired.hpp"
-#include "sim/study/points_table.hpp"
-#include "sim/study/ranges_data.hpp"
-#include "sim/study/ranges_report.hpp"
-#include "sim/study/study_report.hpp"
-#include "sim/study/winner.hpp"
+#include "sim/study/compare/report.hpp"
+#include "sim/study/ranges/bands.hpp"
+#include "sim/study/ranges/report.hpp"
+#include "sim/study/ranges/winner.hpp"
+#include "sim/study/sweep/points_table.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
+
+using compare::Candidate;
+using ranges::RangeStudy;
 
 /// A file's stem, unless another operand has the same one.
 std::string candidate_name(const std::string& file, const std::vector<std::string>& files) {
@@ -29,10 +29,10 @@ std::string candidate_name(const std::string& file, const std::vector<std::strin
 
 ResultFile result_file(const std::vector<Candidate>& candidates, const std::string& json,
                        const std::optional<RangeStudy>& study) {
-  std::vector<PointResult> points;
+  std::vector<sweep::PointResult> points;
   std::string scenarios;
   for (const Candidate& candidate : candidates) {
-    points.push_back({{candidate.name}, candidate.result});
+    points.push_back({{candidate.name}, {candidate.result}});
     scenarios += "---\n" + candidate.scenario.resolved;
   }
   std::vector<Table> tables{points_table(points)};
@@ -41,7 +41,7 @@ ResultFile result_file(const std::vector<Candidate>& candidates, const std::stri
           std::move(tables)};
 }
 
-std::string report(const std::vector<Candidate>& candidates, const PairedStudy& paired,
+std::string report(const std::vector<Candidate>& candidates, const compare::PairedStudy& paired,
                    const std::optional<RangeStudy>& study) {
   const std::string text = comparison_report(candidates) + paired_report(paired, candidates.front().name);
   if (study) return text + survival_report(*study);
@@ -50,54 +50,34 @@ std::string report(const std::vector<Candidate>& candidates, const PairedStudy& 
          (extrapolated ? "\nA device is extrapolated; --ranges says whether the winner survives.\n" : "");
 }
 
-ExitStatus compare(const Arguments& arguments) {
+ExitStatus compare_candidates(const Arguments& arguments) {
   const Catalog catalog = open_catalog(arguments);
   std::vector<Candidate> candidates;
   std::deque<ScenarioFile> files;
-  std::vector<RangedScenario> ranged;
   for (const std::string& path : arguments.operands) {
     const ScenarioFile& file = files.emplace_back(open_scenario(path, arguments, catalog));
-    SweepPoint same_seed;
-    if (!candidates.empty() && file.seed() != candidates.front().scenario.seed) {
-      same_seed.changes.push_back({"seed", Node::scalar(std::to_string(candidates.front().scenario.seed))});
-    }
-    Scenario& scenario =
-        candidates.emplace_back(Candidate{candidate_name(path, arguments.operands), file.read(same_seed)})
-            .scenario;
-    ranged.push_back({candidates.back().name, &file, same_seed});
+    std::vector<Change> same_seed;
+    if (!candidates.empty() && file.seed() != candidates.front().scenario.seed)
+      same_seed.push_back({"seed", Node::scalar(std::to_string(candidates.front().scenario.seed))});
+    candidates.push_back(
+        {candidate_name(path, arguments.operands), &file, same_seed, file.read({.changes = same_seed})});
+    Scenario& scenario = candidates.back().scenario;
     if (scenario.seed != file.seed())
       scenario.warnings.push_back(
           fmt::format("seed: {} gives way to the first candidate's {}", file.seed(), scenario.seed));
   }
   const std::size_t replications = replication_count(arguments);
-  const std::size_t jobs = job_count(arguments);
   const std::optional<std::string> output = checked_output(arguments);
   for (const ScenarioFile& file : files) refuse_input(arguments, "output", file);
-  std::optional<RangeOptions> ranges = range_options(arguments);
-  {
-    ProgressBar bar{arguments};
-    run_comparison(candidates, jobs, std::ref(bar));
-  }
+  const std::optional<std::size_t> draws = draw_count(arguments);
+  const compare::PairedStudy paired = run_comparison(candidates, replications, experiment_of(arguments));
   for (const Candidate& candidate : candidates)
     print_warnings(arguments, candidate.result.warnings, candidate.name);
-  const PairedStudy paired = [&] {
-    const auto read = [&](std::size_t candidate, std::size_t replication) {
-      SweepPoint point = ranged[candidate].point;
-      point.replication = replication;
-      return files[candidate].read(point);
-    };
-    ProgressBar bar{arguments};
-    return pair_candidates(candidates, read, replications, jobs, std::ref(bar));
-  }();
   print_warnings(arguments, paired_warnings(paired));
   std::optional<RangeStudy> study;
-  if (ranges) {
-    for (std::size_t index = 0; index < ranged.size(); ++index)
-      ranged[index].result = &candidates[index].result;
-    ProgressBar bar{arguments};
-    ranges->on_progress = std::ref(bar);
-    study = run_ranges(ranged, catalog, *ranges, against_the_winners);
-  }
+  if (draws)
+    study = ranges::run_ranges(candidates, catalog, *draws, ranges::against_the_winners,
+                               experiment_of(arguments));
   Json document = study ? comparison_document(candidates, *study) : comparison_document(candidates);
   add_differences(document, paired);
   const std::string json = json_text(document);
@@ -127,7 +107,7 @@ Command compare_command() {
                option::require_slo,
                {"ranges", "", "Also say whether the winner survives the ranges of the catalog's estimates."},
                option::draws}),
-          compare};
+          compare_candidates};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

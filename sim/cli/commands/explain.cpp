@@ -3,24 +3,19 @@
 #include "sim/cli/console.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/output/result_file.hpp"
-#include "sim/study/explain/data.hpp"
 #include "sim/study/explain/report.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 ExitStatus explain_scenario(const Arguments& arguments) {
   const Catalog catalog = open_catalog(arguments);
   const ScenarioFile file = open_scenario(arguments.operands.front(), arguments, catalog);
   const Scenario scenario = file.read();
-  const QuestionChoice choice =
-      read_question(scenario, arguments.value("workload"), arguments.value("metric"));
-  const std::size_t jobs = job_count(arguments);
+  const auto choice =
+      explain::read_question(scenario, arguments.value("workload"), arguments.value("metric"));
   const std::optional<std::string> output = checked_output(arguments, file);
-  Explanation found = [&] {
-    ProgressBar bar{arguments};
-    return explain(file, scenario, choice, jobs, std::ref(bar));
-  }();
+  auto found = explain::explain(file, scenario, choice, experiment_of(arguments));
   print_warnings(arguments, found.result.warnings);
   const std::string json = explanation_json(scenario, found);
   if (output) {
@@ -50,4 +45,4 @@ Command explain_command() {
           explain_scenario};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -6,7 +6,7 @@
 #include "sim/output/csv_writer.hpp"
 #include "sim/output/result_file.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 ExitStatus export_table(const Arguments& arguments) {
@@ -33,4 +33,4 @@ Command export_command() {
           export_table};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

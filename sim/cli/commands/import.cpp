@@ -8,7 +8,7 @@
 #include "sim/cli/shared_options.hpp"
 #include "sim/output/json.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 std::string as_comment(std::string text) {
@@ -50,4 +50,4 @@ Command import_command() {
           import_file};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

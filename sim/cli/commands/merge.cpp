@@ -2,12 +2,12 @@
 #include "sim/cli/shared_options.hpp"
 #include "sim/study/sweep/shards.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 ExitStatus merge(const Arguments& arguments) {
   const std::optional<std::string> output = checked_output(arguments);
-  return give_sweep(arguments, merge_shards(arguments.operands, scratch_folder(output)), output);
+  return output_sweep(arguments, sweep::merge_shards(arguments.operands, scratch_folder(output)), output);
 }
 
 }  // namespace
@@ -22,4 +22,4 @@ Command merge_command() {
           merge};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

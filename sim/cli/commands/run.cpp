@@ -1,13 +1,11 @@
 #include <algorithm>
 #include <filesystem>
-#include <functional>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "sim/cli/console.hpp"
 #include "sim/cli/option_values.hpp"
-#include "sim/cli/range_options.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"
 #include "sim/output/atomic_file.hpp"
@@ -17,11 +15,10 @@
 #include "sim/output/run_report.hpp"
 #include "sim/output/timeline.hpp"
 #include "sim/run/simulation.hpp"
-#include "sim/study/bands.hpp"
-#include "sim/study/ranges_data.hpp"
-#include "sim/study/ranges_report.hpp"
+#include "sim/study/ranges/bands.hpp"
+#include "sim/study/ranges/report.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 std::optional<Timeline> chosen_timeline(const Arguments& arguments, const Scenario& scenario) {
@@ -64,33 +61,26 @@ ExitStatus run(const Arguments& arguments) {
   const Scenario scenario = file.read();
   file.check_sweep();
   const std::optional<std::string> output = checked_output(arguments, file);
-  std::optional<RangeOptions> ranges = range_options(arguments);
-  if (!ranges && arguments.has("jobs"))
+  const std::optional<std::size_t> draws = draw_count(arguments);
+  if (job_count(arguments) > 0 && !draws)
     throw InputError{{"--jobs"}, "one run takes one thread, so it has no effect without --ranges"};
   std::optional<Timeline> timeline = chosen_timeline(arguments, scenario);
   refuse_input(arguments, "timeline", file);
 
-  RunResult result;
-  {
-    ProgressBar bar{arguments};
-    result = simulate(scenario, {arguments.has("audit"),
-                                 !arguments.has("no-shortcuts"),
-                                 output || timeline,
-                                 std::ref(bar),
-                                 {},
-                                 timeline ? &*timeline : nullptr});
-  }
+  RunResult result = simulate(scenario, {.audit = arguments.has("audit"),
+                                         .shortcuts = !arguments.has("no-shortcuts"),
+                                         .keep_rows = output || timeline,
+                                         .on_progress = progress_bar(arguments),
+                                         .step_log = timeline ? &*timeline : nullptr});
   print_warnings(arguments, result.warnings);
   if (timeline) write_timeline(arguments, *timeline, result);
   std::vector<Table> tables = std::exchange(result.tables, {});
   std::string json = json_text(result);
   std::string report = run_report(scenario, result);
   bool missed = result.missed_an_slo();
-  if (ranges) {
-    ProgressBar bar{arguments};
-    ranges->on_progress = std::ref(bar);
-    const RangeStudy study =
-        run_ranges({{.file = &file, .result = &result}}, catalog, *ranges, best_and_worst);
+  if (draws) {
+    const auto study = ranges::run_ranges({{.file = &file, .result = result}}, catalog, *draws,
+                                          ranges::best_and_worst, experiment_of(arguments));
     json = run_json(result, study);
     report += bands_report(study);
     missed = misses_an_slo_somewhere(study);
@@ -127,4 +117,4 @@ Command run_command() {
           run};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -5,7 +5,7 @@
 #include "sim/input/schema/scenario_schema.hpp"
 #include "sim/output/json.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 ExitStatus show_schema(const Arguments& arguments) {
@@ -20,4 +20,4 @@ Command schema_command() {
           {option::catalog}, show_schema};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

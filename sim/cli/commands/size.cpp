@@ -10,11 +10,10 @@
 #include "sim/cli/shared_options.hpp"
 #include "sim/output/atomic_file.hpp"
 #include "sim/output/result_file.hpp"
-#include "sim/study/size/data.hpp"
 #include "sim/study/size/report.hpp"
 #include "sim/study/size/winning_scenario.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 namespace fs = std::filesystem;
@@ -61,8 +60,7 @@ sizing::Options read_options(const Arguments& arguments) {
       .max_batch = list_of(arguments, "max-batch", 1e6),
       .max_tokens = list_of(arguments, "max-tokens", 1e6),
       .pooling = choice_of<sizing::Pooling>(arguments, "pools", sizing::pooling_names),
-      .replications = replication_count(arguments),
-      .jobs = job_count(arguments)};
+      .replications = replication_count(arguments)};
   if (std::ranges::count(options.systems, "") > 0)
     throw InputError{{"--system"}, "needs the name of a preset"};
   if (const auto copies = arguments.value("max-copies"))
@@ -88,16 +86,13 @@ ExitStatus size(const Arguments& arguments) {
   const std::optional<std::string> destination = arguments.value("write");
   if (destination) check_destination(*destination);
   refuse_input(arguments, "write", file);
-  sizing::Study study = [&] {
-    ProgressBar bar{arguments};
-    return sizing::find_size(question, std::ref(bar));
-  }();
+  const sizing::Study study = sizing::find_size(question, experiment_of(arguments));
   print_warnings(arguments, study.warnings);
   const std::string json = sizing::size_json(study);
   std::string report = sizing::size_report(study);
   if (destination && study.winner) {
     const std::string text =
-        sizing::winning_scenario(question, study.trials[*study.winner],
+        sizing::winning_scenario(question, study.evaluations[*study.winner],
                                  arguments.value("relative-to").value_or(input.parent_path()), *destination);
     write_atomically(*destination, std::as_bytes(std::span{text}));
     report += fmt::format("\nThe winner is in {}.\n", *destination);
@@ -142,4 +137,4 @@ Command size_command() {
           size};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -14,13 +14,15 @@
 #include "sim/output/json.hpp"
 #include "sim/study/sweep/shards.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
-Shard chosen_shard(const Arguments& arguments) {
+using sweep::Journal;
+
+sweep::Shard chosen_shard(const Arguments& arguments) {
   const std::optional<std::string> text = arguments.value("shard");
   if (!text) return {};
-  Shard shard{0, 0};
+  sweep::Shard shard{0, 0};
   const char* end = text->data() + text->size();
   const char* slash = std::from_chars(text->data(), end, shard.number).ptr;
   const bool whole = slash != end && *slash == '/' && std::from_chars(slash + 1, end, shard.count).ptr == end;
@@ -30,8 +32,8 @@ Shard chosen_shard(const Arguments& arguments) {
 }
 
 Journal open_journal(const Arguments& arguments, const std::optional<std::string>& output,
-                     SweepHeader header) {
-  if (!output) return Journal::passing(scratch_folder(output), std::move(header));
+                     sweep::SweepHeader header) {
+  if (!output) return Journal::temporary(scratch_folder(output), std::move(header));
   const std::filesystem::path path = Journal::path_for(*output);
   const bool exists = std::filesystem::exists(path);
   if (!exists && arguments.has("resume") && arguments.has("shard")) {
@@ -43,7 +45,7 @@ Journal open_journal(const Arguments& arguments, const std::optional<std::string
   if (exists && !arguments.has("resume"))
     throw InputError{{path.string()},
                      "holds the points of an unfinished sweep; add --resume to go on, or remove it"};
-  return Journal::lasting(path, std::move(header));
+  return Journal::durable(path, std::move(header));
 }
 
 void warn_of_overridden_options(const Arguments& arguments, const Sweep& sweep) {
@@ -61,20 +63,20 @@ void warn_of_overridden_options(const Arguments& arguments, const Sweep& sweep) 
   }
 }
 
-ExitStatus print_plan(const Arguments& arguments, const ScenarioFile& file, std::size_t jobs) {
+ExitStatus print_plan(const Arguments& arguments, const ScenarioFile& file, const Experiment& reading) {
   for (const char* option : {"output", "resume", "shard", "requests", "require-slo"}) {
     if (arguments.has(option))
       throw InputError{{"--plan"}, fmt::format("runs nothing; leave out --{}", option)};
   }
   Json json = json_document("sweep_plan");
-  json["points"] = plan_sweep(file, std::string{program_version()}, {}, jobs).points;
+  json["points"] = sweep::plan_sweep(file, std::string{program_version()}, {}, reading).points;
   for (const std::filesystem::path& each : file.files())
     json["files"].push_back(std::filesystem::absolute(each).string());
   print(json_text(json));
   return ExitStatus::done;
 }
 
-ExitStatus sweep(const Arguments& arguments) {
+ExitStatus run_sweep(const Arguments& arguments) {
   const Catalog catalog = open_catalog(arguments);
   ScenarioFile file = open_scenario(arguments.operands.front(), arguments, catalog);
   for (const std::string& text : arguments.all("vary")) file.add_axis(parse_change(text, "--vary"));
@@ -83,8 +85,8 @@ ExitStatus sweep(const Arguments& arguments) {
                      "there is nothing to sweep; add a 'sweep' block, or pass --vary 'PATH=[V1, V2]'"};
   }
   warn_of_overridden_options(arguments, file.sweep());
-  const std::size_t jobs = job_count(arguments);
-  if (arguments.has("plan")) return print_plan(arguments, file, jobs);
+  const Experiment reading{job_count(arguments)};
+  if (arguments.has("plan")) return print_plan(arguments, file, reading);
   const std::optional<std::string> output = checked_output(arguments, file);
   if (arguments.has("resume") && !output)
     throw InputError{{"--resume"},
@@ -92,14 +94,12 @@ ExitStatus sweep(const Arguments& arguments) {
   if (arguments.has("requests") && !output)
     throw InputError{{"--requests"}, "adds a table to the result file; name one with -o"};
 
-  SweepHeader header = plan_sweep(file, std::string{program_version()}, chosen_shard(arguments), jobs);
+  sweep::SweepHeader header =
+      sweep::plan_sweep(file, std::string{program_version()}, chosen_shard(arguments), reading);
   header.requests = arguments.has("requests");
   Journal journal = open_journal(arguments, output, std::move(header));
-  {
-    ProgressBar bar{arguments};
-    complete_sweep(journal, file, jobs, std::ref(bar));
-  }
-  return give_sweep(arguments, journal, output);
+  complete_sweep(journal, file, experiment_of(arguments));
+  return output_sweep(arguments, journal, output);
 }
 
 }  // namespace
@@ -119,7 +119,7 @@ Command sweep_command() {
                {"plan", "", "Run nothing; print as JSON the number of points and the files that they read."},
                option::jobs,
                option::require_slo}),
-          sweep};
+          run_sweep};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -5,18 +5,18 @@
 #include "sim/cli/console.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/output/json.hpp"
-#include "sim/study/points_table.hpp"
+#include "sim/study/sweep/points_table.hpp"
 #include "sim/study/sweep/report.hpp"
 #include "sim/study/sweep/shards.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 /// NumPy cannot read one text of 2 GiB.
 constexpr std::size_t most_summary_bytes = 2'000'000'000;
 
-ResultFile result_file(const Arguments& arguments, const Journal& sweep, std::size_t json_bytes) {
-  const SweepHeader& header = sweep.header();
+ResultFile result_file(const Arguments& arguments, const sweep::Journal& sweep, std::size_t json_bytes) {
+  const sweep::SweepHeader& header = sweep.header();
   ResultFile file{header.version, header.seed, header.scenario, json_text(json_document("sweep"))};
   if (json_bytes <= most_summary_bytes) {
     file.long_summary = sweep_json(sweep.records());
@@ -36,13 +36,13 @@ std::filesystem::path scratch_folder(const std::optional<std::string>& output) {
   return output ? std::filesystem::path{*output}.parent_path() : std::filesystem::temp_directory_path();
 }
 
-ExitStatus give_sweep(const Arguments& arguments, const Journal& sweep,
-                      const std::optional<std::string>& output) {
-  const PointRecords points = sweep.records();
+ExitStatus output_sweep(const Arguments& arguments, const sweep::Journal& sweep,
+                        const std::optional<std::string>& output) {
+  const sweep::PointRecords points = sweep.records();
   std::size_t json_bytes = 0;
   bool missed_an_slo = false;
   bool any_ran = false;
-  points([&](const PointRecord& point) {
+  points([&](const sweep::PointRecord& point) {
     any_ran = any_ran || point.error.empty();
     json_bytes += point.json.size();
     missed_an_slo = missed_an_slo || point.missed_an_slo;
@@ -58,4 +58,4 @@ ExitStatus give_sweep(const Arguments& arguments, const Journal& sweep,
   return slo_status(arguments, missed_an_slo);
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -7,7 +7,7 @@
 #include "sim/output/dot_writer.hpp"
 #include "sim/output/json.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 /// Reads nothing but `system`, so that hardware can be drawn before there is anything to run on it.
@@ -77,4 +77,4 @@ Command topology_command() {
           draw};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

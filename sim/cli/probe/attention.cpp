@@ -7,7 +7,7 @@
 #include "sim/cli/probe/device.hpp"
 #include "sim/cli/shared_options.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 AttentionShape read_shape(const Arguments& arguments, Precision precision) {
@@ -57,4 +57,4 @@ ProbeKind attention_probe() {
           answer_attention};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

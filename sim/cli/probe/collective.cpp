@@ -8,7 +8,7 @@
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 CollectiveOptions read_options(const Arguments& arguments, const CollectiveTask& task) {
@@ -99,4 +99,4 @@ ProbeKind collective_probe() {
           answer_collective};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -9,7 +9,7 @@
 #include "sim/core/text.hpp"
 #include "sim/input/files/miopen_log.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 constexpr std::array shape_options =
@@ -204,4 +204,4 @@ ProbeKind conv_probe() {
   return kind;
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

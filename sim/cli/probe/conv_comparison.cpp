@@ -12,7 +12,7 @@
 #include "sim/output/json.hpp"
 #include "sim/output/json_values.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 constexpr std::array layouts{ConvLayout::nchw, ConvLayout::nhwc};
@@ -190,4 +190,4 @@ ProbeAnswer compare_convolutions(const ConvQuestion& question) {
   return answer;
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

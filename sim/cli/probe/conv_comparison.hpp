@@ -3,9 +3,9 @@
 
 #include "sim/cli/probe/conv_question.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 
 /// The time and the bound are those of the first device, over all calls.
 ProbeAnswer compare_convolutions(const ConvQuestion& question);
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -6,7 +6,7 @@
 
 #include "sim/core/error.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 
 std::optional<ConvEstimate> ConvQuestion::estimate(const DeviceSpec& device, const ConvShape& shape) const {
   return algorithm ? estimate_conv(device, shape, *algorithm) : estimate_conv(device, shape);
@@ -56,4 +56,4 @@ std::vector<ProbeFigure> part_figures(const ConvEstimate& estimate) {
           seconds_figure("in_transposes_s", "transposes", estimate.transposes_s)};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

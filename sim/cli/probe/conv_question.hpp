@@ -9,7 +9,7 @@
 #include "models/device/kernels/conv.hpp"
 #include "sim/cli/probe/device.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 
 struct ConvQuestion {
   std::vector<ConvCalls> layers;
@@ -31,4 +31,4 @@ std::string conv_text(const ConvShape& shape);
 /// The parts of the time, by their names in the JSON.
 std::vector<ProbeFigure> part_figures(const ConvEstimate& estimate);
 
-}  // namespace racksim
+}  // namespace racksim::cli

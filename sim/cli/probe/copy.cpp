@@ -8,7 +8,7 @@
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 struct Stopwatch final : TransferListener {
@@ -66,4 +66,4 @@ ProbeKind copy_probe() {
           answer_copy};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -10,7 +10,7 @@
 #include "sim/input/system/hardware_reader.hpp"
 #include "sim/input/yaml/merge.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 DeviceSpec read_probed_device(const Arguments& arguments) {
@@ -98,4 +98,4 @@ ProbeAnswer kernel_answer(std::string_view what, const ProbedDevice& device, con
           device.warnings};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -8,7 +8,7 @@
 #include "models/device/kernels/kernel.hpp"
 #include "sim/cli/probe/probe.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 
 namespace option {
 
@@ -47,4 +47,4 @@ ProbeAnswer kernel_answer(std::string_view what, const ProbedDevice& device, con
 
 std::string_view calibration_of(const ProbedDevice& device);
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -5,7 +5,7 @@
 #include "sim/cli/probe/device.hpp"
 #include "sim/cli/shared_options.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 ProbeAnswer answer_gemm(const Arguments& arguments) {
@@ -35,4 +35,4 @@ ProbeKind gemm_probe() {
           answer_gemm};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -13,7 +13,7 @@
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 const DeviceSpec& device_of(const ProbedSystem& probed, NodeId node) {
@@ -137,4 +137,4 @@ ProbeKind peak_probe() {
       answer_peak};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -13,7 +13,7 @@
 #include "sim/output/json.hpp"
 #include "sim/output/json_values.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 std::vector<ProbeKind> probe_kinds() {
@@ -151,4 +151,4 @@ ProbeFigure rate_figure(std::string_view field, std::string_view label, Bytes by
   return {field, rate.value, label, format_bandwidth(rate)};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -1,4 +1,4 @@
-// A kind of probe declares its own options and answers with figures. To add one, write probe_KIND.cpp and
+// A kind of probe declares its own options and answers with figures. To add one, write KIND.cpp and
 // list it here and in probe.cpp.
 #pragma once
 
@@ -16,7 +16,7 @@
 #include "sim/cli/command.hpp"
 #include "sim/core/units.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 
 /// An object in the JSON, in this order.
 template <class Value>
@@ -61,4 +61,4 @@ ProbeFigure seconds_figure(std::string_view field, std::string_view label, doubl
 /// Has no value if no time passed.
 ProbeFigure rate_figure(std::string_view field, std::string_view label, Bytes bytes, double seconds);
 
-}  // namespace racksim
+}  // namespace racksim::cli

@@ -8,7 +8,7 @@
 #include "sim/input/values/quantity.hpp"
 #include "sim/input/yaml/merge.hpp"
 
-namespace racksim {
+namespace racksim::cli {
 namespace {
 
 /// A tree whose `system` is the one asked for.
@@ -81,4 +81,4 @@ void require_route(Fabric& fabric, const Topology& topology, NodeId from, NodeId
                                topology.nodes[from].name, topology.nodes[to].name)};
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

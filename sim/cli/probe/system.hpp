@@ -10,8 +10,10 @@
 #include "sim/input/system/system_reader.hpp"
 
 namespace racksim {
-
 class Fabric;
+}  // namespace racksim
+
+namespace racksim::cli {
 
 namespace option {
 
@@ -39,4 +41,4 @@ inline std::string_view fabric_bound(double latency_s, double moving_s) {
   return moving_s > latency_s ? "bandwidth" : "latency";
 }
 
-}  // namespace racksim
+}  // namespace racksim::cli

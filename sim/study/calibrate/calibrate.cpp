@@ -9,7 +9,7 @@
 #include "sim/study/calibrate/entry_file.hpp"
 #include "sim/study/calibrate/problems.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 namespace {
 
 /// With one left out, a key still has its least.
@@ -103,7 +103,7 @@ EntryFit fit_entry(const TargetedRows& rows, const Problem& problem) {
     done.keys[key].after = problem.keys[key].rounded_text(written[key]);
     written[key] = parse_quantity(done.keys[key].after, problem.keys[key].dimension, {});
   }
-  done.validation = validate(problem, fit, written);
+  done.validation = cross_validate(problem, fit, written);
   if (const double error = done.validation.all.fitted.median; error > hopeless_error) {
     refuse(rows, problem.rows.size(),
            fmt::format("the best fit is still {:.0f}% off, so they are not this hardware's times; check "
@@ -128,10 +128,10 @@ Calibration calibrate(const std::vector<Measurement>& rows, const Catalog& catal
     for (const KeyChange& key : fit.keys) {
       if (!key.after.empty()) fitted = fitted.with(fit.target.kind, fit.target.name, key.path, key.after);
     }
-    if (const ErrorLine& all = fit.validation.all; all.left_out.median >= all.before.median) {
+    if (const ErrorLine& all = fit.validation.all; all.held_out.median >= all.before.median) {
       calibration.warnings.push_back(fmt::format(
           "{}/{}: on {} rows left out, the fit does not beat the old entry: {:.1f}% against {:.1f}%",
-          fit.target.kind, fit.target.name, name_of(fit.kind), 100 * all.left_out.median,
+          fit.target.kind, fit.target.name, name_of(fit.kind), 100 * all.held_out.median,
           100 * all.before.median));
     }
     if (const double error = fit.validation.all.fitted.median; error > poor_error) {
@@ -147,4 +147,4 @@ Calibration calibrate(const std::vector<Measurement>& rows, const Catalog& catal
   return calibration;
 }
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "sim/study/calibrate/validation.hpp"
-#include "sim/study/parallel.hpp"
+#include "sim/study/experiment.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 
 struct KeyChange {
   std::string path;
@@ -25,7 +25,7 @@ struct EntryFit {
   std::vector<std::string> devices;
   std::vector<std::string> sources;
   std::vector<KeyChange> keys;
-  Validation validation;
+  CrossValidation validation;
 };
 
 struct Calibration {
@@ -45,4 +45,4 @@ void write_entries(Calibration& calibration, const Catalog& catalog, const std::
 std::string calibration_report(const Calibration& calibration);
 std::string calibration_json(const Calibration& calibration);
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

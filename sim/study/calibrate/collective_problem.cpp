@@ -12,7 +12,7 @@
 #include "sim/study/calibrate/entry_file.hpp"
 #include "sim/study/calibrate/problems.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 namespace {
 
 struct LibraryKey {
@@ -52,9 +52,9 @@ const Parameter& declaration_of(std::string_view path) {
 }
 
 /// A system with enough copies for a row's ranks, which are its first accelerators.
-class Bench {
+class Testbed {
  public:
-  Bench(const Measurement& row, const Catalog& catalog, const FitSettings& settings) {
+  Testbed(const Measurement& row, const Catalog& catalog, const FitSettings& settings) {
     const auto wanted = static_cast<std::size_t>(row.number("ranks"));
     if (wanted < 2 || wanted > 100'000) throw InputError{row.origin_of("ranks"), "must be from 2 to 100,000"};
     Node root = Node::map(row.origin);
@@ -117,21 +117,21 @@ class Bench {
   std::unique_ptr<ScaleUpWiring> wiring_;
 };
 
-class Benches {
+class Testbeds {
  public:
-  const std::shared_ptr<Bench>& of(const Measurement& row, const Catalog& catalog,
-                                   const FitSettings& settings) {
-    auto& bench = benches_[{row.has("system") ? row.word("system") : "", row.number("ranks")}];
-    if (!bench) bench = std::make_shared<Bench>(row, catalog, settings);
-    return bench;
+  const std::shared_ptr<Testbed>& of(const Measurement& row, const Catalog& catalog,
+                                     const FitSettings& settings) {
+    auto& testbed = testbeds_[{row.has("system") ? row.word("system") : "", row.number("ranks")}];
+    if (!testbed) testbed = std::make_shared<Testbed>(row, catalog, settings);
+    return testbed;
   }
 
  private:
-  std::map<std::pair<std::string, double>, std::shared_ptr<Bench>> benches_;
+  std::map<std::pair<std::string, double>, std::shared_ptr<Testbed>> testbeds_;
 };
 
 struct Case {
-  std::shared_ptr<Bench> bench;
+  std::shared_ptr<Testbed> testbed;
   CollectiveOp op = CollectiveOp::all_reduce;
   Bytes bytes;
 };
@@ -163,12 +163,12 @@ void add_keys(Problem& problem, const Node& body, const Catalog& catalog, const 
 
 TargetedRows target_collectives(const Measurements& rows, const Catalog& catalog,
                                 const FitSettings& settings) {
-  Benches benches;
+  Testbeds testbeds;
   TargetedRows targeted;
   for (const Measurement* row : rows) {
-    const Bench& bench = *benches.of(*row, catalog, settings);
+    const Testbed& testbed = *testbeds.of(*row, catalog, settings);
     op_in(*row);
-    targeted.push_back({row, {"libraries", bench.system().topology.library->name, ""}, bench.device()});
+    targeted.push_back({row, {"libraries", testbed.system().topology.library->name, ""}, testbed.device()});
   }
   return targeted;
 }
@@ -176,15 +176,15 @@ TargetedRows target_collectives(const Measurements& rows, const Catalog& catalog
 Problem collective_problem(const TargetedRows& rows, const Catalog& catalog, const FitSettings& settings) {
   // The fastest of several lines has local minima.
   Problem problem{.groupings = {"system", "op", "number of ranks"}, .starts = 7};
-  Benches benches;
+  Testbeds testbeds;
   std::vector<Case> cases;
   for (const TargetedRow& row : rows) {
     const Measurement& measured = *row.measurement;
     cases.push_back(
-        {benches.of(measured, catalog, settings), op_in(measured), Bytes{measured.number("bytes")}});
+        {testbeds.of(measured, catalog, settings), op_in(measured), Bytes{measured.number("bytes")}});
     problem.rows.push_back({row,
                             {timed(measured)},
-                            {cases.back().bench->system().name, lower_case(measured.word("op")),
+                            {cases.back().testbed->system().name, lower_case(measured.word("op")),
                              fmt::format("{} ranks", measured.number("ranks"))}});
   }
   Node body = Node::scalar(rows.front().target.name);
@@ -195,13 +195,13 @@ Problem collective_problem(const TargetedRows& rows, const Catalog& catalog, con
                                              const std::vector<std::size_t>& chosen) {
     Node changed = with_values(body, keys, values);
     const auto library = read_library({&changed}, catalog);
-    std::map<std::pair<const Bench*, CollectiveOp>, Collective> plans;
+    std::map<std::pair<const Testbed*, CollectiveOp>, Collective> plans;
     std::vector<double> seconds;
     seconds.reserve(chosen.size());
     for (const std::size_t row : chosen) {
       const Case& each = cases[row];
-      const auto [plan, is_new] = plans.try_emplace({each.bench.get(), each.op});
-      if (is_new) plan->second = each.bench->plan(each.op, library);
+      const auto [plan, is_new] = plans.try_emplace({each.testbed.get(), each.op});
+      if (is_new) plan->second = each.testbed->plan(each.op, library);
       const CollectiveTime time = plan->second.time(each.bytes);
       seconds.push_back(time.latency_s + time.burst_s);
     }
@@ -210,4 +210,4 @@ Problem collective_problem(const TargetedRows& rows, const Catalog& catalog, con
   return problem;
 }
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

@@ -5,7 +5,7 @@
 #include "sim/core/text.hpp"
 #include "sim/input/catalog/built_in_catalog.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 namespace {
 
 Node built_in(const std::string& path) {
@@ -89,4 +89,4 @@ std::string first_lost(const Node& old, const Node& replacement) {
   return {};
 }
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

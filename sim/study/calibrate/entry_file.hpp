@@ -7,7 +7,7 @@
 
 #include "sim/input/catalog/catalog.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 
 /// It stands without the built-in entry of its name, though it may be based on another.
 Node whole_entry(const Catalog& catalog, std::string_view kind, const std::string& name);
@@ -25,4 +25,4 @@ std::string cite(const std::vector<std::string>& sources);
 /// The path of a value that `old` has and `replacement` lacks; empty if there is none.
 std::string first_lost(const Node& old, const Node& replacement);
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

@@ -8,7 +8,7 @@
 #include "sim/core/hash.hpp"
 #include "sim/study/calibrate/least_squares.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 namespace {
 
 constexpr double loss_scale = 0.05;
@@ -23,7 +23,7 @@ double softened(double error) {
 }
 
 /// Toward the start. The runs of one benchmark share their errors, so more of them must not overrule it.
-double pull_of(const Problem& problem) {
+double prior_weight(const Problem& problem) {
   constexpr double runs_for_each_pull = 4;
   const double runs = problem.simulated ? static_cast<double>(problem.rows.size()) : 0;
   return loss_scale * std::sqrt(std::max(1.0, runs / runs_for_each_pull));
@@ -65,10 +65,10 @@ Fit::Fit(const Problem& problem) : problem_{&problem} {
   values_ = last_.values;
 }
 
-KeyValues Fit::without(const std::vector<std::size_t>& left_out) const {
+KeyValues Fit::without(const std::vector<std::size_t>& held_out) const {
   Series weights = weights_;
   for (std::size_t index = 0; index < weights.size(); ++index) {
-    if (std::ranges::binary_search(left_out, row_of_[index])) weights[index] = 0;
+    if (std::ranges::binary_search(held_out, row_of_[index])) weights[index] = 0;
   }
   // A key that only the rows left out determine must not keep what they taught it.
   KeyValues unfitted = values_;
@@ -123,14 +123,14 @@ double Fit::cost(const Point& point, const Keys& keys, const Series& weights) co
   for (std::size_t index = 0; index < weights.size(); ++index)
     sum += weights[index] * std::pow(softened(point.errors[index]), 2);
   for (const std::size_t key : keys)
-    sum += std::pow(pull_of(*problem_) * std::log(point.values[key] / starts_[key]), 2);
+    sum += std::pow(prior_weight(*problem_) * std::log(point.values[key] / starts_[key]), 2);
   return sum;
 }
 
-void Fit::measure_slopes(Point& point, const Keys& keys) const {
+void Fit::measure_jacobian(Point& point, const Keys& keys) const {
   // A simulation's batches regroup at any change, which would drown a small step.
   const double size = problem_->simulated ? 0.1 : 0.005;
-  point.slopes.assign(point.values.size(), Series(point.errors.size()));
+  point.jacobian.assign(point.values.size(), Series(point.errors.size()));
   for (const std::size_t key : keys) {
     const Bounds& bounds = problem_->keys[key].bounds;
     KeyValues moved = point.values;
@@ -138,8 +138,8 @@ void Fit::measure_slopes(Point& point, const Keys& keys) const {
         within(moved[key] * std::exp(bounds.hold(moved[key] * std::exp(size)) ? size : -size), bounds);
     const double step = std::log(moved[key] / point.values[key]);
     if (step == 0) continue;
-    point.slopes[key] = differences(errors_at(moved), point.errors);
-    for (double& slope : point.slopes[key]) slope /= step;
+    point.jacobian[key] = differences(errors_at(moved), point.errors);
+    for (double& slope : point.jacobian[key]) slope /= step;
   }
 }
 
@@ -154,7 +154,7 @@ KeyValues Fit::propose(const Point& point, const Keys& keys, const Series& weigh
     steps.push_back({0, std::log(within(value * std::exp(-radius), bounds) / value),
                      std::log(within(value * std::exp(radius), bounds) / value)});
     for (std::size_t index = 0; index < powers.size(); ++index)
-      powers[index] += std::abs(point.slopes[key][index]);
+      powers[index] += std::abs(point.jacobian[key][index]);
   }
   for (double& power : powers) power = std::max(power, 1.0);
   const auto residuals = [&](std::span<const double> step, std::span<double> out) {
@@ -163,10 +163,10 @@ KeyValues Fit::propose(const Point& point, const Keys& keys, const Series& weigh
       const std::size_t key = keys[place];
       const double rising = std::expm1(step[place]);
       const double falling = -std::expm1(-step[place]);
-      for (std::size_t index = 0; const double slope : point.slopes[key])
+      for (std::size_t index = 0; const double slope : point.jacobian[key])
         out[index++] += slope * (slope > 0 ? rising : falling);
       out[weights.size() + place] =
-          pull_of(*problem_) * (std::log(point.values[key] / starts_[key]) + step[place]);
+          prior_weight(*problem_) * (std::log(point.values[key] / starts_[key]) + step[place]);
     }
     for (std::size_t index = 0; index < weights.size(); ++index) {
       const double error = point.errors[index] + powers[index] * std::log1p(out[index] / powers[index]);
@@ -188,11 +188,11 @@ Fit::Point Fit::descend(KeyValues values, const Keys& keys, const Series& weight
   point.values = std::move(values);
   double radius = widest_step;
   for (int round = 0; round < rounds && !keys.empty(); ++round) {
-    measure_slopes(point, keys);
+    measure_jacobian(point, keys);
     const double before = cost(point, keys, weights);
     double after = before;
     while (radius >= least_radius) {
-      Point tried{propose(point, keys, weights, radius), {}, point.slopes};
+      Point tried{propose(point, keys, weights, radius), {}, point.jacobian};
       tried.errors = errors_at(tried.values);
       if (const double found = cost(tried, keys, weights); found < before) {
         after = found;
@@ -234,7 +234,7 @@ std::size_t Fit::rows_moved(const Series& changes, const Series& weights) const 
 Fit::Keys Fit::determined(const Point& point, const Keys& keys, const Series& weights) const {
   Keys found = keys;
   std::erase_if(found, [&](std::size_t key) {
-    if (rows_moved(point.slopes[key], weights) >= least_rows_for_a_key) return false;
+    if (rows_moved(point.jacobian[key], weights) >= least_rows_for_a_key) return false;
     // The rows may be what drove it to where it no longer matters.
     KeyValues back = point.values;
     back[key] = starts_[key];
@@ -257,4 +257,4 @@ Fit::Point Fit::settle(KeyValues values, Keys& keys, const Series& weights,
   }
 }
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

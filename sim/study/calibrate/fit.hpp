@@ -10,7 +10,7 @@
 
 #include "sim/study/calibrate/problem.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 
 /// A key is fitted only if it moves at least so many rows.
 inline constexpr std::size_t least_rows_for_a_key = 3;
@@ -25,7 +25,7 @@ class Fit {
   [[nodiscard]] const std::vector<std::size_t>& fitted() const { return fitted_; }
 
   /// The values that the other rows give. For simulated rows, it is one solve of the last round's model.
-  [[nodiscard]] KeyValues without(const std::vector<std::size_t>& left_out) const;
+  [[nodiscard]] KeyValues without(const std::vector<std::size_t>& held_out) const;
 
  private:
   using Keys = std::vector<std::size_t>;
@@ -33,14 +33,14 @@ class Fit {
 
   struct Point {
     KeyValues values;
-    Series errors;               ///< log(predicted / measured)
-    std::vector<Series> slopes;  ///< For each key, against the logarithm of its value.
+    Series errors;                 ///< log(predicted / measured)
+    std::vector<Series> jacobian;  ///< For each key, against the logarithm of its value.
   };
 
   [[nodiscard]] double start_from_zero(std::size_t key) const;
   [[nodiscard]] Series errors_at(const KeyValues& values) const;
   [[nodiscard]] double cost(const Point& point, const Keys& keys, const Series& weights) const;
-  void measure_slopes(Point& point, const Keys& keys) const;
+  void measure_jacobian(Point& point, const Keys& keys) const;
   [[nodiscard]] KeyValues propose(const Point& point, const Keys& keys, const Series& weights,
                                   double radius) const;
   [[nodiscard]] Point descend(KeyValues values, const Keys& keys, const Series& weights) const;
@@ -61,4 +61,4 @@ class Fit {
   Keys fitted_;
 };
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

@@ -11,7 +11,7 @@
 #include "sim/input/system/hardware_reader.hpp"
 #include "sim/study/calibrate/problems.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 namespace {
 
 struct Kernel {
@@ -169,4 +169,4 @@ Problem kernel_problem(const TargetedRows& rows, const Catalog& catalog, const F
   return problem;
 }
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

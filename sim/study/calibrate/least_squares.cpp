@@ -6,7 +6,7 @@
 
 #include <unsupported/Eigen/NonLinearOptimization>
 
-namespace racksim {
+namespace racksim::calibrate {
 namespace {
 
 /// The solver knows no bounds, so it moves angles, whose sines span each unknown's interval.
@@ -69,4 +69,4 @@ std::vector<double> least_squares(const std::vector<Unknown>& unknowns, std::siz
   return function.point(angles);
 }
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

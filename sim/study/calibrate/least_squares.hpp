@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace racksim {
+namespace racksim::calibrate {
 
 struct Unknown {
   double start = 0;
@@ -20,4 +20,4 @@ using Residuals = std::function<void(std::span<const double> unknowns, std::span
 std::vector<double> least_squares(const std::vector<Unknown>& unknowns, std::size_t count,
                                   const Residuals& residuals);
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

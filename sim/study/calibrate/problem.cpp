@@ -8,7 +8,7 @@
 #include "sim/core/text.hpp"
 #include "sim/input/values/quantity.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 namespace {
 
 std::string_view base_unit(Dimension dimension) {
@@ -108,4 +108,4 @@ std::size_t choice_in(const Measurement& row, std::string_view column,
   return choose({&word, std::string{column}}, choices, "value");
 }
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

@@ -11,7 +11,7 @@
 #include "sim/input/catalog/catalog.hpp"
 #include "sim/input/files/measurements.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 
 /// The place in the catalog that a row bears on.
 struct Target {
@@ -90,4 +90,4 @@ Observation timed(const Measurement& row);
 std::size_t choice_in(const Measurement& row, std::string_view column,
                       const std::vector<std::string_view>& choices);
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

@@ -7,7 +7,7 @@
 
 #include "sim/study/calibrate/problem.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 
 using Measurements = std::vector<const Measurement*>;
 using TargetedRows = std::vector<TargetedRow>;
@@ -25,4 +25,4 @@ TargetedRows target_serving(const Measurements& rows, const Catalog& catalog, co
 Problem serving_problem(const TargetedRows& rows, const Catalog& catalog, const FitSettings& settings,
                         std::vector<std::string>& warnings);
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

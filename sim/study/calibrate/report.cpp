@@ -6,7 +6,7 @@
 #include "sim/output/json.hpp"
 #include "sim/study/calibrate/calibrate.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 namespace {
 
 std::string_view kind_name(const EntryFit& fit) {
@@ -17,7 +17,7 @@ GridRow error_row(const ErrorLine& line) {
   const auto cell = [](const ErrorSpread& error) {
     return fmt::format("{:.1f}% ({:.0f}%)", 100 * error.median, 100 * error.p90);
   };
-  return {line.name, std::to_string(line.values), cell(line.before), cell(line.fitted), cell(line.left_out)};
+  return {line.name, std::to_string(line.values), cell(line.before), cell(line.fitted), cell(line.held_out)};
 }
 
 std::string fit_report(const EntryFit& fit) {
@@ -25,7 +25,7 @@ std::string fit_report(const EntryFit& fit) {
   std::vector<GridRow> keys{{"", "before", "after"}};
   for (const KeyChange& key : fit.keys)
     keys.push_back({key.path, key.before, key.after.empty() ? "not fitted" : key.after});
-  const Validation& validation = fit.validation;
+  const CrossValidation& validation = fit.validation;
   std::vector<GridRow> errors{{"median error (p90)", "values", "before", "fitted", "left out"},
                               error_row(validation.all)};
   if (fit.kind == MeasurementKind::serving) {
@@ -36,7 +36,7 @@ std::string fit_report(const EntryFit& fit) {
   }
   return fmt::format("{}/{}: {} {} rows of {}; {} left out in turn\n\n{}\n{}\n", fit.target.kind,
                      fit.target.name, fit.rows, kind_name(fit), join(fit.devices),
-                     validation.what_was_left_out(), render_grid(keys, 1), render_grid(errors, 1));
+                     validation.what_was_held_out(), render_grid(keys, 1), render_grid(errors, 1));
 }
 
 Json error_json(const ErrorLine& line) {
@@ -46,7 +46,7 @@ Json error_json(const ErrorLine& line) {
   return {{"values", line.values},
           {"before", spread(line.before)},
           {"fitted", spread(line.fitted)},
-          {"left_out", spread(line.left_out)}};
+          {"left_out", spread(line.held_out)}};
 }
 
 Json errors_json(const std::vector<ErrorLine>& lines) {
@@ -73,7 +73,7 @@ std::string calibration_json(const Calibration& calibration) {
     Json keys = Json::object();
     for (const KeyChange& key : fit.keys)
       keys[key.path] = {{"before", key.before}, {"after", key.after.empty() ? Json{} : Json(key.after)}};
-    const Validation& validation = fit.validation;
+    const CrossValidation& validation = fit.validation;
     json["fits"].push_back({{"kind", fit.target.kind},
                             {"name", fit.target.name},
                             {"measurements", kind_name(fit)},
@@ -91,4 +91,4 @@ std::string calibration_json(const Calibration& calibration) {
   return json_text(json);
 }
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

@@ -9,7 +9,7 @@
 #include "sim/core/text.hpp"
 #include "sim/input/yaml/merge.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 namespace {
 
 std::string only_deployment(const std::string& scenario) {
@@ -119,4 +119,4 @@ Scenario RunScenarios::read(const Measurement& row) const {
   return file_.read(point);
 }
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

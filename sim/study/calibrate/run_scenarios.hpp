@@ -6,7 +6,7 @@
 #include "sim/input/files/measurements.hpp"
 #include "sim/input/scenario_reader.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 
 /// Threads may share it. The catalog must outlive it, and may change between reads.
 class RunScenarios {
@@ -25,4 +25,4 @@ class RunScenarios {
   ScenarioFile file_;
 };
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

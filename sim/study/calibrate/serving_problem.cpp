@@ -6,12 +6,11 @@
 
 #include "sim/core/text.hpp"
 #include "sim/input/deployment/engine_reader.hpp"
-#include "sim/run/simulation.hpp"
 #include "sim/study/calibrate/problems.hpp"
 #include "sim/study/calibrate/run_scenarios.hpp"
-#include "sim/study/parallel.hpp"
+#include "sim/study/experiment.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 namespace {
 
 /// TTFT varies several times as much as the others between runs of one benchmark.
@@ -45,28 +44,29 @@ double seconds_in(const WorkloadSummary& summary, const Observation& wanted) {
 /// Simulates rows with a catalog that the fit changes.
 struct Runs {
   Runs(Catalog unchanged, const FitSettings& settings)
-      : catalog{std::move(unchanged)}, scenarios{settings.scenario, catalog}, jobs{settings.jobs} {}
+      : catalog{std::move(unchanged)}, scenarios{settings.scenario, catalog}, experiment{settings.jobs} {}
 
   [[nodiscard]] std::vector<std::vector<double>> simulate_all(const std::vector<const FitRow*>& rows) const {
+    std::vector<Variant> variants;
+    variants.reserve(rows.size());
+    for (const FitRow* row : rows) {
+      // A value tried on the way may not fit.
+      variants.push_back(
+          {[this, row](std::uint64_t /*replication*/) { return scenarios.read(*row->row.measurement); },
+           Tolerate::layout_errors});
+    }
     std::vector<std::vector<double>> seconds(rows.size());
-    const auto run = [&](std::size_t index, const Progress& /*report*/) {
-      const FitRow& row = *rows[index];
-      seconds[index].assign(row.observations.size(), NAN);
-      try {
-        const RunResult result = simulate(scenarios.read(*row.row.measurement));
-        std::ranges::transform(row.observations, seconds[index].begin(), [&](const Observation& each) {
-          return seconds_in(result.workloads.front(), each);
-        });
-      } catch (const LayoutError&) {  // NOLINT(bugprone-empty-catch): a value tried on the way may not fit.
-      }
-    };
-    for_each_in_parallel(rows.size(), jobs, run, {});
+    for (std::size_t index = 0; const Trial& trial : experiment.run(variants)) {
+      for (const Observation& each : rows[index]->observations)
+        seconds[index].push_back(trial.result ? seconds_in(trial.result->workloads.front(), each) : NAN);
+      ++index;
+    }
     return seconds;
   }
 
   Catalog catalog;
   RunScenarios scenarios;
-  std::size_t jobs;
+  Experiment experiment;
 };
 
 void drop_failed_runs(std::vector<FitRow>& rows, const Runs& runs, std::vector<std::string>& warnings) {
@@ -142,4 +142,4 @@ Problem serving_problem(const TargetedRows& rows, const Catalog& catalog, const 
   return problem;
 }
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

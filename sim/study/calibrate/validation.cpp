@@ -7,7 +7,7 @@
 
 #include <fmt/core.h>
 
-namespace racksim {
+namespace racksim::calibrate {
 namespace {
 
 constexpr std::size_t most_folds = 5;
@@ -57,22 +57,22 @@ ErrorSpread spread_of(std::vector<double> errors) {
 struct Tally {
   std::vector<double> before;
   std::vector<double> fitted;
-  std::vector<double> left_out;
+  std::vector<double> held_out;
 
   [[nodiscard]] ErrorLine line(const std::string& name) const {
-    return {name, before.size(), spread_of(before), spread_of(fitted), spread_of(left_out)};
+    return {name, before.size(), spread_of(before), spread_of(fitted), spread_of(held_out)};
   }
 };
 
 }  // namespace
 
-std::string Validation::what_was_left_out() const {
+std::string CrossValidation::what_was_held_out() const {
   if (grouping.empty()) return fmt::format("every {}th row", folds);
   return groups.size() == folds ? "each " + grouping : fmt::format("every {}th {}", folds, grouping);
 }
 
-Validation validate(const Problem& problem, const Fit& fit, const KeyValues& written) {
-  Validation validation;
+CrossValidation cross_validate(const Problem& problem, const Fit& fit, const KeyValues& written) {
+  CrossValidation validation;
   std::vector<Rows> folds;
   std::size_t grouping = 0;
   for (; grouping < problem.groupings.size(); ++grouping) {
@@ -93,10 +93,10 @@ Validation validate(const Problem& problem, const Fit& fit, const KeyValues& wri
   for (const FitKey& key : problem.keys) present.push_back(key.present);
   Errors before;
   Errors fitted;
-  Errors left_out;
+  Errors held_out;
   predict_into(before, problem, present, all);
   predict_into(fitted, problem, written, all);
-  for (const Rows& fold : folds) predict_into(left_out, problem, fit.without(fold), fold);
+  for (const Rows& fold : folds) predict_into(held_out, problem, fit.without(fold), fold);
 
   Tally whole;
   std::map<std::string, Tally> metrics;
@@ -109,7 +109,7 @@ Validation validate(const Problem& problem, const Fit& fit, const KeyValues& wri
       for (Tally* tally : tallies) {
         tally->before.push_back(before[row][index]);
         tally->fitted.push_back(fitted[row][index]);
-        tally->left_out.push_back(left_out[row][index]);
+        tally->held_out.push_back(held_out[row][index]);
       }
     }
   }
@@ -119,4 +119,4 @@ Validation validate(const Problem& problem, const Fit& fit, const KeyValues& wri
   return validation;
 }
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

@@ -8,7 +8,7 @@
 
 #include "sim/study/calibrate/fit.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 
 /// Of |predicted / measured - 1|.
 struct ErrorSpread {
@@ -21,10 +21,10 @@ struct ErrorLine {
   std::size_t values = 0;
   ErrorSpread before;    ///< With the entry as it was.
   ErrorSpread fitted;    ///< With the fit to every row.
-  ErrorSpread left_out;  ///< With the fit that lacked the row.
+  ErrorSpread held_out;  ///< With the fit that lacked the row.
 };
 
-struct Validation {
+struct CrossValidation {
   std::string grouping;  ///< Empty if the rows were dealt one by one.
   std::size_t folds = 0;
   ErrorLine all;
@@ -32,10 +32,10 @@ struct Validation {
   std::vector<ErrorLine> groups;
 
   /// Such as `each model` or `every 5th row`.
-  [[nodiscard]] std::string what_was_left_out() const;
+  [[nodiscard]] std::string what_was_held_out() const;
 };
 
 /// `written` holds the fit's values as they go into the catalog.
-Validation validate(const Problem& problem, const Fit& fit, const KeyValues& written);
+CrossValidation cross_validate(const Problem& problem, const Fit& fit, const KeyValues& written);
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

@@ -11,7 +11,7 @@
 #include "sim/study/calibrate/calibrate.hpp"
 #include "sim/study/calibrate/entry_file.hpp"
 
-namespace racksim {
+namespace racksim::calibrate {
 namespace {
 
 /// An engine's range stands for other hosts and releases, so a fit that falls within it does not remove it.
@@ -28,11 +28,11 @@ void keep_engine_range(Node& figure, const KeyChange& key, const std::vector<Fig
 }
 
 void put_figures(Node& entry, const EntryFit& fit, const Catalog& catalog) {
-  const Validation& validation = fit.validation;
+  const CrossValidation& validation = fit.validation;
   const std::string note = fmt::format(
       "fitted to {} {} rows, with a median error of {:.1f}%, and {:.1f}% with {} left out", fit.rows,
       measurement_kind_names.at(static_cast<std::size_t>(fit.kind)), 100 * validation.all.fitted.median,
-      100 * validation.all.left_out.median, validation.what_was_left_out());
+      100 * validation.all.held_out.median, validation.what_was_held_out());
   const std::string source = cite(fit.sources);
   for (const KeyChange& key : fit.keys) {
     if (key.after.empty()) continue;
@@ -96,4 +96,4 @@ void write_entries(Calibration& calibration, const Catalog& catalog, const std::
   }
 }
 
-}  // namespace racksim
+}  // namespace racksim::calibrate

@@ -6,7 +6,7 @@
 
 #include "sim/run/result.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 
 inline const Table& table_named(const RunResult& result, std::string_view name) {
   const auto found = std::ranges::find(result.tables, name, &Table::name);
@@ -22,4 +22,4 @@ const Values& column_named(const Table& table, std::string_view name) {
   return std::get<Values>(found->values);
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

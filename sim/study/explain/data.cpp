@@ -1,5 +1,3 @@
-#include "sim/study/explain/data.hpp"
-
 #include <cmath>
 #include <functional>
 
@@ -9,9 +7,10 @@
 #include "sim/output/json.hpp"
 #include "sim/output/json_values.hpp"
 #include "sim/study/cells.hpp"
+#include "sim/study/explain/report.hpp"
 #include "sim/study/explain/verdict.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 namespace {
 
 std::string name_of(Effect effect) { return std::string{effect_names.at(static_cast<std::size_t>(effect))}; }
@@ -159,4 +158,4 @@ Table remedies_table(const Explanation& found) {
   return table;
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

@@ -5,30 +5,15 @@
 #include <fmt/core.h>
 
 #include "models/engine/request.hpp"
-#include "sim/run/simulation.hpp"
 #include "sim/study/explain/upgrades.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 namespace {
 
 // Rough shares of the work, for the progress bar.
 constexpr double after_baseline = 0.15;
 constexpr double after_remedies = 0.9;
 constexpr double after_unmasking = 0.95;
-
-Progress part_of(const Progress& whole, double from, double to) {
-  return [&whole, from, to](double done) {
-    if (whole) whole(from + (to - from) * done);
-  };
-}
-
-struct Trial {
-  std::vector<std::string> sets;
-  bool may_not_fit = false;
-  Score score;
-  bool moves_replicas = false;
-  std::string refusal;
-};
 
 bool moves_replicas(const Scenario& before, const Scenario& after) {
   const auto keeps = [](const DeploymentSpec& old, const DeploymentSpec& now) {
@@ -37,29 +22,20 @@ bool moves_replicas(const Scenario& before, const Scenario& after) {
   return !std::ranges::equal(before.deployments, after.deployments, keeps);
 }
 
-struct Experiment {
-  const ScenarioFile* file;
-  const Scenario* scenario;
-  Question question;
-  std::size_t jobs;
+Variant with_sets(const ScenarioFile& file, std::vector<std::string> sets,
+                  Tolerate tolerate = Tolerate::nothing) {
+  return {[&file, sets = std::move(sets)](std::uint64_t /*replication*/) { return read_with(file, sets); },
+          tolerate};
+}
 
-  void run(std::vector<Trial>& trials, const Progress& on_progress) const {
-    const auto run_one = [&](std::size_t index, const Progress& report) {
-      Trial& trial = trials[index];
-      try {
-        const Scenario changed = read_with(*file, trial.sets);
-        trial.moves_replicas = moves_replicas(*scenario, changed);
-        trial.score = score_of(simulate(changed, {.on_progress = report}), question);
-      } catch (const InputError& error) {
-        if (!trial.may_not_fit) throw;
-        trial.refusal = error.without_file();
-      }
-    };
-    for_each_in_parallel(trials.size(), jobs, run_one, on_progress);
-  }
-};
+Remedy remedy_of(Suspect suspect, const RunResult& result, const ScenarioFile& file, const Scenario& scenario,
+                 const Explanation& found) {
+  const Score score = score_of(result, found.question);
+  const bool moves = moves_replicas(scenario, read_with(file, suspect.sets));
+  return {std::move(suspect), score, difference(found.baseline, score, found.noise), moves};
+}
 
-void observe(const Scenario& scenario, const QuestionChoice& choice, const Progress& on_progress,
+void observe(const Scenario& scenario, const QuestionChoice& choice, const Experiment& experiment,
              Explanation& found) {
   std::vector<RequestNote> notes;
   std::vector<bool> shares_prefixes(scenario.workloads.size());
@@ -70,14 +46,14 @@ void observe(const Scenario& scenario, const QuestionChoice& choice, const Progr
     if (request.ask.prefix) shares_prefixes[request.ticket.workload] = true;
   };
   RunOptions options{.keep_rows = true};
-  options.on_progress = part_of(on_progress, 0, 0.5);
+  options.on_progress = experiment.stage(0, 0.5).on_progress;
   options.on_completed = std::ref(take_note);
   found.result = simulate(scenario, options);
   found.question = settle_question(choice, found.result);
   found.baseline = score_of(found.result, found.question);
   found.anatomy = dissect_tail(scenario, found.result, found.question, notes);
   found.waits = trace_waits(scenario, found.result, found.question, found.anatomy.tail_rows, notes,
-                            part_of(on_progress, 0.5, 1));
+                            experiment.stage(0.5, 1).on_progress);
   found.shares_prefixes = shares_prefixes[found.question.workload];
   found.devices = device_signs(scenario, found.result, found.anatomy.slow);
   found.faults_in_tail = fault_signs(found.result, found.anatomy.slow);
@@ -85,7 +61,8 @@ void observe(const Scenario& scenario, const QuestionChoice& choice, const Progr
 }
 
 /// Where removing everything beats every single removal, each suspect that seemed harmless is run on its own.
-void unmask(const Experiment& experiment, const Progress& on_progress, Explanation& found) {
+void unmask(const ScenarioFile& file, const Scenario& scenario, const Experiment& experiment,
+            Explanation& found) {
   std::vector<Remedy>& remedies = found.remedies;
   const auto together = std::ranges::find_if(remedies, &Remedy::removes_several);
   if (together == remedies.end() || !together->change.matters()) return;
@@ -93,26 +70,28 @@ void unmask(const Experiment& experiment, const Progress& on_progress, Explanati
     return difference(score, together->score, found.noise).matters();
   };
   std::vector<Remedy*> doubted;
-  std::vector<Trial> trials;
+  std::vector<Variant> variants;
   for (Remedy& remedy : remedies) {
     if (!remedy.suspect.is_specific()) continue;
     if (remedy.change.matters() && !falls_short(remedy.score)) return;
     if (remedy.change.matters()) continue;
     doubted.push_back(&remedy);
-    trials.push_back({removing_all_but(*experiment.file, *experiment.scenario, {remedy.suspect.path})});
+    variants.push_back(with_sets(file, removing_all_but(file, scenario, {remedy.suspect.path})));
   }
-  experiment.run(trials, on_progress);
+  const std::vector<Trial> trials = experiment.run(variants);
   for (std::size_t index = 0; index < trials.size(); ++index) {
     Remedy& remedy = *doubted[index];
-    remedy.masked = falls_short(trials[index].score);
+    const Score alone = score_of(*trials[index].result, found.question);
+    remedy.masked = falls_short(alone);
     remedy.inert = remedy.change.p99 == Effect::none &&
-                   difference(trials[index].score, together->score, found.noise).p99 == Effect::none;
+                   difference(alone, together->score, found.noise).p99 == Effect::none;
   }
 }
 
 /// A joint removal must not take what was cleared, so it is run again without that. If only the removal of
 /// everything matters, nothing is cleared after all.
-void spare_the_cleared(const Experiment& experiment, const Progress& on_progress, Explanation& found) {
+void spare_the_cleared(const ScenarioFile& file, const Scenario& scenario, const Experiment& experiment,
+                       Explanation& found) {
   const auto together = std::ranges::find_if(found.remedies, &Remedy::removes_several);
   if (together == found.remedies.end() || !together->cleared) return;
   std::vector<std::string> cleared;
@@ -125,13 +104,11 @@ void spare_the_cleared(const Experiment& experiment, const Progress& on_progress
     one_removal_matters = one_removal_matters || remedy.change.matters();
   }
   if (harmful > 1) {
-    std::vector<Trial> trials{{removing_all_but(*experiment.file, *experiment.scenario, cleared)}};
-    experiment.run(trials, on_progress);
-    const Trial& trial = trials.front();
-    Remedy fewer{together->suspect, trial.score, difference(found.baseline, trial.score, found.noise),
-                 trial.moves_replicas};
-    fewer.suspect.action = fmt::format("remove the {} that do harm", harmful);
-    fewer.suspect.sets = trial.sets;
+    Suspect suspect = together->suspect;
+    suspect.action = fmt::format("remove the {} that do harm", harmful);
+    suspect.sets = removing_all_but(file, scenario, cleared);
+    const std::vector<Trial> trials = experiment.run({with_sets(file, suspect.sets)});
+    Remedy fewer = remedy_of(std::move(suspect), *trials.front().result, file, scenario, found);
     if (fewer.change.matters()) *together = std::move(fewer);
   }
   if (one_removal_matters || !together->cleared || !together->change.matters()) return;
@@ -143,9 +120,9 @@ void spare_the_cleared(const Experiment& experiment, const Progress& on_progress
 }  // namespace
 
 Explanation explain(const ScenarioFile& file, const Scenario& scenario, const QuestionChoice& choice,
-                    std::size_t jobs, const Progress& on_progress) {
+                    const Experiment& experiment) {
   Explanation found;
-  observe(scenario, choice, part_of(on_progress, 0, after_baseline), found);
+  observe(scenario, choice, experiment.stage(0, after_baseline), found);
   const std::vector<LinkSign> links = link_signs(scenario, found.result, found.anatomy.slow);
   if (!links.empty()) found.links.push_back(links.front());
   if (const auto own = std::ranges::find(links, true, &LinkSign::at_replica);
@@ -155,30 +132,31 @@ Explanation explain(const ScenarioFile& file, const Scenario& scenario, const Qu
 
   std::vector<Suspect> suspects = list_suspects(file, scenario, found.result);
   std::ranges::move(list_upgrades(scenario, found, links), std::back_inserter(suspects));
-  std::vector<Trial> trials;
-  trials.reserve(placebo_runs + suspects.size());
-  for (std::size_t index = 0; index < placebo_runs; ++index) trials.push_back({{placebo(scenario, index)}});
-  for (const Suspect& suspect : suspects) trials.push_back({suspect.sets, true});
-  const Experiment experiment{&file, &scenario, found.question, jobs};
-  experiment.run(trials, part_of(on_progress, after_baseline, after_remedies));
+  std::vector<Variant> variants;
+  variants.reserve(placebo_runs + suspects.size());
+  for (std::size_t index = 0; index < placebo_runs; ++index)
+    variants.push_back(with_sets(file, {placebo(scenario, index)}));
+  for (const Suspect& suspect : suspects)
+    variants.push_back(with_sets(file, suspect.sets, Tolerate::input_errors));
+  const std::vector<Trial> trials = experiment.stage(after_baseline, after_remedies).run(variants);
 
   std::array<Score, placebo_runs> placebos;
-  std::ranges::transform(std::span{trials}.first(placebo_runs), placebos.begin(), &Trial::score);
+  for (std::size_t index = 0; index < placebo_runs; ++index)
+    placebos.at(index) = score_of(*trials[index].result, found.question);
   found.noise = measure_noise(found.baseline, placebos);
   for (std::size_t index = 0; index < suspects.size(); ++index) {
     const Trial& trial = trials[placebo_runs + index];
-    if (trial.refusal.empty()) {
-      found.remedies.push_back({suspects[index], trial.score,
-                                difference(found.baseline, trial.score, found.noise), trial.moves_replicas});
+    if (trial.result) {
+      found.remedies.push_back(remedy_of(suspects[index], *trial.result, file, scenario, found));
     } else {
-      found.untried.push_back({suspects[index], trial.refusal});
+      found.untried.push_back({suspects[index], trial.error});
     }
   }
-  unmask(experiment, part_of(on_progress, after_remedies, after_unmasking), found);
+  unmask(file, scenario, experiment.stage(after_remedies, after_unmasking), found);
   assign_blame(found.remedies, found.baseline, found.noise);
-  spare_the_cleared(experiment, part_of(on_progress, after_unmasking, 1), found);
+  spare_the_cleared(file, scenario, experiment.stage(after_unmasking, 1), found);
   rank_remedies(found.remedies, found.baseline, found.noise);
   return found;
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "sim/study/experiment.hpp"
 #include "sim/study/explain/ranking.hpp"
 #include "sim/study/explain/waits.hpp"
-#include "sim/study/parallel.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 
 struct Untried {
   Suspect suspect;
@@ -39,8 +39,8 @@ struct Explanation {
   }
 };
 
-/// `scenario` is the file's own, and must outlive the explanation, which does not depend on `jobs`.
+/// `scenario` is the file's own, and must outlive the explanation.
 Explanation explain(const ScenarioFile& file, const Scenario& scenario, const QuestionChoice& choice,
-                    std::size_t jobs, const Progress& on_progress);
+                    const Experiment& experiment);
 
-}  // namespace racksim
+}  // namespace racksim::explain

@@ -8,7 +8,7 @@
 #include "sim/core/text.hpp"
 #include "sim/study/explain/settings.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 namespace {
 
 /// A row of the `links` table is a mean, so a link that is full for part of it shows less than 100%.
@@ -20,7 +20,7 @@ Suspect named(const std::string& links, std::string path, std::vector<std::strin
 }
 
 Suspect doubled(const LinkSpec& link, const Node& root) {
-  if (find_path(root, {"system", "links", link.group}) != nullptr) {
+  if (find_at(root, {"system", "links", link.group}) != nullptr) {
     const std::string path = "system.links." + link.group;
     return named(link.group, path,
                  {fmt::format("{}.bandwidth={:.6g} GB/s", path, 2 * link.bandwidth.value / 1e9)});
@@ -42,7 +42,7 @@ Suspect doubled_together(const std::set<Tier>& tiers, const Topology& topology, 
   for (const LinkSpec& link : topology.links) {
     if (!tiers.contains(link.tier) || !groups.insert(link.group).second) continue;
     // Twice the links from each device make twice the uplinks too.
-    if (link.group != "uplinks" || find_path(root, {"system", "links", link.group}) != nullptr)
+    if (link.group != "uplinks" || find_at(root, {"system", "links", link.group}) != nullptr)
       parts.push_back(doubled(link, root));
   }
   if (parts.size() == 1) return parts.front();
@@ -81,4 +81,4 @@ std::vector<Suspect> link_upgrades(const Topology& topology, const Node& root,
   return upgrades;
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

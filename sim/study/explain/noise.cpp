@@ -9,7 +9,7 @@
 #include "sim/run/measuring/usage.hpp"
 #include "sim/stats/mean_interval.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 namespace {
 
 /// Much smaller steps leave most batches of a lightly loaded replica as they were, and so miss the noise.
@@ -63,4 +63,4 @@ Noise measure_noise(const Score& baseline, std::span<const Score> placebos) {
   return {std::max(std::log1p(least_noise), band(p99s)), band(losses)};
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

@@ -13,7 +13,7 @@
 
 #include "sim/study/explain/question.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 
 /// The figures of one run that remedies are judged by.
 struct Score {
@@ -48,4 +48,4 @@ struct Noise {
 
 Noise measure_noise(const Score& baseline, std::span<const Score> placebos);
 
-}  // namespace racksim
+}  // namespace racksim::explain

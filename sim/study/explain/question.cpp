@@ -8,7 +8,7 @@
 #include "sim/core/text.hpp"
 #include "sim/study/percentile_index.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 namespace {
 
 std::size_t index_of(const std::string& word, const std::vector<std::string>& names,
@@ -92,4 +92,4 @@ Question settle_question(const QuestionChoice& choice, const RunResult& result) 
   return *question;
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

@@ -7,7 +7,7 @@
 
 #include "sim/run/result.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 
 /// What the user chose, checked against the scenario.
 struct QuestionChoice {
@@ -34,4 +34,4 @@ std::span<const DeploymentSpec> fleets_of(const Scenario& scenario, const Questi
 
 std::optional<double> p99_of(const MetricSummary& metric);
 
-}  // namespace racksim
+}  // namespace racksim::explain

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <tuple>
 
-namespace racksim {
+namespace racksim::explain {
 namespace {
 
 constexpr double large_change = 0.05;
@@ -110,4 +110,4 @@ void rank_remedies(std::vector<Remedy>& remedies, const Score& baseline, const N
   }
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

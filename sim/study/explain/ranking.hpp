@@ -6,7 +6,7 @@
 #include "sim/study/explain/noise.hpp"
 #include "sim/study/explain/suspects.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 
 enum class Effect : std::uint8_t { better, within_noise, none, worse };
 inline constexpr std::array<std::string_view, 4> effect_names{"better", "within_noise", "none", "worse"};
@@ -44,4 +44,4 @@ void assign_blame(std::vector<Remedy>& remedies, const Score& baseline, const No
 
 void rank_remedies(std::vector<Remedy>& remedies, const Score& baseline, const Noise& noise);
 
-}  // namespace racksim
+}  // namespace racksim::explain

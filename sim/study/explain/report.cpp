@@ -11,7 +11,7 @@
 #include "sim/output/run_report.hpp"
 #include "sim/study/explain/verdict.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 namespace {
 
 constexpr std::size_t page_width = 100;
@@ -305,4 +305,4 @@ std::string explanation_report(const Scenario& scenario, const Explanation& foun
          remedies_section(found) + verdict_section(scenario, found);
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

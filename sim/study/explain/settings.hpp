@@ -6,19 +6,13 @@
 #include <string_view>
 
 #include "models/serving/deployment_spec.hpp"
-#include "sim/input/yaml/node.hpp"
+#include "sim/study/find_at.hpp"
 
-namespace racksim {
-
-inline const Node* find_path(const Node& root, std::initializer_list<std::string_view> keys) {
-  const Node* node = &root;
-  for (const std::string_view key : keys) node = node != nullptr ? node->find(key) : nullptr;
-  return node != nullptr && !node->is_null() ? node : nullptr;
-}
+namespace racksim::explain {
 
 /// Empty if it is not there.
 inline std::string text_at(const Node& root, std::initializer_list<std::string_view> keys) {
-  const Node* node = find_path(root, keys);
+  const Node* node = find_at(root, keys);
   return node != nullptr ? to_inline_yaml(*node) : "";
 }
 
@@ -37,12 +31,12 @@ inline std::string deployment_name(const DeploymentSpec& spec) {
 /// The resolved keys of the deployment or the pool.
 inline const Node& keys_of(const DeploymentSpec& spec, const Node& root) {
   const std::string name = deployment_name(spec);
-  const Node* keys = spec.role == Role::whole
-                         ? find_path(root, {"deployments", name})
-                         : find_path(root, {"deployments", name, "pools",
-                                            spec.role == Role::prefill ? "prefill" : "decode"});
+  const Node* keys =
+      spec.role == Role::whole
+          ? find_at(root, {"deployments", name})
+          : find_at(root, {"deployments", name, "pools", spec.role == Role::prefill ? "prefill" : "decode"});
   if (keys == nullptr) report_bug("a resolved scenario has its deployments");
   return *keys;
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

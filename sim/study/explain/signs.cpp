@@ -6,7 +6,7 @@
 
 #include "sim/study/explain/columns.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 namespace {
 
 /// Finds the links behind a name such as `gpu3 > switch1..11 (scale_up) #2`.
@@ -127,4 +127,4 @@ std::vector<FaultSign> fault_signs(const RunResult& result, const Gathering& set
   return signs;
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

@@ -7,7 +7,7 @@
 
 #include "sim/study/explain/tail.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 
 struct LinkSign {
   std::string name;
@@ -46,4 +46,4 @@ struct FaultSign {
 /// The faults that were active while the set was in the system; none if it gathers in no window.
 std::vector<FaultSign> fault_signs(const RunResult& result, const Gathering& set);
 
-}  // namespace racksim
+}  // namespace racksim::explain

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace racksim {
+namespace racksim::explain {
 
 void StepMeter::ask(NodeId replica, double at_s) { tracks_[replica].due.push(at_s); }
 
@@ -36,4 +36,4 @@ StepMeter::Reading StepMeter::reading(NodeId replica, double at_s) const {
                                   : track.readings.at(at_s);
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

@@ -10,7 +10,7 @@
 #include "models/engine/execution/step_clock.hpp"
 #include "sim/stats/sample.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 
 /// A replica is known by its first device. Times are seconds on the models' own clock.
 class StepMeter final : public StepLog {
@@ -44,4 +44,4 @@ class StepMeter final : public StepLog {
   std::unordered_map<NodeId, Track> tracks_;
 };
 
-}  // namespace racksim
+}  // namespace racksim::explain

@@ -9,12 +9,12 @@
 #include "sim/study/explain/columns.hpp"
 #include "sim/study/explain/settings.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 namespace {
 
 std::string describe_fault(const Node& root, const std::string& name) {
   std::string kind = text_at(root, {"faults", name, "kind"});
-  if (const Node* ends = find_path(root, {"faults", name, "between"}); ends != nullptr) {
+  if (const Node* ends = find_at(root, {"faults", name, "between"}); ends != nullptr) {
     return fmt::format("{} between {} and {}", kind, to_inline_yaml(ends->children.front()),
                        to_inline_yaml(ends->children.back()));
   }
@@ -98,4 +98,4 @@ std::vector<Suspect> list_suspects(const ScenarioFile& file, const Scenario& sce
   return suspects;
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

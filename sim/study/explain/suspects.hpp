@@ -8,7 +8,7 @@
 #include "sim/input/scenario_reader.hpp"
 #include "sim/study/explain/signs.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 
 /// First what can be blamed, from the most specific to the most general; from `links` on, upgrades.
 enum class SuspectKind : std::uint8_t {
@@ -54,4 +54,4 @@ std::vector<std::string> removing_all_but(const ScenarioFile& file, const Scenar
 
 Scenario read_with(const ScenarioFile& file, const std::vector<std::string>& sets);
 
-}  // namespace racksim
+}  // namespace racksim::explain

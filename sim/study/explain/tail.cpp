@@ -8,7 +8,7 @@
 #include "sim/run/measuring/usage.hpp"
 #include "sim/study/explain/columns.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 namespace {
 
 using Rows = std::vector<std::size_t>;
@@ -156,4 +156,4 @@ TailAnatomy dissect_tail(const Scenario& scenario, const RunResult& result, cons
   return anatomy;
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

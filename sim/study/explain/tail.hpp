@@ -9,7 +9,7 @@
 
 #include "sim/study/explain/question.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 
 inline double& part(CauseSeconds& causes, Cause cause) { return causes.at(static_cast<std::size_t>(cause)); }
 inline double part(const CauseSeconds& causes, Cause cause) {
@@ -90,4 +90,4 @@ struct TailAnatomy {
 TailAnatomy dissect_tail(const Scenario& scenario, const RunResult& result, const Question& question,
                          const std::vector<RequestNote>& notes);
 
-}  // namespace racksim
+}  // namespace racksim::explain

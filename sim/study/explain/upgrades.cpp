@@ -10,7 +10,7 @@
 #include "sim/study/explain/link_upgrades.hpp"
 #include "sim/study/explain/settings.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 namespace {
 
 using Settings = std::vector<std::string>;
@@ -237,7 +237,7 @@ class UpgradeList {
   Suspect on_nodes(Suspect suspect, NodeKind kind,
                    const std::function<Settings(const NodeSpec&)>& change) const {
     std::vector<std::string> paths;
-    for (const Node& group : find_path(root_, {"system", "nodes"})->children) {
+    for (const Node& group : find_at(root_, {"system", "nodes"})->children) {
       const auto first = std::ranges::find_if(scenario_->topology.nodes, [&](const NodeSpec& node) {
         return node.kind == kind && (node.name == group.key || node.name == group.key + "0");
       });
@@ -306,4 +306,4 @@ std::vector<Suspect> list_upgrades(const Scenario& scenario, const Explanation& 
   return std::move(list).take();
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

@@ -4,7 +4,7 @@
 
 #include "sim/study/explain/explain.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 
 /// Doubling a resource with less than this share cannot move the p99 by much more than the least noise.
 inline constexpr double real_share = 0.05;
@@ -13,4 +13,4 @@ inline constexpr double real_share = 0.05;
 std::vector<Suspect> list_upgrades(const Scenario& scenario, const Explanation& found,
                                    const std::vector<LinkSign>& links);
 
-}  // namespace racksim
+}  // namespace racksim::explain

@@ -10,7 +10,7 @@
 #include "sim/output/run_report.hpp"
 #include "sim/study/explain/upgrades.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 namespace {
 
 constexpr std::array<std::string_view, cause_count> cause_phrases{
@@ -238,4 +238,4 @@ std::vector<std::string> verdict_of(const Scenario& scenario, const Explanation&
   return verdict;
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

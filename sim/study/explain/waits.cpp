@@ -7,7 +7,7 @@
 #include "sim/study/explain/columns.hpp"
 #include "sim/study/explain/step_meter.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 namespace {
 
 /// Times are rebuilt from rounded seconds, so less than this is no time.
@@ -142,4 +142,4 @@ TracedWaits trace_waits(const Scenario& scenario, const RunResult& result, const
   return waits;
 }
 
-}  // namespace racksim
+}  // namespace racksim::explain

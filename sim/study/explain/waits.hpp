@@ -6,10 +6,10 @@
 // cause. A request that moved to another replica is traced on its last one.
 #pragma once
 
+#include "sim/study/experiment.hpp"
 #include "sim/study/explain/tail.hpp"
-#include "sim/study/parallel.hpp"
 
-namespace racksim {
+namespace racksim::explain {
 
 /// Means over the tail. Each sums to the cause that it is named after.
 struct TracedWaits {
@@ -26,4 +26,4 @@ TracedWaits trace_waits(const Scenario& scenario, const RunResult& result, const
                         const std::vector<std::size_t>& tail_rows, const std::vector<RequestNote>& notes,
                         const Progress& on_progress);
 
-}  // namespace racksim
+}  // namespace racksim::explain

@@ -26,7 +26,8 @@ void add_cost_caveats(const Platform& platform, Cost cost, std::vector<std::stri
                                  cost == Cost::dollars ? "price" : "power"));
 }
 
-void add_winner_caveats(const Platform& platform, const Trial& winner, std::vector<std::string>& warnings) {
+void add_winner_caveats(const Platform& platform, const Evaluation& winner,
+                        std::vector<std::string>& warnings) {
   const Scenario& scenario = *platform.sample();
   if (spread_of(winner).marginal) {
     warnings.emplace_back(
@@ -47,7 +48,7 @@ void add_winner_caveats(const Platform& platform, const Trial& winner, std::vect
         "faults and traffic stay on the nodes that they name, so a layout that leaves those idle escapes "
         "them");
   }
-  if (const Node* pools = entry(platform.question().deployment(), {"pools"});
+  if (const Node* pools = find_at(platform.question().deployment(), {"pools"});
       pools != nullptr && winner.layout.size() == 1) {
     warnings.emplace_back(
         "the winner has no pools, and so none of the keys under the scenario's 'pools'; --pools always keeps "
@@ -57,12 +58,12 @@ void add_winner_caveats(const Platform& platform, const Trial& winner, std::vect
 
 }  // namespace
 
-Spread spread_of(const Trial& trial) {
+Spread spread_of(const Evaluation& evaluation) {
   std::vector<double> ratios;
   Spread spread;
-  const auto count = static_cast<double>(trial.standings.size());
-  ratios.reserve(trial.standings.size());
-  for (const Standing& standing : trial.standings) ratios.push_back(standing.ratio);
+  const auto count = static_cast<double>(evaluation.verdicts.size());
+  ratios.reserve(evaluation.verdicts.size());
+  for (const SloVerdict& verdict : evaluation.verdicts) ratios.push_back(verdict.ratio);
   spread.mean = mean_of(ratios);
   if (std::isfinite(spread.mean)) spread.interval = mean_interval(ratios);
   if (spread.interval)
@@ -72,8 +73,8 @@ Spread spread_of(const Trial& trial) {
 
 void add_caveats(const Platform& platform, Study& study) {
   std::vector<std::string>& warnings = study.warnings;
-  const auto trial = std::ranges::find(study.trials, platform.name(), &Trial::system);
-  if (trial == study.trials.end()) {
+  const auto evaluation = std::ranges::find(study.evaluations, platform.name(), &Evaluation::system);
+  if (evaluation == study.evaluations.end()) {
     warnings.push_back(
         fmt::format("{}: no layout fits on {} or fewer copies", platform.name(), platform.most_copies()));
     return;
@@ -84,14 +85,14 @@ void add_caveats(const Platform& platform, Study& study) {
                     "to its own system",
                     platform.name()));
   }
-  for (const DeploymentSummary& deployment : trial->result.deployments) {
+  for (const DeploymentSummary& deployment : evaluation->result.deployments) {
     const Footing footing = deployment.basis.calibration;
     if ((footing == Footing::extrapolated || footing == Footing::uncalibrated) &&
         std::ranges::count(warnings, basis_line(deployment)) == 0)
       warnings.push_back(basis_line(deployment));
   }
   add_cost_caveats(platform, study.options.cost, warnings);
-  const Trial& answer = study.trials[study.winner ? *study.winner : study.misses.front()];
+  const Evaluation& answer = study.evaluations[study.winner ? *study.winner : study.misses.front()];
   if (answer.system != platform.name()) return;
   std::ranges::copy(answer.result.warnings, std::back_inserter(warnings));
   if (study.winner) add_winner_caveats(platform, answer, warnings);

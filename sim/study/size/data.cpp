@@ -1,5 +1,3 @@
-#include "sim/study/size/data.hpp"
-
 #include <algorithm>
 #include <array>
 
@@ -7,6 +5,7 @@
 
 #include "sim/output/json.hpp"
 #include "sim/study/size/caveats.hpp"
+#include "sim/study/size/report.hpp"
 
 namespace racksim::sizing {
 namespace {
@@ -30,26 +29,26 @@ Json json_of(const Pool& pool) {
   return json;
 }
 
-Json json_of(const Trial& trial) {
-  Json json{{"layout", describe(trial.layout)},
-            {"system", trial.system},
-            {"copies", trial.copies},
-            {"devices", trial.devices},
-            {"power_w", finite(trial.cost(Cost::watts))},
-            {"usd_per_hour", finite(trial.cost(Cost::dollars))},
-            {"slo_ratio", finite(trial.worst().ratio)},
-            {"binding", trial.worst().binding},
-            {"meets_slo", trial.meets()}};
-  for (const Standing& standing : trial.standings) json["slo_ratios"].push_back(finite(standing.ratio));
+Json json_of(const Evaluation& evaluation) {
+  Json json{{"layout", describe(evaluation.layout)},
+            {"system", evaluation.system},
+            {"copies", evaluation.copies},
+            {"devices", evaluation.devices},
+            {"power_w", finite(evaluation.cost(Cost::watts))},
+            {"usd_per_hour", finite(evaluation.cost(Cost::dollars))},
+            {"slo_ratio", finite(evaluation.worst().ratio)},
+            {"binding", evaluation.worst().binding},
+            {"meets_slo", evaluation.meets()}};
+  for (const SloVerdict& verdict : evaluation.verdicts) json["slo_ratios"].push_back(finite(verdict.ratio));
   json["confirming_slo_ratios"] = Json::array();
-  for (const Standing& standing : trial.confirmations)
-    json["confirming_slo_ratios"].push_back(finite(standing.ratio));
-  json.update(json_of(trial.layout.back()));
-  json["prefill"] = trial.layout.size() > 1 ? json_of(trial.layout.front()) : Json();
+  for (const SloVerdict& verdict : evaluation.confirmations)
+    json["confirming_slo_ratios"].push_back(finite(verdict.ratio));
+  json.update(json_of(evaluation.layout.back()));
+  json["prefill"] = evaluation.layout.size() > 1 ? json_of(evaluation.layout.front()) : Json();
   return json;
 }
 
-Json winner_json(const Trial& winner, const RunResult& as_written) {
+Json winner_json(const Evaluation& winner, const RunResult& as_written) {
   Json json = json_of(winner);
   const Spread spread = spread_of(winner);
   json["mean_slo_ratio"] = spread.mean;
@@ -67,14 +66,15 @@ std::string size_json(const Study& study) {
   json["objective"] = cost_names.at(static_cast<std::size_t>(study.options.cost));
   json["deployment"] = study.options.deployment;
   json["replications"] = study.options.replications;
-  json["winner"] = study.winner ? winner_json(study.trials[*study.winner], study.winner_as_written) : Json();
-  json["nearest_miss"] = study.misses.empty() ? Json() : json_of(study.trials[study.misses.front()]);
+  json["winner"] =
+      study.winner ? winner_json(study.evaluations[*study.winner], study.winner_as_written) : Json();
+  json["nearest_miss"] = study.misses.empty() ? Json() : json_of(study.evaluations[study.misses.front()]);
   json["front"] = Json::array();
-  for (const std::size_t place : study.front) json["front"].push_back(json_of(study.trials[place]));
+  for (const std::size_t place : study.front) json["front"].push_back(json_of(study.evaluations[place]));
   for (const SystemSearched& system : study.systems) {
     json["systems"][system.name] = {{"max_copies", system.most_copies},
                                     {"designs", system.designs.size()},
-                                    {"best", system.best ? json_of(study.trials[*system.best]) : Json()},
+                                    {"best", system.best ? json_of(study.evaluations[*system.best]) : Json()},
                                     {"left_out", system.skipped}};
   }
   json["warnings"] = study.warnings;
@@ -86,34 +86,35 @@ Table layouts_table(const Study& study) {
   const auto add = [&]<class Value>(std::string name, const char* unit, const Value& /*type*/,
                                     const auto& value_of) {
     std::vector<Value> values;
-    values.reserve(study.trials.size());
-    for (const Trial& trial : study.trials) values.push_back(static_cast<Value>(value_of(trial)));
+    values.reserve(study.evaluations.size());
+    for (const Evaluation& evaluation : study.evaluations)
+      values.push_back(static_cast<Value>(value_of(evaluation)));
     table.add(std::move(name), unit, std::move(values));
   };
-  const auto place = [&](const Trial& trial) {
-    return static_cast<std::size_t>(&trial - study.trials.data());
+  const auto place = [&](const Evaluation& evaluation) {
+    return static_cast<std::size_t>(&evaluation - study.evaluations.data());
   };
   const std::string text;
   constexpr std::int64_t whole = 0;
   constexpr double real = 0;
-  add("layout", "text", text, [](const Trial& each) { return describe(each.layout); });
-  add("system", "text", text, [](const Trial& each) { return each.system; });
-  add("copies", "1", whole, [](const Trial& each) { return each.copies; });
-  add("devices", "1", whole, [](const Trial& each) { return each.devices; });
-  add("power_w", "W", real, [](const Trial& each) { return each.cost(Cost::watts); });
-  add("usd_per_hour", "USD/h", real, [](const Trial& each) { return each.cost(Cost::dollars); });
-  add("slo_ratio", "1", real, [](const Trial& each) { return each.worst().ratio; });
-  add("binding", "text", text, [](const Trial& each) { return each.worst().binding; });
-  add("replications", "1", whole, [](const Trial& each) { return each.standings.size(); });
-  add("meets_slo", "1", whole, [](const Trial& each) { return each.meets(); });
+  add("layout", "text", text, [](const Evaluation& each) { return describe(each.layout); });
+  add("system", "text", text, [](const Evaluation& each) { return each.system; });
+  add("copies", "1", whole, [](const Evaluation& each) { return each.copies; });
+  add("devices", "1", whole, [](const Evaluation& each) { return each.devices; });
+  add("power_w", "W", real, [](const Evaluation& each) { return each.cost(Cost::watts); });
+  add("usd_per_hour", "USD/h", real, [](const Evaluation& each) { return each.cost(Cost::dollars); });
+  add("slo_ratio", "1", real, [](const Evaluation& each) { return each.worst().ratio; });
+  add("binding", "text", text, [](const Evaluation& each) { return each.worst().binding; });
+  add("replications", "1", whole, [](const Evaluation& each) { return each.verdicts.size(); });
+  add("meets_slo", "1", whole, [](const Evaluation& each) { return each.meets(); });
   add("on_front", "1", whole,
-      [&](const Trial& each) { return std::ranges::count(study.front, place(each)); });
-  add("winner", "1", whole, [&](const Trial& each) { return place(each) == study.winner; });
+      [&](const Evaluation& each) { return std::ranges::count(study.front, place(each)); });
+  add("winner", "1", whole, [&](const Evaluation& each) { return place(each) == study.winner; });
   for (const auto& key : pool_keys)
-    add(key.first, "1", whole, [&](const Trial& each) { return each.layout.back().*key.second; });
+    add(key.first, "1", whole, [&](const Evaluation& each) { return each.layout.back().*key.second; });
   for (const auto& key : pool_keys) {
     add(std::string{"prefill_"} + key.first, "1", whole,
-        [&](const Trial& each) { return each.layout.size() > 1 ? each.layout.front().*key.second : 0; });
+        [&](const Evaluation& each) { return each.layout.size() > 1 ? each.layout.front().*key.second : 0; });
   }
   return table;
 }

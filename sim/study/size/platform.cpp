@@ -31,10 +31,10 @@ Platform::Platform(const Question& question, const std::string& preset) : questi
 
 void Platform::choose_system(const std::string& preset) {
   const Node& own = *question_->written.find("system");
-  const Node* own_preset = own.is_scalar() ? &own : entry(own, {"preset"});
+  const Node* own_preset = own.is_scalar() ? &own : find_at(own, {"preset"});
   name_ = own_preset != nullptr ? lower_case(own_preset->text) : "custom";
   if (preset.empty() || (own_preset != nullptr && lower_case(preset) == name_)) {
-    written_copies_ = count_or(entry(own, {"copies"}), 1);
+    written_copies_ = count_or(find_at(own, {"copies"}), 1);
     return;
   }
   name_ = lower_case(preset);
@@ -112,7 +112,7 @@ void Platform::survey(const Scenario& scenario) {
 
 Layout Platform::smallest(Pool pool) const {
   const bool pooled =
-      entry(question_->deployment(), {"pools"}) != nullptr && question_->options.pooling != Pooling::never;
+      find_at(question_->deployment(), {"pools"}) != nullptr && question_->options.pooling != Pooling::never;
   Layout layout(pooled ? 2 : 1, pool);
   for (std::size_t index = 0; index < layout.size(); ++index)
     layout[index].replicas = least_replicas(role_of(layout, index));
@@ -121,8 +121,8 @@ Layout Platform::smallest(Pool pool) const {
 
 const Node* Platform::key_of(Role role, std::string_view key) const {
   const Node& deployment = question_->deployment();
-  const Node* pool = entry(deployment, {"pools", pool_key(role)});
-  return entry(pool != nullptr && pool->find(key) != nullptr ? *pool : deployment, {key});
+  const Node* pool = find_at(deployment, {"pools", pool_key(role)});
+  return find_at(pool != nullptr && pool->find(key) != nullptr ? *pool : deployment, {key});
 }
 
 std::int64_t Platform::least_replicas(Role role) const {
@@ -160,8 +160,8 @@ std::vector<Change> Platform::changes(const Layout& layout, std::int64_t copies)
   return made;
 }
 
-Scenario Platform::read(const Layout& layout, std::uint64_t replication) const {
-  return question_->file->read({.changes = changes(layout), .replication = replication});
+Scenario Platform::read(const Layout& layout) const {
+  return question_->file->read({.changes = changes(layout)});
 }
 
 }  // namespace racksim::sizing

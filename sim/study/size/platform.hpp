@@ -37,7 +37,7 @@ class Platform {
   /// The fewest that hold those, and the nodes that the scenario names.
   [[nodiscard]] std::int64_t copies(const Layout& layout) const;
   [[nodiscard]] std::vector<Change> changes(const Layout& layout) const;
-  [[nodiscard]] Scenario read(const Layout& layout, std::uint64_t replication = 0) const;
+  [[nodiscard]] Scenario read(const Layout& layout) const;
 
  private:
   [[nodiscard]] std::vector<Change> changes(const Layout& layout, std::int64_t copies) const;

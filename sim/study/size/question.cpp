@@ -12,7 +12,7 @@ namespace {
 
 std::string chosen_deployment(const Node& written, const std::string& wanted) {
   std::vector<std::string> names;
-  if (const Node* deployments = entry(written, {"deployments"})) {
+  if (const Node* deployments = find_at(written, {"deployments"})) {
     for (const Node& each : deployments->children) {
       if (!each.is_null()) names.push_back(each.key);
     }
@@ -33,15 +33,6 @@ std::string chosen_deployment(const Node& written, const std::string& wanted) {
 
 }  // namespace
 
-const Node* entry(const Node& map, std::initializer_list<std::string_view> path) {
-  const Node* node = &map;
-  for (const std::string_view key : path) {
-    node = node->find(key);
-    if (node == nullptr || node->is_null()) return nullptr;
-  }
-  return node;
-}
-
 Question::Question(const ScenarioFile& scenario_file, Node tree, Options given)
     : file{&scenario_file}, written{std::move(tree)}, options{std::move(given)} {
   file->check({});
@@ -53,12 +44,13 @@ Question::Question(const ScenarioFile& scenario_file, Node tree, Options given)
   }
 }
 
-const Node& Question::deployment() const { return *entry(written, {"deployments", options.deployment}); }
+const Node& Question::deployment() const { return *find_at(written, {"deployments", options.deployment}); }
 
 bool Question::names_devices() const {
   return std::ranges::any_of(written.find("deployments")->children, [](const Node& each) {
-    return entry(each, {"devices"}) != nullptr || entry(each, {"pools", "prefill", "devices"}) != nullptr ||
-           entry(each, {"pools", "decode", "devices"}) != nullptr;
+    return find_at(each, {"devices"}) != nullptr ||
+           find_at(each, {"pools", "prefill", "devices"}) != nullptr ||
+           find_at(each, {"pools", "decode", "devices"}) != nullptr;
   });
 }
 

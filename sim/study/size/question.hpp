@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/input/scenario_reader.hpp"
+#include "sim/study/find_at.hpp"
 
 namespace racksim::sizing {
 
@@ -35,7 +36,6 @@ struct Options {
   std::int64_t most_replicas = 100'000;
   std::optional<Pooling> pooling;
   std::size_t replications = 1;
-  std::size_t jobs = 0;
 };
 
 class Question {
@@ -51,8 +51,5 @@ class Question {
   Node written;
   Options options;  ///< With `deployment` filled in.
 };
-
-/// The value at a path of keys; null if it is missing or deleted.
-const Node* entry(const Node& map, std::initializer_list<std::string_view> path);
 
 }  // namespace racksim::sizing

@@ -20,10 +20,10 @@ Layout with_replicas(Layout layout, std::size_t pool, std::int64_t replicas) {
 
 }  // namespace
 
-ReplicaSearch::ReplicaSearch(const Platform& platform, Bench& bench, const Design& design,
+ReplicaSearch::ReplicaSearch(const Platform& platform, Evaluator& evaluator, const Design& design,
                              std::optional<double> offered_per_s, double share_to_serve)
     : platform_{&platform},
-      bench_{&bench},
+      evaluator_{&evaluator},
       design_{&design},
       floor_{design.smallest},
       guess_{design.smallest} {
@@ -37,13 +37,13 @@ ReplicaSearch::ReplicaSearch(const Platform& platform, Bench& bench, const Desig
   }
 }
 
-void ReplicaSearch::learn_from(const Trial& trial) {
+void ReplicaSearch::learn_from(const Evaluation& evaluation) {
   constexpr double clear_miss = 1.05;
-  if (floor_.size() == 1 || trial.layout.size() == 1) return;
-  const std::array ratios{trial.worst().first_token_ratio, trial.worst().later_token_ratio};
+  if (floor_.size() == 1 || evaluation.layout.size() == 1) return;
+  const std::array ratios{evaluation.worst().ttft_ratio, evaluation.worst().itl_ratio};
   for (std::size_t pool = 0; pool < ratios.size(); ++pool) {
     const double other = ratios.at(1 - pool);
-    Pool tried = trial.layout[pool];
+    Pool tried = evaluation.layout[pool];
     const std::int64_t too_few = std::exchange(tried.replicas, floor_[pool].replicas);
     if (tried != floor_[pool] || ratios.at(pool) < clear_miss || other == 0 || other > 1) continue;
     floor_[pool].replicas = std::max(floor_[pool].replicas, too_few + 1);
@@ -56,7 +56,8 @@ std::optional<Layout> ReplicaSearch::fewest(std::int64_t budget) const {
   Layout start = guess_;
   for (int tries = 0; tries < 2 && !found && platform_->devices(start) < budget; ++tries) {
     const std::int64_t most = std::ranges::max(start, {}, &Pool::replicas).replicas;
-    if (most <= platform_->question().options.most_replicas && bench_->meets(*design_, start)) found = start;
+    if (most <= platform_->question().options.most_replicas && evaluator_->meets(*design_, start))
+      found = start;
     for (Pool& pool : start) pool.replicas *= 2;
   }
   if (!found) found = filling(budget);
@@ -74,7 +75,7 @@ std::optional<Layout> ReplicaSearch::fewest(std::int64_t budget) const {
 std::optional<Layout> ReplicaSearch::filling(std::int64_t budget) const {
   if (floor_.size() > 1) return split(budget);
   const std::optional<Layout> layout = topped_up(floor_, budget);
-  return layout && bench_->meets(*design_, *layout) ? layout : std::nullopt;
+  return layout && evaluator_->meets(*design_, *layout) ? layout : std::nullopt;
 }
 
 std::int64_t ReplicaSearch::most_replicas(Layout layout, std::size_t pool, std::int64_t budget) const {
@@ -117,12 +118,12 @@ std::optional<Layout> ReplicaSearch::split(std::int64_t budget) const {
   for (std::int64_t prefill = std::max(low, std::min(balanced, high)); low <= high;
        prefill = (low + high + 1) / 2) {
     const std::optional<Layout> layout = topped_up(with_replicas(floor_, 0, prefill), budget);
-    const Trial* trial = layout ? bench_->run(*design_, *layout) : nullptr;
+    const Evaluation* evaluation = layout ? evaluator_->run(*design_, *layout) : nullptr;
     bool needs_prefill = false;
-    if (trial != nullptr) {
-      if (trial->meets()) return layout;
-      const bool slow_start = trial->worst().first_token_ratio > 1;
-      const bool slow_stream = trial->worst().later_token_ratio > 1;
+    if (evaluation != nullptr) {
+      if (evaluation->meets()) return layout;
+      const bool slow_start = evaluation->worst().ttft_ratio > 1;
+      const bool slow_stream = evaluation->worst().itl_ratio > 1;
       if (slow_start && slow_stream) break;
       needs_prefill = slow_start || (!slow_stream && capacity(*layout, 0) < capacity(*layout, 1));
     }
@@ -140,9 +141,9 @@ Layout ReplicaSearch::shrunk(Layout layout) const {
     std::int64_t missed = floor_[pool].replicas - 1;
     std::int64_t& met = layout[pool].replicas;
     // A layout that only just meets the SLOs is likely to be the smallest.
-    const bool tight = bench_->run(*design_, layout)->worst().ratio > tight_ratio;
+    const bool tight = evaluator_->run(*design_, layout)->worst().ratio > tight_ratio;
     for (std::int64_t next = tight ? met - 1 : (missed + met) / 2; next > missed; next = (missed + met) / 2) {
-      if (bench_->meets(*design_, with_replicas(layout, pool, next))) {
+      if (evaluator_->meets(*design_, with_replicas(layout, pool, next))) {
         met = next;
       } else {
         missed = next;

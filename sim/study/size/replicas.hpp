@@ -3,14 +3,14 @@
 
 #include <optional>
 
-#include "sim/study/size/bench.hpp"
+#include "sim/study/size/evaluator.hpp"
 
 namespace racksim::sizing {
 
 class ReplicaSearch {
  public:
   /// With a `share_to_serve` above 0, replicas whose rough capacity is far short of it are not simulated.
-  ReplicaSearch(const Platform& platform, Bench& bench, const Design& design,
+  ReplicaSearch(const Platform& platform, Evaluator& evaluator, const Design& design,
                 std::optional<double> offered_per_s, double share_to_serve);
 
   [[nodiscard]] const Design& design() const { return *design_; }
@@ -19,8 +19,8 @@ class ReplicaSearch {
   /// One that it suggests.
   [[nodiscard]] const Layout& guess() const { return guess_; }
 
-  /// Raises the floor of a pool that alone made another design's trial miss.
-  void learn_from(const Trial& trial);
+  /// Raises the floor of a pool that alone made another design's evaluation miss.
+  void learn_from(const Evaluation& evaluation);
 
   /// A layout of at most `budget` devices that meets the SLOs, and would not with a replica fewer.
   [[nodiscard]] std::optional<Layout> fewest(std::int64_t budget) const;
@@ -36,7 +36,7 @@ class ReplicaSearch {
   [[nodiscard]] Layout shrunk(Layout layout) const;
 
   const Platform* platform_;
-  Bench* bench_;
+  Evaluator* evaluator_;
   const Design* design_;
   Layout floor_;
   Layout guess_;

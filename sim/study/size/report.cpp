@@ -14,12 +14,13 @@ namespace {
 
 constexpr std::size_t most_listed = 3;
 
-std::int64_t runs_of(const Trial& trial) {
-  return std::ssize(trial.standings) + std::ssize(trial.confirmations);
+std::int64_t runs_of(const Evaluation& evaluation) {
+  return std::ssize(evaluation.verdicts) + std::ssize(evaluation.confirmations);
 }
 
-std::string system_cell(const Trial& trial) {
-  return trial.copies == 1 ? trial.system : fmt::format("{} x {}", trial.system, trial.copies);
+std::string system_cell(const Evaluation& evaluation) {
+  return evaluation.copies == 1 ? evaluation.system
+                                : fmt::format("{} x {}", evaluation.system, evaluation.copies);
 }
 
 std::string ratio_cell(double ratio) {
@@ -34,33 +35,33 @@ std::string cost_cell(double cost, std::string_view unit) {
 
 std::string section(std::string_view title, const Study& study, const std::vector<std::size_t>& places) {
   if (places.empty()) return {};
-  const bool priced =
-      std::ranges::any_of(study.trials, [](const Trial& trial) { return trial.result.cost.has_value(); });
+  const bool priced = std::ranges::any_of(
+      study.evaluations, [](const Evaluation& evaluation) { return evaluation.result.cost.has_value(); });
   std::vector<GridRow> rows{
       {"", "system", "devices", "power", priced ? "price" : "", "SLO ratio", "bound by", "seeds", "layout"}};
   for (const std::size_t place : places) {
-    const Trial& trial = study.trials[place];
-    const auto meets = [](const Standing& each) { return each.ratio <= 1; };
-    const auto met =
-        std::ranges::count_if(trial.standings, meets) + std::ranges::count_if(trial.confirmations, meets);
-    rows.push_back(
-        {place == study.winner ? "winner" : (trial.meets() ? "meets" : "misses"), system_cell(trial),
-         format_count(trial.devices), cost_cell(trial.cost(Cost::watts) / 1e3, "kW"),
-         priced ? cost_cell(trial.cost(Cost::dollars), "USD/h") : "", ratio_cell(trial.worst().ratio),
-         trial.worst().binding, fmt::format("{}/{}", met, runs_of(trial)), describe(trial.layout)});
+    const Evaluation& evaluation = study.evaluations[place];
+    const auto met = std::ranges::count_if(evaluation.verdicts, &SloVerdict::meets) +
+                     std::ranges::count_if(evaluation.confirmations, &SloVerdict::meets);
+    rows.push_back({place == study.winner ? "winner" : (evaluation.meets() ? "meets" : "misses"),
+                    system_cell(evaluation), format_count(evaluation.devices),
+                    cost_cell(evaluation.cost(Cost::watts) / 1e3, "kW"),
+                    priced ? cost_cell(evaluation.cost(Cost::dollars), "USD/h") : "",
+                    ratio_cell(evaluation.worst().ratio), evaluation.worst().binding,
+                    fmt::format("{}/{}", met, runs_of(evaluation)), describe(evaluation.layout)});
   }
   return fmt::format("\n{}\n{}", title, render_grid(rows));
 }
 
 std::string verdict(const Study& study) {
   if (!study.winner) return "No layout that was searched meets the SLOs.\n";
-  const Trial& winner = study.trials[*study.winner];
+  const Evaluation& winner = study.evaluations[*study.winner];
   const Spread spread = spread_of(winner);
   std::string text = fmt::format(
       "The fewest {} that meet the SLOs: {} on {}, as {}\nIt met them on {}, and then on {} fresh ones. At "
       "worst {} was {} of its limit",
       cost_names.at(static_cast<std::size_t>(study.options.cost)), counted(winner.devices, "device"),
-      system_cell(winner), describe(winner.layout), counted(std::ssize(winner.standings), "seed"),
+      system_cell(winner), describe(winner.layout), counted(std::ssize(winner.verdicts), "seed"),
       winner.confirmations.size(), winner.worst().binding, ratio_cell(winner.worst().ratio));
   if (spread.interval) {
     text += fmt::format("; the mean ratio is {} [{}, {}]", ratio_cell(spread.mean),
@@ -115,9 +116,9 @@ std::string size_report(const Study& study) {
   text += section("The best on each system that has one", study, bests);
 
   std::int64_t runs = 0;
-  for (const Trial& trial : study.trials) runs += runs_of(trial);
+  for (const Evaluation& evaluation : study.evaluations) runs += runs_of(evaluation);
   text += fmt::format("\nSearched for '{}', in {} of {}\n", study.options.deployment, counted(runs, "run"),
-                      counted(std::ssize(study.trials), "layout"));
+                      counted(std::ssize(study.evaluations), "layout"));
   for (const SystemSearched& system : study.systems) text += scope(system);
   return text +
          "  Not searched: precision, engine, routing, admission and placement. The front is only sampled "

@@ -1,4 +1,4 @@
-// A search as terminal text.
+// A search as terminal text, as JSON and as the `layouts` table.
 #pragma once
 
 #include <string>
@@ -8,5 +8,7 @@
 namespace racksim::sizing {
 
 std::string size_report(const Study& study);
+std::string size_json(const Study& study);
+Table layouts_table(const Study& study);
 
 }  // namespace racksim::sizing

@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include "sim/run/simulation.hpp"
 #include "sim/study/size/caveats.hpp"
 #include "sim/study/size/system_search.hpp"
 
@@ -44,44 +43,45 @@ void require_cost(const Platform& platform) {
 }
 
 /// Adds seeds until every layout that is on the front and meets the SLOs has them all, and the first
-/// is confirmed. Leaves `trials` ranked.
-std::vector<std::size_t> confirm_front(const Question& question, std::vector<Trial*>& trials) {
+/// is confirmed. Leaves `evaluations` ranked.
+std::vector<std::size_t> confirm_front(const Experiment& experiment, const Question& question,
+                                       std::vector<Evaluation*>& evaluations) {
   while (true) {
-    std::ranges::stable_sort(trials, [&](const Trial* one, const Trial* other) {
+    std::ranges::stable_sort(evaluations, [&](const Evaluation* one, const Evaluation* other) {
       return ranks_before(*one, *other, question.options.cost);
     });
-    std::vector<std::size_t> front = pareto_front({trials.begin(), trials.end()});
-    std::vector<Trial*> unsure;
+    std::vector<std::size_t> front = pareto_front({evaluations.begin(), evaluations.end()});
+    std::vector<Evaluation*> unsure;
     for (const std::size_t index : front) {
-      if (trials[index]->meets() && trials[index]->standings.size() < question.options.replications)
-        unsure.push_back(trials[index]);
+      if (evaluations[index]->meets() && evaluations[index]->verdicts.size() < question.options.replications)
+        unsure.push_back(evaluations[index]);
     }
-    const auto winner = std::ranges::find_if(trials, &Trial::meets);
+    const auto winner = std::ranges::find_if(evaluations, &Evaluation::meets);
     if (!unsure.empty()) {
-      add_seeds(question, unsure, 1);
-    } else if (winner == trials.end() || (*winner)->is_confirmed()) {
+      add_seeds(experiment, question, unsure, 1);
+    } else if (winner == evaluations.end() || (*winner)->is_confirmed()) {
       return front;
     } else {
-      confirm(question, **winner);
+      confirm(experiment, question, **winner);
     }
   }
 }
 
 void pick(Study& study) {
-  const std::vector<Trial>& trials = study.trials;
-  for (std::size_t index = 0; index < trials.size(); ++index) {
-    const Trial& trial = trials[index];
-    if (!trial.meets() && !study.winner) study.misses.push_back(index);
-    if (!trial.is_confirmed()) continue;
+  const std::vector<Evaluation>& evaluations = study.evaluations;
+  for (std::size_t index = 0; index < evaluations.size(); ++index) {
+    const Evaluation& evaluation = evaluations[index];
+    if (!evaluation.meets() && !study.winner) study.misses.push_back(index);
+    if (!evaluation.is_confirmed()) continue;
     if (!study.winner) study.winner = index;
-    auto& best = std::ranges::find(study.systems, trial.system, &SystemSearched::name)->best;
+    auto& best = std::ranges::find(study.systems, evaluation.system, &SystemSearched::name)->best;
     if (!best) best = index;
   }
   std::ranges::stable_sort(study.misses, {}, [&](std::size_t index) {
     double goodput = 0;
-    for (const WorkloadSummary& workload : trials[index].result.workloads)
+    for (const WorkloadSummary& workload : evaluations[index].result.workloads)
       goodput += workload.goodput_per_s.value_or(0);
-    return std::pair{trials[index].worst().ratio, -goodput};
+    return std::pair{evaluations[index].worst().ratio, -goodput};
   });
 }
 
@@ -98,7 +98,7 @@ void pick(Study& study) {
 
 }  // namespace
 
-Study find_size(const Question& question, const Progress& on_progress) {
+Study find_size(const Question& question, const Experiment& experiment) {
   const Options& options = question.options;
   std::deque<Platform> platforms;
   for (const std::string& preset : options.systems.empty() ? std::vector<std::string>{""} : options.systems) {
@@ -111,31 +111,32 @@ Study find_size(const Question& question, const Progress& on_progress) {
   }
 
   Study study{options};
-  std::deque<Bench> benches;
-  std::vector<Trial*> trials;
+  std::deque<Evaluator> evaluators;
+  std::vector<Evaluation*> evaluations;
   for (const Platform& platform : platforms) {
     const Designs designs = list_designs(platform);
-    Bench& bench = benches.emplace_back(platform, designs.offered_per_s);
-    search_system(platform, designs, bench, [&](double share) {
+    Evaluator& evaluator = evaluators.emplace_back(experiment, platform, designs.offered_per_s);
+    search_system(platform, designs, evaluator, [&](double share) {
       constexpr double before_confirming = 0.9;
-      on_progress(before_confirming * (static_cast<double>(study.systems.size()) + share) /
-                  static_cast<double>(platforms.size()));
+      experiment.report(before_confirming * (static_cast<double>(study.systems.size()) + share) /
+                        static_cast<double>(platforms.size()));
     });
     SystemSearched searched{platform.name(), platform.most_copies(), {}, designs.skipped};
     for (const Design& design : designs.designs) searched.designs.push_back(design.smallest);
-    searched.skipped.insert(bench.skipped().begin(), bench.skipped().end());
+    searched.skipped.insert(evaluator.skipped().begin(), evaluator.skipped().end());
     study.systems.push_back(std::move(searched));
-    std::ranges::copy(bench.trials(), std::back_inserter(trials));
+    std::ranges::copy(evaluator.evaluations(), std::back_inserter(evaluations));
   }
-  if (trials.empty()) refuse_empty(question, study);
+  if (evaluations.empty()) refuse_empty(question, study);
 
-  study.front = confirm_front(question, trials);
-  for (Trial* trial : trials) study.trials.push_back(std::move(*trial));
+  study.front = confirm_front(experiment, question, evaluations);
+  for (Evaluation* evaluation : evaluations) study.evaluations.push_back(std::move(*evaluation));
   pick(study);
   if (study.winner)
-    study.winner_as_written = simulate(question.file->read({.changes = study.trials[*study.winner].changes}));
+    study.winner_as_written =
+        *experiment.run_one(with_changes(*question.file, study.evaluations[*study.winner].changes)).result;
   for (const Platform& platform : platforms) add_caveats(platform, study);
-  on_progress(1);
+  experiment.report(1);
   return study;
 }
 

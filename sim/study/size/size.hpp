@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/study/parallel.hpp"
-#include "sim/study/size/trial.hpp"
+#include "sim/study/experiment.hpp"
+#include "sim/study/size/evaluation.hpp"
 
 namespace racksim::sizing {
 
@@ -16,13 +16,13 @@ struct SystemSearched {
   std::int64_t most_copies = 1;
   std::vector<Layout> designs;
   std::map<std::string, std::string> skipped;  ///< What could not be laid out or run, and why.
-  std::optional<std::size_t> best;             ///< Its cheapest trial that was confirmed.
+  std::optional<std::size_t> best;             ///< Its cheapest evaluation that was confirmed.
 };
 
 struct Study {
   Options options;
   std::vector<SystemSearched> systems;
-  std::vector<Trial> trials;  ///< Cheapest first. The numbers below are places in this.
+  std::vector<Evaluation> evaluations;  ///< Cheapest first. The numbers below are places in this.
   std::vector<std::size_t> front;
   std::optional<std::size_t> winner;
   RunResult winner_as_written;  ///< At the scenario's own length and seed.
@@ -32,6 +32,6 @@ struct Study {
 };
 
 /// Refuses a scenario with no SLO, a cost that is not known, and a search in which nothing can be laid out.
-Study find_size(const Question& question, const Progress& on_progress);
+Study find_size(const Question& question, const Experiment& experiment);
 
 }  // namespace racksim::sizing

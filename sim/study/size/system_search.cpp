@@ -22,8 +22,11 @@ Layout design_of(Layout layout) {
 
 class SystemSearch {
  public:
-  SystemSearch(const Platform& platform, const Designs& designs, Bench& bench)
-      : platform_{&platform}, options_{&platform.question().options}, designs_{&designs}, bench_{&bench} {}
+  SystemSearch(const Platform& platform, const Designs& designs, Evaluator& evaluator)
+      : platform_{&platform},
+        options_{&platform.question().options},
+        designs_{&designs},
+        evaluator_{&evaluator} {}
 
   void run(const Progress& on_progress) {
     prepare(designs_->share_to_serve);
@@ -34,7 +37,7 @@ class SystemSearch {
     }
     // A search picks the luckiest of many layouts. Its runs are remembered, so repeating it costs little.
     while (best_ != nullptr) {
-      confirm(platform_->question(), *best_);
+      confirm(evaluator_->experiment(), platform_->question(), *best_);
       if (best_->meets()) break;
       best_ = nullptr;
       search({});
@@ -46,7 +49,7 @@ class SystemSearch {
   void prepare(double share_to_serve) {
     searches_.clear();
     for (const Design& design : designs_->designs)
-      searches_.emplace_back(*platform_, *bench_, design, designs_->offered_per_s, share_to_serve);
+      searches_.emplace_back(*platform_, *evaluator_, design, designs_->offered_per_s, share_to_serve);
     std::ranges::stable_sort(searches_, {},
                              [&](const ReplicaSearch& each) { return platform_->devices(each.guess()); });
     if (searches_.size() <= first_wave) return;
@@ -66,18 +69,13 @@ class SystemSearch {
                     best_->devices + (counts_energy ? (best_->devices + 3) / 4 : 0));
   }
 
-  template <class Task>
-  void in_parallel(std::size_t count, const Task& task) const {
-    for_each_in_parallel(count, options_->jobs, [&](std::size_t index, const Progress&) { task(index); }, {});
-  }
-
   void search(const Progress& on_progress) {
     std::span<ReplicaSearch> left{searches_};
     for (std::size_t size = first_wave; !left.empty(); size = std::min(2 * size, largest_wave)) {
       const auto wave = left.first(std::min(size, left.size()));
       left = left.subspan(wave.size());
-      for (const Trial* trial : bench_->trials()) {
-        for (ReplicaSearch& each : wave) each.learn_from(*trial);
+      for (const Evaluation* evaluation : evaluator_->evaluations()) {
+        for (ReplicaSearch& each : wave) each.learn_from(*evaluation);
       }
       search_wave(wave);
       if (on_progress)
@@ -86,19 +84,19 @@ class SystemSearch {
   }
 
   void search_wave(std::span<const ReplicaSearch> wave) {
-    std::vector<Trial*> found(wave.size());
+    std::vector<Evaluation*> found(wave.size());
     const auto find = [&](std::size_t index) {
       const std::optional<Layout> layout = wave[index].fewest(budget());
-      found[index] = layout ? bench_->run(wave[index].design(), *layout) : nullptr;
+      found[index] = layout ? evaluator_->run(wave[index].design(), *layout) : nullptr;
     };
-    in_parallel(wave.size(), find);
-    const auto before = [&](const Trial* one, const Trial* other) {
+    evaluator_->experiment().for_each(wave.size(), [&](std::size_t index, const Progress&) { find(index); });
+    const auto before = [&](const Evaluation* one, const Evaluation* other) {
       return one != nullptr && (other == nullptr || ranks_before(*one, *other, options_->cost));
     };
     while (true) {
       const auto cheapest = std::ranges::min_element(found, before);
       if (!before(*cheapest, best_)) return;
-      add_seeds(platform_->question(), {*cheapest}, options_->replications);
+      add_seeds(evaluator_->experiment(), platform_->question(), {*cheapest}, options_->replications);
       if (!(*cheapest)->meets()) {
         find(static_cast<std::size_t>(cheapest - found.begin()));
       } else if (before(*cheapest, best_)) {
@@ -108,8 +106,8 @@ class SystemSearch {
     }
   }
 
-  [[nodiscard]] const ReplicaSearch& search_of(const Trial& trial) const {
-    return *std::ranges::find(searches_, design_of(trial.layout),
+  [[nodiscard]] const ReplicaSearch& search_of(const Evaluation& evaluation) const {
+    return *std::ranges::find(searches_, design_of(evaluation.layout),
                               [](const ReplicaSearch& each) { return design_of(each.floor()); });
   }
 
@@ -119,25 +117,29 @@ class SystemSearch {
     bool met = false;
     for (std::size_t pool = 0; pool < best_->layout.size(); ++pool) {
       Layout fewer = best_->layout;
-      if (--fewer[pool].replicas >= design.smallest[pool].replicas) met = bench_->meets(design, fewer) || met;
+      if (--fewer[pool].replicas >= design.smallest[pool].replicas)
+        met = evaluator_->meets(design, fewer) || met;
     }
     return met;
   }
 
   /// Grows the best design, and the others of another parallelism that did best with no more devices.
   void add_headroom() {
-    std::vector<Trial*> trials = bench_->trials();
-    std::erase_if(trials, [&](const Trial* trial) { return trial->devices > best_->devices; });
-    std::ranges::stable_sort(
-        trials, {}, [&](const Trial* trial) { return std::pair{trial != best_, trial->worst().ratio}; });
+    std::vector<Evaluation*> evaluations = evaluator_->evaluations();
+    std::erase_if(evaluations,
+                  [&](const Evaluation* evaluation) { return evaluation->devices > best_->devices; });
+    std::ranges::stable_sort(evaluations, {}, [&](const Evaluation* evaluation) {
+      return std::pair{evaluation != best_, evaluation->worst().ratio};
+    });
     std::set<std::string> shapes;
     std::vector<const ReplicaSearch*> grown;
-    for (const Trial* trial : trials) {
+    for (const Evaluation* evaluation : evaluations) {
       std::string shape;
-      for (const Pool& pool : trial->layout) shape += describe_parallel(pool) + ",";
-      if (grown.size() < designs_shown && shapes.insert(shape).second) grown.push_back(&search_of(*trial));
+      for (const Pool& pool : evaluation->layout) shape += describe_parallel(pool) + ",";
+      if (grown.size() < designs_shown && shapes.insert(shape).second)
+        grown.push_back(&search_of(*evaluation));
     }
-    in_parallel(grown.size(), [&](std::size_t index) {
+    evaluator_->experiment().for_each(grown.size(), [&](std::size_t index, const Progress&) {
       const std::int64_t now = best_->devices;
       for (const std::int64_t devices : {now + best_->layout.back().width(), now + now / 2, 2 * now})
         static_cast<void>(grown[index]->filling(std::min(devices, platform_->most_devices())));
@@ -161,16 +163,16 @@ class SystemSearch {
   const Platform* platform_;
   const Options* options_;
   const Designs* designs_;
-  Bench* bench_;
+  Evaluator* evaluator_;
   std::vector<ReplicaSearch> searches_;
-  Trial* best_ = nullptr;
+  Evaluation* best_ = nullptr;
 };
 
 }  // namespace
 
-void search_system(const Platform& platform, const Designs& designs, Bench& bench,
+void search_system(const Platform& platform, const Designs& designs, Evaluator& evaluator,
                    const Progress& on_progress) {
-  if (!designs.designs.empty()) SystemSearch{platform, designs, bench}.run(on_progress);
+  if (!designs.designs.empty()) SystemSearch{platform, designs, evaluator}.run(on_progress);
 }
 
 }  // namespace racksim::sizing

@@ -2,14 +2,13 @@
 // run rules nothing out.
 #pragma once
 
-#include "sim/study/parallel.hpp"
-#include "sim/study/size/bench.hpp"
+#include "sim/study/size/evaluator.hpp"
 
 namespace racksim::sizing {
 
-/// Leaves on the bench the best layout, the misses just below it, and larger ones that show what more
+/// Leaves on the evaluator the best layout, the misses just below it, and larger ones that show what more
 /// hardware buys.
-void search_system(const Platform& platform, const Designs& designs, Bench& bench,
+void search_system(const Platform& platform, const Designs& designs, Evaluator& evaluator,
                    const Progress& on_progress);
 
 }  // namespace racksim::sizing

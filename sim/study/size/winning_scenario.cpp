@@ -38,7 +38,7 @@ void name_files_from(Node& node, const fs::path& folder) {
 
 }  // namespace
 
-std::string winning_scenario(const Question& question, const Trial& winner, const fs::path& folder,
+std::string winning_scenario(const Question& question, const Evaluation& winner, const fs::path& folder,
                              const fs::path& destination) {
   Node tree = question.written;
   tree.erase("sweep");

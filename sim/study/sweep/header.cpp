@@ -5,7 +5,7 @@
 
 #include "sim/output/json.hpp"
 
-namespace racksim {
+namespace racksim::sweep {
 namespace {
 
 void for_each_member(auto& header, const auto& visit) {
@@ -55,4 +55,4 @@ void refuse_as_damaged(const std::string& file) {
   throw InputError{{file}, "is damaged; remove it, and run its points again"};
 }
 
-}  // namespace racksim
+}  // namespace racksim::sweep

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace racksim {
+namespace racksim::sweep {
 
 /// Of `count` shards, the one numbered `number`, from 1, has every `count`th point.
 struct Shard {
@@ -37,4 +37,4 @@ std::string difference(const SweepHeader& a, const SweepHeader& b);
 
 [[noreturn]] void refuse_as_damaged(const std::string& file);
 
-}  // namespace racksim
+}  // namespace racksim::sweep

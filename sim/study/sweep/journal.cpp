@@ -15,7 +15,7 @@
 #include "sim/output/table_shape.hpp"
 #include "sim/study/sweep/table_bytes.hpp"
 
-namespace racksim {
+namespace racksim::sweep {
 namespace {
 
 constexpr std::size_t rows_in_a_block = 16'384;
@@ -23,16 +23,16 @@ constexpr std::size_t most_block_bytes = std::size_t{1} << 26U;
 
 }  // namespace
 
-Journal::Journal(std::filesystem::path path, int descriptor, SweepHeader header, bool lasting)
+Journal::Journal(std::filesystem::path path, int descriptor, SweepHeader header, bool durable)
     : path_{std::move(path)},
       file_{descriptor >= 0 ? fdopen(descriptor, "r+") : nullptr, std::fclose},
       header_{std::move(header)},
-      lasting_{lasting} {
+      durable_{durable} {
   if (!file_) fail("write");
   places_.resize(header_.points);
 }
 
-Journal Journal::lasting(const std::filesystem::path& path, SweepHeader header) {
+Journal Journal::durable(const std::filesystem::path& path, SweepHeader header) {
   constexpr mode_t mode = 0666;
   Journal journal{path, open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, mode), std::move(header), true};
   // Some file systems have no locks, which is no reason to refuse the sweep.
@@ -42,7 +42,7 @@ Journal Journal::lasting(const std::filesystem::path& path, SweepHeader header) 
   return journal;
 }
 
-Journal Journal::passing(const std::filesystem::path& folder, SweepHeader header) {
+Journal Journal::temporary(const std::filesystem::path& folder, SweepHeader header) {
   std::string name = folder / ".racksim-XXXXXX";
   const int descriptor = mkostemp(name.data(), O_CLOEXEC);
   if (descriptor >= 0) unlink(name.c_str());
@@ -125,7 +125,7 @@ InParts<Table> Journal::requests() const {
 }
 
 void Journal::remove_file() const {
-  if (lasting_) std::filesystem::remove(path_);
+  if (durable_) std::filesystem::remove(path_);
 }
 
 std::int64_t Journal::append(const std::string& bytes) {
@@ -136,7 +136,7 @@ std::int64_t Journal::append(const std::string& bytes) {
 }
 
 void Journal::flush() {
-  if (std::fflush(file_.get()) != 0 || (lasting_ && fsync(fileno(file_.get())) != 0)) fail("write");
+  if (std::fflush(file_.get()) != 0 || (durable_ && fsync(fileno(file_.get())) != 0)) fail("write");
 }
 
 void Journal::seek(std::int64_t offset) const {
@@ -181,4 +181,4 @@ void Journal::fail(const char* verb) const {
   throw std::system_error{errno, std::generic_category(), fmt::format("{}: cannot {}", path_.string(), verb)};
 }
 
-}  // namespace racksim
+}  // namespace racksim::sweep

@@ -10,10 +10,10 @@
 #include <string>
 #include <vector>
 
-#include "sim/study/point_record.hpp"
 #include "sim/study/sweep/header.hpp"
+#include "sim/study/sweep/point_record.hpp"
 
-namespace racksim {
+namespace racksim::sweep {
 
 class Journal {
  public:
@@ -23,15 +23,15 @@ class Journal {
   /// Starts the file, or goes on with the one there, less a last point that was cut short. Refuses that of
   /// any sweep but `header`'s, and one that is in use. A point is safe from a power cut once it has been
   /// added.
-  static Journal lasting(const std::filesystem::path& path, SweepHeader header);
+  static Journal durable(const std::filesystem::path& path, SweepHeader header);
   /// Has no name, and goes with the object.
-  static Journal passing(const std::filesystem::path& folder, SweepHeader header);
+  static Journal temporary(const std::filesystem::path& folder, SweepHeader header);
 
   [[nodiscard]] const SweepHeader& header() const { return header_; }
   [[nodiscard]] bool has(std::size_t point) const { return places_.at(point).line != 0; }
   [[nodiscard]] std::size_t rows_due(std::size_t point) const { return places_.at(point).rows_due; }
 
-  /// `add_requests` must then supply its `request_rows`, with nothing between them; in a lasting journal,
+  /// `add_requests` must then supply its `request_rows`, with nothing between them; in a durable journal,
   /// before the next point too.
   void add(const PointRecord& record);
   void add_requests(std::size_t point, const Table& requests, std::size_t first, std::size_t count);
@@ -51,7 +51,7 @@ class Journal {
     std::size_t rows_due = 0;
   };
 
-  Journal(std::filesystem::path path, int descriptor, SweepHeader header, bool lasting);
+  Journal(std::filesystem::path path, int descriptor, SweepHeader header, bool durable);
 
   void take_over();
   /// Returns where they begin.
@@ -67,8 +67,8 @@ class Journal {
   std::filesystem::path path_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
   SweepHeader header_;
-  bool lasting_;
+  bool durable_;
   std::vector<Place> places_;
 };
 
-}  // namespace racksim
+}  // namespace racksim::sweep

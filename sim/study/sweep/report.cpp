@@ -9,9 +9,9 @@
 
 #include "sim/core/text.hpp"
 #include "sim/study/percentile_index.hpp"
-#include "sim/study/study_report.hpp"
+#include "sim/study/slo_verdict.hpp"
 
-namespace racksim {
+namespace racksim::sweep {
 namespace {
 
 /// The last part of a path, or as much more as tells it from the others.
@@ -197,4 +197,4 @@ std::vector<std::string> sweep_warnings(const PointRecords& points) {
   return lines;
 }
 
-}  // namespace racksim
+}  // namespace racksim::sweep

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/study/point_record.hpp"
+#include "sim/study/sweep/point_record.hpp"
 
-namespace racksim {
+namespace racksim::sweep {
 
 /// A point's figures in the terminal's table.
 std::vector<GridRow> sweep_rows(const RunResult& result);
@@ -18,4 +18,4 @@ InParts<std::string> sweep_json(const PointRecords& points);
 /// Each warning once, after the first point that gave it; of very many, only the first ones.
 std::vector<std::string> sweep_warnings(const PointRecords& points);
 
-}  // namespace racksim
+}  // namespace racksim::sweep

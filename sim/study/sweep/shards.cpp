@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-namespace racksim {
+namespace racksim::sweep {
 namespace {
 
 Table shard_row(std::string line) {
@@ -75,7 +75,7 @@ InParts<Table> shard_table(const Journal& shard) {
 
 std::optional<Journal> finished_shard(const std::string& file, const SweepHeader& header,
                                       const std::filesystem::path& folder) {
-  Journal journal = Journal::passing(folder, header);
+  Journal journal = Journal::temporary(folder, header);
   try {
     read_shard(file, [&](const SweepHeader& kept) -> Journal& {
       if (kept.shard != header.shard || !difference(kept, header).empty())
@@ -100,7 +100,7 @@ Journal merge_shards(const std::vector<std::string>& files, const std::filesyste
       if (const auto [other, added] = holders.emplace(header.shard.number, file); !added)
         throw InputError{{file}, fmt::format("is shard {}, as {} is", other->first, other->second)};
       header.shard = {};
-      return whole ? *whole : whole.emplace(Journal::passing(folder, std::move(header)));
+      return whole ? *whole : whole.emplace(Journal::temporary(folder, std::move(header)));
     });
   }
   for (std::size_t number = 1; number <= first.shard.count; ++number) {
@@ -110,4 +110,4 @@ Journal merge_shards(const std::vector<std::string>& files, const std::filesyste
   return std::move(whole).value();
 }
 
-}  // namespace racksim
+}  // namespace racksim::sweep

@@ -6,7 +6,7 @@
 
 #include "sim/study/sweep/journal.hpp"
 
-namespace racksim {
+namespace racksim::sweep {
 
 /// The journal must outlive it.
 InParts<Table> shard_table(const Journal& shard);
@@ -18,4 +18,4 @@ std::optional<Journal> finished_shard(const std::string& file, const SweepHeader
 /// Refuses files that are not every shard of one sweep, once each. The journal is kept in `folder`.
 Journal merge_shards(const std::vector<std::string>& files, const std::filesystem::path& folder);
 
-}  // namespace racksim
+}  // namespace racksim::sweep

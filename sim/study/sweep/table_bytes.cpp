@@ -8,7 +8,7 @@
 #include "sim/output/json.hpp"
 #include "sim/output/table_shape.hpp"
 
-namespace racksim {
+namespace racksim::sweep {
 namespace {
 
 struct Pack {
@@ -73,4 +73,4 @@ std::optional<Table> parse_table(const std::string& bytes) {
   }
 }
 
-}  // namespace racksim
+}  // namespace racksim::sweep

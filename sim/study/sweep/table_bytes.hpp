@@ -6,11 +6,11 @@
 
 #include "sim/run/tables/table.hpp"
 
-namespace racksim {
+namespace racksim::sweep {
 
 /// Of the rows from `first` on, `count` of them.
 std::string table_bytes(const Table& table, std::size_t first, std::size_t count);
 /// Nothing if the bytes are not a whole table.
 std::optional<Table> parse_table(const std::string& bytes);
 
-}  // namespace racksim
+}  // namespace racksim::sweep

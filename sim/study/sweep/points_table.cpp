@@ -1,0 +1,192 @@
+#include "sim/study/sweep/points_table.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <map>
+#include <set>
+#include <span>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "sim/study/cells.hpp"
+
+namespace racksim::sweep {
+namespace {
+
+struct Figures {
+  std::vector<PointFigure> list;
+
+  void set(std::string name, const char* unit, std::optional<double> value) {
+    list.push_back({std::move(name), unit, value});
+  }
+};
+
+void add_metric(Figures& figures, const std::string& prefix, const MetricSummary& metric) {
+  figures.set(prefix + "_mean_s", "s", metric.mean);
+  for (std::size_t i = 0; i < reported_percentiles.size(); ++i) {
+    const std::string name = fmt::format("{}_{}", prefix, reported_percentiles.at(i).name);
+    figures.set(name + "_s", "s", metric.percentiles.at(i));
+    if (!reported_percentiles.at(i).has_interval) continue;
+    const Interval interval = metric.intervals.at(i).value_or(Interval{NAN, NAN});
+    figures.set(name + "_low_s", "s", interval.low);
+    figures.set(name + "_high_s", "s", interval.high);
+  }
+  figures.set(prefix + "_max_s", "s", metric.max);
+}
+
+void add_workload(Figures& figures, const WorkloadSummary& workload) {
+  const auto name = [&](std::string_view figure) { return fmt::format("{}.{}", workload.name, figure); };
+  figures.set(name("offered"), "requests", workload.offered);
+  for (std::size_t i = 0; i < outcome_names.size(); ++i)
+    figures.set(name(outcome_names.at(i)), "requests", workload.outcomes.at(i));
+  figures.set(name("offered_per_s"), "1/s", workload.offered_per_s);
+  figures.set(name("throughput_per_s"), "1/s", workload.throughput_per_s);
+  figures.set(name("goodput_per_s"), "1/s", workload.goodput_per_s);
+  figures.set(name("output_tokens_per_s"), "tokens/s", workload.output_tokens_per_s);
+  figures.set(name("overloaded"), "1", workload.overloaded);
+  figures.set(name("slo_met"), "1", workload.slo_met);
+  for (std::size_t i = 0; i < metric_names.size(); ++i)
+    add_metric(figures, name(metric_names.at(i)), workload.metrics.at(i));
+}
+
+void add_power(Figures& figures, const RunResult& result) {
+  if (const std::optional<PowerSummary>& power = result.power) {
+    figures.set("energy_j", "J", power->energy_j);
+    figures.set("joules_per_token", "J/token", power->joules_per_token);
+    figures.set("mean_power_w", "W", power->mean_w);
+    figures.set("peak_power_w", "W", power->peak_w);
+    if (power->headroom) figures.set("power_headroom", "1", power->headroom);
+  }
+  if (const std::optional<HeatSummary>& heat = result.heat) {
+    figures.set("hottest_die_c", "C", heat->die_c);
+    figures.set("hottest_hbm_c", "C", heat->hbm_c);
+    figures.set("throttled_devices", "devices", heat->throttled_devices);
+  }
+  if (const std::optional<CostSummary>& cost = result.cost) {
+    figures.set("usd_per_hour", "USD/h", cost->usd_per_hour);
+    figures.set("usd_per_million_tokens", "USD", cost->usd_per_million_tokens);
+  }
+}
+
+/// Nothing unless the text is a plain number; NaN if it is empty.
+std::optional<double> number_in(const std::string& text) {
+  double number = NAN;
+  const char* const end = text.data() + text.size();
+  return std::from_chars(text.data(), end, number).ptr == end ? std::optional{number} : std::nullopt;
+}
+
+std::optional<std::int64_t> integer_in(const std::string& text) {
+  std::int64_t integer = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, integer);
+  return stop == end && error == std::errc{} ? std::optional{integer} : std::nullopt;
+}
+
+/// The columns that some points need between them, in the order first met.
+class PointColumns {
+ public:
+  void note(const PointRecord& point) {
+    for (const auto& [path, value] : point.parameters) {
+      if (std::ranges::count(parameters_, path, &Changed::path) == 0) parameters_.push_back({path});
+    }
+    ++points_;
+    for (Changed& changed : parameters_) {
+      const std::string text = point.value_at(changed.path);
+      changed.all_numbers = changed.all_numbers && number_in(text).has_value();
+      changed.integers += integer_in(text) ? 1 : 0;
+    }
+    for (const PointFigure& figure : point.figures) {
+      if (places_.try_emplace(figure.name, figures_.size()).second) figures_.push_back(figure);
+    }
+    for (const auto& [deployment, word] : point.calibrations) deployments_.insert(deployment);
+  }
+
+  /// A point that lacks a figure has NaN, and one that lacks a deployment no calibration.
+  [[nodiscard]] Table table(std::span<const PointRecord> points) const {
+    Table table{"points"};
+    const auto add = [&](const std::string& name, const char* unit, const auto& cell) {
+      table.add(name, unit, cells_of(points, cell));
+    };
+    add("point", "1", [](const PointRecord& each) { return static_cast<std::int64_t>(each.point); });
+    add("case", "text", [](const PointRecord& each) { return each.case_name; });
+    add("replication", "1",
+        [](const PointRecord& each) { return static_cast<std::int64_t>(each.replication); });
+    for (const Changed& changed : parameters_) {
+      const auto text = [&](const PointRecord& each) { return each.value_at(changed.path); };
+      if (changed.integers == points_) {
+        add(changed.path, "1", [&](const PointRecord& each) { return integer_in(text(each)).value_or(0); });
+      } else if (changed.all_numbers) {
+        add(changed.path, "1", [&](const PointRecord& each) { return number_in(text(each)).value_or(NAN); });
+      } else {
+        add(changed.path, "text", text);
+      }
+    }
+    add("error", "text", [](const PointRecord& each) { return each.error; });
+    add_figures(table, points);
+    for (const std::string& deployment : deployments_) {
+      add(deployment + ".calibration", "text", [&](const PointRecord& each) {
+        const auto found = std::ranges::find(each.calibrations, deployment, &NamedTexts::value_type::first);
+        return found != each.calibrations.end() ? found->second : "";
+      });
+    }
+    return table;
+  }
+
+ private:
+  struct Changed {
+    std::string path;
+    bool all_numbers = true;   ///< Otherwise the column holds the text as written.
+    std::size_t integers = 0;  ///< Points with a whole number. A column of those has no NaN for one without.
+  };
+
+  void add_figures(Table& table, std::span<const PointRecord> points) const {
+    const std::size_t first = table.columns.size();
+    for (const PointFigure& figure : figures_)
+      table.add(figure.name, figure.unit, std::vector<double>(points.size(), NAN));
+    for (std::size_t row = 0; row < points.size(); ++row) {
+      for (const PointFigure& figure : points[row].figures) {
+        Column& column = table.columns[first + places_.at(figure.name)];
+        std::get<std::vector<double>>(column.values)[row] = figure.value.value_or(NAN);
+      }
+    }
+  }
+
+  std::size_t points_ = 0;
+  std::vector<Changed> parameters_;
+  std::vector<PointFigure> figures_;
+  std::map<std::string, std::size_t> places_;  ///< In `figures_`.
+  std::set<std::string> deployments_;
+};
+
+}  // namespace
+
+std::vector<PointFigure> point_figures(const RunResult& result) {
+  Figures figures;
+  figures.set("simulated_s", "s", result.simulated_s);
+  for (const WorkloadSummary& workload : result.workloads) add_workload(figures, workload);
+  for (const TrafficSummary& traffic : result.traffic)
+    add_metric(figures, traffic.name + (traffic.training ? ".step_time" : ".duration"), traffic.duration);
+  add_power(figures, result);
+  return std::move(figures.list);
+}
+
+InParts<Table> points_table(const PointRecords& points) {
+  PointColumns columns;
+  points([&](const PointRecord& point) { columns.note(point); });
+  return [points, columns](const auto& take) {
+    take(columns.table({}));
+    points([&](const PointRecord& point) { take(columns.table({&point, 1})); });
+  };
+}
+
+Table points_table(const std::vector<PointResult>& points) {
+  PointColumns columns;
+  std::vector<PointRecord> records;
+  records.reserve(points.size());
+  for (const PointResult& each : points) columns.note(records.emplace_back(record_of(records.size(), each)));
+  return columns.table(records);
+}
+
+}  // namespace racksim::sweep
