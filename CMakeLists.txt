@@ -24,7 +24,7 @@ racksim_layer(sim/input USES traffic faults PRIVATE Boost::headers racksim::yaml
                                            Iconv::Iconv LibCSV::LibCSV racksim::utf8)
 racksim_layer(sim/run USES input stats)
 racksim_layer(sim/output USES run PRIVATE HDF5::HDF5 nlohmann_json::nlohmann_json)
-racksim_layer(sim/study USES output PRIVATE Eigen3::Eigen Threads::Threads nlohmann_json::nlohmann_json)
+racksim_layer(sim/study USES output PRIVATE Ceres::ceres Threads::Threads nlohmann_json::nlohmann_json)
 racksim_layer(sim/cli USES study PRIVATE Boost::program_options nlohmann_json::nlohmann_json)
 
 racksim_embed_catalog(racksim_input)

@@ -10,7 +10,7 @@ macro(racksim_find name debian)
 endmacro()
 
 racksim_find(Boost "libboost-graph-dev libboost-program-options-dev" 1.74 CONFIG COMPONENTS graph program_options)
-racksim_find(Eigen3 libeigen3-dev 3.3 CONFIG)
+racksim_find(Ceres libceres-dev 2.1 CONFIG)
 racksim_find(fmt libfmt-dev)
 racksim_find(HDF5 libhdf5-dev COMPONENTS C)
 racksim_find(Iconv libc6-dev)

@@ -16,12 +16,6 @@ constexpr double failed_run_error = 3;
 constexpr double least_movement = 0.005;  ///< Of a prediction, for a factor of e in the key.
 constexpr double widest_step = 1.5;
 
-/// Its square is the soft-L1 loss.
-double softened(double error) {
-  const double scaled = error / loss_scale;
-  return error * std::sqrt(2 / (1 + std::sqrt(1 + scaled * scaled)));
-}
-
 /// Toward the start. The runs of one benchmark share their errors, so more of them must not overrule it.
 double prior_weight(const Problem& problem) {
   constexpr double runs_for_each_pull = 4;
@@ -40,6 +34,28 @@ std::vector<double> differences(std::vector<double> after, const std::vector<dou
   }
   return after;
 }
+
+/// One observation's error after steps in the keys' logarithms. A time is taken as a sum of parts, each in
+/// proportion to one key or to its inverse, and a slope as the share of that part. Where the shares add up to
+/// more than one, it is such a sum to a power.
+struct Surrogate {
+  double error = 0;
+  std::vector<double> slopes;
+
+  double operator()(std::span<const double> steps, std::span<double> gradient) const {
+    double shares = 0;
+    double growth = 0;
+    for (std::size_t key = 0; key < slopes.size(); ++key) {
+      const double factor = std::exp(slopes[key] > 0 ? steps[key] : -steps[key]);
+      shares += std::abs(slopes[key]);
+      growth += std::abs(slopes[key]) * (factor - 1);
+      gradient[key] = slopes[key] * factor;
+    }
+    const double power = std::max(shares, 1.0);
+    for (double& each : gradient) each /= 1 + growth / power;
+    return error + power * std::log1p(growth / power);
+  }
+};
 
 }  // namespace
 
@@ -121,7 +137,7 @@ Fit::Series Fit::errors_at(const KeyValues& values) const {
 double Fit::cost(const Point& point, const Keys& keys, const Series& weights) const {
   double sum = 0;
   for (std::size_t index = 0; index < weights.size(); ++index)
-    sum += weights[index] * std::pow(softened(point.errors[index]), 2);
+    sum += weights[index] * soft_l1(point.errors[index], loss_scale);
   for (const std::size_t key : keys)
     sum += std::pow(prior_weight(*problem_) * std::log(point.values[key] / starts_[key]), 2);
   return sum;
@@ -143,37 +159,28 @@ void Fit::measure_jacobian(Point& point, const Keys& keys) const {
   }
 }
 
-/// The model: a time is a sum of parts, each in proportion to one key or to its inverse, and a slope is the
-/// share of that part. Where the shares add up to more than one, it is such a sum to a power.
 KeyValues Fit::propose(const Point& point, const Keys& keys, const Series& weights, double radius) const {
   std::vector<Unknown> steps;
-  Series powers(weights.size());
+  std::vector<Residual> residuals;
   for (const std::size_t key : keys) {
     const Bounds& bounds = problem_->keys[key].bounds;
     const double value = point.values[key];
-    steps.push_back({0, std::log(within(value * std::exp(-radius), bounds) / value),
+    const auto from_start = [place = steps.size(), now = std::log(value / starts_[key])](auto step,
+                                                                                         auto gradient) {
+      gradient[place] = 1;
+      return now + step[place];
+    };
+    residuals.push_back({from_start, std::pow(prior_weight(*problem_), 2)});
+    steps.push_back({std::log(within(value * std::exp(-radius), bounds) / value),
                      std::log(within(value * std::exp(radius), bounds) / value)});
-    for (std::size_t index = 0; index < powers.size(); ++index)
-      powers[index] += std::abs(point.jacobian[key][index]);
   }
-  for (double& power : powers) power = std::max(power, 1.0);
-  const auto residuals = [&](std::span<const double> step, std::span<double> out) {
-    std::ranges::fill(out, 0);
-    for (std::size_t place = 0; place < keys.size(); ++place) {
-      const std::size_t key = keys[place];
-      const double rising = std::expm1(step[place]);
-      const double falling = -std::expm1(-step[place]);
-      for (std::size_t index = 0; const double slope : point.jacobian[key])
-        out[index++] += slope * (slope > 0 ? rising : falling);
-      out[weights.size() + place] =
-          prior_weight(*problem_) * (std::log(point.values[key] / starts_[key]) + step[place]);
-    }
-    for (std::size_t index = 0; index < weights.size(); ++index) {
-      const double error = point.errors[index] + powers[index] * std::log1p(out[index] / powers[index]);
-      out[index] = std::sqrt(weights[index]) * softened(error);
-    }
-  };
-  const std::vector<double> found = least_squares(steps, weights.size() + keys.size(), residuals);
+  for (std::size_t index = 0; index < weights.size(); ++index) {
+    if (weights[index] == 0) continue;
+    Surrogate surrogate{point.errors[index]};
+    for (const std::size_t key : keys) surrogate.slopes.push_back(point.jacobian[key][index]);
+    residuals.push_back({std::move(surrogate), weights[index], loss_scale});
+  }
+  const std::vector<double> found = least_squares(steps, residuals);
   KeyValues values = point.values;
   for (std::size_t place = 0; const std::size_t key : keys)
     values[key] = within(values[key] * std::exp(found[place++]), problem_->keys[key].bounds);

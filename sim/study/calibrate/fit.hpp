@@ -1,8 +1,8 @@
 // Finds the values of a problem's keys that minimise
 //   sum of weight x soft_l1(log(predicted / measured)) + sum of (0.05 x log(value / start))^2,
-// where soft_l1(r) is r^2 up to about 0.05 and grows as |r| beyond. Each round measures how every key moves
-// every prediction, solves the cheap model that this gives within a trust region, and keeps the step if the
-// real predictions bear it out. That needs few predictions, which matters when each is a simulation.
+// where soft_l1(r) is r^2 up to about 0.05 and grows as |r| beyond. Each round measures the Jacobian,
+// minimises the surrogate that this gives within a trust region, and keeps the step if the real predictions
+// bear it out. That needs few predictions, which matters when each is a simulation.
 #pragma once
 
 #include <cstddef>
@@ -24,7 +24,7 @@ class Fit {
   /// The keys that the rows determine. The others have their present values.
   [[nodiscard]] const std::vector<std::size_t>& fitted() const { return fitted_; }
 
-  /// The values that the other rows give. For simulated rows, it is one solve of the last round's model.
+  /// The values that the other rows give. For simulated rows, it is one solve of the last round's surrogate.
   [[nodiscard]] KeyValues without(const std::vector<std::size_t>& held_out) const;
 
  private:

@@ -1,72 +1,77 @@
 #include "sim/study/calibrate/least_squares.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
+#include <array>
 
-#include <unsupported/Eigen/NonLinearOptimization>
+#include <ceres/cost_function.h>
+#include <ceres/loss_function.h>
+#include <ceres/manifold.h>
+#include <ceres/problem.h>
+#include <ceres/solver.h>
 
 namespace racksim::calibrate {
 namespace {
 
-/// The solver knows no bounds, so it moves angles, whose sines span each unknown's interval.
-struct OnAngles {
-  const std::vector<Unknown>* unknowns;
-  std::size_t count;
-  const Residuals* residuals;
-
-  [[nodiscard]] std::vector<double> point(const Eigen::VectorXd& angles) const {
-    std::vector<double> found;
-    found.reserve(unknowns->size());
-    for (const Unknown& each : *unknowns)
-      found.push_back(std::lerp(each.least, each.most, (1 + std::sin(angles[std::ssize(found)])) / 2));
-    return found;
+class ResidualCost final : public ceres::CostFunction {
+ public:
+  ResidualCost(const Residual& residual, std::size_t unknowns) : residual_{&residual}, gradient_(unknowns) {
+    set_num_residuals(1);
+    mutable_parameter_block_sizes()->push_back(static_cast<int>(unknowns));
   }
 
-  [[nodiscard]] int values() const { return static_cast<int>(count); }
-
-  int operator()(const Eigen::VectorXd& angles, Eigen::VectorXd& out) const {
-    (*residuals)(point(angles), {out.data(), count});
-    return 0;
+  bool Evaluate(const double* const* unknowns, double* value, double** jacobian) const override {
+    std::ranges::fill(gradient_, 0);
+    *value = residual_->at({*unknowns, gradient_.size()}, gradient_);
+    if (jacobian != nullptr && *jacobian != nullptr) std::ranges::copy(gradient_, *jacobian);
+    return true;
   }
 
-  int df(const Eigen::VectorXd& angles, Eigen::MatrixXd& jacobian) const {
-    constexpr double step = 1e-7;
-    Eigen::VectorXd here(values());
-    Eigen::VectorXd there(values());
-    (*this)(angles, here);
-    for (Eigen::Index index = 0; index < angles.size(); ++index) {
-      Eigen::VectorXd moved = angles;
-      moved[index] += step;
-      (*this)(moved, there);
-      jacobian.col(index) = (there - here) / step;
-    }
-    return 0;
-  }
+ private:
+  const Residual* residual_;
+  mutable std::vector<double> gradient_;
 };
 
 }  // namespace
 
-std::vector<double> least_squares(const std::vector<Unknown>& unknowns, std::size_t count,
-                                  const Residuals& residuals) {
-  // On a bound the sine is flat, and an unknown could never leave it.
-  constexpr double inside = 0.995;
-  Eigen::VectorXd angles(std::ssize(unknowns));
-  for (Eigen::Index index = 0; const Unknown& each : unknowns) {
-    const double width = each.most - each.least;
-    const double sine = width > 0 ? 2 * (each.start - each.least) / width - 1 : 0;
-    // The first step is in proportion to the start, so that is kept a whole turn from zero.
-    angles[index++] = std::asin(std::clamp(sine, -inside, inside)) + 2 * std::numbers::pi;
+double soft_l1(double residual, double scale) {
+  std::array<double, 3> loss{};
+  ceres::SoftLOneLoss{scale}.Evaluate(residual * residual, loss.data());
+  return loss.front();
+}
+
+std::vector<double> least_squares(const std::vector<Unknown>& unknowns,
+                                  const std::vector<Residual>& residuals) {
+  std::vector<double> values(unknowns.size());
+  // It owns the costs, the losses and the manifolds.
+  ceres::Problem problem;
+  for (const Residual& each : residuals) {
+    ceres::LossFunction* loss = each.loss_scale > 0 ? new ceres::SoftLOneLoss{each.loss_scale} : nullptr;
+    problem.AddResidualBlock(new ResidualCost{each, values.size()},
+                             new ceres::ScaledLoss{loss, each.weight, ceres::TAKE_OWNERSHIP}, values.data());
   }
-  OnAngles function{&unknowns, count, &residuals};
-  Eigen::LevenbergMarquardt<OnAngles> solver{function};
-  solver.useExternalScaling = true;
-  solver.diag = Eigen::VectorXd::Ones(angles.size());
-  solver.parameters.factor = 0.05;
-  solver.parameters.ftol = 1e-7;
-  solver.parameters.maxfev = 40;
-  solver.minimize(angles);
-  return function.point(angles);
+  for (int index = 0; const Unknown& each : unknowns) {
+    problem.SetParameterLowerBound(values.data(), index, each.least);
+    problem.SetParameterUpperBound(values.data(), index++, each.most);
+  }
+  ceres::Solver::Options options;
+  options.linear_solver_type = ceres::DENSE_QR;
+  options.logging_type = ceres::SILENT;
+  options.max_num_iterations = 100;
+  ceres::Solver::Summary summary;
+  // Ceres only clips its steps, so one unknown that presses on a bound stalls the rest until it is held
+  // there.
+  for (std::size_t held = 0;;) {
+    ceres::Solve(options, &problem, &summary);
+    std::vector<int> on_bounds;
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      if (values[index] == unknowns[index].least || values[index] == unknowns[index].most)
+        on_bounds.push_back(static_cast<int>(index));
+    }
+    if (on_bounds.size() == held || on_bounds.size() == values.size()) break;
+    held = on_bounds.size();
+    problem.SetManifold(values.data(), new ceres::SubsetManifold{static_cast<int>(values.size()), on_bounds});
+  }
+  return values;
 }
 
 }  // namespace racksim::calibrate

@@ -1,7 +1,6 @@
-// Levenberg-Marquardt within a box.
+// Bounded, robust nonlinear least squares, by Ceres.
 #pragma once
 
-#include <cstddef>
 #include <functional>
 #include <span>
 #include <vector>
@@ -9,15 +8,22 @@
 namespace racksim::calibrate {
 
 struct Unknown {
-  double start = 0;
   double least = 0;
   double most = 0;
 };
 
-using Residuals = std::function<void(std::span<const double> unknowns, std::span<double> residuals)>;
+struct Residual {
+  /// Returns its value, and fills in its gradient, which starts as zeros.
+  std::function<double(std::span<const double> unknowns, std::span<double> gradient)> at;
+  double weight = 1;
+  double loss_scale = 0;  ///< Of its soft-L1 loss; with 0 it is squared.
+};
 
-/// A local minimum of the sum of `count` squared residuals, which must be no fewer than the unknowns.
-std::vector<double> least_squares(const std::vector<Unknown>& unknowns, std::size_t count,
-                                  const Residuals& residuals);
+/// About the square up to `scale`, and linear beyond.
+double soft_l1(double residual, double scale);
+
+/// A local minimum of the weighted sum of the losses, found from zero, which must be within the bounds.
+std::vector<double> least_squares(const std::vector<Unknown>& unknowns,
+                                  const std::vector<Residual>& residuals);
 
 }  // namespace racksim::calibrate

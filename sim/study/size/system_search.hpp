@@ -6,7 +6,7 @@
 
 namespace racksim::sizing {
 
-/// Leaves on the evaluator the best layout, the misses just below it, and larger ones that show what more
+/// Leaves in the evaluator the best layout, the misses just below it, and larger ones that show what more
 /// hardware buys.
 void search_system(const Platform& platform, const Designs& designs, Evaluator& evaluator,
                    const Progress& on_progress);
