@@ -1,0 +1,62 @@
+#include "sim/study/calibrate/fit.hpp"
+
+#include <doctest/doctest.h>
+
+#include "sim/study/calibrate/least_squares.hpp"
+#include "tests/support/near.hpp"
+
+namespace racksim::calibrate {
+namespace {
+
+using testing::near;
+
+/// a x + b y - target
+Residual linear(double a, double b, double target, double loss_scale = 0) {
+  const auto at = [=](std::span<const double> unknowns, std::span<double> gradient) {
+    gradient[0] = a;
+    gradient[1] = b;
+    return a * unknowns[0] + b * unknowns[1] - target;
+  };
+  return {at, 1, loss_scale};
+}
+
+TEST_CASE("an unknown that stops at its bound leaves the other free to make up for it") {
+  // With x at 1, (y - 4)^2 + (0.1 y)^2 is least at 4 / 1.01.
+  const std::vector<double> found = least_squares({{-1, 1}, {-10, 10}}, {linear(1, 1, 5), linear(0, 0.1, 0)});
+  CHECK(found[0] == 1);
+  CHECK(found[1] == near(4 / 1.01, 1e-3));
+}
+
+TEST_CASE("an outlier moves a squared loss to the mean, and a soft-L1 loss hardly at all") {
+  const auto centre = [](double scale) {
+    return least_squares({{-50, 50}, {-1, 1}}, {linear(1, 0, 1, scale), linear(1, 0, 1, scale),
+                                                linear(1, 0, 1, scale), linear(1, 0, 21, scale)})[0];
+  };
+  CHECK(centre(0) == near(6, 1e-3));
+  CHECK(centre(0.05) == near(1, 0.03));
+}
+
+TEST_CASE("a fit recovers planted constants, and leaves alone a key that moves no row") {
+  const auto seconds = [](double overhead, double efficiency, std::size_t row) {
+    return overhead + static_cast<double>(row * row) / efficiency;
+  };
+  Problem problem{.keys = {{"overhead", Dimension::time, positive, 3, 3},
+                           {"efficiency", Dimension::share, up_to_one, 0.9, 0.9},
+                           {"idle", Dimension::time, positive, 7, 7}}};
+  for (std::size_t row = 0; row < 40; ++row)
+    problem.rows.push_back({.observations = {{"time", seconds(100, 0.5, row)}}});
+  problem.predict = [&](const KeyValues& values, const std::vector<std::size_t>& rows) {
+    std::vector<double> predicted;
+    predicted.reserve(rows.size());
+    for (const std::size_t row : rows) predicted.push_back(seconds(values[0], values[1], row));
+    return predicted;
+  };
+  const Fit fit{problem};
+  CHECK(fit.fitted() == std::vector<std::size_t>{0, 1});
+  CHECK(fit.values()[0] == near(100, 0.01));
+  CHECK(fit.values()[1] == near(0.5, 0.01));
+  CHECK(fit.values()[2] == 7);
+}
+
+}  // namespace
+}  // namespace racksim::calibrate
