@@ -134,7 +134,7 @@ std::size_t LlmReplica::choose_lane(const Request& request) {
   const std::ptrdiff_t lanes_each = std::ssize(lanes_) / std::ssize(groups_);
   const auto first = lanes_.begin() + idlest * lanes_each;
   auto chosen = std::ranges::min_element(first, first + lanes_each, {}, load);
-  if (request.ask.prefix) {
+  if (request.shape.prefix) {
     for (const auto& group : groups_) group->clock().catch_up();
     const std::int64_t most = load(*chosen) + tolerated_excess;
     chosen = std::ranges::min_element(lanes_, {}, [&](ContinuousBatcher& batcher) {

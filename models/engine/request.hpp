@@ -68,7 +68,7 @@ struct Request {
   static constexpr std::uint32_t no_replica = UINT32_MAX;
 
   Ticket ticket;
-  Ask ask;
+  RequestShape shape;
   Instant arrival;
   std::uint32_t replica = no_replica;
   bool at_risk = false;  ///< Whether a fault may end it.

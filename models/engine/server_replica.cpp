@@ -21,9 +21,9 @@ double batch_seconds(const std::map<std::int64_t, double>& batch_times, std::int
 PassBatch padded(const std::vector<Request*>& requests) {
   PassBatch batch{{std::ssize(requests)}};
   for (const Request* request : requests) {
-    batch.shape.tokens = std::max(batch.shape.tokens, request->ask.input_tokens);
-    batch.inputs += request->ask.input_bytes ? 0 : 1;
-    batch.outputs += request->ask.output_bytes ? 0 : 1;
+    batch.shape.tokens = std::max(batch.shape.tokens, request->shape.input_tokens);
+    batch.inputs += request->shape.input_bytes ? 0 : 1;
+    batch.outputs += request->shape.output_bytes ? 0 : 1;
   }
   return batch;
 }
@@ -120,7 +120,7 @@ void ServerReplica::on_dispatch() {
   if (batch_.empty()) {
     owner_->on_room();
   } else {
-    clock_.start(model_.cost(padded(batch_), batch_.front()->ask.service_s), {}, {}, 1);
+    clock_.start(model_.cost(padded(batch_), batch_.front()->shape.service_s), {}, {}, 1);
   }
 }
 
@@ -133,7 +133,7 @@ void ServerReplica::take_batch() {
   }
 }
 
-void ServerReplica::on_steps(const Stride& stride) {
+void ServerReplica::on_steps(const StepRun& step_run) {
   ++usage_.steps;
   usage_.batched += running();
   // Each leaves the batch before it is reported, so that a policy sees the load without it.
@@ -141,8 +141,8 @@ void ServerReplica::on_steps(const Stride& stride) {
   while (!batch_.empty()) {
     Request& request = *batch_.back();
     batch_.pop_back();
-    request.charge(stride.time);
-    window_.observe(stride.end - request.arrival);
+    request.charge(step_run.time);
+    window_.observe(step_run.end - request.arrival);
     owner_->on_first_token(request);
     owner_->on_served(request, {});
   }

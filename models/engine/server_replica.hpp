@@ -54,7 +54,7 @@ class ServerReplica final : public Replica, private StepListener {
 
  private:
   void on_dispatch() override;
-  void on_steps(const Stride& stride) override;
+  void on_steps(const StepRun& step_run) override;
   [[nodiscard]] bool full() const { return std::cmp_greater_equal(waiting_.size(), spec_->max_batch); }
   [[nodiscard]] Instant window_end() const { return waiting_.oldest() + window_.length(); }
   void take_batch();

@@ -17,10 +17,10 @@ Client::Client(const ClientSpec& spec, const SourceSpec& source, std::uint64_t s
       service_times_{seed, "workloads." + source.name + ".retried_service_time"},
       calls_{[this](std::uint32_t call) { on_timer(call); }} {}
 
-void Client::send(const Ticket& ticket, const Ask& ask) {
+void Client::send(const Ticket& ticket, const RequestShape& shape) {
   retries_saved_ = std::min(most_retries_saved, retries_saved_ + spec_->budget.value_or(0));
   const std::uint32_t call = calls_.take();
-  calls_[call] = {ticket, ask, events_->now()};
+  calls_[call] = {ticket, shape, events_->now()};
   calls_[call].ticket.call = call;
   start_try(call);
 }
@@ -60,7 +60,7 @@ void Client::on_timer(std::uint32_t call) {
     send_attempt(call, 1);
   } else {
     abandon(each, spec_->cancel_on_timeout);
-    retry_or_conclude(call, {.ticket = each.ticket, .ask = each.ask, .arrival = events_->now()},
+    retry_or_conclude(call, {.ticket = each.ticket, .shape = each.shape, .arrival = events_->now()},
                       {Outcome::timed_out, "timeout"});
   }
 }
@@ -80,11 +80,11 @@ void Client::start_try(std::uint32_t call) {
 
 void Client::send_attempt(std::uint32_t call, std::size_t which) {
   Call& each = calls_[call];
-  if (each.sent++ > 0) each.ask.service_s = source_->service_time.draw(service_times_);
+  if (each.sent++ > 0) each.shape.service_s = source_->service_time.draw(service_times_);
   Attempt& attempt = each.attempts.at(which);
   each.ticket.avoid = which == 0 ? Request::no_replica : deployment_->replica_of(each.attempts[0].slot);
   attempt.serial = each.ticket.attempt = ++serial_;
-  attempt.slot = deployment_->submit(each.ticket, each.ask);
+  attempt.slot = deployment_->submit(each.ticket, each.shape);
 }
 
 void Client::abandon(Call& call, bool cancels) {

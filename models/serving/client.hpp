@@ -20,7 +20,7 @@ class Client {
   Client(const ClientSpec& spec, const SourceSpec& source, std::uint64_t seed, EventQueue& events,
          Deployment& deployment, Conclude conclude);
 
-  void send(const Ticket& ticket, const Ask& ask);
+  void send(const Ticket& ticket, const RequestShape& shape);
   /// For every attempt that it made, also those that it has given up on.
   void on_attempt_ended(const Request& attempt, const Ending& ending);
 
@@ -35,7 +35,7 @@ class Client {
   struct Call {
     enum class State : std::uint8_t { trying, backing_off, answered };
     Ticket ticket;
-    Ask ask;
+    RequestShape shape;
     Instant arrival;
     State state = State::trying;
     std::int32_t tries = 0;

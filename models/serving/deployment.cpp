@@ -21,35 +21,36 @@ void add_to(Causes& causes, const FabricTime& time) {
 }
 
 /// A replica's own devices are known to reach each other, so its first stands for them.
-void require_hand_off(const DeploymentSpec& prefill, const DeploymentSpec& decode, const Plant& plant) {
+void require_hand_off(const DeploymentSpec& prefill, const DeploymentSpec& decode,
+                      const RackContext& context) {
   for (const std::vector<NodeId>& from : prefill.replicas) {
     for (const std::vector<NodeId>& to : decode.replicas) {
-      if (plant.fabric->connected(from.front(), to.front()) &&
-          plant.fabric->connected(from.back(), to.back()))
+      if (context.fabric->connected(from.front(), to.front()) &&
+          context.fabric->connected(from.back(), to.back()))
         continue;
       throw LayoutError{
           decode.origin,
           fmt::format("no path carries the KV cache from {} to {}; add links, or choose other devices",
-                      plant.topology->nodes[from.front()].name, plant.topology->nodes[to.front()].name)};
+                      context.topology->nodes[from.front()].name, context.topology->nodes[to.front()].name)};
     }
   }
 }
 
 }  // namespace
 
-Deployment::Deployment(const DeploymentSpec& entry, const DeploymentSpec* decode, const Plant& plant)
+Deployment::Deployment(const DeploymentSpec& entry, const DeploymentSpec* decode, const RackContext& context)
     : llm_{entry.llm()},
       pass_{entry.pass()},
-      plant_{plant},
+      context_{context},
       gateway_{entry.admission, Scope::deployment},
-      entry_{entry, plant, *this},
+      entry_{entry, context, *this},
       requests_{[this](std::uint32_t slot) { on_crossed(requests_[slot]); }} {
   if (decode == nullptr) return;
-  require_hand_off(entry, *decode, plant);
-  decode_.emplace(*decode, plant, static_cast<FleetOwner&>(*this));
+  require_hand_off(entry, *decode, context);
+  decode_.emplace(*decode, context, static_cast<FleetOwner&>(*this));
 }
 
-std::uint32_t Deployment::submit(const Ticket& ticket, const Ask& ask) {
+std::uint32_t Deployment::submit(const Ticket& ticket, const RequestShape& shape) {
   if (in_flight() >= most_requests_in_flight) {
     throw LayoutError{entry_.spec().origin,
                       "10,000,000 requests are waiting at once; lower the load or add an admission policy"};
@@ -60,16 +61,17 @@ std::uint32_t Deployment::submit(const Ticket& ticket, const Ask& ask) {
   std::destroy_at(&request);
   ::new (&request) RoutedRequest;
   request.ticket = ticket;
-  request.ask = ask;
+  request.shape = shape;
   request.arrival = request.accounted = now();
   request.transit = {slot, true};
   const auto too_long = [&](const Fleet& fleet) {
-    return longest_answer(*fleet.spec().llm(), ask.input_tokens) < 1;
+    return longest_answer(*fleet.spec().llm(), shape.input_tokens) < 1;
   };
   if (llm_ != nullptr && (too_long(entry_) || (decode_ && too_long(*decode_)))) {
-    end(request, {Outcome::rejected, ask.input_tokens >= llm_->shard.shape.context ? "prompt_over_context"
-                                                                                   : "prompt_over_kv_cache"});
-  } else if (over_context(ask)) {
+    end(request,
+        {Outcome::rejected,
+         shape.input_tokens >= llm_->shard.shape.context ? "prompt_over_context" : "prompt_over_kv_cache"});
+  } else if (over_context(shape)) {
     end(request, {Outcome::rejected, "prompt_over_context"});
   } else if (const auto reason =
                  gateway_.empty()
@@ -109,10 +111,10 @@ void Deployment::stop_crossing(RoutedRequest& request) {
       entry_.way_of(request).cpu->cancel(*this, request.transit.slot);
       break;
     case Transit::Crossing::transfer:
-      plant_.fabric->stop(request.transit.transfer);
+      context_.fabric->stop(request.transit.transfer);
       break;
     case Transit::Crossing::message:
-      plant_.events->cancel(requests_.timer(request.transit.slot));
+      context_.events->cancel(requests_.timer(request.transit.slot));
       // A message is charged as it is sent.
       for (const Cause cause : {Cause::congestion, Cause::fabric, Cause::fault}) {
         const Duration unspent = std::clamp(request.accounted - now(), Duration{}, request.causes[cause]);
@@ -132,14 +134,14 @@ QueueView Deployment::with_decoding(QueueView queue, bool in_detail) const {
   return queue;
 }
 
-bool Deployment::over_context(const Ask& ask) const {
-  return pass_ != nullptr && pass_->model.context > 0 && ask.input_tokens > pass_->model.context;
+bool Deployment::over_context(const RequestShape& shape) const {
+  return pass_ != nullptr && pass_->model.context > 0 && shape.input_tokens > pass_->model.context;
 }
 
-std::optional<Duration> Deployment::host_work(const Ask& ask) const {
+std::optional<Duration> Deployment::host_work(const RequestShape& shape) const {
   if (llm_ == nullptr && pass_ == nullptr) return std::nullopt;
   const EngineSpec& engine = llm_ != nullptr ? llm_->engine : pass_->engine;
-  const std::int64_t tokens = llm_ != nullptr || pass_->model.context > 0 ? ask.input_tokens : 0;
+  const std::int64_t tokens = llm_ != nullptr || pass_->model.context > 0 ? shape.input_tokens : 0;
   const double work_s = engine.request_overhead_s + engine.token_overhead_s * static_cast<double>(tokens);
   if (llm_ == nullptr && work_s == 0) return std::nullopt;
   return Duration::from_seconds(work_s);
@@ -149,7 +151,7 @@ void Deployment::on_assigned(RoutedRequest& request) {
   HostCpu* cpu = request.routing.fleet->way_of(request).cpu;
   if (request.routing.fleet != &entry_ || request.routing.started) {
     request.routing.fleet->enqueue(request);
-  } else if (const std::optional<Duration> work = host_work(request.ask); work && cpu != nullptr) {
+  } else if (const std::optional<Duration> work = host_work(request.shape); work && cpu != nullptr) {
     request.transit.crossing = Transit::Crossing::host;
     cpu->submit(*work, *this, request.transit.slot);
   } else {
@@ -166,12 +168,12 @@ void Deployment::on_host_done(std::uint32_t tag, Duration slowed) {
 
 void Deployment::send_in(RoutedRequest& request) {
   const HostWay& way = entry_.way_of(request);
-  if (request.ask.input_bytes) {
+  if (request.shape.input_bytes) {
     send_bytes(request,
-               {way.host, way.device, *request.ask.input_bytes, std::nullopt, entry_.spec().traffic_class});
+               {way.host, way.device, *request.shape.input_bytes, std::nullopt, entry_.spec().traffic_class});
   } else if (llm_ != nullptr && way.cpu != nullptr) {
-    send_tokens(request, plant_.fabric->message(
-                             way.inbound, token_id_size * static_cast<double>(request.ask.input_tokens)));
+    send_tokens(request, context_.fabric->message(
+                             way.inbound, token_id_size * static_cast<double>(request.shape.input_tokens)));
   } else {
     on_crossed(request);
   }
@@ -188,8 +190,8 @@ void Deployment::on_first_token(RoutedRequest& request) {
   const HostWay& way = entry_.way_of(request);
   request.first_token_causes = request.causes;
   // An only token is timed as the last one.
-  if (way.cpu != nullptr && request.ask.output_tokens > 1)
-    add_to(request.first_token_causes, plant_.fabric->message(way.outbound, token_id_size));
+  if (way.cpu != nullptr && request.shape.output_tokens > 1)
+    add_to(request.first_token_causes, context_.fabric->message(way.outbound, token_id_size));
 }
 
 void Deployment::on_left_fleet(RoutedRequest& request, const Ending& ending) {
@@ -204,7 +206,7 @@ void Deployment::on_left_fleet(RoutedRequest& request, const Ending& ending) {
 
 void Deployment::hand_off(RoutedRequest& request) {
   const LlmSpec& decode = *decode_->spec().llm();
-  if (longest_answer(decode, request.ask.input_tokens) < 2) {
+  if (longest_answer(decode, request.shape.input_tokens) < 2) {
     leave(request, outgrown(decode));
     return;
   }
@@ -213,11 +215,11 @@ void Deployment::hand_off(RoutedRequest& request) {
 
 void Deployment::send_out(RoutedRequest& request) {
   const HostWay& way = request.routing.fleet->way_of(request);
-  if (request.ask.output_bytes) {
-    send_bytes(request, {way.device, way.host, *request.ask.output_bytes, std::nullopt,
+  if (request.shape.output_bytes) {
+    send_bytes(request, {way.device, way.host, *request.shape.output_bytes, std::nullopt,
                          request.routing.fleet->spec().traffic_class});
   } else if (llm_ != nullptr && way.cpu != nullptr) {
-    send_tokens(request, plant_.fabric->message(way.outbound, token_id_size));
+    send_tokens(request, context_.fabric->message(way.outbound, token_id_size));
   } else {
     on_crossed(request);
   }
@@ -225,14 +227,14 @@ void Deployment::send_out(RoutedRequest& request) {
 
 void Deployment::send_bytes(RoutedRequest& request, const Transfer& transfer) {
   request.transit.crossing = Transit::Crossing::transfer;
-  request.transit.transfer = plant_.fabric->send(transfer, *this, request.transit.slot);
+  request.transit.transfer = context_.fabric->send(transfer, *this, request.transit.slot);
 }
 
 void Deployment::send_tokens(RoutedRequest& request, const FabricTime& time) {
   request.transit.crossing = Transit::Crossing::message;
   add_to(request.causes, time);
   request.accounted += time.total();
-  plant_.events->schedule(requests_.timer(request.transit.slot), request.accounted, Phase::completion);
+  context_.events->schedule(requests_.timer(request.transit.slot), request.accounted, Phase::completion);
 }
 
 void Deployment::on_delivered(std::uint64_t tag, const FabricTime& time) {
@@ -247,7 +249,7 @@ void Deployment::on_crossed(RoutedRequest& request) {
     return;
   }
   const bool overtaken = request.first_token_causes.total() > now() - request.arrival;
-  if (request.ask.output_tokens == 1 || overtaken) request.first_token_causes = request.causes;
+  if (request.shape.output_tokens == 1 || overtaken) request.first_token_causes = request.causes;
   leave(request, {});
 }
 
@@ -261,7 +263,7 @@ void Deployment::leave(RoutedRequest& request, const Ending& ending) {
 void Deployment::end(RoutedRequest& request, const Ending& ending) {
   ensure(request.causes.total() == now() - request.arrival, "a request's times by cause sum to its latency");
   request.transit.in_flight = false;
-  plant_.observer->on_ended(request, ending);
+  context_.observer->on_ended(request, ending);
   requests_.give_back(request.transit.slot);
 }
 

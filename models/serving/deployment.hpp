@@ -12,10 +12,10 @@ namespace racksim {
 class Deployment final : private FleetOwner, private HostListener, private TransferListener {
  public:
   /// `decode` is the spec of its decode pool, if `entry` is a prefill pool. Both must outlive the deployment.
-  Deployment(const DeploymentSpec& entry, const DeploymentSpec* decode, const Plant& plant);
+  Deployment(const DeploymentSpec& entry, const DeploymentSpec* decode, const RackContext& context);
 
   /// Returns the request's slot, which is its own only until it ends; that may be at once.
-  std::uint32_t submit(const Ticket& ticket, const Ask& ask);
+  std::uint32_t submit(const Ticket& ticket, const RequestShape& shape);
   /// The request ends as soon as it can be taken out of where it is.
   void cancel(std::uint32_t slot);
 
@@ -31,8 +31,8 @@ class Deployment final : private FleetOwner, private HostListener, private Trans
 
  private:
   [[nodiscard]] QueueView with_decoding(QueueView queue, bool in_detail) const;
-  [[nodiscard]] bool over_context(const Ask& ask) const;
-  [[nodiscard]] std::optional<Duration> host_work(const Ask& ask) const;
+  [[nodiscard]] bool over_context(const RequestShape& shape) const;
+  [[nodiscard]] std::optional<Duration> host_work(const RequestShape& shape) const;
   void send_in(RoutedRequest& request);
   void send_out(RoutedRequest& request);
   void send_bytes(RoutedRequest& request, const Transfer& transfer);
@@ -50,11 +50,11 @@ class Deployment final : private FleetOwner, private HostListener, private Trans
   std::vector<RoutedRequest*> requests_in_flight() override;
   void on_host_done(std::uint32_t tag, Duration slowed) override;
   void on_delivered(std::uint64_t tag, const FabricTime& time) override;
-  [[nodiscard]] Instant now() const { return plant_.events->now(); }
+  [[nodiscard]] Instant now() const { return context_.events->now(); }
 
   const LlmSpec* llm_;
   const PassSpec* pass_;
-  Plant plant_;
+  RackContext context_;
   Gate gateway_;
   Fleet entry_;
   std::optional<Fleet> decode_;

@@ -11,7 +11,7 @@ RequestView view_of(const Request& request, Instant now, bool left) {
   const Tenant& tenant = *request.ticket.tenant;
   return {.now = now,
           .workload = request.ticket.workload,
-          .input_tokens = tenant.has_tokens ? request.ask.input_tokens : 0,
+          .input_tokens = tenant.has_tokens ? request.shape.input_tokens : 0,
           .priority = tenant.priority,
           .weight = tenant.weight,
           .arrival = request.arrival,
@@ -19,13 +19,13 @@ RequestView view_of(const Request& request, Instant now, bool left) {
           .output_tokens = left ? request.sequence.generated : 0};
 }
 
-Fleet::Fleet(const DeploymentSpec& spec, const Plant& plant, FleetOwner& owner)
+Fleet::Fleet(const DeploymentSpec& spec, const RackContext& context, FleetOwner& owner)
     : spec_{&spec},
-      events_{plant.events},
+      events_{context.events},
       owner_{&owner},
-      replicas_{spec, plant, *this},
+      replicas_{spec, context, *this},
       held_{spec.queue},
-      outages_{std::make_unique<FleetOutages>(*this, plant, owner)} {}
+      outages_{std::make_unique<FleetOutages>(*this, context, owner)} {}
 
 Fleet::~Fleet() = default;
 
@@ -175,7 +175,7 @@ void Fleet::fail(RoutedRequest& request, const Ending& ending) {
 void Fleet::count_waiting(const RoutedRequest& request, std::int64_t sign) {
   if (request.routing.started) return;
   (request.replica == Request::no_replica ? held_tokens_ : replicas_[request.replica].waiting_tokens) +=
-      sign * request.ask.input_tokens;
+      sign * request.shape.input_tokens;
 }
 
 void Fleet::stop_waiting(RoutedRequest& request) {
@@ -197,7 +197,7 @@ bool Fleet::may_start(Request& given) {
 void Fleet::on_first_token(Request& given) {
   RoutedRequest& request = routed(given);
   Station& station = replicas_[request.replica];
-  station.prompt_tokens += request.ask.input_tokens;
+  station.prompt_tokens += request.shape.input_tokens;
   station.cached_tokens += request.cached_tokens;
   if (Gate& gate = gate_of(request); gate.watches()) gate.on_first_token(own_view_of(request));
   owner_->on_first_token(request);

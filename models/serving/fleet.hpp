@@ -35,7 +35,7 @@ RequestView view_of(const Request& request, Instant now, bool left = false);
 class Fleet final : public ReplicaOwner {
  public:
   /// `spec` must outlive the fleet. Throws a LayoutError if a replica's devices cannot reach each other.
-  Fleet(const DeploymentSpec& spec, const Plant& plant, FleetOwner& owner);
+  Fleet(const DeploymentSpec& spec, const RackContext& context, FleetOwner& owner);
 
   Fleet(const Fleet&) = delete;
   Fleet& operator=(const Fleet&) = delete;

@@ -19,21 +19,21 @@ bool has_cache_on(const Request& request, const std::vector<NodeId>& nodes) {
 
 }  // namespace
 
-FleetOutages::FleetOutages(Fleet& fleet, const Plant& plant, FleetOwner& owner)
+FleetOutages::FleetOutages(Fleet& fleet, const RackContext& context, FleetOwner& owner)
     : fleet_{&fleet},
       replicas_{&fleet.replicas()},
-      plant_{plant},
+      context_{context},
       owner_{&owner},
       availability_{spec(),
-                    *plant.events,
-                    *plant.fabric,
+                    *context.events,
+                    *context.fabric,
                     replicas_->mover(),
                     {[this](std::size_t replica) { return replicas_->roster().outstanding(replica) > 0; },
                      [this] { follow_availability(); }}} {
   for (std::size_t replica = 0; replica < replicas_->size(); ++replica)
     replicas_->set_in_service(replica, availability_.serves(replica));
   if (!spec().autoscale) return;
-  autoscaler_.emplace(*spec().autoscale, spec().working_replicas(), *plant.events, availability_,
+  autoscaler_.emplace(*spec().autoscale, spec().working_replicas(), *context.events, availability_,
                       [this] { return fleet_->load(false).in_flight(); });
 }
 
@@ -52,12 +52,12 @@ void FleetOutages::require_migration(std::size_t replica, const Origin& origin) 
   const std::vector<NodeId>& from = spec().replicas[replica];
   for (const std::vector<NodeId>& to : spec().replicas) {
     if (&to == &from ||
-        std::ranges::equal(from, to, [&](NodeId a, NodeId b) { return plant_.fabric->connected(a, b); }))
+        std::ranges::equal(from, to, [&](NodeId a, NodeId b) { return context_.fabric->connected(a, b); }))
       continue;
     throw LayoutError{
         origin,
         fmt::format("no path carries a KV cache from {} to {}; add links, or use 'requests: finish'",
-                    plant_.topology->nodes[from.front()].name, plant_.topology->nodes[to.front()].name)};
+                    context_.topology->nodes[from.front()].name, context_.topology->nodes[to.front()].name)};
   }
 }
 
@@ -128,7 +128,7 @@ bool FleetOutages::reached(const Watch& watch) const {
 }
 
 void FleetOutages::review_soon() {
-  if (!review_.pending()) plant_.events->schedule(review_, plant_.events->now(), Phase::completion);
+  if (!review_.pending()) context_.events->schedule(review_, context_.events->now(), Phase::completion);
 }
 
 // An event of its own, so that replicas which leave together do not pass requests to each other.

@@ -14,7 +14,7 @@ inline constexpr Ending no_replica_ending{Outcome::failed, "no_replica"};
 
 class FleetOutages {
  public:
-  FleetOutages(Fleet& fleet, const Plant& plant, FleetOwner& owner);
+  FleetOutages(Fleet& fleet, const RackContext& context, FleetOwner& owner);
 
   [[nodiscard]] const DeploymentSpec& spec() const { return fleet_->spec(); }
   /// Those that need the accelerator or host.
@@ -66,7 +66,7 @@ class FleetOutages {
 
   Fleet* fleet_;
   ReplicaSet* replicas_;
-  Plant plant_;
+  RackContext context_;
   FleetOwner* owner_;
   bool at_risk_ = false;
   std::vector<Watch> watches_;

@@ -10,7 +10,7 @@
 namespace racksim {
 
 /// What all the deployments of one run share.
-struct Plant {
+struct RackContext {
   const Topology* topology = nullptr;
   const ScaleUpWiring* wiring = nullptr;
   EventQueue* events = nullptr;

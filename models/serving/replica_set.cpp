@@ -10,26 +10,28 @@
 namespace racksim {
 namespace {
 
-void require_connected(const DeploymentSpec& spec, const Plant& plant, const std::vector<NodeId>& devices) {
+void require_connected(const DeploymentSpec& spec, const RackContext& context,
+                       const std::vector<NodeId>& devices) {
   for (std::size_t i = 0; i < devices.size(); ++i) {
     for (std::size_t j = i + 1; j < devices.size(); ++j) {
-      if (plant.fabric->connected(devices[i], devices[j])) continue;
+      if (context.fabric->connected(devices[i], devices[j])) continue;
       throw LayoutError{
           spec.origin,
           fmt::format("{} and {} share a replica but no path joins them; add links, or choose other devices",
-                      plant.topology->nodes[devices[i]].name, plant.topology->nodes[devices[j]].name)};
+                      context.topology->nodes[devices[i]].name, context.topology->nodes[devices[j]].name)};
     }
   }
 }
 
 }  // namespace
 
-ReplicaSet::ReplicaSet(const DeploymentSpec& spec, const Plant& plant, ReplicaOwner& owner)
-    : plant_{plant},
-      step_models_{spec.llm() != nullptr ? std::make_unique<LlmStepModels>(spec, plant.shortcuts) : nullptr},
-      mover_{*plant.fabric, spec.traffic_class},
-      acceptance_seeds_{plant.seed, "deployments." + spec.name + ".speculation"},
-      roster_{spec, plant.seed, [this](std::size_t replica) {
+ReplicaSet::ReplicaSet(const DeploymentSpec& spec, const RackContext& context, ReplicaOwner& owner)
+    : context_{context},
+      step_models_{spec.llm() != nullptr ? std::make_unique<LlmStepModels>(spec, context.shortcuts)
+                                         : nullptr},
+      mover_{*context.fabric, spec.traffic_class},
+      acceptance_seeds_{context.seed, "deployments." + spec.name + ".speculation"},
+      roster_{spec, context.seed, [this](std::size_t replica) {
                 return stations_[replica].replica->vacancy(roster_.outstanding(replica));
               }} {
   for (const std::vector<NodeId>& devices : spec.replicas)
@@ -39,22 +41,23 @@ ReplicaSet::ReplicaSet(const DeploymentSpec& spec, const Plant& plant, ReplicaOw
 Station ReplicaSet::make_station(const DeploymentSpec& spec, const std::vector<NodeId>& devices,
                                  ReplicaOwner& owner) {
   Station station{.gate = Gate{spec.admission, Scope::replica}, .way = {devices.front()}};
-  const Site site{plant_.topology,    plant_.events, plant_.fabric,
-                  plant_.speeds,      devices,       plant_.fabric->nearest(NodeKind::host, devices.front()),
-                  spec.traffic_class, plant_.wiring};
+  const Site site{
+      context_.topology,  context_.events, context_.fabric,
+      context_.speeds,    devices,         context_.fabric->nearest(NodeKind::host, devices.front()),
+      spec.traffic_class, context_.wiring};
   if (site.host) {
     const NodeId device = devices.front();
-    station.way = {device, *site.host, &plant_.hosts->at(*site.host),
-                   plant_.fabric->path(*site.host, device, site.traffic_class),
-                   plant_.fabric->path(device, *site.host, site.traffic_class)};
+    station.way = {device, *site.host, &context_.hosts->at(*site.host),
+                   context_.fabric->path(*site.host, device, site.traffic_class),
+                   context_.fabric->path(device, *site.host, site.traffic_class)};
   }
   if (spec.llm() == nullptr) {
     station.replica = std::make_unique<ServerReplica>(spec, site, owner);
     return station;
   }
-  require_connected(spec, plant_, devices);
-  const LlmSupplies supplies{step_models_.get(), &mover_,  plant_.observer,
-                             &acceptance_seeds_, &stores_, plant_.shortcuts};
+  require_connected(spec, context_, devices);
+  const LlmSupplies supplies{step_models_.get(), &mover_,  context_.observer,
+                             &acceptance_seeds_, &stores_, context_.shortcuts};
   station.replica = std::make_unique<LlmReplica>(spec, site, supplies, owner);
   return station;
 }

@@ -40,7 +40,7 @@ struct Station {
 class ReplicaSet {
  public:
   /// `spec` must outlive the set. Throws a LayoutError if a replica's devices cannot reach each other.
-  ReplicaSet(const DeploymentSpec& spec, const Plant& plant, ReplicaOwner& owner);
+  ReplicaSet(const DeploymentSpec& spec, const RackContext& context, ReplicaOwner& owner);
 
   [[nodiscard]] std::size_t size() const { return stations_.size(); }
   Station& operator[](std::size_t replica) { return stations_[replica]; }
@@ -61,9 +61,9 @@ class ReplicaSet {
 
  private:
   Station make_station(const DeploymentSpec& spec, const std::vector<NodeId>& devices, ReplicaOwner& owner);
-  [[nodiscard]] Instant now() const { return plant_.events->now(); }
+  [[nodiscard]] Instant now() const { return context_.events->now(); }
 
-  Plant plant_;
+  RackContext context_;
   std::unique_ptr<LlmStepModels> step_models_;
   Mover mover_;
   std::map<NodeId, OffloadStore> stores_;

@@ -44,8 +44,8 @@ class Roster final : private FleetView {
   [[nodiscard]] std::int64_t vacancy(std::size_t choice) const override {
     return vacancy_(replica_at(choice));
   }
-  [[nodiscard]] const Prefix& prefix() const override { return request_->ask.prefix; }
-  [[nodiscard]] std::int64_t input_tokens() const override { return request_->ask.input_tokens; }
+  [[nodiscard]] const Prefix& prefix() const override { return request_->shape.prefix; }
+  [[nodiscard]] std::int64_t input_tokens() const override { return request_->shape.input_tokens; }
 
   const DeploymentSpec* spec_;
   std::unique_ptr<Router> router_;

@@ -46,7 +46,7 @@ void TrainingJob::on_dispatch() {
   compute_for(compute_s - overlapped_s_);
 }
 
-void TrainingJob::on_steps(const Stride& /*stride*/) {
+void TrainingJob::on_steps(const StepRun& /*step_run*/) {
   if (parts_left_ > 0) {
     end_part();
     return;

@@ -23,7 +23,7 @@ class TrainingJob final : public BackgroundLoad, private StepListener, private T
 
  private:
   void on_dispatch() override;
-  void on_steps(const Stride& stride) override;
+  void on_steps(const StepRun& step_run) override;
   void on_delivered(std::uint64_t tag, const FabricTime& time) override;
   void compute_for(double seconds);
   void start_stage();

@@ -169,17 +169,17 @@ void RequestSource::arrive(const TraceRow* row) {
     take_turn(slot);
     return;
   }
-  Ask ask = next_ask(row, own);
+  RequestShape shape = next_shape(row, own);
   if (opening) {
-    ask.input_tokens += opening->back().end;
-    ask.prefix = std::move(opening);
+    shape.input_tokens += opening->back().end;
+    shape.prefix = std::move(opening);
   } else if (hashed_replay_ != nullptr && row != nullptr) {
-    ask.prefix = traced_prefix(*row);
+    shape.prefix = traced_prefix(*row);
   }
-  send_(ask, count_request());
+  send_(shape, count_request());
 }
 
-Ask RequestSource::next_ask(const TraceRow* row, OwnStream& own) {
+RequestShape RequestSource::next_shape(const TraceRow* row, OwnStream& own) {
   const auto from = [&](RandomStream& shared) -> RandomStream& { return own ? *own : shared; };
   const TraceRow traced = row != nullptr ? *row : TraceRow{};
   return {draw_tokens(traced.input_tokens, spec_->input_tokens, from(input_tokens_)),
@@ -216,13 +216,13 @@ Prefix RequestSource::traced_prefix(const TraceRow& row) const {
 void RequestSource::take_turn(std::uint32_t slot) {
   if (finished()) return;
   Conversation& conversation = talking_[slot];
-  Ask ask = next_ask(nullptr, conversation.stream);
+  RequestShape shape = next_shape(nullptr, conversation.stream);
   const bool reported = count_request();
   const std::int64_t earlier_tokens = conversation.history.tokens();
   const bool goes_on = --conversation.turns_left > 0;
   if (goes_on || earlier_tokens > 0)
-    ask.prefix = conversation.history.add_turn(ask.input_tokens, ask.output_tokens);
-  ask.input_tokens += earlier_tokens;
+    shape.prefix = conversation.history.add_turn(shape.input_tokens, shape.output_tokens);
+  shape.input_tokens += earlier_tokens;
 
   RandomStream& gaps = conversation.stream ? *conversation.stream : gaps_;
   const Instant next =
@@ -234,7 +234,7 @@ void RequestSource::take_turn(std::uint32_t slot) {
     talking_.give_back(slot);
   }
   if (finished()) cancel_arrivals();
-  send_(ask, reported);
+  send_(shape, reported);
 }
 
 // Arrivals that will never be sent must not keep the clock running.

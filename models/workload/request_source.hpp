@@ -17,7 +17,7 @@ namespace racksim {
 class RequestSource {
  public:
   /// The flag is false for a request before time zero, or after the last that is reported.
-  using Send = std::function<void(const Ask&, bool reported)>;
+  using Send = std::function<void(const RequestShape&, bool reported)>;
 
   /// `spec` must outlive the source. `zero` is when time zero is on the clock.
   RequestSource(const SourceSpec& spec, std::uint64_t seed, EventQueue& events, Send send, Instant zero = {});
@@ -63,7 +63,7 @@ class RequestSource {
   void plan_next();
   void arrive(const TraceRow* row);
   /// Draws all of a request but what it shares.
-  Ask next_ask(const TraceRow* row, OwnStream& own);
+  RequestShape next_shape(const TraceRow* row, OwnStream& own);
   /// Counts one more request, and says whether it is reported.
   bool count_request();
   [[nodiscard]] Prefix traced_prefix(const TraceRow& row) const;

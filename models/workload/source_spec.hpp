@@ -43,7 +43,7 @@ double memory_s(const SourceSpec& spec);
 double swing_s(const SourceSpec& spec);
 
 /// What a client asks for.
-struct Ask {
+struct RequestShape {
   std::int64_t input_tokens = 0;
   std::int64_t output_tokens = 0;
   std::optional<Bytes> input_bytes;

@@ -144,18 +144,18 @@ void add_table(EventText& trace, const Table& table) {
 
 }  // namespace
 
-void Timeline::add(std::span<const NodeId> devices, const Stride& stride) {
-  const Duration whole = stride.time.total();
-  Instant start = Instant{} + (stride.end - Instant{} - whole);
-  if (stride.end <= from_ || start >= to_) return;
+void Timeline::add(std::span<const NodeId> devices, const StepRun& step_run) {
+  const Duration whole = step_run.time.total();
+  Instant start = Instant{} + (step_run.end - Instant{} - whole);
+  if (step_run.end <= from_ || start >= to_) return;
   const auto same = [&](const std::vector<NodeId>& track) { return std::ranges::equal(track, devices); };
   const auto track = static_cast<std::size_t>(std::ranges::find_if(tracks_, same) - tracks_.begin());
   if (track == tracks_.size()) tracks_.emplace_back(devices.begin(), devices.end());
-  for (std::int64_t step = 0; step < stride.steps && start < to_; ++step) {
-    const Duration length = stride.first + stride.growth * step;
+  for (std::int64_t step = 0; step < step_run.steps && start < to_; ++step) {
+    const Duration length = step_run.first + step_run.growth * step;
     if (start + length > from_) {
       require_room(steps_.size());
-      steps_.push_back({track, start, length, stride.time.seconds()});
+      steps_.push_back({track, start, length, step_run.time.seconds()});
       for (double& part : steps_.back().seconds) part *= length.seconds() / whole.seconds();
     }
     start = start + length;

@@ -18,7 +18,7 @@ class Timeline final : public StepLog {
   [[nodiscard]] Instant start() const { return from_; }
 
   /// Keeps the steps that overlap the window.
-  void add(std::span<const NodeId> devices, const Stride& stride) override;
+  void add(std::span<const NodeId> devices, const StepRun& step_run) override;
 
   /// With whatever in the run's tables overlaps the window.
   [[nodiscard]] std::string text(const std::vector<Table>& tables) const;

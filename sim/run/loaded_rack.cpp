@@ -20,7 +20,8 @@ LoadedRack::LoadedRack(const Scenario& scenario, std::span<const TrafficSpec> un
     }
     sources_.emplace_back(
         workload.source, scenario.seed, rack_.events,
-        [this, index](const Ask& ask, bool reported) { on_arrival(index, ask, reported); }, scenario.zero);
+        [this, index](const RequestShape& shape, bool reported) { on_arrival(index, shape, reported); },
+        scenario.zero);
   }
   const auto load_of = [&](const TrafficSpec& spec, std::function<void(const FlowRecord&)> on_finished) {
     return make_background_load(spec, {&scenario.topology, &rack_.events, &rack_.fabric, &rack_.speeds,
@@ -38,11 +39,11 @@ LoadedRack::LoadedRack(const Scenario& scenario, std::span<const TrafficSpec> un
   });
 }
 
-void LoadedRack::submit(const Ticket& ticket, const Ask& ask) {
+void LoadedRack::submit(const Ticket& ticket, const RequestShape& shape) {
   if (const auto& client = clients_[ticket.workload]) {
-    client->send(ticket, ask);
+    client->send(ticket, shape);
   } else {
-    targets_[ticket.workload]->submit(ticket, ask);
+    targets_[ticket.workload]->submit(ticket, shape);
   }
 }
 

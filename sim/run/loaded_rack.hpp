@@ -19,7 +19,7 @@ class LoadedRack : private RequestObserver {
   /// The arguments must outlive the rack. Nothing is heard of the flows of `unreported_traffic`.
   LoadedRack(const Scenario& scenario, std::span<const TrafficSpec> unreported_traffic, bool shortcuts);
 
-  void submit(const Ticket& ticket, const Ask& ask);
+  void submit(const Ticket& ticket, const RequestShape& shape);
 
   [[nodiscard]] const Scenario& scenario() const { return *scenario_; }
   [[nodiscard]] Rack& rack() { return rack_; }
@@ -32,7 +32,7 @@ class LoadedRack : private RequestObserver {
 
  private:
   /// Pass the request on with `submit`, or tell its source that it has ended.
-  virtual void on_arrival(std::uint32_t workload, const Ask& ask, bool reported) = 0;
+  virtual void on_arrival(std::uint32_t workload, const RequestShape& shape, bool reported) = 0;
   /// Once for each request, after all its attempts.
   virtual void on_concluded(const Request& /*request*/, const Ending& /*ending*/) {}
   virtual void on_attempt_ended(const Request& /*attempt*/, const Ending& /*ending*/) {}

@@ -46,13 +46,13 @@ Rack::Rack(const Scenario& scenario, RequestObserver& observer, bool shortcuts)
       hosts.try_emplace(node, node, host->cores, events, speeds);
   }
   check_memory_fit(scenario, fabric);
-  const Plant plant{&scenario.topology, &wiring,       &events,  &fabric, &speeds, &hosts,
-                    &observer,          scenario.seed, shortcuts};
+  const RackContext context{&scenario.topology, &wiring,       &events,  &fabric, &speeds, &hosts,
+                            &observer,          scenario.seed, shortcuts};
   for (std::size_t index = 0; index < scenario.deployments.size(); ++index) {
     const DeploymentSpec& spec = scenario.deployments[index];
     if (spec.role != Role::decode)
-      deployments.try_emplace(index, spec,
-                              spec.role == Role::prefill ? &scenario.deployments[index + 1] : nullptr, plant);
+      deployments.try_emplace(
+          index, spec, spec.role == Role::prefill ? &scenario.deployments[index + 1] : nullptr, context);
     fleets.push_back(&deployments.rbegin()->second.fleet(spec.role));
     outages.push_back(&fleets.back()->outages());
   }

@@ -32,7 +32,7 @@ constexpr std::int64_t usual_unreported = 2'000'000;
 
 struct Unanswered {
   Ticket ticket;
-  Ask ask;
+  RequestShape shape;
   Instant arrival;
 };
 
@@ -196,7 +196,7 @@ class Simulation final : private LoadedRack {
     const std::map<std::int64_t, Unanswered> in_order(unanswered_.begin(), unanswered_.end());
     for (const auto& [id, left] : in_order) {
       Request request{
-          .ticket = left.ticket, .ask = left.ask, .arrival = left.arrival, .accounted = left.arrival};
+          .ticket = left.ticket, .shape = left.shape, .arrival = left.arrival, .accounted = left.arrival};
       request.charge(Cause::fault, now());
       record(request, {Outcome::unfinished, "stalled"});
     }
@@ -226,7 +226,7 @@ class Simulation final : private LoadedRack {
     return done;
   }
 
-  void on_arrival(std::uint32_t workload, const Ask& ask, bool reported) override {
+  void on_arrival(std::uint32_t workload, const RequestShape& shape, bool reported) override {
     ArrivalHistory& history = histories_[workload];
     Ticket ticket{arrivals_++, workload, reported && now() >= scenario().warmup_end,
                   &scenario().workloads[workload].tenant};
@@ -236,8 +236,8 @@ class Simulation final : private LoadedRack {
       ticket.row = rows_++;
       last_reported_ = now();
       ++in_flight_;
-      if (!scenario().faults.empty()) unanswered_.emplace(ticket.id, Unanswered{ticket, ask, now()});
-      history.note_arrival(ask, target_of(workload));
+      if (!scenario().faults.empty()) unanswered_.emplace(ticket.id, Unanswered{ticket, shape, now()});
+      history.note_arrival(shape, target_of(workload));
       to_review_.push_back(workload);
     } else if (now() >= scenario().zero) {
       bound_unreported();
@@ -247,7 +247,7 @@ class Simulation final : private LoadedRack {
       meters_[workload].add_arrival(now());
     }
     ++history.unanswered;
-    submit(ticket, ask);
+    submit(ticket, shape);
   }
 
   void bound_unreported() {

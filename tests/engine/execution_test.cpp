@@ -30,7 +30,7 @@ TEST_CASE("without a CUDA graph, only the launches that the devices do not hide 
 /// One device, whose steps take 10 ms and 1 ms more for each token of context.
 struct ClockBench final : StepListener {
   void on_dispatch() override {}
-  void on_steps(const Stride& stride) override { ended.push_back(stride); }
+  void on_steps(const StepRun& step_run) override { ended.push_back(step_run); }
 
   void start(std::int64_t steps) { clock.start({{.compute = ms(10)}, {.memory = ms(1)}}, {0}, {1}, steps); }
   void finish() {
@@ -43,7 +43,7 @@ struct ClockBench final : StepListener {
   Fabric fabric{topology, events, {}};
   NodeSpeeds speeds{1};
   StepClock clock{{&topology, &events, &fabric, &speeds, {0}}, {}, *this};
-  std::vector<Stride> ended;
+  std::vector<StepRun> ended;
 };
 
 TEST_CASE("a run of decode steps is one event with the exact sum") {

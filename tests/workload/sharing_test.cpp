@@ -12,15 +12,15 @@ using testing::near;
 
 struct Sent {
   double at = 0;
-  Ask ask;
+  RequestShape shape;
 };
 
 /// Also holds every run to what Prefix, has_more and progress promise.
 std::vector<Sent> run(const SourceSpec& spec) {
   EventQueue events;
   std::vector<Sent> sent;
-  RequestSource source{spec, 1, events, [&](const Ask& ask, bool /*reported*/) {
-                         sent.push_back({events.now().seconds(), ask});
+  RequestSource source{spec, 1, events, [&](const RequestShape& shape, bool /*reported*/) {
+                         sent.push_back({events.now().seconds(), shape});
                        }};
   while (source.has_more()) REQUIRE(events.fire_next());
   CHECK_FALSE(events.fire_next());
@@ -28,14 +28,14 @@ std::vector<Sent> run(const SourceSpec& spec) {
 
   std::map<std::uint64_t, std::int64_t> end_of_key;
   bool sound = true;
-  for (const auto& [at, ask] : sent) {
-    if (!ask.prefix) continue;
+  for (const auto& [at, shape] : sent) {
+    if (!shape.prefix) continue;
     std::int64_t last_end = 0;
-    for (const auto [key, end] : *ask.prefix) {
+    for (const auto [key, end] : *shape.prefix) {
       sound = sound && end > last_end && end_of_key.emplace(key, end).first->second == end;
       last_end = end;
     }
-    sound = sound && last_end > 0 && last_end < ask.input_tokens + ask.output_tokens;
+    sound = sound && last_end > 0 && last_end < shape.input_tokens + shape.output_tokens;
   }
   CHECK(sound);
   return sent;
@@ -55,8 +55,8 @@ ConversationSpec turns(double count, double gap) {
 
 std::int64_t common_tokens(const Sent& a, const Sent& b) {
   const auto differs =
-      std::ranges::mismatch(*a.ask.prefix, *b.ask.prefix, {}, &Segment::key, &Segment::key).in1;
-  return differs == a.ask.prefix->begin() ? 0 : std::prev(differs)->end;
+      std::ranges::mismatch(*a.shape.prefix, *b.shape.prefix, {}, &Segment::key, &Segment::key).in1;
+  return differs == a.shape.prefix->begin() ? 0 : std::prev(differs)->end;
 }
 
 std::vector<double> times(const std::vector<Sent>& sent) {
@@ -67,9 +67,9 @@ std::vector<double> times(const std::vector<Sent>& sent) {
 
 TEST_CASE("a request that shares nothing has no prefix") {
   SourceSpec spec = chat(1);
-  CHECK(run(spec)[0].ask.prefix == nullptr);
+  CHECK(run(spec)[0].shape.prefix == nullptr);
   spec.conversation = turns(1, 1);
-  CHECK(run(spec)[0].ask.prefix == nullptr);
+  CHECK(run(spec)[0].shape.prefix == nullptr);
 }
 
 TEST_CASE("a share of the prompts start with one of the prefixes, each of one length") {
@@ -78,12 +78,12 @@ TEST_CASE("a share of the prompts start with one of the prefixes, each of one le
   std::set<std::uint64_t> keys;
   std::set<std::int64_t> lengths;
   double prefixed = 0;
-  for (const auto& [at, ask] : run(spec)) {
-    CHECK(ask.input_tokens == 100 + (ask.prefix ? ask.prefix->back().end : 0));
-    if (!ask.prefix) continue;
+  for (const auto& [at, shape] : run(spec)) {
+    CHECK(shape.input_tokens == 100 + (shape.prefix ? shape.prefix->back().end : 0));
+    if (!shape.prefix) continue;
     ++prefixed;
-    keys.insert(ask.prefix->back().key);
-    lengths.insert(ask.prefix->back().end);
+    keys.insert(shape.prefix->back().key);
+    lengths.insert(shape.prefix->back().end);
   }
   CHECK(prefixed == near(1000, 0.1));
   CHECK(keys.size() == 10);
@@ -105,8 +105,8 @@ TEST_CASE("a turn's prompt is the prefix, the history and its own tokens") {
   spec.conversation = turns(3, 20);
   const std::vector<Sent> sent = run(spec);
   REQUIRE(times(sent) == std::vector<double>{0, 20, 40, 100, 120});
-  CHECK(sent[2].ask.input_tokens == 500 + 2 * 130 + 100);
-  CHECK(sent[3].ask.input_tokens == 500 + 100);
+  CHECK(sent[2].shape.input_tokens == 500 + 2 * 130 + 100);
+  CHECK(sent[3].shape.input_tokens == 500 + 100);
   // All but the last token of the answer before.
   CHECK(common_tokens(sent[1], sent[2]) == 500 + 2 * 130 - 1);
   CHECK(common_tokens(sent[1], sent[4]) == 500);
@@ -140,7 +140,7 @@ TEST_CASE("the rough figures weigh a conversation by its turns") {
   CHECK(turns_per_arrival(spec) == near(5, 0.03));
   CHECK(mean_shared_tokens(spec) == near(shared, 0.03));
   double drawn = 0;
-  for (const Sent& sent : run(spec)) drawn += static_cast<double>(sent.ask.input_tokens - 100);
+  for (const Sent& sent : run(spec)) drawn += static_cast<double>(sent.shape.input_tokens - 100);
   CHECK(drawn / 20'000 == near(shared, 0.03));
 }
 
@@ -152,11 +152,11 @@ TEST_CASE("a trace's blocks are shared up to the first that differs, and within 
   SourceSpec spec = chat(6);
   spec.arrivals = TraceArrivals{std::make_shared<Trace>(trace), 0, 3, 1, 2};
   const std::vector<Sent> sent = run(spec);
-  CHECK(sent[0].ask.prefix->back().end == 1100);
+  CHECK(sent[0].shape.prefix->back().end == 1100);
   // Their last blocks have one hash but two lengths.
   CHECK(common_tokens(sent[0], sent[1]) == 1024);
   CHECK(common_tokens(sent[0], sent[2]) == 512);
-  CHECK(sent[0].ask.prefix->back().key != sent[2].ask.prefix->back().key);
+  CHECK(sent[0].shape.prefix->back().key != sent[2].shape.prefix->back().key);
   CHECK(common_tokens(sent[2], sent[3]) == 0);
   CHECK(common_tokens(sent[3], sent[4]) == 1024);
 }

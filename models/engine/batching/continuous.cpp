@@ -29,8 +29,9 @@ ContinuousBatcher::ContinuousBatcher(const ReplicaSpec& spec, LaneSite site,
 bool ContinuousBatcher::add(Request& request, Instant now) {
   Sequence& sequence = request.sequence;
   sequence.last =
-      hands_off_ ? 1 : std::min(request.ask.output_tokens, longest_answer(*spec_, request.ask.input_tokens));
-  const bool may_count = request.ticket.measured && sequence.last == request.ask.output_tokens;
+      hands_off_ ? 1
+                 : std::min(request.shape.output_tokens, longest_answer(*spec_, request.shape.input_tokens));
+  const bool may_count = request.ticket.measured && sequence.last == request.shape.output_tokens;
   sequence.gaps_kept = may_count && (request.ticket.tenant->may_abandon || request.at_risk);
   sequence.gaps_counted = may_count && !sequence.gaps_kept;
   lane_.waits.begin_wait(request, now);
@@ -74,11 +75,11 @@ std::int64_t ContinuousBatcher::plan(Instant now) {
   return plan_.preempted || may_unblock ? 1 : steps_that_fit();
 }
 
-void ContinuousBatcher::advance(const Stride& stride, const Causes& felt_in_decoding) {
+void ContinuousBatcher::advance(const StepRun& step_run, const Causes& decode_causes) {
   DecodeBatch& decoding = *lane_.decoding;
-  if (!plan_.decodes) decoding.stall_until(stride.end, Cause::interference);
-  const std::int64_t filled = plan_.decodes ? decoding.advance(stride, felt_in_decoding) : 0;
-  const std::int64_t reserved = std::exchange(lane_.step_blocks, stride.more ? decoding.blocks_for(1) : 0);
+  if (!plan_.decodes) decoding.stall_until(step_run.end, Cause::interference);
+  const std::int64_t filled = plan_.decodes ? decoding.advance(step_run, decode_causes) : 0;
+  const std::int64_t reserved = std::exchange(lane_.step_blocks, step_run.more ? decoding.blocks_for(1) : 0);
   lane_.memory.cache().take(filled + lane_.step_blocks - reserved);
   while (Request* finished = decoding.take_finished()) retire(*finished);
 
@@ -89,7 +90,7 @@ void ContinuousBatcher::advance(const Stride& stride, const Causes& felt_in_deco
     request.sequence.prefilled += chunk.tokens;
     if (chunk.ends_prompt) {
       lane_.prefilling.erase(place);
-      end_prompt(request, stride.end);
+      end_prompt(request, step_run.end);
     } else {
       ++next;
     }
@@ -135,7 +136,7 @@ void ContinuousBatcher::end_prompt(Request& request, Instant now) {
 }
 
 void ContinuousBatcher::retire(Request& request) {
-  const bool answered = request.sequence.last == request.ask.output_tokens;
+  const bool answered = request.sequence.last == request.shape.output_tokens;
   lane_.memory.share(request, cached_tokens(request));
   if (hands_off_ && !answered) {
     lane_.memory.park(request, cached_tokens(request), cached_tokens(request));

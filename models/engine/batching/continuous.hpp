@@ -37,7 +37,7 @@ class ContinuousBatcher {
   [[nodiscard]] ContextSize growth() const { return lane_.decoding->growth(); }
 
   /// Moves the decoding sequences on. The requests of the chunks must have been charged for the step.
-  void advance(const Stride& stride, const Causes& felt_in_decoding);
+  void advance(const StepRun& step_run, const Causes& decode_causes);
 
   [[nodiscard]] Lane& lane() { return lane_; }
   [[nodiscard]] const Lane& lane() const { return lane_; }

@@ -13,7 +13,7 @@ namespace racksim {
 
 /// The tokens that a decoding sequence has in the cache: all but its newest, which the next step adds.
 inline std::int64_t cached_tokens(const Request& request) {
-  return request.ask.input_tokens + request.sequence.generated - 1;
+  return request.shape.input_tokens + request.sequence.generated - 1;
 }
 
 class DecodeBatch {
@@ -34,8 +34,8 @@ class DecodeBatch {
   virtual void join(Request& request) = 0;
   /// The members have sat out the time since their last step.
   virtual void stall_until(Instant now, Cause cause) = 0;
-  /// `felt` is the stride's time as a member sees its causes. Returns the new blocks that it filled.
-  virtual std::int64_t advance(const Stride& stride, const Causes& felt) = 0;
+  /// `causes` is the run's time as a member sees its causes. Returns the new blocks that it filled.
+  virtual std::int64_t advance(const StepRun& step_run, const Causes& causes) = 0;
   /// Each removes such a member, the most senior first; null if there is none.
   virtual Request* take_finished() = 0;
   virtual Request* take_cancelled() = 0;

@@ -47,13 +47,13 @@ class PlainBatch final : public DecodeBatch {
     for (Request* member : members_) member->charge(cause, now);
   }
 
-  std::int64_t advance(const Stride& stride, const Causes& felt) override {
+  std::int64_t advance(const StepRun& step_run, const Causes& causes) override {
     std::int64_t filled = 0;
     for (Request* member : members_) {
       Sequence& sequence = member->sequence;
-      observer_->note_gap(*member, stride.end - sequence.last_token);
-      member->charge(felt);
-      sequence.last_token = stride.end;
+      observer_->note_gap(*member, step_run.end - sequence.last_token);
+      member->charge(causes);
+      sequence.last_token = step_run.end;
       std::int64_t tokens = 1;
       while (tokens < most_tokens(*member) && acceptance_.uniform() < spec_->speculation.acceptance) ++tokens;
       filled += blocks_to_add(*member, tokens);

@@ -60,37 +60,37 @@ class SummedBatch final : public DecodeBatch {
     } else {
       latecomers_.push_back(&request);
     }
-    request.causes -= felt_;
+    request.causes -= member_causes_;
     tally(request, 1);
     members_.push({step_ + sequence.last - sequence.generated, sequence.seniority, &request});
   }
 
   void stall_until(Instant now, Cause cause) override {
     if (members_.empty()) return;
-    felt_.add(cause, now - step_end_ - stall_);
+    member_causes_.add(cause, now - step_end_ - stall_);
     stall_ = now - step_end_;
   }
 
-  std::int64_t advance(const Stride& stride, const Causes& felt) override {
+  std::int64_t advance(const StepRun& step_run, const Causes& causes) override {
     if (members_.empty()) return 0;
-    const Duration first = stride.first + std::exchange(stall_, {});
+    const Duration first = step_run.first + std::exchange(stall_, {});
     for (const Request* latecomer : latecomers_) count_gaps(*latecomer, -1);
     for (std::uint32_t workload = 0; workload < counted_.size(); ++workload) {
       if (counted_[workload] > 0)
-        observer_->on_gaps(workload, {first, stride.growth, stride.steps, counted_[workload]});
+        observer_->on_gaps(workload, {first, step_run.growth, step_run.steps, counted_[workload]});
     }
-    if (!keepers_joined_.empty()) history_.push_back({step_, {first, stride.growth, stride.steps}});
-    const std::int64_t filled = blocks_for(stride.steps);
-    step_ += stride.steps;
+    if (!keepers_joined_.empty()) history_.push_back({step_, {first, step_run.growth, step_run.steps}});
+    const std::int64_t filled = blocks_for(step_run.steps);
+    step_ += step_run.steps;
     position_ = static_cast<std::size_t>(past_whole_blocks(step_, layout_.block_size));
-    context_ = context_.after(growth(), stride.steps);
+    context_ = context_.after(growth(), step_run.steps);
     if (!window_full_at_.empty())
       opening_blocks_[position_] -=
           layout_.window_groups * static_cast<std::int64_t>(window_full_at_.erase(step_));
-    felt_ += felt;
-    step_end_ = stride.end;
+    member_causes_ += causes;
+    step_end_ = step_run.end;
 
-    const Duration longest = first + stride.growth * (stride.steps - 1);
+    const Duration longest = first + step_run.growth * (step_run.steps - 1);
     while (!long_gaps_.empty() && long_gaps_.back().length <= longest) long_gaps_.pop_back();
     long_gaps_.push_back({step_, longest});
     if (!latecomers_.empty()) settle_latecomers();
@@ -127,7 +127,7 @@ class SummedBatch final : public DecodeBatch {
     }
   };
 
-  struct PastStride {
+  struct PastStepRun {
     std::int64_t from_step;
     TokenGaps gaps;
   };
@@ -179,7 +179,7 @@ class SummedBatch final : public DecodeBatch {
   }
 
   void hand_over_gaps(Sequence& sequence) {
-    for (auto past = std::ranges::lower_bound(history_, sequence.joined_step, {}, &PastStride::from_step);
+    for (auto past = std::ranges::lower_bound(history_, sequence.joined_step, {}, &PastStepRun::from_step);
          past != history_.end(); ++past) {
       sequence.gaps.push_back(past->gaps);
     }
@@ -198,7 +198,7 @@ class SummedBatch final : public DecodeBatch {
   Request& leave(Request& request) {
     if (!latecomers_.empty()) std::erase(latecomers_, &request);
     Sequence& sequence = request.sequence;
-    request.causes += felt_;
+    request.causes += member_causes_;
     request.accounted = step_end_ + stall_;
     if (step_ > sequence.joined_step) {
       sequence.generated += step_ - sequence.joined_step;
@@ -218,7 +218,7 @@ class SummedBatch final : public DecodeBatch {
   std::int64_t step_ = 0;
   std::size_t position_ = 0;  ///< `step_` modulo the block size.
   ContextSize context_;
-  Causes felt_;
+  Causes member_causes_;
   Instant step_end_;
   Duration stall_;                              ///< Since `step_end_`.
   std::vector<Request*> latecomers_;            ///< Joined during that stall.
@@ -227,7 +227,7 @@ class SummedBatch final : public DecodeBatch {
   std::vector<std::int64_t> counted_;           ///< Members whose gaps count, by workload.
   std::vector<LongGap> long_gaps_;
   std::multiset<std::int64_t> keepers_joined_;  ///< The step, for each member that keeps its gaps.
-  std::deque<PastStride> history_;              ///< Since the first of those.
+  std::deque<PastStepRun> history_;             ///< Since the first of those.
 };
 
 }  // namespace

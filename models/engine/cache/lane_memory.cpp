@@ -11,17 +11,17 @@ LaneMemory::LaneMemory(const LlmSpec& spec, LaneSite site)
 
 SharedPart LaneMemory::match(const Request& request) const {
   return caches(request) && !request.sequence.source
-             ? cache_.match(request.ask.prefix, prompt_tokens(request))
+             ? cache_.match(request.shape.prefix, prompt_tokens(request))
              : SharedPart{};
 }
 
 bool LaneMemory::fits(const Request& request, const SharedPart& part) const {
-  return cache_.fits(request.ask.prefix, part, spec_->layout.blocks(prompt_tokens(request)));
+  return cache_.fits(request.shape.prefix, part, spec_->layout.blocks(prompt_tokens(request)));
 }
 
 bool LaneMemory::hold(Request& request, const SharedPart& part, std::function<void()> on_loaded) {
   Sequence& sequence = request.sequence;
-  cache_.hold(request.ask.prefix, part, spec_->layout.blocks(prompt_tokens(request)));
+  cache_.hold(request.shape.prefix, part, spec_->layout.blocks(prompt_tokens(request)));
   sequence.shared = part;
   sequence.prefilled = tokens_hit(request, part.segments);
   const bool has_own_cache = sequence.source != nullptr;
@@ -55,12 +55,12 @@ void LaneMemory::share(Request& request, std::int64_t tokens) {
   if (!caches(request)) return;
   SharedPart& part = request.sequence.shared;
   const std::size_t before = part.segments;
-  cache_.share(request.ask.prefix, part, tokens);
-  if (site_.store && part.segments > before) offload(request.ask.prefix, part.segments);
+  cache_.share(request.shape.prefix, part, tokens);
+  if (site_.store && part.segments > before) offload(request.shape.prefix, part.segments);
 }
 
 void LaneMemory::release(Request& request, std::int64_t tokens) {
-  cache_.release(request.ask.prefix, std::exchange(request.sequence.shared, {}),
+  cache_.release(request.shape.prefix, std::exchange(request.sequence.shared, {}),
                  spec_->layout.blocks(tokens));
 }
 
@@ -101,7 +101,7 @@ Bytes LaneMemory::bytes_of(std::int64_t blocks) const {
 std::int64_t LaneMemory::tokens_hit(const Request& request, std::size_t segments) const {
   if (segments == 0) return 0;
   const std::int64_t block_size = spec_->layout.block_size;
-  return std::min((*request.ask.prefix)[segments - 1].end / block_size * block_size,
+  return std::min((*request.shape.prefix)[segments - 1].end / block_size * block_size,
                   prompt_tokens(request) - 1);
 }
 
@@ -110,7 +110,7 @@ std::function<void()> LaneMemory::release_later(Request& request, std::int64_t t
   const std::int64_t blocks = spec_->layout.blocks(tokens);
   leaving_blocks_ += blocks - part.blocks;
   ++departures_;
-  return [this, prefix = request.ask.prefix, part, blocks, wipes = wipes_] {
+  return [this, prefix = request.shape.prefix, part, blocks, wipes = wipes_] {
     if (wipes != wipes_) return;
     site_.interrupt();
     leaving_blocks_ -= blocks - part.blocks;
@@ -120,7 +120,7 @@ std::function<void()> LaneMemory::release_later(Request& request, std::int64_t t
 }
 
 void LaneMemory::find_offloaded(Request& request) {
-  const Prefix& prefix = request.ask.prefix;
+  const Prefix& prefix = request.shape.prefix;
   std::size_t segments = request.sequence.shared.segments;
   std::int64_t blocks = 0;
   while (segments < prefix->size() && (*prefix)[segments].end <= prompt_tokens(request) &&

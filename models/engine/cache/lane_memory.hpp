@@ -25,7 +25,7 @@ struct LaneSite {
 
 /// After a preemption, the answer so far is prefilled with the prompt.
 inline std::int64_t prompt_tokens(const Request& request) {
-  return request.ask.input_tokens + request.sequence.generated;
+  return request.shape.input_tokens + request.sequence.generated;
 }
 
 class LaneMemory {
@@ -64,7 +64,7 @@ class LaneMemory {
 
  private:
   [[nodiscard]] bool caches(const Request& request) const {
-    return spec_->prefix_cache && request.ask.prefix;
+    return spec_->prefix_cache && request.shape.prefix;
   }
   [[nodiscard]] Bytes bytes_of(std::int64_t blocks) const;
   [[nodiscard]] std::int64_t tokens_hit(const Request& request, std::size_t segments) const;

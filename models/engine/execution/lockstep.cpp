@@ -23,7 +23,8 @@ Lockstep::Lockstep(const ReplicaSpec& spec, const Site& site, const Channels& ch
       model_{&model},
       clock_{site, channels, *this},
       tokens_(static_cast<std::size_t>(spec.llm()->shard.pipeline)),
-      decode_tokens_(tokens_.size()) {}
+      decode_tokens_(tokens_.size()),
+      first_batch_{lanes.front().lane().decoding.get()} {}
 
 void Lockstep::set_evacuating(bool evacuating) {
   interrupt();
@@ -109,36 +110,52 @@ void Lockstep::start(std::int64_t steps) {
   clock_.start(slowest, its_context, {}, 1);
 }
 
-void Lockstep::on_steps(const Stride& stride) {
-  steps_ += stride.steps;
-  for (const ContinuousBatcher& batcher : lanes_) batched_ += stride.steps * batcher.running();
+// Hundreds of replicas do not fit a processor's cache, and following pointers would wait for each miss in
+// turn.
+void Lockstep::prefetch() const {
+  constexpr std::size_t cache_line = 64;
+  constexpr std::size_t usual_batch = 8 * cache_line;
+  const auto fetch = [](const void* start, std::size_t bytes) {
+    for (std::size_t offset = 0; offset < bytes; offset += cache_line)
+      __builtin_prefetch(static_cast<const char*>(start) + offset);
+  };
+  fetch(this, sizeof(*this));
+  fetch(lanes_.data(), sizeof(ContinuousBatcher));
+  fetch(first_batch_, usual_batch);
+  // GCC would otherwise find that the function has no effect, and drop it.
+  asm volatile("");
+}
+
+void Lockstep::on_steps(const StepRun& step_run) {
+  steps_ += step_run.steps;
+  for (const ContinuousBatcher& batcher : lanes_) batched_ += step_run.steps * batcher.running();
   const bool alone = stepping_.size() == 1;
   for (const Stepping& stepping : stepping_) {
     const std::span<const Chunk> chunks = stepping.batcher->chunks();
     for (std::size_t index = 0; index < chunks.size(); ++index) {
       Request& request = *stepping.batcher->lane().prefilling[index];
       if (request.preemptions > 0) {
-        request.charge(Cause::kv_cache, stride.end);
+        request.charge(Cause::kv_cache, step_run.end);
       } else {
-        request.charge(alone && chunks.size() == 1 ? stride.time
-                                                   : felt(stepping, stride, chunks.subspan(index, 1)));
+        request.charge(alone && chunks.size() == 1
+                           ? step_run.time
+                           : causes_for(stepping, step_run, chunks.subspan(index, 1)));
       }
     }
     const bool mixed = (!alone || !chunks.empty()) && stepping.batcher->decodes() > 0;
-    stepping.batcher->advance(stride, mixed ? felt(stepping, stride, {}) : stride.time);
+    stepping.batcher->advance(step_run, mixed ? causes_for(stepping, step_run, {}) : step_run.time);
   }
-  if (!stride.more) owner_->on_room();
+  if (!step_run.more) owner_->on_room();
 }
 
-Causes Lockstep::felt(const Stepping& stepping, const Stride& step, std::span<const Chunk> own) const {
+Causes Lockstep::causes_for(const Stepping& stepping, const StepRun& step, std::span<const Chunk> own) const {
   const ContinuousBatcher& batcher = *stepping.batcher;
   const std::int64_t others = decode_tokens_[stepping.micro_batch] - model_->tokens_of(batcher.decodes(), {});
   const Work work = model_->cost(batcher.decodes(), own, others).at(batcher.context());
-  const Hindrance hindrance{step.time[Cause::congestion], step.time[Cause::throttle],
-                            step.time[Cause::fault]};
-  const Duration interference = step.first - work.total() - hindrance.total();
+  const StepDelay delay{step.time[Cause::congestion], step.time[Cause::throttle], step.time[Cause::fault]};
+  const Duration interference = step.first - work.total() - delay.total();
   if (interference < Duration{}) return step.time;  // By rounding alone.
-  Causes alone = causes_of(work, hindrance);
+  Causes alone = causes_of(work, delay);
   alone.add(Cause::interference, interference);
   return alone;
 }

@@ -45,10 +45,12 @@ class Lockstep final : private StepListener {
   };
 
   void on_dispatch() override;
-  void on_steps(const Stride& stride) override;
+  void on_steps(const StepRun& step_run) override;
+  void prefetch() const override;
   void start(std::int64_t steps);
-  /// A single step's causes as felt by one for whom only `own` of the chunks is its own work.
-  [[nodiscard]] Causes felt(const Stepping& stepping, const Stride& step, std::span<const Chunk> own) const;
+  /// A single step's causes as seen by one for whom only `own` of the chunks is its own work.
+  [[nodiscard]] Causes causes_for(const Stepping& stepping, const StepRun& step,
+                                  std::span<const Chunk> own) const;
 
   EventQueue* events_;
   ReplicaOwner* owner_;
@@ -61,6 +63,7 @@ class Lockstep final : private StepListener {
   std::int64_t steps_ = 0;
   std::int64_t batched_ = 0;
   bool evacuating_ = false;
+  const DecodeBatch* first_batch_;  ///< Here, so that it can be prefetched with its lane.
 };
 
 }  // namespace racksim

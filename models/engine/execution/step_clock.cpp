@@ -33,9 +33,9 @@ void StepClock::start(const StepCost& cost, const ContextSize& context, const Co
   publish_load();
   set_pace();
   if (stopped_ || blocked_) steps_left_ = 1;
-  step_hindrance_ = hindrance_at(context);
-  step_length_ = step_work_.total() + step_hindrance_.total();
-  step_growth_ = steps > 1 ? cost.reading(growth).total() + hindrance_reading(growth).total() : Duration{};
+  step_delay_ = delay_at(context);
+  step_length_ = step_work_.total() + step_delay_.total();
+  step_growth_ = steps > 1 ? cost.reading(growth).total() + delay_reading(growth).total() : Duration{};
   arm_for_end();
 }
 
@@ -78,6 +78,7 @@ Duration StepClock::busy_time() const {
 }
 
 void StepClock::on_timer() {
+  listener_->prefetch();
   if (!running()) {
     dispatch();
     return;
@@ -105,32 +106,32 @@ void StepClock::withdraw_load() {
 
 void StepClock::report(std::int64_t steps) {
   Work work = step_work_;
-  Hindrance hindrance = step_hindrance_;
+  StepDelay delay = step_delay_;
   if (steps > 1) {
     const std::int64_t growths = steps * (steps - 1) / 2;
     work = work * steps + healthy_.reading(context_growth_) * growths;
-    hindrance = hindrance * steps + hindrance_reading(context_growth_) * growths;
+    delay = delay * steps + delay_reading(context_growth_) * growths;
   }
-  const Stride stride{steps,        causes_of(work, hindrance),     step_length_,
-                      step_growth_, step_start_ + length_of(steps), steps < steps_left_};
+  const StepRun step_run{steps,        causes_of(work, delay),         step_length_,
+                         step_growth_, step_start_ + length_of(steps), steps < steps_left_};
   for (std::size_t channel = 0; channel < demands_.size(); ++channel) {
     site_.fabric->record_bursts(demands_[channel],
                                 healthy_.bursts[channel].moving_s * static_cast<double>(steps));
   }
-  busy_ += stride.end - step_start_;
+  busy_ += step_run.end - step_start_;
   compute_ += work.compute;
   memory_ += work.memory;
   if (site_.speeds->step_log != nullptr) [[unlikely]]
-    site_.speeds->step_log->add(site_.devices, stride);
-  step_start_ = stride.end;
+    site_.speeds->step_log->add(site_.devices, step_run);
+  step_start_ = step_run.end;
   steps_left_ -= steps;
-  if (stride.more) {
+  if (step_run.more) {
     context_ = context_.after(context_growth_, steps);
     step_work_ = healthy_.at(context_);
-    step_hindrance_ = hindrance_at(context_);
+    step_delay_ = delay_at(context_);
     step_length_ += step_growth_ * steps;
   }
-  listener_->on_steps(stride);
+  listener_->on_steps(step_run);
 }
 
 // Only a change of the batch counts, not the slow growth of its context, so that the fabric hears the same
@@ -159,7 +160,7 @@ void StepClock::slow_by_nodes() {
   const auto added_to = [this](const KernelTicks& kernels) {
     const Duration throttled =
         kernels.compute.scaled(1 / throttle_.compute - 1) + kernels.memory.scaled(1 / throttle_.memory - 1);
-    return Hindrance{.throttle = throttled.scaled(1 + device_stretch_),
+    return StepDelay{.throttle = throttled.scaled(1 + device_stretch_),
                      .fault = (kernels.compute + kernels.memory).scaled(device_stretch_)};
   };
   const Work& fixed = healthy_.fixed;
@@ -195,23 +196,23 @@ void StepClock::repace() {
   cut_short();
   if (paused_since_) {
     const Duration pause = site_.events->now() - *std::exchange(paused_since_, std::nullopt);
-    step_hindrance_.fault += pause;
+    step_delay_.fault += pause;
     step_length_ += pause;
   }
-  const Hindrance before = hindrance_at(context_);
+  const StepDelay before = delay_at(context_);
   set_pace();
-  const Hindrance after = hindrance_at(context_);
+  const StepDelay after = delay_at(context_);
   const Duration left = step_start_ + step_length_ - site_.events->now();
   const double share_left =
       static_cast<double>(left.ticks()) / static_cast<double>((step_work_.total() + before.total()).ticks());
-  for (const auto cause : {&Hindrance::fault, &Hindrance::congestion, &Hindrance::throttle}) {
+  for (const auto cause : {&StepDelay::fault, &StepDelay::congestion, &StepDelay::throttle}) {
     const Duration change = after.*cause - before.*cause;
     const Duration added =
         Duration::from_ticks(std::llround(static_cast<double>(change.ticks()) * share_left));
     // Rounding must neither make a cause negative nor end the step in the past.
     const Duration room = step_start_ + step_length_ - site_.events->now();
-    const Duration allowed = std::max(added, Duration{} - std::min(step_hindrance_.*cause, room));
-    step_hindrance_.*cause += allowed;
+    const Duration allowed = std::max(added, Duration{} - std::min(step_delay_.*cause, room));
+    step_delay_.*cause += allowed;
     step_length_ += allowed;
   }
   arm_for_end();

@@ -16,7 +16,7 @@
 namespace racksim {
 
 /// Consecutive steps that have ended.
-struct Stride {
+struct StepRun {
   std::int64_t steps = 1;
   Causes time;  ///< Of all of them.
   Duration first;
@@ -30,13 +30,15 @@ class StepListener {
   virtual ~StepListener() = default;
   /// The devices are free: start a run, or leave them idle.
   virtual void on_dispatch() = 0;
-  virtual void on_steps(const Stride& stride) = 0;
+  virtual void on_steps(const StepRun& step_run) = 0;
+  /// A hint, with no effect on results, that one of those is about to be called.
+  virtual void prefetch() const {}
 };
 
 class StepLog {
  public:
   virtual ~StepLog() = default;
-  virtual void add(std::span<const NodeId> devices, const Stride& stride) = 0;
+  virtual void add(std::span<const NodeId> devices, const StepRun& step_run) = 0;
 };
 
 class ScaleUpWiring;
@@ -81,9 +83,9 @@ class StepClock final : private SpeedListener, private DemandListener {
  private:
   /// What is added to each part of a `StepCost`.
   struct Slowing {
-    Hindrance fixed;
-    Hindrance per_token;
-    Hindrance per_window_token;
+    StepDelay fixed;
+    StepDelay per_token;
+    StepDelay per_window_token;
   };
 
   void on_timer();
@@ -97,12 +99,12 @@ class StepClock final : private SpeedListener, private DemandListener {
   void repace();
   void arm_for_end();
 
-  [[nodiscard]] Hindrance hindrance_reading(const ContextSize& context) const {
+  [[nodiscard]] StepDelay delay_reading(const ContextSize& context) const {
     return slowing_ ? slowing_->per_token * context.full + slowing_->per_window_token * context.windowed
-                    : Hindrance{};
+                    : StepDelay{};
   }
-  [[nodiscard]] Hindrance hindrance_at(const ContextSize& context) const {
-    return slowing_ ? slowing_->fixed + hindrance_reading(context) : Hindrance{};
+  [[nodiscard]] StepDelay delay_at(const ContextSize& context) const {
+    return slowing_ ? slowing_->fixed + delay_reading(context) : StepDelay{};
   }
   /// Of the current run of steps, without the pause that it may be in.
   [[nodiscard]] Duration elapsed() const { return paused_since_.value_or(site_.events->now()) - step_start_; }
@@ -131,7 +133,7 @@ class StepClock final : private SpeedListener, private DemandListener {
   std::int64_t steps_left_ = 0;  ///< With the current one.
   Instant step_start_;
   Work step_work_;  ///< These three are of the current step.
-  Hindrance step_hindrance_;
+  StepDelay step_delay_;
   Duration step_length_;
   Duration step_growth_;
   Duration busy_;

@@ -49,29 +49,29 @@ struct Work {
 };
 
 /// What others' traffic, heat and faults add to work.
-struct Hindrance {
+struct StepDelay {
   Duration congestion;
   Duration throttle;
   Duration fault;
 
   [[nodiscard]] Duration total() const { return congestion + throttle + fault; }
-  friend Hindrance operator+(const Hindrance& a, const Hindrance& b) {
+  friend StepDelay operator+(const StepDelay& a, const StepDelay& b) {
     return {a.congestion + b.congestion, a.throttle + b.throttle, a.fault + b.fault};
   }
-  friend Hindrance operator*(const Hindrance& a, std::int64_t times) {
+  friend StepDelay operator*(const StepDelay& a, std::int64_t times) {
     return {a.congestion * times, a.throttle * times, a.fault * times};
   }
 };
 
-inline Causes causes_of(const Work& work, const Hindrance& hindrance = {}) {
+inline Causes causes_of(const Work& work, const StepDelay& delay = {}) {
   Causes causes;
   causes.add(Cause::host, work.host);
   causes.add(Cause::compute, work.compute);
   causes.add(Cause::memory, work.memory);
   causes.add(Cause::fabric, work.fabric);
-  causes.add(Cause::congestion, hindrance.congestion);
-  causes.add(Cause::throttle, hindrance.throttle);
-  causes.add(Cause::fault, hindrance.fault);
+  causes.add(Cause::congestion, delay.congestion);
+  causes.add(Cause::throttle, delay.throttle);
+  causes.add(Cause::fault, delay.fault);
   return causes;
 }
 

@@ -35,9 +35,9 @@ void add_model_limits(const WorkloadSpec& workload, const DeploymentSpec& target
 
 }  // namespace
 
-void ArrivalHistory::note_arrival(const Ask& ask, const Deployment& deployment) {
+void ArrivalHistory::note_arrival(const RequestShape& shape, const Deployment& deployment) {
   ++arrivals;
-  longest_prompt = std::max(longest_prompt, ask.input_tokens);
+  longest_prompt = std::max(longest_prompt, shape.input_tokens);
   if (own.wants_sample()) own.sample(unanswered);
   const auto all = static_cast<std::int64_t>(deployment.in_flight());
   if (in_flight.wants_sample()) in_flight.sample(all);

@@ -27,7 +27,7 @@ struct ArrivalHistory {
   bool backlog_is_deep = false;  ///< As the last was reported.
   bool switched_off = false;     ///< Before the end of the run.
 
-  void note_arrival(const Ask& ask, const Deployment& deployment);
+  void note_arrival(const RequestShape& shape, const Deployment& deployment);
 };
 
 /// Far more wait than chance would leave in a deployment that keeps up.

@@ -87,10 +87,10 @@ void Recorder::take_readings() {
   }
 }
 
-void Recorder::add(std::span<const NodeId> devices, const Stride& stride) {
-  if (stride.end <= scenario_->zero) return;
-  Stride from_zero = stride;
-  from_zero.end = scenario_->from_zero(stride.end);
+void Recorder::add(std::span<const NodeId> devices, const StepRun& step_run) {
+  if (step_run.end <= scenario_->zero) return;
+  StepRun from_zero = step_run;
+  from_zero.end = scenario_->from_zero(step_run.end);
   step_log_->add(devices, from_zero);
 }
 

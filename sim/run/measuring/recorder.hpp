@@ -46,7 +46,7 @@ class Recorder final : private StepLog {
   };
 
   void take_readings();
-  void add(std::span<const NodeId> devices, const Stride& stride) override;
+  void add(std::span<const NodeId> devices, const StepRun& step_run) override;
 
   const Scenario* scenario_;
   Rack* rack_;

@@ -20,8 +20,8 @@ struct RequestMetrics {
     if (!has_tokens) return;
     const Duration first = request.first_token_causes.total();
     ttft = first.seconds();
-    if (request.ask.output_tokens < 2) return;
-    tpot = (end - request.arrival - first).seconds() / static_cast<double>(request.ask.output_tokens - 1);
+    if (request.shape.output_tokens < 2) return;
+    tpot = (end - request.arrival - first).seconds() / static_cast<double>(request.shape.output_tokens - 1);
     longest_gap = request.longest_gap.seconds();
   }
 };

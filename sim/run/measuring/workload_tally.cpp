@@ -11,7 +11,7 @@ constexpr double tail_fraction = 0.99;
 
 CauseSeconds causes_per_token(const Request& request) {
   CauseSeconds per_token = (request.causes - request.first_token_causes).seconds();
-  const double share = 1 / static_cast<double>(request.ask.output_tokens - 1);
+  const double share = 1 / static_cast<double>(request.shape.output_tokens - 1);
   // The first token's trip to the host can be a little slower than the last one's.
   for (double& part : per_token) part = std::max(0.0, part * share);
   return per_token;
@@ -33,7 +33,7 @@ WorkloadTally::WorkloadTally(const WorkloadSpec& spec, bool has_tokens, bool sho
 
 void WorkloadTally::add_completion(const Request& request, const RequestMetrics& metrics) {
   ++counts_.outcomes[static_cast<std::size_t>(Outcome::completed)];
-  output_tokens_ += request.ask.output_tokens;
+  output_tokens_ += request.shape.output_tokens;
   for (const TokenGaps& gaps : request.sequence.gaps) add_gaps(gaps);
   series(Metric::latency).add(metrics.latency, [&] { return request.causes.seconds(); });
   if (!std::isnan(metrics.ttft))

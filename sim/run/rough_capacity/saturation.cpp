@@ -125,7 +125,7 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
     Request& request = *idle_.back();
     idle_.pop_back();
     request = {.ticket = {.measured = false, .tenant = &tenant_},
-               .ask = {lengths.input, lengths.output},
+               .shape = {lengths.input, lengths.output},
                .arrival = events_.now(),
                .queued = events_.now(),
                .accounted = events_.now(),
@@ -148,11 +148,11 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
     for (const Request& request : requests_) {
       if (request.ticket.tenant == nullptr) continue;
       const Sequence& sequence = request.sequence;
-      const double input = real(request.ask.input_tokens);
+      const double input = real(request.shape.input_tokens);
       const double chunks = decodes_only_ ? 0 : input / real(llm_->max_tokens);
       const double prefilled = sequence.generated > 0 ? 1 : real(sequence.prefilled) / input;
       sum += (chunks * prefilled + real(std::max<std::int64_t>(0, sequence.generated - 1))) /
-             (chunks + real(request.ask.output_tokens - 1));
+             (chunks + real(request.shape.output_tokens - 1));
     }
     return sum;
   }

@@ -78,9 +78,9 @@ class CollapseTrial final : private TrialRun {
     return watch.deep > collapsed;
   }
 
-  void on_arrival(std::uint32_t workload, const Ask& ask, bool /*reported*/) override {
+  void on_arrival(std::uint32_t workload, const RequestShape& shape, bool /*reported*/) override {
     ++watches_[workload].unanswered;
-    admit(workload, ask);
+    admit(workload, shape);
   }
   void on_concluded(const Request& request, const Ending& /*ending*/) override {
     --watches_[request.ticket.workload].unanswered;

@@ -240,7 +240,7 @@ class Pilot final : private TrialRun {
     return true;
   }
 
-  void on_arrival(std::uint32_t workload, const Ask& ask, bool /*reported*/) override {
+  void on_arrival(std::uint32_t workload, const RequestShape& shape, bool /*reported*/) override {
     if (holds_back(workload)) {
       turn_away(workload);
       return;
@@ -249,7 +249,7 @@ class Pilot final : private TrialRun {
     ++sender.admitted;
     ++sender.unanswered;
     ++sender.target->window.arrivals;
-    admit(workload, ask);
+    admit(workload, shape);
   }
 
   void on_concluded(const Request& request, const Ending& /*ending*/) override {
@@ -270,9 +270,9 @@ class Pilot final : private TrialRun {
     sender.target->travel_s += early[Cause::fabric].seconds();
     if (ending.outcome != Outcome::completed) return;
     ++sender.completed;
-    if (attempt.ask.input_tokens > 0) {
-      window.prefix_hit_share.add(
-          block_, static_cast<double>(attempt.cached_tokens) / static_cast<double>(attempt.ask.input_tokens));
+    if (attempt.shape.input_tokens > 0) {
+      window.prefix_hit_share.add(block_, static_cast<double>(attempt.cached_tokens) /
+                                              static_cast<double>(attempt.shape.input_tokens));
     }
   }
 

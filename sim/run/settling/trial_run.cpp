@@ -22,9 +22,9 @@ void TrialRun::run_until(Instant end) {
   events.advance_to(end);
 }
 
-void TrialRun::admit(std::uint32_t workload, const Ask& ask) {
+void TrialRun::admit(std::uint32_t workload, const RequestShape& shape) {
   ++work_;
-  submit({arrivals_++, workload, false, &scenario().workloads[workload].tenant}, ask);
+  submit({arrivals_++, workload, false, &scenario().workloads[workload].tenant}, shape);
 }
 
 void TrialRun::turn_away(std::uint32_t workload) {

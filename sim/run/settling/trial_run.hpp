@@ -14,7 +14,7 @@ class TrialRun : protected LoadedRack {
 
   void run_until(Instant end);
   /// One of these two for each arrival.
-  void admit(std::uint32_t workload, const Ask& ask);
+  void admit(std::uint32_t workload, const RequestShape& shape);
   void turn_away(std::uint32_t workload);
 
   /// What the run has cost, in requests. A transfer of background traffic counts as several.

@@ -20,8 +20,8 @@ void RequestLog::add(const Request& request, const Ending& ending, const Request
   workload_.rows[row] = request.ticket.workload;
   outcome_.rows[row] = static_cast<std::uint32_t>(ending.outcome);
   warmup_[row] = request.ticket.measured ? 0 : 1;
-  input_tokens_[row] = request.ask.input_tokens;
-  output_tokens_[row] = request.ask.output_tokens;
+  input_tokens_[row] = request.shape.input_tokens;
+  output_tokens_[row] = request.shape.output_tokens;
   replica_[row] = request.replica == Request::no_replica ? -1 : std::int64_t{request.replica};
   preemptions_[row] = request.preemptions;
   attempts_[row] = request.attempts;

@@ -19,14 +19,14 @@ std::uint64_t fingerprint(const SourceSpec& spec, std::uint64_t seed) {
     hash = stable_hash(fmt::format("{} {} {}", replay->trace->hash, replay->last, replay->repeat), hash);
   }
   EventQueue events;
-  RequestSource source{
-      spec, seed, events, [&](const Ask& ask, bool /*reported*/) {
-        hash = stable_hash(
-            fmt::format("{} {} {} {} {} {}", events.now().ticks(), ask.prefix ? ask.prefix->back().key : 0,
-                        ask.input_tokens, ask.output_tokens, ask.input_bytes.value_or(Bytes{}).value,
-                        ask.output_bytes.value_or(Bytes{}).value),
-            hash);
-      }};
+  RequestSource source{spec, seed, events, [&](const RequestShape& shape, bool /*reported*/) {
+                         hash = stable_hash(
+                             fmt::format("{} {} {} {} {} {}", events.now().ticks(),
+                                         shape.prefix ? shape.prefix->back().key : 0, shape.input_tokens,
+                                         shape.output_tokens, shape.input_bytes.value_or(Bytes{}).value,
+                                         shape.output_bytes.value_or(Bytes{}).value),
+                             hash);
+                       }};
   while (events.fired() < most_drawn && events.fire_next()) source.on_request_ended();
   return hash;
 }

@@ -43,7 +43,7 @@ void observe(const Scenario& scenario, const QuestionChoice& choice, const Exper
     const auto row = static_cast<std::size_t>(request.ticket.row);
     if (row >= notes.size()) notes.resize(row + 1);
     notes[row] = {request.first_token_causes.seconds(), request.arrival.seconds(), request.queued.seconds()};
-    if (request.ask.prefix) shares_prefixes[request.ticket.workload] = true;
+    if (request.shape.prefix) shares_prefixes[request.ticket.workload] = true;
   };
   RunOptions options{.keep_rows = true};
   options.on_progress = experiment.stage(0, 0.5).on_progress;

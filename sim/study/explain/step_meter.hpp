@@ -16,8 +16,8 @@ namespace racksim::explain {
 class StepMeter final : public StepLog {
  public:
   /// Before the run.
-  void ask(NodeId replica, double at_s);
-  void add(std::span<const NodeId> devices, const Stride& stride) override;
+  void shape(NodeId replica, double at_s);
+  void add(std::span<const NodeId> devices, const StepRun& step_run) override;
 
   /// After the run, for times that were asked. A step that is partly inside counts in proportion.
   [[nodiscard]] CauseSeconds between(NodeId replica, double from_s, double to_s) const;

@@ -133,7 +133,7 @@ TracedWaits trace_waits(const Scenario& scenario, const RunResult& result, const
   for (const Stay& stay : stays) {
     for (const std::vector<NodeId>& devices : stay.replicas) {
       for (const double at_s : {stay.from_s, stay.started_s(), stay.to_s, stay.to_s + rounding_s})
-        meter.ask(devices.front(), at_s);
+        meter.shape(devices.front(), at_s);
     }
   }
   simulate(scenario, {.on_progress = on_progress, .step_log = &meter});
