@@ -18,13 +18,9 @@ constexpr std::size_t least_rows = least_rows_for_a_key + 1;
 constexpr double poor_error = 0.3;
 constexpr double hopeless_error = 1;
 
-std::string_view name_of(MeasurementKind kind) {
-  return measurement_kind_names.at(static_cast<std::size_t>(kind));
-}
-
 [[noreturn]] void refuse(const TargetedRows& rows, std::size_t count, std::string_view problem) {
   const TargetedRow& first = rows.front();
-  const std::string noun = fmt::format("{} row", name_of(first.measurement->kind));
+  const std::string noun = fmt::format("{} row", kind_name(first.measurement->kind));
   throw InputError{{first.measurement->origin.file},
                    fmt::format("cannot fit {}/{} to {}: {}", first.target.kind, first.target.name,
                                counted(static_cast<std::int64_t>(count), noun), problem)};
@@ -131,7 +127,7 @@ Calibration calibrate(const std::vector<Measurement>& rows, const Catalog& catal
     if (const ErrorLine& all = fit.validation.all; all.held_out.median >= all.before.median) {
       calibration.warnings.push_back(fmt::format(
           "{}/{}: on {} rows left out, the fit does not beat the old entry: {:.1f}% against {:.1f}%",
-          fit.target.kind, fit.target.name, name_of(fit.kind), 100 * all.held_out.median,
+          fit.target.kind, fit.target.name, kind_name(fit.kind), 100 * all.held_out.median,
           100 * all.before.median));
     }
     if (const double error = fit.validation.all.fitted.median; error > poor_error) {

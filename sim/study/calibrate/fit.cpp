@@ -78,7 +78,6 @@ Fit::Fit(const Problem& problem) : problem_{&problem} {
   KeyValues values = present;
   for (const std::size_t key : fitted_) values[key] = starts_[key];
   last_ = settle(std::move(values), fitted_, weights_, present);
-  values_ = last_.values;
 }
 
 KeyValues Fit::without(const std::vector<std::size_t>& held_out) const {
@@ -87,8 +86,8 @@ KeyValues Fit::without(const std::vector<std::size_t>& held_out) const {
     if (std::ranges::binary_search(held_out, row_of_[index])) weights[index] = 0;
   }
   // A key that only the rows left out determine must not keep what they taught it.
-  KeyValues unfitted = values_;
-  KeyValues values = values_;
+  KeyValues unfitted = last_.values;
+  KeyValues values = last_.values;
   for (const std::size_t key : fitted_) {
     unfitted[key] = problem_->keys[key].start;
     values[key] = starts_[key];

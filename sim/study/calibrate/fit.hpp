@@ -20,7 +20,7 @@ class Fit {
   /// Fits to every row. The problem must outlive the fit.
   explicit Fit(const Problem& problem);
 
-  [[nodiscard]] const KeyValues& values() const { return values_; }
+  [[nodiscard]] const KeyValues& values() const { return last_.values; }
   /// The keys that the rows determine. The others have their present values.
   [[nodiscard]] const std::vector<std::size_t>& fitted() const { return fitted_; }
 
@@ -57,7 +57,6 @@ class Fit {
   Series weights_;
   KeyValues starts_;
   Point last_;
-  KeyValues values_;
   Keys fitted_;
 };
 

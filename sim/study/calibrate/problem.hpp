@@ -13,6 +13,10 @@
 
 namespace racksim::calibrate {
 
+inline std::string_view kind_name(MeasurementKind kind) {
+  return measurement_kind_names.at(static_cast<std::size_t>(kind));
+}
+
 /// The place in the catalog that a row bears on.
 struct Target {
   std::string kind;

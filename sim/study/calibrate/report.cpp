@@ -9,10 +9,6 @@
 namespace racksim::calibrate {
 namespace {
 
-std::string_view kind_name(const EntryFit& fit) {
-  return measurement_kind_names.at(static_cast<std::size_t>(fit.kind));
-}
-
 GridRow error_row(const ErrorLine& line) {
   const auto cell = [](const ErrorSpread& error) {
     return fmt::format("{:.1f}% ({:.0f}%)", 100 * error.median, 100 * error.p90);
@@ -35,7 +31,7 @@ std::string fit_report(const EntryFit& fit) {
     for (const ErrorLine& line : validation.groups) errors.push_back(error_row(line));
   }
   return fmt::format("{}/{}: {} {} rows of {}; {} left out in turn\n\n{}\n{}\n", fit.target.kind,
-                     fit.target.name, fit.rows, kind_name(fit), join(fit.devices),
+                     fit.target.name, fit.rows, kind_name(fit.kind), join(fit.devices),
                      validation.what_was_held_out(), render_grid(keys, 1), render_grid(errors, 1));
 }
 
@@ -76,7 +72,7 @@ std::string calibration_json(const Calibration& calibration) {
     const CrossValidation& validation = fit.validation;
     json["fits"].push_back({{"kind", fit.target.kind},
                             {"name", fit.target.name},
-                            {"measurements", kind_name(fit)},
+                            {"measurements", kind_name(fit.kind)},
                             {"rows", fit.rows},
                             {"devices", fit.devices},
                             {"keys", keys},

@@ -29,10 +29,10 @@ void keep_engine_range(Node& figure, const KeyChange& key, const std::vector<Fig
 
 void put_figures(Node& entry, const EntryFit& fit, const Catalog& catalog) {
   const CrossValidation& validation = fit.validation;
-  const std::string note = fmt::format(
-      "fitted to {} {} rows, with a median error of {:.1f}%, and {:.1f}% with {} left out", fit.rows,
-      measurement_kind_names.at(static_cast<std::size_t>(fit.kind)), 100 * validation.all.fitted.median,
-      100 * validation.all.held_out.median, validation.what_was_held_out());
+  const std::string note =
+      fmt::format("fitted to {} {} rows, with a median error of {:.1f}%, and {:.1f}% with {} left out",
+                  fit.rows, kind_name(fit.kind), 100 * validation.all.fitted.median,
+                  100 * validation.all.held_out.median, validation.what_was_held_out());
   const std::string source = cite(fit.sources);
   for (const KeyChange& key : fit.keys) {
     if (key.after.empty()) continue;

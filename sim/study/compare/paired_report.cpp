@@ -67,7 +67,7 @@ Table differences_table(const PairedStudy& study) {
   add("change", as_metric, &PairedDifference::mean);
   add("change_low", as_metric, [](const PairedDifference& each) { return each.interval.low; });
   add("change_high", as_metric, [](const PairedDifference& each) { return each.interval.high; });
-  add("real", "1", [](const PairedDifference& each) { return std::int64_t{each.is_real() ? 1 : 0}; });
+  add("real", "1", &PairedDifference::is_real);
   return table;
 }
 

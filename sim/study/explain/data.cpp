@@ -153,8 +153,7 @@ Table remedies_table(const Explanation& found) {
   table.add("lost", "requests", cells_of(found.remedies, [](const Remedy& each) { return each.score.lost; }));
   texts("p99_effect", [](const Remedy& each) { return name_of(each.change.p99); });
   texts("lost_effect", [](const Remedy& each) { return name_of(each.change.lost); });
-  table.add("blamed", "1",
-            cells_of(found.remedies, [](const Remedy& each) { return std::int64_t{each.blamed ? 1 : 0}; }));
+  table.add("blamed", "1", cells_of(found.remedies, &Remedy::blamed));
   return table;
 }
 

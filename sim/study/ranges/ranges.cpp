@@ -67,7 +67,7 @@ class SensitivityAnalysis {
           tasks.push_back({&sample, scenario});
       }
     }
-    run_tasks(std::move(tasks), 1 - done_);
+    run_tasks(tasks, 1 - done_);
     return std::move(study_);
   }
 
@@ -76,7 +76,6 @@ class SensitivityAnalysis {
     Sample* sample = nullptr;
     std::size_t scenario = 0;
   };
-  using Moves = std::vector<std::pair<const Estimate*, double>>;
   using Group = std::vector<std::size_t>;
 
   /// Until they have run, they hold the given findings.
@@ -89,28 +88,25 @@ class SensitivityAnalysis {
   }
 
   /// Nothing if no figure of this scenario moves.
-  [[nodiscard]] std::optional<Variant> variant_at(const Sample& sample, std::size_t scenario,
-                                                  bool brief) const {
-    Moves moves;
+  [[nodiscard]] std::optional<Catalog> catalog_for(const Sample& sample, std::size_t scenario) const {
+    std::optional<Catalog> moved;
     for (const auto& [index, position] : sample.positions) {
-      if (used_[scenario].contains(index) && study_.estimates[index].moves_at(position))
-        moves.emplace_back(&study_.estimates[index], position);
+      const Estimate& estimate = study_.estimates[index];
+      if (!used_[scenario].contains(index) || !estimate.moves_at(position)) continue;
+      moved = (moved ? *moved : *catalog_)
+                  .with(estimate.kind, estimate.entry, estimate.path, estimate.at(position));
     }
-    return moves.empty() ? std::nullopt : std::optional{variant_with(std::move(moves), scenario, brief)};
+    return moved;
   }
 
-  [[nodiscard]] Variant variant_with(Moves moves, std::size_t index, bool brief) const {
-    return {[this, moves = std::move(moves), index, brief](std::uint64_t /*replication*/) {
-              Catalog catalog = *catalog_;
-              for (const auto& [estimate, position] : moves)
-                catalog =
-                    catalog.with(estimate->kind, estimate->entry, estimate->path, estimate->at(position));
-              const compare::Candidate& given = (*scenarios_)[index];
-              Scenario scenario = given.file->read({.changes = given.changes}, catalog);
-              if (brief) shorten(scenario);
-              return scenario;
-            },
-            Tolerate::input_errors};
+  [[nodiscard]] Finding find(std::size_t index, const Catalog& catalog, bool brief) const {
+    const auto read = [&](std::uint64_t /*replication*/) {
+      const compare::Candidate& given = (*scenarios_)[index];
+      Scenario scenario = given.file->read({.changes = given.changes}, catalog);
+      if (brief) shorten(scenario);
+      return scenario;
+    };
+    return finding_of(experiment_->run_one({read, Tolerate::input_errors}));
   }
 
   Experiment next_stage(double share) {
@@ -118,15 +114,12 @@ class SensitivityAnalysis {
     return experiment_->stage(done_ - share, done_);
   }
 
-  void run_tasks(std::vector<Task> tasks, double share) {
-    std::vector<Variant> variants;
-    std::erase_if(tasks, [&](const Task& task) { return !variant_at(*task.sample, task.scenario, false); });
-    variants.reserve(tasks.size());
-    for (const Task& task : tasks) variants.push_back(*variant_at(*task.sample, task.scenario, false));
-    std::vector<Trial> trials = next_stage(share).run(variants);
-    for (std::size_t index = 0; const Task& task : tasks)
-      task.sample->findings[task.scenario] =
-          std::make_shared<Finding>(finding_of(std::move(trials[index++])));
+  void run_tasks(const std::vector<Task>& tasks, double share) {
+    next_stage(share).for_each(tasks.size(), [&](std::size_t index, const Progress& /*report*/) {
+      const auto [sample, scenario] = tasks[index];
+      if (const std::optional<Catalog> moved = catalog_for(*sample, scenario))
+        sample->findings[scenario] = std::make_shared<Finding>(find(scenario, *moved, false));
+    });
   }
 
   /// Most figures do nothing in a given scenario. Those that change nothing in a brief run form one group,
@@ -136,13 +129,12 @@ class SensitivityAnalysis {
     const bool is_long = std::ranges::any_of((*scenarios_)[scenario].result.workloads, [](const auto& each) {
       return each.offered > 4 * brief_requests;
     });
-    const auto find = [&](const Variant& variant) { return finding_of(experiment_->run_one(variant)); };
-    const Finding given = is_long ? find(variant_with({}, scenario, true)) : Finding{};
+    const Finding given = is_long ? find(scenario, *catalog_, true) : Finding{};
     std::deque<bool> shows(used.size());
     next_stage(share).for_each(used.size(), [&](std::size_t index, const Progress& /*report*/) {
       shows[index] = !is_long || std::ranges::any_of(study_.ends[used[index]], [&](const Sample& end) {
-        const std::optional<Variant> moved = variant_at(end, scenario, true);
-        return moved && !same(find(*moved), given);
+        const std::optional<Catalog> moved = catalog_for(end, scenario);
+        return moved && !same(find(scenario, *moved, true), given);
       });
     });
     std::vector<Group> groups(1);
@@ -163,7 +155,7 @@ class SensitivityAnalysis {
         for (Sample& end : group.size() == 1 ? study_.ends[group.front()] : joint.back())
           tasks.push_back({&end, scenario});
       }
-      run_tasks(std::move(tasks), part);
+      run_tasks(tasks, part);
       std::vector<Group> halves;
       for (std::size_t index = 0; index < groups.size(); ++index) {
         const Group& group = groups[index];

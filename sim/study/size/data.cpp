@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/output/json.hpp"
+#include "sim/study/cells.hpp"
 #include "sim/study/size/caveats.hpp"
 #include "sim/study/size/report.hpp"
 
@@ -83,37 +84,28 @@ std::string size_json(const Study& study) {
 
 Table layouts_table(const Study& study) {
   Table table{"layouts"};
-  const auto add = [&]<class Value>(std::string name, const char* unit, const Value& /*type*/,
-                                    const auto& value_of) {
-    std::vector<Value> values;
-    values.reserve(study.evaluations.size());
-    for (const Evaluation& evaluation : study.evaluations)
-      values.push_back(static_cast<Value>(value_of(evaluation)));
-    table.add(std::move(name), unit, std::move(values));
+  const auto add = [&](std::string name, const char* unit, const auto& cell) {
+    table.add(std::move(name), unit, cells_of(study.evaluations, cell));
   };
   const auto place = [&](const Evaluation& evaluation) {
     return static_cast<std::size_t>(&evaluation - study.evaluations.data());
   };
-  const std::string text;
-  constexpr std::int64_t whole = 0;
-  constexpr double real = 0;
-  add("layout", "text", text, [](const Evaluation& each) { return describe(each.layout); });
-  add("system", "text", text, [](const Evaluation& each) { return each.system; });
-  add("copies", "1", whole, [](const Evaluation& each) { return each.copies; });
-  add("devices", "1", whole, [](const Evaluation& each) { return each.devices; });
-  add("power_w", "W", real, [](const Evaluation& each) { return each.cost(Cost::watts); });
-  add("usd_per_hour", "USD/h", real, [](const Evaluation& each) { return each.cost(Cost::dollars); });
-  add("slo_ratio", "1", real, [](const Evaluation& each) { return each.worst().ratio; });
-  add("binding", "text", text, [](const Evaluation& each) { return each.worst().binding; });
-  add("replications", "1", whole, [](const Evaluation& each) { return each.verdicts.size(); });
-  add("meets_slo", "1", whole, [](const Evaluation& each) { return each.meets(); });
-  add("on_front", "1", whole,
-      [&](const Evaluation& each) { return std::ranges::count(study.front, place(each)); });
-  add("winner", "1", whole, [&](const Evaluation& each) { return place(each) == study.winner; });
+  add("layout", "text", [](const Evaluation& each) { return describe(each.layout); });
+  add("system", "text", &Evaluation::system);
+  add("copies", "1", &Evaluation::copies);
+  add("devices", "1", &Evaluation::devices);
+  add("power_w", "W", [](const Evaluation& each) { return each.cost(Cost::watts); });
+  add("usd_per_hour", "USD/h", [](const Evaluation& each) { return each.cost(Cost::dollars); });
+  add("slo_ratio", "1", [](const Evaluation& each) { return each.worst().ratio; });
+  add("binding", "text", [](const Evaluation& each) { return each.worst().binding; });
+  add("replications", "1", [](const Evaluation& each) { return each.verdicts.size(); });
+  add("meets_slo", "1", [](const Evaluation& each) { return each.meets(); });
+  add("on_front", "1", [&](const Evaluation& each) { return std::ranges::count(study.front, place(each)); });
+  add("winner", "1", [&](const Evaluation& each) { return place(each) == study.winner; });
   for (const auto& key : pool_keys)
-    add(key.first, "1", whole, [&](const Evaluation& each) { return each.layout.back().*key.second; });
+    add(key.first, "1", [&](const Evaluation& each) { return each.layout.back().*key.second; });
   for (const auto& key : pool_keys) {
-    add(std::string{"prefill_"} + key.first, "1", whole,
+    add(std::string{"prefill_"} + key.first, "1",
         [&](const Evaluation& each) { return each.layout.size() > 1 ? each.layout.front().*key.second : 0; });
   }
   return table;

@@ -109,10 +109,9 @@ class PointColumns {
     const auto add = [&](const std::string& name, const char* unit, const auto& cell) {
       table.add(name, unit, cells_of(points, cell));
     };
-    add("point", "1", [](const PointRecord& each) { return static_cast<std::int64_t>(each.point); });
-    add("case", "text", [](const PointRecord& each) { return each.case_name; });
-    add("replication", "1",
-        [](const PointRecord& each) { return static_cast<std::int64_t>(each.replication); });
+    add("point", "1", &PointRecord::point);
+    add("case", "text", &PointRecord::case_name);
+    add("replication", "1", &PointRecord::replication);
     for (const Changed& changed : parameters_) {
       const auto text = [&](const PointRecord& each) { return each.value_at(changed.path); };
       if (changed.integers == points_) {
@@ -123,7 +122,7 @@ class PointColumns {
         add(changed.path, "text", text);
       }
     }
-    add("error", "text", [](const PointRecord& each) { return each.error; });
+    add("error", "text", &PointRecord::error);
     add_figures(table, points);
     for (const std::string& deployment : deployments_) {
       add(deployment + ".calibration", "text", [&](const PointRecord& each) {
