@@ -37,7 +37,7 @@ struct KvSource {
   bool being_fetched = false;
 };
 
-/// Gaps between tokens: `count` of them, from `first` and each `growth` longer, felt by `sequences` requests.
+/// Gaps between tokens: `count` of them, from `first` and each `growth` longer, seen by `sequences` requests.
 struct TokenGaps {
   Duration first;
   Duration growth;

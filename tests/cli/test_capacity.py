@@ -138,7 +138,7 @@ def test_a_run_too_short_for_a_queue_is_lengthened_or_else_said_to_be(cli, serve
     sets = ("--set", "workloads.w.slo.latency.p99=2 s", "--set", "workloads.w.requests=2000")
     assert 95 < cli.json("capacity", servers, *sets)["rate_per_s"] < 100
     found = cli.json(
-        "capacity", servers, *sets, "--set", "run.measure=whole", "--set", "workloads.w.requests=20"
+        "capacity", servers, *sets, "--set", "run.measure=whole", "--set", "workloads.w.requests=1000"
     )
     assert found["rate_per_s"] > 100
     assert "the run is too short" in found["warnings"][-1]

@@ -1,4 +1,4 @@
-description: llama.cpp and its like - few slots, no recorded graphs, and weights unpacked inside each kernel
+description: llama.cpp and its like - few slots, no CUDA graphs, and weights unpacked inside each kernel
 request_overhead: {value: 1 ms, status: estimated, range: [0.3 ms, 5 ms], source: A server in C++}
 step_overhead: {value: 1 ms, status: estimated, range: [0.3 ms, 3 ms], source: Building the graph and sampling on the host for each token}
 sequence_overhead: {value: 300 us, status: estimated, range: [50 us, 1 ms], source: Sampling each sequence on the host}

@@ -38,7 +38,7 @@ const std::vector<EngineKey>& engine_keys() {
        &EngineSpec::launch_overhead_s, fitted},
       {key::quantity(
            "eager_launch", time, overhead, "50 us",
-           "Host time to launch each kernel of a step with a prompt, which no recorded graph fits."),
+           "Host time to launch each kernel of a step that contains prefill, and so has no CUDA graph."),
        &EngineSpec::eager_launch_s, fitted | llm_only},
       {key::flag("prompts_first", "false", "Whether decoding waits while there is a prompt to work on."),
        &EngineSpec::prompts_first, llm_only},
