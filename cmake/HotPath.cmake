@@ -52,6 +52,7 @@ check_ipo_supported(RESULT supported LANGUAGES CXX)
 if(supported AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
   # The objects keep their ordinary code too, with which the tests link at once.
   set(racksim_hot_options -flto=auto -ffat-lto-objects -fno-math-errno)
+  set_property(SOURCE ${racksim_hot_path} PROPERTY COMPILE_OPTIONS ${racksim_hot_options})
 endif()
 
 function(racksim_optimise_hot_path target)

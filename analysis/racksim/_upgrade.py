@@ -18,6 +18,8 @@ def upgrade_scenario(scenario: str, version: str) -> str:
     """Before 0.3.0 every run was measured whole. A resolved `run` is a map on one line, or a block."""
     if not version.startswith(("0.1.", "0.2.")):
         return scenario
+    if not re.search(r"^run:", scenario, flags=re.MULTILINE):  # A sweep that was stored as written.
+        return scenario.rstrip("\n") + "\nrun: {measure: whole}\n"
     scenario = re.sub(r"^run: \{", "run: {measure: whole, ", scenario, flags=re.MULTILINE)
     return re.sub(r"^run:\n", "run:\n  measure: whole\n", scenario, flags=re.MULTILINE)
 

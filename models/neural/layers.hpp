@@ -9,7 +9,6 @@
 
 namespace racksim {
 
-enum class Mixer : std::uint8_t { grouped_query_attention, latent_attention };
 enum class FeedForward : std::uint8_t { dense, routed_experts };
 enum class CacheRule : std::uint8_t { whole_context, sliding_window };
 
@@ -25,7 +24,7 @@ struct LayerGroup {
 /// In order of depth, and none empty. A shape does not say which layers have its window, so they come last.
 std::vector<LayerGroup> layer_groups(const LlmShape& shape);
 
-/// Of the layers numbered `first` up to `last`, those with that feed-forward block or cache rule.
+/// Of the layers numbered `first` up to `last`, those with that mixer, feed-forward block or cache rule.
 template <class Kind>
 std::int64_t count_layers(const std::vector<LayerGroup>& groups, Kind LayerGroup::* part, Kind kind,
                           std::int64_t first = 0, std::int64_t last = INT64_MAX) {

@@ -7,6 +7,8 @@
 namespace racksim {
 namespace {
 
+bool latent(Mixer mixer) { return mixer == Mixer::latent_attention; }
+
 double local_heads(const LlmShard& shard) { return real(shard.shape.heads) / real(shard.tensor); }
 
 double query_width(const LlmShard& shard) {
@@ -14,15 +16,15 @@ double query_width(const LlmShard& shard) {
 }
 
 /// Of attention's result.
-double value_width(const LlmShard& shard) {
+double value_width(const LlmShard& shard, Mixer mixer) {
   const LlmShape& shape = shard.shape;
-  return local_heads(shard) * real(shape.latent_attention() ? shape.value_dim : shape.head_dim);
+  return local_heads(shard) * real(latent(mixer) ? shape.value_dim : shape.head_dim);
 }
 
 /// The values that one layer caches for a token.
-double cached_width(const LlmShard& shard) {
+double cached_width(const LlmShard& shard, Mixer mixer) {
   const LlmShape& shape = shard.shape;
-  if (shape.latent_attention()) return real(shape.kv_rank + shape.rope_dim);
+  if (latent(mixer)) return real(shape.kv_rank + shape.rope_dim);
   return real(2 * std::max<std::int64_t>(1, shape.kv_heads / shard.tensor) * shape.head_dim);
 }
 
@@ -37,12 +39,12 @@ double block_parameters(const GatedBlock& block, bool bias) {
 }
 
 /// With the layer's norms.
-double attention_parameters(const LlmShard& shard) {
+double attention_parameters(const LlmShard& shard, Mixer mixer) {
   const LlmShape& shape = shard.shape;
   double sum = real(2 * shape.hidden + shape.kv_rank + shape.query_rank);
   if (shape.qk_norm) sum += real(2 * shape.head_dim);
   if (shape.attention_sinks) sum += local_heads(shard);
-  for (const Matrix& matrix : shard.attention_matrices())
+  for (const Matrix& matrix : shard.attention_matrices(mixer))
     sum += matrix_parameters(matrix, shape.attention_bias);
   return sum;
 }
@@ -64,14 +66,19 @@ Holding stage_holding(const LlmShard& shard, std::int64_t stage) {
     return of * (shape.layers / shard.pipeline) + std::min(of, shape.layers % shard.pipeline);
   };
   const std::int64_t layers = first_layer(stage + 1) - first_layer(stage);
-  const std::int64_t dense = count_layers(layer_groups(shape), &LayerGroup::feed_forward, FeedForward::dense,
+  const std::vector<LayerGroup> groups = layer_groups(shape);
+  const std::int64_t dense = count_layers(groups, &LayerGroup::feed_forward, FeedForward::dense,
                                           first_layer(stage), first_layer(stage + 1));
   const double sparse = real(layers - dense);
 
   Holding held;
   held.routed = sparse * real(shard.local_experts()) * block_parameters(shard.expert_block(), shape.ffn_bias);
-  held.unrouted = real(layers) * attention_parameters(shard) +
-                  real(dense) * block_parameters(shard.dense_block(), shape.ffn_bias) +
+  for (const Mixer mixer : mixers) {
+    held.unrouted +=
+        real(count_layers(groups, &LayerGroup::mixer, mixer, first_layer(stage), first_layer(stage + 1))) *
+        attention_parameters(shard, mixer);
+  }
+  held.unrouted = held.unrouted + real(dense) * block_parameters(shard.dense_block(), shape.ffn_bias) +
                   sparse * (block_parameters(shard.shared_block(), shape.ffn_bias) +
                             matrix_parameters(shard.router_matrix(), shape.router_bias));
   const bool last = stage == shard.pipeline - 1;
@@ -98,14 +105,15 @@ Precision LlmShard::unrouted_weights() const {
   return shape.quantise_experts_only && element_bytes(weights) < 2 ? Precision::bf16 : weights;
 }
 
-std::vector<Matrix> LlmShard::attention_matrices() const {
+std::vector<Matrix> LlmShard::attention_matrices(Mixer mixer) const {
   const double hidden = real(shape.hidden);
-  const Matrix result{hidden, value_width(*this)};
-  const Matrix queries_and_cache{query_width(*this) + cached_width(*this), hidden};
-  if (!shape.latent_attention()) return {queries_and_cache, result};
+  const Matrix result{hidden, value_width(*this, mixer)};
+  const Matrix queries_and_cache{query_width(*this) + cached_width(*this, mixer), hidden};
+  if (!latent(mixer)) return {queries_and_cache, result};
   if (shape.query_rank == 0) return {queries_and_cache, latent_expansion(), result};
   const double rank = real(shape.query_rank);
-  return {{rank + cached_width(*this), hidden}, {query_width(*this), rank}, latent_expansion(), result};
+  return {
+      {rank + cached_width(*this, mixer), hidden}, {query_width(*this), rank}, latent_expansion(), result};
 }
 
 GatedBlock LlmShard::dense_block() const {
@@ -142,25 +150,31 @@ Bytes LlmShard::step_weight_bytes() const {
 }
 
 Bytes LlmShard::kv_bytes_per_token() const {
-  return layer_kv_bytes_per_token() * real((shape.layers + pipeline - 1) / pipeline);
+  Bytes widest;
+  for (const LayerGroup& group : layer_groups(shape))
+    widest = std::max(widest, layer_kv_bytes_per_token(group.mixer));
+  return widest * real((shape.layers + pipeline - 1) / pipeline);
 }
 
-Bytes LlmShard::layer_kv_bytes_per_token() const { return Bytes{cached_width(*this) * element_bytes(kv)}; }
+Bytes LlmShard::layer_kv_bytes_per_token(Mixer mixer) const {
+  return Bytes{cached_width(*this, mixer) * element_bytes(kv)};
+}
 
 // A score and a weighted value, each a multiply and an add.
-Flops LlmShard::attention_flops_per_pair() const {
-  return Flops{real(shape.layers) * 2 * (query_width(*this) + value_width(*this))};
+Flops LlmShard::attention_flops_per_pair(Mixer mixer) const {
+  return Flops{real(shape.layers) * 2 * (query_width(*this) + value_width(*this, mixer))};
 }
 
-Flops LlmShard::decode_flops_per_pair() const {
-  if (!shape.latent_attention()) return attention_flops_per_pair();
-  return Flops{real(shape.layers) * 2 * local_heads(*this) * (cached_width(*this) + real(shape.kv_rank))};
+Flops LlmShard::decode_flops_per_pair(Mixer mixer) const {
+  if (!latent(mixer)) return attention_flops_per_pair(mixer);
+  return Flops{real(shape.layers) * 2 * local_heads(*this) *
+               (cached_width(*this, mixer) + real(shape.kv_rank))};
 }
 
-Bytes LlmShard::elementwise_bytes_per_token(const GatedBlock& block) const {
+Bytes LlmShard::elementwise_bytes_per_token(Mixer mixer, const GatedBlock& block) const {
   const double norms_with_residual = 2 * 4 * real(shape.hidden);
-  const double rotated = shape.latent_attention() ? (local_heads(*this) + 1) * real(shape.rope_dim)
-                                                  : query_width(*this) + cached_width(*this) / 2;
+  const double rotated = latent(mixer) ? (local_heads(*this) + 1) * real(shape.rope_dim)
+                                       : query_width(*this) + cached_width(*this, mixer) / 2;
   const double head_norms = shape.qk_norm ? 2 * rotated : 2 * real(shape.kv_rank + shape.query_rank);
   return Bytes{(norms_with_residual + 2 * rotated + head_norms + 3 * block.width) * activation_bytes()};
 }

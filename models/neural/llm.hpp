@@ -19,6 +19,10 @@
 
 namespace racksim {
 
+/// What mixes a layer's tokens.
+enum class Mixer : std::uint8_t { grouped_query_attention, latent_attention };
+inline constexpr std::array mixers{Mixer::grouped_query_attention, Mixer::latent_attention};
+
 struct LlmShape {
   std::string name;
   std::int64_t layers = 0;
@@ -92,7 +96,7 @@ struct LlmShard {
   /// Of every weight outside the routed experts.
   [[nodiscard]] Precision unrouted_weights() const;
 
-  [[nodiscard]] std::vector<Matrix> attention_matrices() const;
+  [[nodiscard]] std::vector<Matrix> attention_matrices(Mixer mixer) const;
   [[nodiscard]] GatedBlock dense_block() const;
   /// An expert layer's shared experts, side by side.
   [[nodiscard]] GatedBlock shared_block() const;
@@ -112,15 +116,15 @@ struct LlmShard {
   /// Window layers count as full ones do.
   [[nodiscard]] Bytes kv_bytes_per_token() const;
 
-  [[nodiscard]] Bytes layer_kv_bytes_per_token() const;
+  [[nodiscard]] Bytes layer_kv_bytes_per_token(Mixer mixer) const;
 
-  /// For one query and one earlier token, over all layers.
-  [[nodiscard]] Flops attention_flops_per_pair() const;
+  /// For one query and one earlier token, as if all layers had that mixer.
+  [[nodiscard]] Flops attention_flops_per_pair(Mixer mixer) const;
   /// The same in decoding, where latent attention works on the latent itself.
-  [[nodiscard]] Flops decode_flops_per_pair() const;
+  [[nodiscard]] Flops decode_flops_per_pair(Mixer mixer) const;
 
   /// What the norms, residuals, rotary embedding and gate of a layer with `block` move for one token.
-  [[nodiscard]] Bytes elementwise_bytes_per_token(const GatedBlock& block) const;
+  [[nodiscard]] Bytes elementwise_bytes_per_token(Mixer mixer, const GatedBlock& block) const;
 
   /// One after attention and one after the feed-forward block of each layer.
   [[nodiscard]] std::int64_t all_reduces_per_step() const { return tensor > 1 ? 2 * shape.layers : 0; }

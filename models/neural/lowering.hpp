@@ -25,8 +25,10 @@ struct Arithmetic {
   bool quantises_activations = false;
 };
 
-/// Attention's work in all the layers, as if none had a window.
+/// The layers that have one mixer and one cache rule. Their work is given as if all the model's were such.
 struct AttentionWork {
+  CacheRule cache = CacheRule::whole_context;
+  double layer_share = 1;
   Flops per_pair;         ///< Of a query and an earlier token.
   Flops per_decode_pair;  ///< Where latent attention works on the latents themselves.
   Flops to_expand;        ///< One cached token's latents.
@@ -63,13 +65,11 @@ struct PrefillAttention {
   double pairs = 0;
   double cached = 0;  ///< The earlier tokens that it reads.
   double own = 0;
-  double layer_share = 1;
 };
 /// For each token of context. A sequence's queries share one read.
 struct DecodeAttention {
   const AttentionWork* work = nullptr;
   double queries = 1;
-  double layer_share = 1;
 };
 
 }  // namespace op
@@ -110,23 +110,17 @@ class Lowering {
   [[nodiscard]] OpList experts(std::int64_t tokens_of_all_data_ranks) const;
   /// The output matrix, for the sequences that emit a token.
   [[nodiscard]] OpList output(std::int64_t sequences) const;
-  /// These two are of the layers with that cache rule.
-  [[nodiscard]] op::PrefillAttention prefill_attention(CacheRule rule, const Chunk& chunk) const;
-  [[nodiscard]] op::DecodeAttention decode_attention(CacheRule rule, std::int64_t queries) const;
-
-  [[nodiscard]] double layer_share(CacheRule rule) const {
-    return rule == CacheRule::sliding_window ? window_share_ : 1 - window_share_;
-  }
+  [[nodiscard]] const std::vector<AttentionWork>& attention() const { return attention_; }
+  [[nodiscard]] op::PrefillAttention prefill_attention(const AttentionWork& work, const Chunk& chunk) const;
 
  private:
-  [[nodiscard]] double count(FeedForward kind) const;
-  [[nodiscard]] GatedBlock block_of(FeedForward kind) const;
-  [[nodiscard]] double small_kernels(const GatedBlock& block) const;
+  [[nodiscard]] GatedBlock block_of(const LayerGroup& group) const;
+  [[nodiscard]] double small_kernels(const LayerGroup& group) const;
 
   LlmShard shard_;
-  std::vector<LayerGroup> groups_;
-  AttentionWork attention_;
-  double window_share_;
+  Arithmetic arithmetic_;
+  std::vector<LayerGroup> blocks_;  ///< The layer groups, merged where only their cache rules differ.
+  std::vector<AttentionWork> attention_;
 };
 
 }  // namespace racksim

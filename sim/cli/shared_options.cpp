@@ -80,9 +80,10 @@ void refuse_input(const Arguments& arguments, std::string_view option, const Sce
 std::size_t job_count(const Arguments& arguments) { return option_count(arguments, "jobs", 4096, 0); }
 
 Experiment experiment_of(const Arguments& arguments) {
-  return {job_count(arguments),
-          progress_bar(arguments),
-          {.audit = arguments.has("audit"), .shortcuts = !arguments.has("no-shortcuts")}};
+  const std::size_t jobs = job_count(arguments);
+  auto bar = progress_bar(arguments);
+  return {
+      jobs, std::move(bar), {.audit = arguments.has("audit"), .shortcuts = !arguments.has("no-shortcuts")}};
 }
 
 std::optional<std::size_t> draw_count(const Arguments& arguments) {

@@ -158,3 +158,17 @@ def test_a_link_of_pcie_2_is_imported_with_a_warning_and_can_fall_to_generation_
     assert cli.json("run", cli.write("s.yaml", done.stdout + copy + fault))["simulated_s"] == pytest.approx(
         100 / (4 * 256 / 280), rel=1e-3
     )
+
+
+@pytest.mark.parametrize("rows", ['0,\u00a0"10",5', '0,"10"\u200b,5', '0,10,"5"\x1a'])
+def test_a_blank_beside_a_quote_is_passed_over(cli, chat, rows):
+    (cli.folder / "t.csv").write_text(f"arrival_s,input_tokens,output_tokens\n{rows}", encoding="utf-8")
+    cli("run", chat, "--set", "workloads.w={arrivals: {process: trace, file: t.csv}}", "-o", "r.h5")
+    assert cli("export", "r.h5", "--table", "requests").stdout.splitlines()[1].startswith("0,w,0,10,5,")
+
+
+@pytest.mark.parametrize("day", ["0001-01-01", "16Nov 2023"])
+def test_rare_spellings_of_a_day_are_read(cli, chat, day):
+    cli.write("t.csv", f"TIMESTAMP,ContextTokens,GeneratedTokens\n{day} 00:00:10,9,9\n{day} 00:00:12,9,9\n")
+    found = cli.json("run", chat, "--set", "workloads.w={arrivals: {process: trace, file: t.csv}}")
+    assert found["workloads"]["w"]["offered_per_s"] == pytest.approx(0.5)

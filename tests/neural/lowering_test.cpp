@@ -53,9 +53,9 @@ TEST_CASE("a token costs two operations for each weight that it meets") {
 
 TEST_CASE("a window bounds the pairs that a chunk scores") {
   const Lowering lowering{{two_dense_then_experts()}, {}};
-  CHECK(lowering.prefill_attention(CacheRule::whole_context, {1000, 10}).pairs == 10 * 1000 + 55);
-  CHECK(lowering.prefill_attention(CacheRule::sliding_window, {1000, 10}).pairs == 10 * 100);
-  CHECK(lowering.prefill_attention(CacheRule::sliding_window, {0, 10}).pairs == 55);
+  CHECK(lowering.prefill_attention(lowering.attention().front(), {1000, 10}).pairs == 10 * 1000 + 55);
+  CHECK(lowering.prefill_attention(lowering.attention().back(), {1000, 10}).pairs == 10 * 100);
+  CHECK(lowering.prefill_attention(lowering.attention().back(), {0, 10}).pairs == 55);
 }
 
 TEST_CASE("narrow arithmetic adds four activation-quantisation kernels a layer") {

@@ -156,8 +156,8 @@ TEST_CASE("a new replica serves once its weights have crossed the host link, and
       {"run.measure=whole", "system.links.host={from: host, to: gpu, bandwidth: 10 GB/s}",
        "deployments.d.replicas=2",
        "deployments.d.autoscale={target: 5, every: 1 s, start_delay: 500 ms, cooldown: 2 s, weights: 20 GB}",
-       "workloads.w={arrivals: {process: schedule, steps: [{at: 0 s, rate: 150/s}, {at: 10 s, rate: 20/s}, "
-       "{at: 30 s, rate: 0/s}]}}"}};
+       "workloads.w={arrivals: {process: schedule, steps: []}}",
+       "workloads.w.arrivals.steps=[{at: 0 s, rate: 150/s}, {at: 10 s, rate: 20/s}, {at: 30 s, rate: 0/s}]"}};
   const std::vector<std::int64_t> replicas = run.counts("replica");
   const std::vector<double> arrivals = run.column("arrival_s");
   std::vector<double> on_second;

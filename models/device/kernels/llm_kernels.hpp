@@ -29,13 +29,17 @@ class LlmKernels {
   }
   [[nodiscard]] KernelTime chunk_attention(const Chunk& chunk) const {
     KernelTime sum;
-    for (const CacheRule rule : {CacheRule::whole_context, CacheRule::sliding_window}) {
-      if (lowering_.layer_share(rule) > 0) sum += model_->time(lowering_.prefill_attention(rule, chunk));
-    }
+    for (const AttentionWork& work : lowering_.attention())
+      sum += model_->time(lowering_.prefill_attention(work, chunk));
     return sum;
   }
+  /// Of the layers with that cache rule, for each token of context.
   [[nodiscard]] KernelTime decode_attention(CacheRule rule, std::int64_t queries = 1) const {
-    return model_->time(lowering_.decode_attention(rule, queries));
+    KernelTime sum;
+    for (const AttentionWork& work : lowering_.attention()) {
+      if (work.cache == rule) sum += model_->time(op::DecodeAttention{&work, real(queries)});
+    }
+    return sum;
   }
 
  private:

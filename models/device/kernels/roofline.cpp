@@ -48,13 +48,13 @@ class Roofline final : public KernelModel {
     const AttentionTimes& each = times_of(*op.work);
     return overlap(std::min(op.pairs * each.pair + op.cached * each.expansion, op.pairs * each.decode_pair),
                    (op.cached + op.own) * each.token_read) *
-           (1 / speeds_.prompt_attention) * op.layer_share;
+           (1 / speeds_.prompt_attention) * op.work->layer_share;
   }
 
   [[nodiscard]] KernelTime time_of(const op::DecodeAttention& op) const {
     const AttentionTimes& each = times_of(*op.work);
     return overlap(op.queries * each.decode_pair, each.token_read) *
-           (op.layer_share / speeds_.decode_attention);
+           (op.work->layer_share / speeds_.decode_attention);
   }
 
   /// Engines merge about half of such kernels into their neighbours.
@@ -62,17 +62,18 @@ class Roofline final : public KernelModel {
 
   /// Remembered, since every prompt chunk asks.
   const AttentionTimes& times_of(const AttentionWork& work) const {
-    if (last_.of == &work) return last_;
+    if (const auto found = std::ranges::find(known_, &work, &AttentionTimes::of); found != known_.end())
+      return *found;
     const FlopRate rate = attention_rate(*device_, work.arithmetic.attention, work.head_dim);
-    return last_ = {&work, work.per_pair / rate, work.per_decode_pair / rate,
-                    work.to_expand / gemm_rate(*device_, work.arithmetic.unrouted),
-                    decode_read_seconds(*device_, work.per_token)};
+    return known_.emplace_back(AttentionTimes{&work, work.per_pair / rate, work.per_decode_pair / rate,
+                                              work.to_expand / gemm_rate(*device_, work.arithmetic.unrouted),
+                                              decode_read_seconds(*device_, work.per_token)});
   }
 
   const DeviceSpec* device_;
   KernelSpeeds speeds_;
   double launch_s_;
-  mutable AttentionTimes last_;
+  mutable std::vector<AttentionTimes> known_;
 };
 
 }  // namespace

@@ -3,6 +3,11 @@
 #include <algorithm>
 
 namespace racksim {
+namespace {
+
+constexpr std::size_t groups_in_a_cache = 64;
+
+}  // namespace
 
 std::vector<std::vector<NodeId>> lockstep_groups(const LlmShard& shard, std::span<const NodeId> devices) {
   std::vector<std::vector<NodeId>> groups;
@@ -24,6 +29,7 @@ Lockstep::Lockstep(const ReplicaSpec& spec, const Site& site, const Channels& ch
       clock_{site, channels, *this},
       tokens_(static_cast<std::size_t>(spec.llm()->shard.pipeline)),
       decode_tokens_(tokens_.size()),
+      one_of_many_{site.topology->nodes.size() > groups_in_a_cache * site.devices.size()},
       first_batch_{lanes.front().lane().decoding.get()} {}
 
 void Lockstep::set_evacuating(bool evacuating) {
@@ -113,6 +119,7 @@ void Lockstep::start(std::int64_t steps) {
 // Hundreds of replicas do not fit a processor's cache, and following pointers would wait for each miss in
 // turn.
 void Lockstep::prefetch() const {
+  if (!one_of_many_) return;
   constexpr std::size_t cache_line = 64;
   constexpr std::size_t usual_batch = 8 * cache_line;
   const auto fetch = [](const void* start, std::size_t bytes) {
@@ -122,6 +129,8 @@ void Lockstep::prefetch() const {
   fetch(this, sizeof(*this));
   fetch(lanes_.data(), sizeof(ContinuousBatcher));
   fetch(first_batch_, usual_batch);
+  fetch(stepping_.data(), 1);
+  fetch(decode_tokens_.data(), 1);
   // GCC would otherwise find that the function has no effect, and drop it.
   asm volatile("");
 }

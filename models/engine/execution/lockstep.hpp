@@ -63,6 +63,7 @@ class Lockstep final : private StepListener {
   std::int64_t steps_ = 0;
   std::int64_t batched_ = 0;
   bool evacuating_ = false;
+  bool one_of_many_;
   const DecodeBatch* first_batch_;  ///< Here, so that it can be prefetched with its lane.
 };
 

@@ -188,9 +188,9 @@ void Transfers::audit() const {
     const Instant due = deadlines_.due(id);
     if (is_stream(flow.bytes) || due == horizon()) continue;
     const double at_end = flow.moved.value + flow.rate.value * (due - flow.since).seconds();
-    const double rounding = flow.rate.value / ticks_per_second + 1e-12 * flow.bytes.value;
-    ensure(at_end <= flow.bytes.value + rounding, "no transfer moves more bytes than were sent");
-    ensure(!flow.due_exactly || at_end >= flow.bytes.value - rounding, "a transfer ends with its last byte");
+    const double slack = flow.rate.value / ticks_per_second + 1e-12 * flow.bytes.value;
+    ensure(at_end <= flow.bytes.value + slack, "no transfer moves more bytes than were sent");
+    ensure(!flow.due_exactly || at_end >= flow.bytes.value - slack, "a transfer ends with its last byte");
   }
   ensure(timer_.pending() == (deadlines_.first_due() != Instant::never()),
          "every transfer will be delivered");

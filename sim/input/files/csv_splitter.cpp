@@ -1,16 +1,35 @@
 #include "sim/input/files/csv_splitter.hpp"
 
+#include <algorithm>
+#include <array>
+#include <span>
 #include <utility>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <csv.h>
 
 namespace racksim {
+namespace {
+
+constexpr std::array<std::string_view, 7> padding{"\x1a", "\u00a0", "\u200b", "\ufeff", " ", "\t", "\n"};
+
+/// Beside a quote, libcsv passes over plain spaces and tabs alone.
+std::string without_odd_blanks_at_quotes(std::string_view line) {
+  std::string text{line};
+  for (const std::string_view blank : std::span{padding}.first(4)) {
+    boost::replace_all(text, std::string{blank} + '"', "\"");
+    boost::replace_all(text, '"' + std::string{blank}, "\"");
+  }
+  return text;
+}
+
+}  // namespace
 
 std::string_view without_padding(std::string_view text) {
   const auto visible = [](unsigned char byte) { return byte > ' ' && byte < 0x80; };
   while (!text.empty() && !(visible(text.front()) && visible(text.back()))) {
     const std::size_t size = text.size();
-    for (const std::string_view blank : {" ", "\t", "\n", "\x1a", "\u00a0", "\u200b", "\ufeff"}) {
+    for (const std::string_view blank : padding) {
       if (text.starts_with(blank)) text.remove_prefix(blank.size());
       if (text.ends_with(blank)) text.remove_suffix(blank.size());
     }
@@ -30,6 +49,10 @@ CsvSplitter::CsvSplitter(char separator)
 }
 
 CsvSplitter::Row CsvSplitter::split(std::string_view line) {
+  const auto is_odd = [](unsigned char byte) { return byte >= 0x80 || byte == 0x1a; };
+  std::string plain;
+  if (line.find('"') != std::string_view::npos && std::ranges::any_of(line, is_odd))
+    line = plain = without_odd_blanks_at_quotes(line);
   for (std::size_t done = 0; (done = parse(line)) < line.size(); line.remove_prefix(done + 1)) {
     if (parser_->quoted != 0) return Row::text_after_quote;
     // Strict parsing also stops at the quote in `19" rack`, which is only a character.

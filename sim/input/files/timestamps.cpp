@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <ctime>
 
+#include <fmt/core.h>
+
 #include "sim/core/text.hpp"
 
 namespace racksim {
@@ -58,7 +60,7 @@ WideInt Timestamps::midnight(std::string_view written, const CsvCell& cell) {
   const std::string text = with_slashes(written);
   std::optional<std::tm> date =
       read_as(text, text.size() == 8 && std::ranges::all_of(text, is_digit) ? "%Y%m%d" : "%Y/%m/%d");
-  for (const char* format : {"%d/%b/%Y", "%d%b%Y", "%b/%d/%Y", "%b%d/%Y"})
+  for (const char* format : {"%d/%b/%Y", "%d%b%Y", "%d%b/%Y", "%b/%d/%Y", "%b%d/%Y"})
     date = date ? date : read_as(text, format);
   bool ambiguous = false;
   if (!date) {
@@ -74,7 +76,8 @@ WideInt Timestamps::midnight(std::string_view written, const CsvCell& cell) {
   const std::tm fields = date.value_or(std::tm{});
   const std::chrono::year_month_day day =
       std::chrono::year{1900 + fields.tm_year} / (1 + fields.tm_mon) / fields.tm_mday;
-  if (day.year() < std::chrono::year{1000})
+  if (day.year() < std::chrono::year{1000} &&
+      written.find(fmt::format("{:04}", 1900 + fields.tm_year)) == std::string_view::npos)
     throw cell.error("needs a year of four digits; write dates as 2024-05-12");
   if (ambiguous)
     throw cell.error("is ambiguous: the day or the month could come first; write dates as 2024-05-12");

@@ -103,7 +103,7 @@ void spell_out_config(const Field& field, Context& context) {
 const Section& llm_section() {
   using enum Dimension;
   constexpr Bounds extent = one_to(1e7);
-  constexpr Bounds none_or_more{0, true, 10'000};
+  constexpr Bounds none_or_some{0, true, 10'000};
   static const Section section{
       "LLM",
       "A deployment's `model`: a name from `racksim catalog models`, the path of a Hugging Face "
@@ -128,8 +128,8 @@ const Section& llm_section() {
                      "Routed experts in a layer; by default it is dense."),
        key::quantity("experts_per_token", count, extent, no_default,
                      "How many of them a token chooses; `experts` requires it."),
-       key::quantity("shared_experts", count, none_or_more, "0", "Further experts that every token uses."),
-       key::quantity("dense_layers", count, none_or_more, "0", "The first layers, which have no experts."),
+       key::quantity("shared_experts", count, none_or_some, "0", "Further experts that every token uses."),
+       key::quantity("dense_layers", count, none_or_some, "0", "The first layers, which have no experts."),
        key::quantity("dense_ffn", count, extent, no_default,
                      "The width of their feed-forward block; `dense_layers` requires it."),
        key::quantity("window", count, one_to(1e8), no_default,

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/core/causes.hpp"
 #include "sim/input/scenario.hpp"
 
 namespace racksim {

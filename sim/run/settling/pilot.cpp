@@ -142,16 +142,19 @@ class Pilot final : private TrialRun {
     run_until(std::max(now(), window_start_ + window_length()));
   }
 
-  /// Judges the window that has just ended.
-  bool concludes() {
-    finding_.traffic_piles_up.clear();
-    for (const auto& source : traffic()) finding_.traffic_piles_up.push_back(source->fell_behind());
-    if (std::ranges::count(finding_.traffic_piles_up, true) > 0) return true;
+  /// How far the pilot has come.
+  struct Maturity {
+    bool scales_passed = false;
+    bool can_saturate = false;  ///< Whether a backlog now says that the load is too high.
+    bool may_end = false;
+    bool must_end = false;
+  };
+
+  [[nodiscard]] Maturity maturity() const {
     const double window_s = window_length().seconds();
     const bool can_serve =
         window_s >= scales_.service_s && std::ranges::all_of(senders_, &Sender::cache_filled);
     const bool scales_passed = can_serve && window_s >= scales_.load_s;
-    if (scales_passed && scales_passed_s_ == 0) scales_passed_s_ = window_s;
     double running = 0;
     for (const Target& target : targets_ | std::views::values) running += target.window.running();
     const double scale_s = std::max(scales_.load_s, scales_.service_s);
@@ -159,8 +162,18 @@ class Pilot final : private TrialRun {
     const bool must_end =
         2 * work() > (out_of_reach ? usual_budget : largest_budget) || 2 * now().seconds() > longest_s;
     const bool may_end = scales_passed && 2 * work() > std::max(usual_budget, budget_in_turnovers * running);
+    // A conversation's load only rises, but its saturated rate is that of turns of all lengths.
+    return {scales_passed, scales_passed || (can_serve && 2 * work() > usual_budget), may_end, must_end};
+  }
+
+  /// Judges the window that has just ended.
+  bool concludes() {
+    finding_.traffic_piles_up.clear();
+    for (const auto& source : traffic()) finding_.traffic_piles_up.push_back(source->fell_behind());
+    if (std::ranges::count(finding_.traffic_piles_up, true) > 0) return true;
+    const auto [scales_passed, can_saturate, may_end, must_end] = maturity();
     finding_.cut_short = must_end && !scales_passed;
-    if (finding_.cut_short) scales_passed_s_ = window_s;
+    if (scales_passed_s_ == 0 && (scales_passed || must_end)) scales_passed_s_ = window_length().seconds();
 
     bool all_settle = true;
     bool any_overloaded = false;
@@ -169,13 +182,11 @@ class Pilot final : private TrialRun {
       finding_.stuck = finding_.stuck || is_stuck(window, may_end || must_end);
       const bool settles = scales_passed && has_settled(target);
       all_settle = all_settle && settles;
-      for (const std::size_t index : target.workloads)
-        finding_.workloads[index].stability = settles ? Stability::settles : Stability::unknown;
+      const Stability stability = settles ? Stability::settles : Stability::unknown;
+      for (const std::size_t index : target.workloads) finding_.workloads[index].stability = stability;
       const bool grows = may_end ? window.load_grew_since(target.earlier)
                                  : must_end && window.backlog_grew_since(target.earlier);
-      // A conversation's load only rises, but its saturated rate is that of turns of all lengths.
-      const bool ripe = scales_passed || (can_serve && 2 * work() > usual_budget);
-      if (target.has_open_loop && !settles && (grows || (ripe && window.is_saturated())))
+      if (target.has_open_loop && !settles && (grows || (can_saturate && window.is_saturated())))
         any_overloaded = mark_overloaded(target) || any_overloaded;
     }
     return all_settle || any_overloaded || finding_.stuck || may_end || must_end;

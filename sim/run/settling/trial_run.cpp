@@ -40,8 +40,9 @@ std::int64_t TrialRun::healthy_backlog(std::size_t entry) const {
   constexpr std::int64_t batches = 2;
   const DeploymentSpec& spec = scenario().deployments[entry];
   const auto* server = std::get_if<ServerSpec>(&spec.model);
-  std::int64_t backlog = least + batches * std::ssize(spec.replicas) *
-                                     (server != nullptr ? server->max_batch : spec.llm()->shard.data);
+  std::int64_t backlog =
+      least + batches * std::ssize(spec.replicas) *
+                  (server != nullptr ? server->max_batch : std::get<LlmSpec>(spec.model).shard.data);
   bool bounded = !spec.admission.empty() ||
                  (spec.role == Role::prefill && !scenario().deployments[entry + 1].admission.empty());
   for (const WorkloadSpec& workload : scenario().workloads) {
