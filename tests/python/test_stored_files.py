@@ -99,6 +99,7 @@ def test_only_a_scenario_from_before_the_steady_state_is_measured_whole(folder):
         rewritten(path, "0.2.0", scenario=block).scenario
         == "run:\n  measure: whole\n  warmup: 0 s\nseed: 1\n"
     )
+    assert rewritten(path, "0.2.0", scenario="seed: 1").scenario == "seed: 1\nrun: {measure: whole}\n"
     assert rewritten(path, "0.3.0", scenario=block).scenario == block
 
 
