@@ -1,5 +1,6 @@
 # Sets `result` to what is compiled for a folder's sources. Most of a file's time goes to headers and templates that its
-# neighbours use too, so each subfolder is one unit, and the hot path another. Their private names must differ.
+# neighbours use too, so each subfolder is one unit, and the hot path another. Their private names must differ. The layers
+# of sim/ all read the scenario's heavy headers, so each is a single unit.
 function(racksim_units folder result)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
@@ -13,6 +14,8 @@ function(racksim_units folder result)
     file(RELATIVE_PATH unit ${PROJECT_SOURCE_DIR} ${unit})
     if(source IN_LIST racksim_hot_path)
       set(unit ${folder}/hot_path)
+    elseif(folder MATCHES "^sim/")
+      set(unit ${folder})
     endif()
     file(RELATIVE_PATH source ${PROJECT_SOURCE_DIR} ${source})
     string(APPEND text_of_${unit} "#include \"${source}\"\n")

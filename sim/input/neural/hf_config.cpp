@@ -189,13 +189,13 @@ void translate_gpt_oss(Translation& config) {
     config.put_flag(name, true);
 }
 
-struct Architecture {
+struct KnownModelType {
   std::string_view model_type;
   std::string_view class_name;
   void (*translate)(Translation&);
 };
 
-constexpr std::array<Architecture, 7> architectures{
+constexpr std::array<KnownModelType, 7> architectures{
     {{"llama", "LlamaForCausalLM", translate_llama},
      {"mistral", "MistralForCausalLM", translate_mistral},
      {"mixtral", "MixtralForCausalLM", translate_mixtral},
@@ -204,14 +204,14 @@ constexpr std::array<Architecture, 7> architectures{
      {"deepseek_v3", "DeepseekV3ForCausalLM", translate_deepseek_v3},
      {"gpt_oss", "GptOssForCausalLM", translate_gpt_oss}}};
 
-const Architecture& architecture_of(const Translation& config) {
+const KnownModelType& architecture_of(const Translation& config) {
   const Field type = config.need("model_type");
   const auto classes = config.find("architectures");
-  const auto* found = std::ranges::find(architectures, lower_case(type.text()), &Architecture::model_type);
+  const auto* found = std::ranges::find(architectures, lower_case(type.text()), &KnownModelType::model_type);
   if (found == architectures.end()) {
     std::vector<std::string> known;
     known.reserve(architectures.size());
-    for (const Architecture& each : architectures) known.emplace_back(each.model_type);
+    for (const KnownModelType& each : architectures) known.emplace_back(each.model_type);
     type.fail(fmt::format("the architecture '{}'{} cannot be modelled; these can: {}", type.text(),
                           classes ? " " + to_inline_yaml(*classes->node) : "", join(known)));
   }
@@ -272,7 +272,7 @@ HfConfig read_hf_config(const std::filesystem::path& file, const Origin& named_a
   if (text.node != top.node) result.warnings.emplace_back("only the config's 'text_config' is modelled");
 
   Translation config{text};
-  const Architecture& architecture = architecture_of(config);
+  const KnownModelType& architecture = architecture_of(config);
   config.copy("layers", "num_hidden_layers");
   config.copy("hidden", "hidden_size");
   config.copy("heads", "num_attention_heads");

@@ -25,7 +25,7 @@ using hdf5::Handle;
 constexpr std::string_view foreign = "not a racksim result; give a file that racksim wrote with -o";
 constexpr std::string_view damaged = "the file is truncated or damaged; copy it again, or repeat the run";
 
-[[noreturn]] void refuse(const fs::path& path, std::string_view problem) {
+[[noreturn]] void refuse_to_read(const fs::path& path, std::string_view problem) {
   throw InputError{Origin{.file = path.string()}, problem};
 }
 
@@ -37,8 +37,8 @@ void expect(bool well_formed) {
 void check_signature(const fs::path& path) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
-  if (status.type() == fs::file_type::not_found) refuse(path, "no such file");
-  if (!error && !fs::is_regular_file(status)) refuse(path, foreign);
+  if (status.type() == fs::file_type::not_found) refuse_to_read(path, "no such file");
+  if (!error && !fs::is_regular_file(status)) refuse_to_read(path, foreign);
   std::ifstream file{path, std::ios::binary};
   if (!file) {
     throw EnvironmentError{
@@ -47,7 +47,7 @@ void check_signature(const fs::path& path) {
   constexpr std::string_view signature = "\x89HDF\r\n\x1a\n";
   std::array<char, signature.size()> start{};
   file.read(start.data(), start.size());
-  if (!std::ranges::equal(start, signature)) refuse(path, foreign);
+  if (!std::ranges::equal(start, signature)) refuse_to_read(path, foreign);
 }
 
 Handle open_file(const fs::path& path) {
@@ -67,14 +67,15 @@ bool has_attribute(hid_t owner, const char* name, H5T_class_t kind) {
 
 void check_format(const fs::path& path, hid_t file) {
   if (!has_attribute(file, "format", H5T_INTEGER) || checked(H5Lexists(file, "scenario", H5P_DEFAULT)) == 0) {
-    refuse(path, foreign);
+    refuse_to_read(path, foreign);
   }
   std::int64_t format = 0;
   checked(H5Aread(Handle{H5Aopen(file, "format", H5P_DEFAULT)}, H5T_NATIVE_INT64, &format));
-  if (format < 1) refuse(path, foreign);
+  if (format < 1) refuse_to_read(path, foreign);
   if (format > result_format) {
-    refuse(path, fmt::format("the file has format {} and this racksim reads up to {}; use a newer racksim",
-                             format, result_format));
+    refuse_to_read(path,
+                   fmt::format("the file has format {} and this racksim reads up to {}; use a newer racksim",
+                               format, result_format));
   }
 }
 
@@ -186,9 +187,9 @@ class TableReader {
       check_format(path_, file);
       const std::vector<std::string> tables = members(file, H5I_GROUP);
       if (std::ranges::find(tables, name_) == tables.end()) {
-        if (!if_absent.empty()) refuse(path_, if_absent);
-        refuse(path_,
-               fmt::format("no table '{}'; the file has {}", name_, tables.empty() ? "none" : join(tables)));
+        if (!if_absent.empty()) refuse_to_read(path_, if_absent);
+        refuse_to_read(path_, fmt::format("no table '{}'; the file has {}", name_,
+                                          tables.empty() ? "none" : join(tables)));
       }
       const Handle group{H5Gopen2(file, name_.c_str(), H5P_DEFAULT)};
       for (const std::string& column : members(group, H5I_DATASET)) {
@@ -197,7 +198,7 @@ class TableReader {
         row_bytes_ += added.width();
       }
     } catch (const hdf5::Failure&) {
-      refuse(path_, damaged);
+      refuse_to_read(path_, damaged);
     }
   }
 
@@ -209,7 +210,7 @@ class TableReader {
     try {
       for (const ColumnReader& column : columns_) table.columns.push_back(column.read(first, count));
     } catch (const hdf5::Failure&) {
-      refuse(path_, damaged);
+      refuse_to_read(path_, damaged);
     }
     return table;
   }
