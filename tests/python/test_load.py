@@ -23,7 +23,7 @@ def result():
 
 def test_a_result_says_how_it_was_made(result):
     assert (result.format, result.version, result.seed) == (1, "0.1.0", 2**64 - 1)
-    assert result.scenario == "# Größe\nsystem: {preset: helios}\n"
+    assert result.scenario == "# Größe\nsystem: {preset: helios}\nrun: {measure: whole}\n"
     assert result.summary == {
         "format": 1,
         "kind": "run",
