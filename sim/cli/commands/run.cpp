@@ -67,11 +67,12 @@ ExitStatus run(const Arguments& arguments) {
   std::optional<Timeline> timeline = chosen_timeline(arguments, scenario);
   refuse_input(arguments, "timeline", file);
 
-  RunResult result = simulate(scenario, {.audit = arguments.has("audit"),
-                                         .shortcuts = !arguments.has("no-shortcuts"),
-                                         .keep_rows = output || timeline,
-                                         .on_progress = progress_bar(arguments),
-                                         .step_log = timeline ? &*timeline : nullptr});
+  RunOptions options{.audit = arguments.has("audit"),
+                     .shortcuts = !arguments.has("no-shortcuts"),
+                     .keep_rows = output || timeline,
+                     .step_log = timeline ? &*timeline : nullptr};
+  options.on_progress = progress_bar(arguments);
+  RunResult result = simulate(scenario, options);
   print_warnings(arguments, result.warnings);
   if (timeline) write_timeline(arguments, *timeline, result);
   std::vector<Table> tables = std::exchange(result.tables, {});
