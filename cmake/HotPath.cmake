@@ -16,20 +16,23 @@ set(racksim_hot_path
   models/device/power/thermal
   models/serving/deployment
   models/serving/fleet
+  models/serving/front_end
   models/serving/replica_set
   models/serving/roster
   models/device/kernels/roofline
   models/neural/lowering
   models/engine/batching/lane
   models/engine/execution/executor
-  models/engine/scheduler/chunked_prefill
+  models/engine/scheduler/vllm
   models/engine/scheduler/scheduler
   models/engine/llm_replica
   models/engine/execution/llm_step
   models/engine/execution/lockstep
   models/engine/execution/step_clock
   models/engine/batching/continuous
+  models/engine/batching/decode_ledger
   models/engine/batching/summed_batch
+  models/engine/batching/visited_batch
   models/engine/cache/cache
   models/engine/cache/lane_memory
   sim/run/measuring/caveats

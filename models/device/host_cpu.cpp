@@ -14,8 +14,8 @@ HostCpu::HostCpu(NodeId node, int cores, EventQueue& events, NodeSpeeds& speeds)
   speeds.watch(node, *this);
 }
 
-void HostCpu::submit(Duration work, HostListener& listener, std::uint32_t tag) {
-  const Job job{work, &listener, tag, time_paused()};
+void HostCpu::submit(Duration work, HostListener& listener, std::uint32_t tag, Duration pause_mark) {
+  const Job job{work, &listener, tag, pause_mark};
   if (cores_.in_use() < core_count_) {
     start(job);
   } else {

@@ -21,13 +21,15 @@ class HostCpu final : private SpeedListener {
  public:
   HostCpu(NodeId node, int cores, EventQueue& events, NodeSpeeds& speeds);
 
-  void submit(Duration work, HostListener& listener, std::uint32_t tag);
+  /// `pause_mark` is `time_paused` when the job began to wait.
+  void submit(Duration work, HostListener& listener, std::uint32_t tag, Duration pause_mark);
   /// Drops a job that has not ended, without telling its listener.
   void cancel(const HostListener& listener, std::uint32_t tag);
 
   /// Core-seconds of finished jobs, over the number of cores.
   [[nodiscard]] double busy_seconds() const { return core_seconds_ / static_cast<double>(core_count_); }
   [[nodiscard]] std::int64_t waiting() const { return std::ssize(waiting_); }
+  [[nodiscard]] Duration time_paused() const;
 
  private:
   struct Job {
@@ -49,7 +51,6 @@ class HostCpu final : private SpeedListener {
   void run(std::uint32_t slot, Duration work);
   void finish(std::uint32_t slot);
   void free_core(std::uint32_t slot);
-  [[nodiscard]] Duration time_paused() const;
   void on_speed_changed() override;
 
   NodeId node_;

@@ -22,6 +22,7 @@ struct Activity {
   double busy_s = 0;
   double compute_s = 0;
   double memory_s = 0;
+  double hidden_arithmetic_s = 0;  ///< The part of `memory_s` that draws as `compute_s` does.
 };
 
 class SpeedListener {
@@ -49,7 +50,8 @@ class NodeSpeeds {
     Activity sum;
     for (const SpeedListener* listener : users(node)) {
       const Activity own = listener->activity();
-      sum = {sum.busy_s + own.busy_s, sum.compute_s + own.compute_s, sum.memory_s + own.memory_s};
+      sum = {sum.busy_s + own.busy_s, sum.compute_s + own.compute_s, sum.memory_s + own.memory_s,
+             sum.hidden_arithmetic_s + own.hidden_arithmetic_s};
     }
     return sum;
   }

@@ -7,17 +7,18 @@ namespace racksim {
 
 LlmReplica::LlmReplica(const ReplicaSpec& spec, const Site& site, const LlmSupplies& supplies,
                        ReplicaOwner& owner)
-    : events_{site.events} {
+    : events_{site.events}, round_robin_{spec.llm()->engine.round_robin_ranks} {
   const LlmSpec& llm = *spec.llm();
   const auto make_batch = [&] {
     const bool summed = supplies.shortcuts && llm.speculation.tokens == 0;
     return summed ? make_summed_batch(llm, *supplies.observer)
-                  : make_plain_batch(llm, *supplies.observer, {supplies.acceptance_seeds->bits(), ""});
+                  : make_visited_batch(llm, *supplies.observer, {supplies.acceptance_seeds->bits(), ""},
+                                       supplies.shortcuts);
   };
   const auto store_at = [&](NodeId node) -> OffloadStore& {
     return supplies.stores->try_emplace(node, llm.offload->capacity).first->second;
   };
-  lanes_.reserve(static_cast<std::size_t>(llm.shard.data * llm.shard.pipeline));
+  lanes_.reserve(static_cast<std::size_t>(llm.shard.data));
   for (std::int64_t rank = 0; rank < llm.shard.data; ++rank) {
     LaneSite lane{.devices = devices_of_rank(llm.shard, site.devices, rank),
                   .mover = supplies.mover,
@@ -29,8 +30,7 @@ LlmReplica::LlmReplica(const ReplicaSpec& spec, const Site& site, const LlmSuppl
         nearest.push_back(memory_node(*site.fabric, device, llm.offload->tier).value());
       lane.store.emplace(std::move(nearest), store_at);
     }
-    for (std::int64_t i = 0; i < llm.shard.pipeline; ++i)
-      lanes_.emplace_back(spec, lane, make_batch(), owner, *supplies.observer);
+    lanes_.emplace_back(spec, lane, make_batch(), owner, *supplies.observer);
   }
   const std::vector<std::vector<NodeId>> groups = lockstep_groups(llm.shard, site.devices);
   const std::size_t lanes_each = lanes_.size() / groups.size();
@@ -46,9 +46,7 @@ LlmReplica::LlmReplica(const ReplicaSpec& spec, const Site& site, const LlmSuppl
 
 void LlmReplica::enqueue(Request& request) {
   const std::size_t lane = request.sequence.lane = lanes_.size() == 1 ? 0 : choose_lane(request);
-  Lockstep& group = group_of(lane);
-  group.prefetch_state();
-  if (lanes_[lane].add(request, events_->now()) || !group.clock().running()) group.interrupt();
+  group_of(lane).add(lanes_[lane], request);
 }
 
 void LlmReplica::cancel(Request& request) {
@@ -85,7 +83,8 @@ std::int64_t LlmReplica::overtaken_by(const Request& request) const {
 }
 
 std::int64_t LlmReplica::vacancy(std::int64_t outstanding) const {
-  if (std::ranges::any_of(lanes_, &ContinuousBatcher::waiting)) return 0;
+  if (std::ranges::any_of(lanes_, [](const ContinuousBatcher& each) { return !each.lane().waiting.empty(); }))
+    return 0;
   return std::max<std::int64_t>(0, lanes_.front().max_running() * std::ssize(lanes_) - outstanding);
 }
 
@@ -128,13 +127,9 @@ Lockstep& LlmReplica::group_of(std::size_t lane) {
 // The lane that has most of the prompt cached, unless it is much busier than the least loaded.
 std::size_t LlmReplica::choose_lane(const Request& request) {
   constexpr std::int64_t tolerated_excess = 4;
+  if (round_robin_) return turn_++ % lanes_.size();
   const auto load = [](const ContinuousBatcher& batcher) { return batcher.running() + batcher.waiting(); };
-  // The group comes first, since its lanes hold each other up.
-  const std::ptrdiff_t idlest =
-      groups_.size() == 1 ? 0 : std::ranges::min_element(groups_, {}, &Lockstep::load) - groups_.begin();
-  const std::ptrdiff_t lanes_each = std::ssize(lanes_) / std::ssize(groups_);
-  const auto first = lanes_.begin() + idlest * lanes_each;
-  auto chosen = std::ranges::min_element(first, first + lanes_each, {}, load);
+  auto chosen = std::ranges::min_element(lanes_, {}, load);
   if (request.shape.prefix) {
     for (const auto& group : groups_) group->clock().catch_up();
     const std::int64_t most = load(*chosen) + tolerated_excess;

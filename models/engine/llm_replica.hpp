@@ -1,4 +1,4 @@
-// An LLM replica: data x pipeline lanes, each with its own queue, batch and KV cache, in groups that step
+// An LLM replica: a lane for each data rank, with its own queue, batch and KV cache, in groups that step
 // together. It gives each request a lane.
 #pragma once
 
@@ -44,8 +44,10 @@ class LlmReplica final : public Replica {
   std::size_t choose_lane(const Request& request);
 
   EventQueue* events_;
-  std::vector<ContinuousBatcher> lanes_;  ///< By data rank, then micro-batch.
+  std::vector<ContinuousBatcher> lanes_;
   std::vector<std::unique_ptr<Lockstep>> groups_;
+  bool round_robin_;
+  std::size_t turn_ = 0;
 };
 
 }  // namespace racksim

@@ -15,6 +15,7 @@
 #include "models/hardware/exchange_library.hpp"
 #include "models/hardware/topology.hpp"
 #include "models/neural/llm.hpp"
+#include "models/neural/measured_kernel.hpp"
 #include "models/neural/ops.hpp"
 #include "sim/core/distribution.hpp"
 #include "sim/core/error.hpp"
@@ -36,9 +37,10 @@ struct PlacedSpec {
 };
 
 struct Speculation {
-  std::int64_t tokens = 0;  ///< Drafted for each step.
-  double acceptance = 0;    ///< The chance that a token is accepted, if those before it were.
-  double draft_cost = 0;  ///< Of a token, over a plain decode step's kernels; unused if the MTP layer drafts.
+  std::int64_t tokens = 0;       ///< Drafted for each step.
+  double acceptance = 0;         ///< The chance that a token is accepted, if those before it were.
+  double acceptance_spread = 0;  ///< The standard deviation of its log-odds among requests.
+  double draft_cost = 0;  ///< Of a token, over a plain decode step's kernels; unused if a layer drafts.
 
   [[nodiscard]] std::int64_t queries() const { return tokens + 1; }
 };
@@ -57,13 +59,26 @@ struct ExchangeSpec {
   std::optional<Precision> combine;
 };
 
+/// How the deployment's `software` stands to what was last measured.
+struct SoftwareAge {
+  std::string runtime;  ///< Empty if the engine runs on none.
+  bool stated = false;
+  bool projected = false;
+  double change = 1;     ///< The most that a projection divides a kernel's time or a fixed cost by.
+  double to_mature = 1;  ///< The most that maturing further would.
+};
+
 struct LlmSpec {
   LlmShard shard;
-  EngineSpec engine;
+  EngineSpec engine;         ///< As it runs on the deployment's runtime and hosts.
+  EngineSpec stated_engine;  ///< As its keys have it.
+  SoftwareAge software;
+  MeasuredKernels measured_kernels;
+  bool two_batch_overlap = false;
   std::int64_t max_batch = 1;   ///< For each data rank.
-  std::int64_t max_tokens = 1;  ///< In one step of one lane.
+  std::int64_t max_tokens = 1;  ///< In one micro-batch of one data rank.
   KvLayout layout;
-  std::int64_t kv_blocks = 0;  ///< For each lane.
+  std::int64_t kv_blocks = 0;  ///< For each data rank.
   std::int64_t kv_tokens = 0;  ///< The longest sequence that those hold.
   double remote_weights = 0;   ///< The share that is kept outside HBM.
   bool prefix_cache = false;
@@ -74,12 +89,12 @@ struct LlmSpec {
 
   [[nodiscard]] Bytes resident_weights() const { return weights_held(shard).bytes * (1 - remote_weights); }
   /// Of a data rank, as if no layer had a window or a state.
-  [[nodiscard]] std::int64_t cache_tokens() const {
-    return kv_blocks / layout.growth() * layout.block_size * shard.pipeline;
-  }
-  /// The most sequences in one lane.
+  [[nodiscard]] std::int64_t cache_tokens() const { return kv_blocks / layout.growth() * layout.block_size; }
+  /// Of one data rank's step, which has a micro-batch for each pipeline stage.
+  [[nodiscard]] std::int64_t lane_tokens() const { return max_tokens * shard.pipeline; }
+  /// The most sequences of one data rank.
   [[nodiscard]] std::int64_t lane_batch() const {
-    return std::min(max_batch / shard.pipeline, max_tokens / speculation.queries());
+    return std::min(max_batch, lane_tokens() / speculation.queries());
   }
 };
 

@@ -36,6 +36,8 @@ struct KvSource {
   std::vector<NodeId> nodes;
   std::function<void()> release;
   TransferSoftware software;
+  std::int64_t sent_ahead = 0;  ///< Its tokens that could leave while later ones were computed,
+  Duration head_start;          ///< and the time that they had.
   bool being_fetched = false;
 };
 
@@ -54,8 +56,10 @@ struct Sequence {
   std::int64_t prefilled = 0;  ///< Of the prompt and, after a preemption, of the answer so far.
   std::int64_t seniority = 0;  ///< Lower for those that started running earlier.
   std::int64_t joined_step = 0;
-  Duration cache_stall_mark;  ///< The replica's total stall for KV blocks when this began to wait.
-  Instant last_token;
+  std::int64_t unseen_from_step = 0;  ///< The batch's steps from here on are not yet among its gaps.
+  std::int64_t unsent_steps = 0;      ///< Since `last_sent`.
+  Duration cache_stall_mark;          ///< The replica's total stall for KV blocks when this began to wait.
+  Instant last_sent;  ///< When its latest chunk was streamed, or in a prefill pool its first computed.
   bool gaps_counted = false;
   /// Its gaps count only if its answer is used, so they are kept here until that is known.
   bool gaps_kept = false;
@@ -79,7 +83,8 @@ struct Request {
 
   Causes causes;  ///< Sums to the time from `arrival` to `accounted`.
   Instant accounted;
-  Causes first_token_causes;  ///< Sums to the time to the first token.
+  Causes first_token_causes;               ///< Sums to the time to the first token.
+  std::shared_ptr<Causes> prefill_causes;  ///< With pools: until it left the prefill pool.
   Duration longest_gap;
   std::int32_t preemptions = 0;
   Sequence sequence;
@@ -129,6 +134,15 @@ class RequestObserver {
     request.longest_gap = std::max(request.longest_gap, gap);
     if (request.sequence.gaps_counted) on_gaps(request.ticket.workload, {gap});
     if (request.sequence.gaps_kept) request.sequence.gaps.push_back({gap});
+  }
+
+  /// So many steps have given it tokens. They are streamed once there are `interval`, or the answer ends.
+  void note_steps(Request& request, std::int64_t steps, Instant now, std::int64_t interval, bool ends) {
+    Sequence& sequence = request.sequence;
+    sequence.unsent_steps += steps;
+    if (sequence.unsent_steps < interval && !ends) return;
+    sequence.unsent_steps = 0;
+    note_gap(request, now - std::exchange(sequence.last_sent, now));
   }
 };
 

@@ -48,7 +48,7 @@ StepCost ServerStepModel::cost(const PassBatch& batch, double service_s) {
     ops_.push_back({{.compute = std::max(Duration::from_ticks(1), Duration::from_seconds(seconds))}});
   }
   if (embeddings_) ops_.push_back(embeddings_->reads(looked_up_ * real(size)));
-  return compose_serially({ops_});
+  return compose({ops_});
 }
 
 ServerReplica::ServerReplica(const ReplicaSpec& spec, const Site& site, ReplicaOwner& owner)

@@ -19,6 +19,7 @@ struct GemmConstants {
   double tail_share = 0;       ///< Of the last wave's idle places, which is lost.
   double depth_latency_s = 0;  ///< For a tile to walk 1 KiB along k, however little it has to do.
   double split_latency_s = 0;  ///< The longest such walk: a deeper product is split along k.
+  double scaling_overhead_s = 0;  ///< More fixed cost with elements of under 16 bits, which have scales.
 
   friend bool operator==(const GemmConstants&, const GemmConstants&) = default;
 };
@@ -39,6 +40,7 @@ struct AttentionConstants {
 struct Architecture {
   std::string name;
   std::vector<std::string> calibrated_on;  ///< The devices whose measurements the constants were fitted to.
+  std::string runtime;                     ///< The catalog entry that engines run on; empty for none.
   double memory_efficiency = 1;            ///< Of the bandwidth, in a long read.
   double kernel_overhead_s = 0;
   GemmConstants gemm;

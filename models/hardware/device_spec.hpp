@@ -41,6 +41,7 @@ struct DeviceSpec {
 struct HostSpec {
   std::string name;
   int cores = 1;
+  double core_speed = 1;  ///< Of one thread, against the x86 servers that the engines were fitted on.
   Bytes memory;
   double load_latency_s = 0;
   std::optional<Bandwidth> memory_bandwidth;

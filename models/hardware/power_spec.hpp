@@ -1,12 +1,14 @@
-// What an accelerator draws and how it sheds the heat. models/device/{power,thermal}.hpp have the formulas.
+// What an accelerator draws and how it sheds the heat. models/device/power/ has the formulas.
 #pragma once
 
 namespace racksim {
 
 struct PowerSpec {
-  double limit_w = 0;               ///< The default limit, which compute-bound kernels draw.
-  double idle_w = 0;                ///< With its clocks up.
-  double memory_bound_w = 0;        ///< The whole device, in memory-bound kernels.
+  double limit_w = 0;         ///< The default limit, which compute-bound kernels draw.
+  double idle_w = 0;          ///< With its clocks up.
+  double memory_bound_w = 0;  ///< The whole device, in memory-bound kernels.
+  double arithmetic_w = 0;    ///< What the matrix units would add to that at their peak rate.
+  double burst = 1;           ///< The multiple of the allowed draw that a kernel timed alone could ask for.
   double hbm_share_in_memory = 0;   ///< Of the draw above idle, in memory-bound kernels.
   double hbm_share_in_compute = 0;  ///< The same in compute-bound ones.
   double clock_exponent = 1;        ///< The die's draw above idle goes as the clock to this power.

@@ -45,6 +45,7 @@ struct CacheRead {
   Bytes scores_per_pair;  ///< That an indexer writes, and reads again to choose.
   double head_dim = 0;
   double heads_on_a_key = 1;
+  bool latent = false;              ///< All heads share one row, which is both key and value.
   std::optional<Precision> narrow;  ///< What it multiplies in, if not the activations' precision.
   bool divisible_by_query =
       false;  ///< An engine may give each tensor rank some of a prompt's queries, with all heads.

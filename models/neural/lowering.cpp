@@ -7,9 +7,6 @@
 namespace racksim {
 namespace {
 
-/// One sorts the rows by expert, one gates them, and one reads the results to sum them.
-constexpr double small_expert_kernels = 3;
-
 /// The chance that no token chooses an expert. Its popularity is gamma-distributed around `chance`, and the
 /// first token chooses exactly as many experts however they differ.
 double untouched(double chance, double tokens, double popularity_cv) {
@@ -19,6 +16,9 @@ double untouched(double chance, double tokens, double popularity_cv) {
   const double exponent = variance == 0 ? mean_choices : std::log1p(variance * mean_choices) / variance;
   return (1 - chance) * std::exp(-exponent);
 }
+
+/// The mean of the largest of so many standard normal draws, within 0.07 up to 100 of them.
+double expected_maximum(double draws) { return 0.815 * std::pow(std::log(draws), 0.76); }
 
 /// The pairs of a query and a token that it sees, for the first so many queries.
 double causal_pairs(double queries) { return queries * (queries + 1) / 2; }
@@ -39,8 +39,13 @@ ExpertLoad busiest_expert_load(const LlmShard& shard, std::int64_t tokens_of_all
   const double chosen = real(shard.shape.experts_per_token);
   // However great the skew, a token chooses no more than its share of experts, and none of them twice.
   const double each_token = std::min({chosen * shard.expert_skew / real(shard.expert), chosen, local});
-  const double touched = local * (1 - untouched(each_token / local, tokens, shard.popularity_cv));
-  return {std::max(1.0, tokens * each_token), std::max(1.0, touched)};
+  const double missed = untouched(each_token / local, tokens, shard.popularity_cv);
+  // Even equal groups get unequal loads by chance, and the step waits for the unluckiest.
+  const double luck = expected_maximum(real(shard.expert));
+  const double rows =
+      std::min(tokens * each_token + luck * std::sqrt(tokens * each_token), tokens * std::min(chosen, local));
+  const double touched = local * (1 - missed) + luck * std::sqrt(local * missed * (1 - missed));
+  return {std::max(1.0, rows), std::max(1.0, std::min({touched, local, rows}))};
 }
 
 Lowering::Lowering(LlmShard shard, Arithmetic arithmetic, Pass pass)
@@ -66,7 +71,15 @@ void Lowering::add_group(const Layer& layer, double count) {
     work.small_kernels += 2;
 
   const bool routes = !work.expert_matrices.empty();
-  launches_ +=
+  const auto layers_with = [&](auto read) { return std::ranges::any_of(work.reads, read) ? count : 0; };
+  layers_ += count;
+  (layers_with(&CacheRead::latent) > 0 ? launches_.latent : launches_.attention) +=
+      work.reads.empty() ? 0 : count;
+  launches_.indexers += layers_with([](const CacheRead& read) { return read.scores_per_pair > Bytes{}; });
+  launches_.sparse += layers_with(
+      [](const CacheRead& read) { return read.reach == Reach::selection && read.to_expand.value > 0; });
+  launches_.recurrent += work.update ? count : 0;
+  launches_.kernels +=
       count * (work.small_kernels + real(std::ssize(work.projections) + std::ssize(work.expert_matrices)) +
                (routes ? small_expert_kernels : 0));
   all_reduces_ += count * real(work.all_reduces);
@@ -79,8 +92,10 @@ void Lowering::add_group(const Layer& layer, double count) {
     auto like = std::ranges::find(attention_, read, &AttentionWork::read);
     const bool narrow = read.narrow && arithmetic_.narrow.contains(element_of(*read.narrow));
     if (like == attention_.end()) {
-      like = attention_.insert(like, {read, narrow ? *read.narrow : arithmetic_.wide,
-                                      format_of(Part::kv_up, layer.stored).activations});
+      like = attention_.insert(
+          like,
+          {read, narrow ? *read.narrow : arithmetic_.wide, format_of(Part::kv_up, layer.stored).activations,
+           !read.narrow && shard_.kv == Precision::fp8 && arithmetic_.narrow.contains(Precision::fp8)});
     }
     like->layers += count;
   }
@@ -95,13 +110,15 @@ WeightFormat Lowering::format_of(Part part, const PartFormats& stored) const {
   const bool as_stored = element_bytes(format.activations) < 2
                              ? arithmetic_.narrow.contains(element_of(format.activations))
                              : format.activations == shard_.weights.precision || format.bits > 16;
-  if (!as_stored) format.activations = arithmetic_.wide;
+  // A device that cannot multiply MXFP4 widens it all the way.
+  const bool widened = format.precision == Precision::mxfp4 && !arithmetic_.narrow.contains(Precision::fp4);
+  if (!as_stored || widened) format.activations = arithmetic_.wide;
   return format;
 }
 
 OpList Lowering::layers(std::int64_t tokens) const {
   const double rows = real(tokens);
-  OpList list{{1, {op::Launches{launches_}}}};
+  OpList list{{1, {launches_}}};
   for (const auto& [count, work, stored] : groups_) {
     std::vector<LlmOp>& ops = list.emplace_back(OpGroup{count}).ops;
     ops.emplace_back(op::Elementwise{work.small_kernels,
@@ -117,15 +134,10 @@ OpList Lowering::experts(std::int64_t tokens_of_all_data_ranks) const {
   OpList list;
   for (const auto& [count, work, stored] : groups_) {
     if (work.expert_matrices.empty()) continue;
-    const Matrix& up = work.expert_matrices.front().matrix;
-    const Matrix& down = work.expert_matrices.back().matrix;
-    const Bytes moved{load.rows * (up.outputs + down.inputs + down.outputs) * element_bytes(shard_.wide())};
-    std::vector<LlmOp>& ops =
-        list.emplace_back(OpGroup{count, {op::Elementwise{small_expert_kernels, moved}}}).ops;
-    for (const Matrix& matrix : {up, down}) {
-      ops.emplace_back(
-          op::GroupedGemm{load.rows / load.touched, load.touched, matrix, format_of(Part::experts, stored)});
-    }
+    list.push_back({count,
+                    {op::Experts{real(tokens_of_all_data_ranks), real(shard_.local_experts()), load,
+                                 work.expert_matrices.front().matrix, work.expert_matrices.back().matrix,
+                                 format_of(Part::experts, stored)}}});
   }
   return list;
 }

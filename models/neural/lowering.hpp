@@ -30,6 +30,7 @@ struct AttentionWork {
   CacheRead read;
   Precision precision = Precision::bf16;
   Precision expansion = Precision::bf16;  ///< Of the matrix that expands latents.
+  bool narrow_cache = false;              ///< The cache is FP8, and the device can multiply that.
   double layers = 0;
 };
 
@@ -39,10 +40,25 @@ struct RecurrentWork {
   double layers = 0;
 };
 
+/// What the busiest device does in one expert layer.
+struct ExpertLoad {
+  double rows = 0;     ///< Pairs of a token and an expert.
+  double touched = 0;  ///< The expected number of its experts that get a token.
+};
+
+/// One sorts the rows by expert, one gates them, and one reads the results to sum them.
+inline constexpr double small_expert_kernels = 3;
+
 namespace op {
 
+/// What costs the same for any number of tokens: the gaps between kernels, and the layers of each kind.
 struct Launches {
   double kernels = 0;
+  double attention = 0;
+  double latent = 0;
+  double indexers = 0;
+  double sparse = 0;  ///< MLA over an indexer's choice.
+  double recurrent = 0;
 };
 /// Norms, rotary embedding, gates and the like, which engines merge in part into their neighbours.
 struct Elementwise {
@@ -55,11 +71,13 @@ struct Gemm {
   WeightFormat format;
   double copies = 1;
 };
-/// One product for each of the experts that get a token.
-struct GroupedGemm {
-  double rows_each = 0;
-  double experts = 0;
-  Matrix matrix;
+/// A layer's routed experts: sorting the rows, two grouped products, the gate between them, and the sum.
+struct Experts {
+  double tokens = 0;  ///< Of all the ranks.
+  double held = 0;    ///< The experts on the device.
+  ExpertLoad load;
+  Matrix up;
+  Matrix down;
   WeightFormat format;
 };
 struct PrefillAttention {
@@ -87,7 +105,7 @@ struct DecodeUpdate {
 
 }  // namespace op
 
-using LlmOp = std::variant<op::Launches, op::Elementwise, op::Gemm, op::GroupedGemm, op::PrefillAttention,
+using LlmOp = std::variant<op::Launches, op::Elementwise, op::Gemm, op::Experts, op::PrefillAttention,
                            op::DecodeAttention, op::PrefillScan, op::DecodeUpdate>;
 
 /// The operators of one layer, and how many layers run them.
@@ -96,12 +114,6 @@ struct OpGroup {
   std::vector<LlmOp> ops;
 };
 using OpList = std::vector<OpGroup>;
-
-/// What the busiest device does in one expert layer.
-struct ExpertLoad {
-  double rows = 0;     ///< Pairs of a token and an expert.
-  double touched = 0;  ///< The expected number of its experts that get a token.
-};
 
 /// For a model with experts, and at least one token.
 ExpertLoad busiest_expert_load(const LlmShard& shard, std::int64_t tokens_of_all_data_ranks);
@@ -117,7 +129,9 @@ class Lowering {
 
   [[nodiscard]] const LlmShard& shard() const { return shard_; }
   /// How many kernels a pass runs in its layers.
-  [[nodiscard]] double launches() const { return launches_; }
+  [[nodiscard]] double launches() const { return launches_.kernels; }
+  [[nodiscard]] double latent_layers() const { return launches_.latent; }
+  [[nodiscard]] double layer_count() const { return layers_; }
   /// Under tensor parallelism.
   [[nodiscard]] double all_reduces() const { return all_reduces_; }
   [[nodiscard]] double expert_layers() const { return expert_layers_; }
@@ -154,7 +168,8 @@ class Lowering {
   std::vector<Group> groups_;
   std::vector<AttentionWork> attention_;
   std::vector<RecurrentWork> recurrences_;
-  double launches_ = 0;
+  op::Launches launches_;
+  double layers_ = 0;
   double all_reduces_ = 0;
   double expert_layers_ = 0;
   Precision expert_activations_ = Precision::bf16;

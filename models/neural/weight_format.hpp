@@ -26,6 +26,17 @@ struct WeightFormat {
   Precision activations;  ///< What it is multiplied in: 16 bits for weight-only quantisation.
 };
 
+/// With a 32-bit scale for every 128 x 128 weights.
+inline constexpr double block_scaled_fp8_bits = 8.002;
+
+/// gpt-oss and DeepSeek-V4 were released with MXFP4 weights but not activations, and engines give those 8
+/// bits.
+inline constexpr WeightFormat released_mxfp4 = [] {
+  WeightFormat format{Precision::mxfp4};
+  format.activations = Precision::fp8;
+  return format;
+}();
+
 /// Whether one word for the weights is the KV cache's precision too.
 constexpr bool sets_kv_cache(Precision word) { return word == Precision::fp8 || element_bytes(word) >= 2; }
 

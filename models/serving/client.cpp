@@ -113,6 +113,7 @@ void Client::conclude(const Call& call, Request last, const Ending& ending) {
   const Duration earlier = last.arrival - call.arrival;
   last.causes.add(Cause::retry, earlier);
   last.first_token_causes.add(Cause::retry, earlier);
+  if (last.prefill_causes) last.prefill_causes->add(Cause::retry, earlier);
   last.arrival = call.arrival;
   last.attempts = call.sent;
   conclude_(last, ending);

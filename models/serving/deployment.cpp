@@ -108,7 +108,7 @@ void Deployment::stop_crossing(RoutedRequest& request) {
     case Transit::Crossing::none:
       break;
     case Transit::Crossing::host:
-      entry_.way_of(request).cpu->cancel(*this, request.transit.slot);
+      entry_.way_of(request).front_end->cancel(request.transit.slot);
       break;
     case Transit::Crossing::transfer:
       context_.fabric->stop(request.transit.transfer);
@@ -116,7 +116,7 @@ void Deployment::stop_crossing(RoutedRequest& request) {
     case Transit::Crossing::message:
       context_.events->cancel(requests_.timer(request.transit.slot));
       // A message is charged as it is sent.
-      for (const Cause cause : {Cause::congestion, Cause::fabric, Cause::fault}) {
+      for (const Cause cause : {Cause::congestion, Cause::fabric, Cause::fault, Cause::host}) {
         const Duration unspent = std::clamp(request.accounted - now(), Duration{}, request.causes[cause]);
         request.charge(cause, request.accounted + (Duration{} - unspent));
       }
@@ -142,18 +142,18 @@ std::optional<Duration> Deployment::host_work(const RequestShape& shape) const {
   if (llm_ == nullptr && pass_ == nullptr) return std::nullopt;
   const EngineSpec& engine = llm_ != nullptr ? llm_->engine : pass_->engine;
   const std::int64_t tokens = llm_ != nullptr || pass_->model.context > 0 ? shape.input_tokens : 0;
-  const double work_s = engine.request_overhead_s + engine.token_overhead_s * static_cast<double>(tokens);
+  const double work_s = engine.front_end.request_s + engine.front_end.token_s * static_cast<double>(tokens);
   if (llm_ == nullptr && work_s == 0) return std::nullopt;
   return Duration::from_seconds(work_s);
 }
 
 void Deployment::on_assigned(RoutedRequest& request) {
-  HostCpu* cpu = request.routing.fleet->way_of(request).cpu;
+  FrontEnd* front_end = request.routing.fleet->way_of(request).front_end.get();
   if (request.routing.fleet != &entry_ || request.routing.started) {
     request.routing.fleet->enqueue(request);
-  } else if (const std::optional<Duration> work = host_work(request.shape); work && cpu != nullptr) {
+  } else if (const std::optional<Duration> work = host_work(request.shape); work && front_end != nullptr) {
     request.transit.crossing = Transit::Crossing::host;
-    cpu->submit(*work, *this, request.transit.slot);
+    front_end->submit(*work, *this, request.transit.slot);
   } else {
     send_in(request);
   }
@@ -171,9 +171,11 @@ void Deployment::send_in(RoutedRequest& request) {
   if (request.shape.input_bytes) {
     send_bytes(request,
                {way.host, way.device, *request.shape.input_bytes, std::nullopt, entry_.spec().traffic_class});
-  } else if (llm_ != nullptr && way.cpu != nullptr) {
-    send_tokens(request, context_.fabric->message(
-                             way.inbound, token_id_size * static_cast<double>(request.shape.input_tokens)));
+  } else if (llm_ != nullptr && way.front_end != nullptr) {
+    send_tokens(request,
+                context_.fabric->message(way.inbound,
+                                         token_id_size * static_cast<double>(request.shape.input_tokens)),
+                Duration::from_seconds(decode_ ? llm_->engine.front_end.proxy_s : 0));
   } else {
     on_crossed(request);
   }
@@ -184,14 +186,29 @@ std::optional<std::string_view> Deployment::refusal_at_start(const RoutedRequest
   return gateway_.refusal_at_start(view_of(request, now()), load(true));
 }
 
+// A step's chunks leave the front end one after another, so a token waits for half of the others.
+Duration Deployment::relay_time(const RoutedRequest& request) const {
+  Fleet& fleet = *request.routing.fleet;
+  const LlmSpec& llm = *fleet.spec().llm();
+  const FrontEndSpec& front_end = llm.engine.front_end;
+  if (!front_end.processes) return Duration::from_seconds(front_end.relay_s + front_end.chunk_s);
+  const double streams =
+      std::min(real(fleet.replicas().roster().outstanding(request.replica)) / real(llm.shard.data),
+               real(llm.lane_batch()));
+  const double chunks = streams / (real(front_end.stream_interval) * *front_end.processes);
+  return Duration::from_seconds(front_end.relay_s + front_end.chunk_s * (1 + chunks / 2));
+}
+
 void Deployment::on_first_token(RoutedRequest& request) {
+  if (decode_ && request.routing.fleet == &entry_ && request.shape.output_tokens > 1) return;
   if (gateway_.watches()) gateway_.on_first_token(view_of(request, now()));
   if (llm_ == nullptr) return;
-  const HostWay& way = entry_.way_of(request);
+  const HostWay& way = request.routing.fleet->way_of(request);
   request.first_token_causes = request.causes;
   // An only token is timed as the last one.
-  if (way.cpu != nullptr && request.shape.output_tokens > 1)
-    add_to(request.first_token_causes, context_.fabric->message(way.outbound, token_id_size));
+  if (way.front_end == nullptr || request.shape.output_tokens == 1) return;
+  add_to(request.first_token_causes, context_.fabric->message(way.outbound, token_id_size));
+  request.first_token_causes.add(Cause::host, relay_time(request));
 }
 
 void Deployment::on_left_fleet(RoutedRequest& request, const Ending& ending) {
@@ -210,6 +227,7 @@ void Deployment::hand_off(RoutedRequest& request) {
     leave(request, outgrown(decode));
     return;
   }
+  request.prefill_causes = std::make_shared<Causes>(request.causes);
   decode_->route(request);
 }
 
@@ -218,8 +236,8 @@ void Deployment::send_out(RoutedRequest& request) {
   if (request.shape.output_bytes) {
     send_bytes(request, {way.device, way.host, *request.shape.output_bytes, std::nullopt,
                          request.routing.fleet->spec().traffic_class});
-  } else if (llm_ != nullptr && way.cpu != nullptr) {
-    send_tokens(request, context_.fabric->message(way.outbound, token_id_size));
+  } else if (llm_ != nullptr && way.front_end != nullptr) {
+    send_tokens(request, context_.fabric->message(way.outbound, token_id_size), relay_time(request));
   } else {
     on_crossed(request);
   }
@@ -230,10 +248,11 @@ void Deployment::send_bytes(RoutedRequest& request, const Transfer& transfer) {
   request.transit.transfer = context_.fabric->send(transfer, *this, request.transit.slot);
 }
 
-void Deployment::send_tokens(RoutedRequest& request, const FabricTime& time) {
+void Deployment::send_tokens(RoutedRequest& request, const FabricTime& time, Duration in_software) {
   request.transit.crossing = Transit::Crossing::message;
   add_to(request.causes, time);
-  request.accounted += time.total();
+  request.causes.add(Cause::host, in_software);
+  request.accounted += time.total() + in_software;
   context_.events->schedule(requests_.timer(request.transit.slot), request.accounted, Phase::completion);
 }
 

@@ -1,5 +1,5 @@
-// A request's whole way: admission, router, host CPU, host link, replica, host link, client. With pools, a
-// prefill replica emits the first token and a decode replica then fetches the cache and goes on.
+// A request's whole way: admission, router, front end, host link, replica, host link, client. With pools, a
+// prefill replica computes the prompt, and a decode replica fetches the cache and emits every token.
 // Token ids cross the host link as messages; `input_bytes` and `output_bytes` cross it as transfers.
 #pragma once
 
@@ -36,7 +36,8 @@ class Deployment final : private FleetOwner, private HostListener, private Trans
   void send_in(RoutedRequest& request);
   void send_out(RoutedRequest& request);
   void send_bytes(RoutedRequest& request, const Transfer& transfer);
-  void send_tokens(RoutedRequest& request, const FabricTime& time);
+  void send_tokens(RoutedRequest& request, const FabricTime& time, Duration in_software);
+  [[nodiscard]] Duration relay_time(const RoutedRequest& request) const;
   void on_crossed(RoutedRequest& request);
   void hand_off(RoutedRequest& request);
   void leave(RoutedRequest& request, const Ending& ending);

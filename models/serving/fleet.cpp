@@ -46,11 +46,10 @@ QueueView Fleet::load_met_by(const Request& request, bool in_detail,
   return queue;
 }
 
-// By the decode pool, the first token is out: its deadline is behind the request, and its wait starts afresh.
+// In the decode pool a request's wait starts afresh.
 RequestView Fleet::own_view_of(const RoutedRequest& request, bool left) const {
   RequestView view = view_of(request, now(), left);
   view.arrival = request.routing.since;
-  if (spec_->role == Role::decode) view.deadline = Instant::never();
   return view;
 }
 
@@ -196,9 +195,11 @@ bool Fleet::may_start(Request& given) {
 
 void Fleet::on_first_token(Request& given) {
   RoutedRequest& request = routed(given);
-  Station& station = replicas_[request.replica];
-  station.prompt_tokens += request.shape.input_tokens;
-  station.cached_tokens += request.cached_tokens;
+  if (spec_->role != Role::decode) {
+    Station& station = replicas_[request.replica];
+    station.prompt_tokens += request.shape.input_tokens;
+    station.cached_tokens += request.cached_tokens;
+  }
   if (Gate& gate = gate_of(request); gate.watches()) gate.on_first_token(own_view_of(request));
   owner_->on_first_token(request);
 }

@@ -23,6 +23,12 @@ void require_connected(const DeploymentSpec& spec, const RackContext& context,
   }
 }
 
+std::int64_t front_end_processes(const DeploymentSpec& spec) {
+  const LlmSpec* llm = spec.llm();
+  if (llm == nullptr || !llm->engine.front_end.processes) return INT64_MAX;
+  return static_cast<std::int64_t>(*llm->engine.front_end.processes) * llm->shard.data;
+}
+
 }  // namespace
 
 ReplicaSet::ReplicaSet(const DeploymentSpec& spec, const RackContext& context, ReplicaOwner& owner)
@@ -47,7 +53,8 @@ Station ReplicaSet::make_station(const DeploymentSpec& spec, const std::vector<N
       spec.traffic_class, context_.wiring};
   if (site.host) {
     const NodeId device = devices.front();
-    station.way = {device, *site.host, &context_.hosts->at(*site.host),
+    station.way = {device, *site.host,
+                   std::make_unique<FrontEnd>(context_.hosts->at(*site.host), front_end_processes(spec)),
                    context_.fabric->path(*site.host, device, site.traffic_class),
                    context_.fabric->path(device, *site.host, site.traffic_class)};
   }
@@ -94,7 +101,8 @@ QueueView ReplicaSet::load(bool in_detail, std::optional<std::size_t> replica) c
 }
 
 bool ReplicaSet::every_replica_has_host() const {
-  return std::ranges::all_of(stations_, [](const Station& station) { return station.way.cpu != nullptr; });
+  return std::ranges::all_of(stations_,
+                             [](const Station& station) { return station.way.front_end != nullptr; });
 }
 
 ReplicaUsage ReplicaSet::read_usage(std::size_t replica) {

@@ -11,6 +11,7 @@
 #include "models/engine/execution/llm_step.hpp"
 #include "models/engine/replica.hpp"
 #include "models/serving/admission/gate.hpp"
+#include "models/serving/front_end.hpp"
 #include "models/serving/rack_context.hpp"
 #include "models/serving/roster.hpp"
 
@@ -20,7 +21,7 @@ namespace racksim {
 struct HostWay {
   NodeId device = 0;
   NodeId host = 0;
-  HostCpu* cpu = nullptr;  ///< Null if no host reaches the device.
+  std::unique_ptr<FrontEnd> front_end;  ///< Null if no host reaches the device.
   PathId inbound{};
   PathId outbound{};
 };

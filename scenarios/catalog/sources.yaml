@@ -48,9 +48,6 @@ mi355x-scale: RCCL on 2-8 MI355X, Ahalperin/amd-dev:results at 169577ce
 bert: google-research/bert:README.md and modeling.py
 torchvision: pytorch/vision:torchvision/models/resnet.py, as quoted
 mlperf-dlrm: mlcommons/inference:recommendation/dlrm_v2/pytorch/python/main.py at 02822ca3
-atom-nightly: AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a
-atom-recipe: AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5
-inferencex: SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a
 blis: The BLIS project's vLLM runs on H100, inference-sim/training at ed5c1d26
 rocm-vllm: AMD's vLLM runs on MI300X, ROCm/vllm:docs/dev-docker/README.md at 68af0558 and f8c9a385
 aic-nvidia: NVIDIA's serving runs on H100 and H200, ai-dynamo/aiconfigurator:aic-core/src/aiconfigurator_core/systems/silicon_sample.csv at 095f58a5
@@ -76,9 +73,12 @@ start-up-logs: What is left unexplained in the start-up logs of vLLM and SGLang 
 qwen3-next-config: The model's config.json, as in alibaba/InferSim:hf_configs/qwen3-next-80B-A3B_config.json at f2293dab
 qwen3.8-config: The config.json of Qwen/Qwen3.8-Flash-Next at de4b8e4d on Hugging Face, by way of a public copy
 vllm-0.36: The default of vLLM 0.36.0 for this model, vllm-project/vllm at 770a0d5e
-vllm-source: vLLM 0.36.0, vllm-project/vllm at 770a0d5e, vllm/config/{parallel,attention}.py and vllm/distributed/device_communicators/custom_all_reduce.py
-sglang-source: sgl-project/sglang:python/sglang/srt/distributed/device_communicators/custom_all_reduce_v2.py at 01ab4da
-trtllm-source: NVIDIA/TensorRT-LLM:tensorrt_llm/_torch/distributed/ops.py at 00458fc2 and cpp/tensorrt_llm/common/customAllReduceUtils.h at 005b299
+vllm-source: vLLM 0.36.0, vllm-project/vllm at 770a0d5e, vllm/config/{parallel,attention,cache,vllm}.py, vllm/engine/arg_utils.py and vllm/distributed/device_communicators/custom_all_reduce.py
+sglang-source: sgl-project/sglang:python/sglang/srt/distributed/device_communicators/custom_all_reduce_v2.py at 01ab4da; srt/arg_groups and srt/managers/scheduler.py of release 1.0.1
+sglang-0.5.6: The defaults of SGLang 0.5.6, sgl-project/sglang
+vllm-0.12: The defaults of vLLM 0.12, vllm-project/vllm at 4fd9d6a85
+atom-source: ROCm/ATOM:atom/model_engine/{arg_utils,model_runner,prefill_delayer}.py at ffdf3bb5
+trtllm-source: NVIDIA/TensorRT-LLM:tensorrt_llm/_torch/distributed/ops.py at 00458fc2 and cpp/tensorrt_llm/common/customAllReduceUtils.h at 005b299; tensorrt_llm/llmapi/llm_args.py at fcd3f316
 aiter-source: ROCm/aiter:aiter/dist/device_communicators/custom_all_reduce.py at e4048607
 deepep: deepseek-ai/DeepEP:csrc/kernels/internode.cu and internode_ll.cu at 29d31c0
 mori: ROCm/mori:src/ops/dispatch_combine/internode_v1.cpp at 624002c8
@@ -107,3 +107,9 @@ aiter-pr5616: A contributor's times on 4 gfx1250, ROCm/aiter pull request 5616
 mooncake-vllm: Mooncake's hand-offs under vLLM on H800, kvcache-ai/Mooncake:docs/source/performance/vllm at 3b5a5941
 mooncake-sglang: Mooncake's hand-offs under SGLang on H20, kvcache-ai/Mooncake:docs/source/performance/sglang at 3b5a5941
 nvbandwidth-h800: Output of nvbandwidth 0.2 on 8 H800, in a public tutorial; not traced
+primus-roofline: AMD's measurements of one MI455X, AMD-AGI/Primus-Turbo:output/0930__roofline/REPORT.md at 93aeec2b
+aiter-gfx1250: AMD's tuning tables for MI455X, ROCm/aiter:aiter/configs at e4048607, 01c0d091, 2cb2df23 and 9b8c0af3
+inferencex-runs: SemiAnalysis's InferenceX runs, October 2025 to June 2026, as measurements/README.md cites them
+atom-runs: AMD's ATOM runs, ROCm/ATOM on gh-pages up to 526468ee
+atom-mi455x: AMD's ATOM runs on MI455X, ROCm/ATOM:recipes/455-CI up to 9de9edfe
+aisimulate: NVIDIA's kernel times, in the package aisimulate 0.13.0

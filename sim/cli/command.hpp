@@ -50,6 +50,7 @@ Command explain_command();
 Command size_command();
 Command probe_command();
 Command calibrate_command();
+Command validate_command();
 Command import_command();
 Command export_command();
 Command topology_command();

@@ -3,11 +3,12 @@
 #pragma once
 
 #include <compare>
+#include <concepts>
 #include <cstdint>
 
 namespace racksim {
 
-constexpr double real(std::int64_t count) { return static_cast<double>(count); }
+constexpr double real(std::integral auto count) { return static_cast<double>(count); }
 
 template <class Tag>
 struct Quantity {

@@ -67,6 +67,14 @@ struct Scenario {
   /// When the user's time zero is on the clock. As read it is the start; a lead-in puts it later.
   Instant zero;
 
+  /// Of what its deployment, or either of its pools, predicts.
+  [[nodiscard]] std::optional<ErrorBand> band_of(const WorkloadSpec& workload) const {
+    std::optional<ErrorBand> band = device_bases.at(workload.target).band;
+    if (band && deployments.at(workload.target).role == Role::prefill)
+      band->cover(device_bases.at(workload.target + 1).band.value_or(*band));
+    return band;
+  }
+
   /// A time on the clock as the user counts it. All of the lead-in is zero.
   [[nodiscard]] Instant from_zero(Instant at) const { return Instant{} + (std::max(at, zero) - zero); }
 };

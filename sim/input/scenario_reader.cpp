@@ -92,8 +92,8 @@ Scenario read_scenario(Node& root, std::uint64_t replication, Context& context) 
 
   if (system.misfit) throw LayoutError{*system.misfit};
   scenario.deployments = placement::lay_out(std::move(drafts), scenario.traffic, system, context);
-  for (const DeploymentSpec& spec : scenario.deployments)
-    scenario.device_bases.push_back(device_basis(spec, *top.field("deployments").node, *context.catalog));
+  scenario.device_bases =
+      device_bases(scenario.deployments, *top.field("deployments").node, *context.catalog);
   scenario.system_name = system.name;
   scenario.copies = system.copies;
   scenario.topology = std::move(system.topology);

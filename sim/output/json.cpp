@@ -11,15 +11,28 @@ namespace {
 
 constexpr int json_format = 1;
 
+Json interval_json(const std::optional<Interval>& interval) {
+  return interval ? Json::array({interval->low, interval->high}) : Json();
+}
+
+Json band_json(const WorkloadSummary& workload, Metric which) {
+  const MetricSummary& metric = workload.metric(which);
+  Json json{{"mean", interval_json(workload.band90(which, 0.5, metric.mean))}};
+  for (std::size_t i = 0; i < reported_percentiles.size() && reported_percentiles.at(i).has_interval; ++i) {
+    const ReportedPercentile& percentile = reported_percentiles.at(i);
+    json[std::string{percentile.name}] =
+        interval_json(workload.band90(which, percentile.fraction, metric.percentiles.at(i)));
+  }
+  return std::ranges::all_of(json, &Json::is_null) ? Json() : json;
+}
+
 Json metric_json(const MetricSummary& metric) {
   Json json{{"mean", or_null(metric.mean)}};
   Json intervals;
   for (std::size_t i = 0; i < reported_percentiles.size(); ++i) {
     const std::string name{reported_percentiles.at(i).name};
     json[name] = or_null(metric.percentiles.at(i));
-    const std::optional<Interval>& interval = metric.intervals.at(i);
-    if (reported_percentiles.at(i).has_interval)
-      intervals[name] = interval ? Json::array({interval->low, interval->high}) : Json();
+    if (reported_percentiles.at(i).has_interval) intervals[name] = interval_json(metric.intervals.at(i));
   }
   json["max"] = or_null(metric.max);
   json["ci95"] = std::ranges::all_of(intervals, &Json::is_null) ? Json() : intervals;
@@ -33,13 +46,15 @@ Json causes_json(const std::optional<CauseSeconds>& causes) {
   return json;
 }
 
-Json verdict_json(const ObjectiveVerdict& verdict) {
+Json verdict_json(const WorkloadSummary& workload, const ObjectiveVerdict& verdict) {
   const Objective& objective = verdict.objective;
   return {{"metric", metric_names.at(static_cast<std::size_t>(objective.metric))},
           {"percentile", objective.percentile},
           {"limit_s", objective.limit_s},
           {"value_s", verdict.value_s == HUGE_VAL ? Json() : or_null(verdict.value_s)},
-          {"met", verdict.met}};
+          {"met", verdict.met},
+          {"band90", interval_json(workload.band90(objective.metric, objective.fraction, verdict.value_s))},
+          {"in_doubt", workload.is_in_doubt(verdict)}};
 }
 
 Json workload_json(const WorkloadSummary& workload) {
@@ -55,11 +70,13 @@ Json workload_json(const WorkloadSummary& workload) {
   json["overloaded"] = workload.overloaded;
   json["slo_met"] = or_null(workload.slo_met);
   json["slo"] = Json::array();
-  for (const ObjectiveVerdict& verdict : workload.verdicts) json["slo"].push_back(verdict_json(verdict));
+  for (const ObjectiveVerdict& verdict : workload.verdicts)
+    json["slo"].push_back(verdict_json(workload, verdict));
   Json tail;
   for (std::size_t metric = 0; metric < metric_names.size(); ++metric) {
     const std::string name = std::string{metric_names.at(metric)} + "_s";
     json[name] = metric_json(workload.metrics.at(metric));
+    json[name]["band90"] = band_json(workload, static_cast<Metric>(metric));
     if (static_cast<Metric>(metric) != Metric::itl)
       tail[name] = causes_json(workload.metrics.at(metric).tail);
   }

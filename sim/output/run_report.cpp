@@ -60,8 +60,27 @@ std::string percentiles_of(const WorkloadSummary& workload) {
                                          too_short ? "it is too short" : workload.no_intervals_because);
 }
 
-/// Where the figure beside it does not show why.
-std::string_view why_missed(const ObjectiveVerdict& verdict) {
+std::string band_cell(const std::optional<Interval>& band) {
+  return band ? fmt::format("{} to {}", format_seconds(band->low), format_seconds(band->high)) : "n/a";
+}
+
+std::string bands_of(const WorkloadSummary& workload) {
+  if (!workload.band) return "";
+  std::vector<GridRow> rows{{"A real system, 9 times in 10", "p50", "p99"}};
+  for (std::size_t index = 0; index < (workload.has_tokens ? metric_names.size() : 1); ++index) {
+    const auto metric = static_cast<Metric>(index);
+    const auto& percentiles = workload.metric(metric).percentiles;
+    rows.push_back({fmt::format("  {}", metric_titles.at(index)),
+                    band_cell(workload.band90(metric, 0.5, percentiles[0])) + " ",
+                    band_cell(workload.band90(metric, 0.99, percentiles[2]))});
+  }
+  return "\n" + render_grid(rows);
+}
+
+/// What the figure beside it does not show.
+std::string remark_on(const WorkloadSummary& workload, const ObjectiveVerdict& verdict) {
+  if (workload.is_in_doubt(verdict))
+    return fmt::format("in doubt: a real system may well {} it", verdict.met ? "miss" : "meet");
   if (verdict.value_s == HUGE_VAL) return "too many requests did not complete";
   const bool within = verdict.value_s && *verdict.value_s <= verdict.objective.limit_s;
   return within && !verdict.met ? "the load cannot be sustained" : "";
@@ -75,7 +94,7 @@ std::string verdicts_of(const WorkloadSummary& workload) {
                     fmt::format("{} {}", metric_titles.at(static_cast<std::size_t>(objective.metric)),
                                 objective.percentile),
                     seconds_cell(verdict.value_s), "limit " + format_seconds(objective.limit_s),
-                    std::string{why_missed(verdict)}});
+                    remark_on(workload, verdict)});
   }
   return rows.empty() ? "" : "\n" + render_grid(rows);
 }
@@ -226,11 +245,32 @@ std::string run_report(const Scenario& scenario, const RunResult& result) {
       "{}; seed {}; {} simulated{}\n", system_line(scenario), result.seed, format_seconds(result.simulated_s),
       result.lead_in_s > 0 ? " after a lead-in of " + format_seconds(result.lead_in_s) : "");
   for (const WorkloadSummary& workload : result.workloads) {
-    text += fmt::format("\nWorkload {}\n{}\n{}{}{}", workload.name, counts_of(workload),
-                        percentiles_of(workload), verdicts_of(workload), tail_of(workload));
+    text +=
+        fmt::format("\nWorkload {}\n{}\n{}{}{}{}", workload.name, counts_of(workload),
+                    percentiles_of(workload), bands_of(workload), verdicts_of(workload), tail_of(workload));
   }
   return text + deployments_of(result) + traffic_of(result) + busiest("Busiest links", result.busiest_links) +
          busiest("Busiest devices", result.busiest_devices) + power_report(result);
+}
+
+std::string projection_report(const RunResult& latest, const RunResult& mature) {
+  std::vector<GridRow> rows{{"", "", "as measured now", "mature, projected"}};
+  for (std::size_t index = 0; index < latest.workloads.size(); ++index) {
+    const WorkloadSummary& now = latest.workloads[index];
+    const WorkloadSummary& later = mature.workloads[index];
+    if (!now.has_tokens) continue;
+    for (const Metric metric : {Metric::ttft, Metric::tpot}) {
+      rows.push_back({metric == Metric::ttft ? now.name : "",
+                      fmt::format("{} p99", metric_titles.at(static_cast<std::size_t>(metric))),
+                      seconds_cell(now.metric(metric).percentiles[2]),
+                      seconds_cell(later.metric(metric).percentiles[2])});
+    }
+    rows.push_back({"", "goodput", rate_cell(now.goodput_per_s), rate_cell(later.goodput_per_s)});
+    if (now.slo_met)
+      rows.push_back({"", "SLO", *now.slo_met ? "met" : "MISSED", later.slo_met == true ? "met" : "MISSED"});
+  }
+  return "\nThe software on this device is young; `software: mature` gives the projection in full\n" +
+         render_grid(rows, 2);
 }
 
 std::string plan_report(const Scenario& scenario, const Plan& plan) {

@@ -1,6 +1,7 @@
 #include "sim/run/result.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace racksim {
 
@@ -14,10 +15,31 @@ bool RunResult::missed_an_slo() const {
       workloads, [](const WorkloadSummary& workload) { return !workload.slo_met.value_or(true); });
 }
 
+std::optional<Interval> WorkloadSummary::band90(Metric which, double percentile,
+                                                std::optional<double> value) const {
+  if (!band || !value || std::isinf(*value)) return std::nullopt;
+  const double factor = band->of(static_cast<std::size_t>(which), percentile);
+  return Interval{*value / factor, *value * factor};
+}
+
+bool WorkloadSummary::is_in_doubt(const ObjectiveVerdict& verdict) const {
+  const Objective& objective = verdict.objective;
+  const std::optional<Interval> range = band90(objective.metric, objective.fraction, verdict.value_s);
+  return range && (verdict.met ? range->high > objective.limit_s
+                               : range->low <= objective.limit_s && verdict.value_s > objective.limit_s);
+}
+
 bool RunResult::is_extrapolated() const {
   return std::ranges::any_of(deployments, [](const DeploymentSummary& deployment) {
     return deployment.basis.calibration == Footing::extrapolated;
   });
+}
+
+bool WorkloadSummary::has_verdict_in_doubt() const {
+  const auto in_doubt = [this](const ObjectiveVerdict& each) { return is_in_doubt(each); };
+  return std::ranges::any_of(verdicts, in_doubt) &&
+         std::ranges::all_of(verdicts,
+                             [&](const ObjectiveVerdict& each) { return each.met || in_doubt(each); });
 }
 
 MetricSummary summarise(const Series& series, std::optional<double> lifetimes) {

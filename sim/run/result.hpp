@@ -53,7 +53,15 @@ struct WorkloadSummary {
   bool overloaded = false;
   std::string no_intervals_because;  ///< Empty if one run can give them.
   std::int64_t attempts = 0;         ///< Retries and hedges included.
+  std::optional<ErrorBand> band;
 
+  /// Where a real system would have that figure nine times in ten; none with given times.
+  [[nodiscard]] std::optional<Interval> band90(Metric which, double percentile,
+                                               std::optional<double> value) const;
+  /// Whether that band holds the limit, so that a real system may well have the other verdict.
+  [[nodiscard]] bool is_in_doubt(const ObjectiveVerdict& verdict) const;
+  /// Of the SLO as a whole: a miss is in doubt only if every missed objective is.
+  [[nodiscard]] bool has_verdict_in_doubt() const;
   /// For a load that cannot be sustained, whatever its requests saw.
   void miss_slo();
 

@@ -237,7 +237,7 @@ class Simulation final : private LoadedRack {
       last_reported_ = now();
       ++in_flight_;
       if (!scenario().faults.empty()) unanswered_.emplace(ticket.id, Unanswered{ticket, shape, now()});
-      history.note_arrival(shape, target_of(workload));
+      history.note_arrival(target_of(workload));
       to_review_.push_back(workload);
     } else if (now() >= scenario().zero) {
       bound_unreported();
@@ -314,6 +314,7 @@ class Simulation final : private LoadedRack {
     }
     summary.overloaded = caveats_.overloaded(workload) || caveats_.collapses(workload);
     summary.no_intervals_because = because;
+    summary.band = scenario().band_of(scenario().workloads[workload]);
     if (summary.overloaded && !is_whole()) summary.miss_slo();
     return summary;
   }

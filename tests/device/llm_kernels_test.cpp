@@ -24,7 +24,7 @@ TEST_CASE("a chunk and decodes in one step read the weights once") {
 
 TEST_CASE("the roofline gives an operator the time of its slower limit") {
   const DeviceSpec device = perfect_device();
-  const auto model = make_roofline(device, {.launch_overhead_s = 1e-6});
+  const auto model = make_roofline(device, {.fixed = {.launch_s = 1e-6}});
   const Matrix weights{8192, 8192};
   CHECK(model->time(op::Gemm{1, weights}).total() == near(2 * weights.elements() / 2e12, 0.01));
   CHECK(model->time(op::Gemm{65536, weights}).total() == near(2 * 65536 * weights.elements() / 100e12, 0.02));
@@ -77,7 +77,7 @@ TEST_CASE("an engine's kernel speeds stretch only their own kernels") {
 TEST_CASE("each of a step's kernels pays the engine's launch overhead") {
   const DeviceSpec device = perfect_device();
   LlmKernels plain{device, {small_llama()}, {}};
-  LlmKernels slow{device, {small_llama()}, {.launch_overhead_s = 1e-6}};
+  LlmKernels slow{device, {small_llama()}, {.fixed = {.launch_s = 1e-6}}};
   CHECK(slow.lowering().launches() ==
         32 * (4 + 5));  // Four products; two norms, rotary embedding, attention and gate.
   CHECK(slow.layers(1).total() - plain.layers(1).total() == near(288e-6, 1e-9));

@@ -43,7 +43,7 @@ void read_as_topology(const std::filesystem::path& file, const Catalog& catalog)
 }
 
 void read_as_measurements(const std::filesystem::path& file) {
-  const auto measured = unless_refused([&] { return read_measurements(file); });
+  const auto measured = unless_refused([&] { return read_measurements(file, {}); });
   if (!measured) return;
   for (const Measurement& row : measured->rows) {
     for (const auto& [column, number] : row.numbers)

@@ -13,8 +13,8 @@ double gemm_flops_in(const OpList& list) {
     for (const LlmOp& each : group.ops) {
       if (const auto* gemm = std::get_if<op::Gemm>(&each))
         flops += group.layers * 2 * gemm->rows * gemm->matrix.elements();
-      if (const auto* grouped = std::get_if<op::GroupedGemm>(&each))
-        flops += group.layers * 2 * grouped->rows_each * grouped->experts * grouped->matrix.elements();
+      if (const auto* experts = std::get_if<op::Experts>(&each))
+        flops += group.layers * 2 * experts->load.rows * (experts->up.elements() + experts->down.elements());
     }
   }
   return flops;

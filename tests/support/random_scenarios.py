@@ -30,6 +30,20 @@ SMALL_ENCODER = {
 }
 
 
+TUNED_ENGINES = [
+    {"base": "vllm", "prompts_first": True},
+    {"base": "sglang", "receive_interval": 5, "stream_interval": 4},
+    {
+        "base": "trtllm",
+        "prefill_hold_steps": 6,
+        "prefill_hold_fill": "80%",
+        "stream_interval": 3,
+        "graph_max_batch": 4,
+    },
+    {"base": "ideal", "receive_interval": 3, "prefill_hold_steps": 4, "prefill_hold_fill": "50%"},
+]
+
+
 def write_scenario(seed, folder):
     """Writes the seed's scenario and its data files, and returns the scenario's path."""
     maker = ScenarioMaker(seed)
@@ -194,26 +208,31 @@ class ScenarioMaker:
         if self.chance():
             cache["offload"] = {"to": self.tier(), "capacity": self.pick("20 MB", "10 GB")}
             if "prefix_cache" not in cache:
-                cache |= self.some(preemption=["recompute"])
+                cache["preemption"] = self.pick("swap", "swap", "recompute")
         deployment = {
             "model": model,
             "parallel": parallel,
             "kv_cache": cache,
             "batching": {"max_batch": self.pick(2, 8, 64), "max_tokens": self.pick(32, 256, 4096)},
             **self.some(
-                engine=["ideal", "sglang", "trtllm", "atom", {"base": "vllm", "prompts_first": True}],
+                engine=["ideal", "sglang", "trtllm", "atom", *TUNED_ENGINES],
                 precision=[
                     "fp16",
                     {"weights": "int4", "kv": "fp8"},
                     {"weights": "nvfp4", "attention": "fp8"},
                 ],
-                speculation=[{"tokens": 3, "acceptance": "60%"}, {"tokens": 1, "acceptance": "100%"}],
+                speculation=[
+                    {"tokens": 3, "acceptance": "60%"},
+                    {"tokens": 1, "acceptance": "100%"},
+                    {"tokens": 2, "accepted_length": 2, "method": "eagle3"},
+                ],
             ),
         }
         if parallel.get("expert") == ranks and "data" in parallel:
             deployment |= self.some(
                 exchange=["mori", "deepep-normal", "ideal"], decode_exchange=["deepep-low-latency"]
             )
+            deployment |= self.some(overlap=["two_batch"])
         if self.chance(self.busy / 2):
             deployment["memory"] = {"weights": {"tier": self.tier(), "share": "2%"}}
         if 2 * width <= room and self.chance():

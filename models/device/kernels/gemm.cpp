@@ -76,6 +76,7 @@ struct Parts {
   double read_s = 0;
   double write_s = 0;
   double walk_s = 0;
+  double fixed_s = 0;
 };
 
 Parts parts_of(const DeviceSpec& device, const GemmShape& shape) {
@@ -83,12 +84,13 @@ Parts parts_of(const DeviceSpec& device, const GemmShape& shape) {
   const GemmConstants& gemm = device.architecture.gemm;
   const Widths widths = widths_of(device, shape);
   const FlopRate rate = gemm_rate(device, shape.weights);
-  return {
-      .arithmetic_s = gemm_flops(shape) / rate,
-      .tiled_s = tiled_seconds(device, shape, widths, rate),
-      .read_s = read_seconds(device, operand_bytes(shape, widths)),
-      .write_s = result_bytes(shape, widths) / (device.memory_bandwidth * gemm.write_efficiency),
-      .walk_s = std::min(shape.k * widths.weight / kibibyte * gemm.depth_latency_s, gemm.split_latency_s)};
+  return {.arithmetic_s = gemm_flops(shape) / rate,
+          .tiled_s = tiled_seconds(device, shape, widths, rate),
+          .read_s = read_seconds(device, operand_bytes(shape, widths)),
+          .write_s = result_bytes(shape, widths) / (device.memory_bandwidth * gemm.write_efficiency),
+          .walk_s = std::min(shape.k * widths.weight / kibibyte * gemm.depth_latency_s, gemm.split_latency_s),
+          .fixed_s =
+              device.architecture.kernel_overhead_s + (widths.activation < 2 ? gemm.scaling_overhead_s : 0)};
 }
 
 }  // namespace
@@ -107,12 +109,12 @@ KernelTime gemm_time(const DeviceSpec& device, const GemmShape& shape) {
   const double exposed = device.architecture.gemm.exposed_share;
   const KernelTime unhidden = parts.arithmetic_s < parts.read_s ? KernelTime{exposed * parts.arithmetic_s, 0}
                                                                 : KernelTime{0, exposed * parts.read_s};
-  return fixed_cost(device) + loop + unhidden + KernelTime{0, waiting_s + parts.write_s};
+  return loop + unhidden + KernelTime{parts.fixed_s, waiting_s + parts.write_s};
 }
 
 KernelLimits gemm_limits(const DeviceSpec& device, const GemmShape& shape) {
   const Parts parts = parts_of(device, shape);
-  return {parts.tiled_s, parts.read_s + parts.write_s, device.architecture.kernel_overhead_s + parts.walk_s};
+  return {parts.tiled_s, parts.read_s + parts.write_s, parts.fixed_s + parts.walk_s};
 }
 
 FlopRate gemm_rate(const DeviceSpec& device, Precision weights) {

@@ -7,7 +7,7 @@
 //   time  = fixed cost + hypot(smooth max(units, reading), walk)
 //           + exposed share x min(arithmetic, reading) + writing
 //
-// Left out: quantising the activations, the cost of scaling and widening narrow weights, and the
+// Left out: quantising the activations, widening narrow weights, and the
 // shapes for which a library has no good kernel.
 #pragma once
 

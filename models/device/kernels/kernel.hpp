@@ -11,13 +11,17 @@ namespace racksim {
 struct KernelTime {
   double compute = 0;
   double memory = 0;
+  double arithmetic =
+      0;  ///< What its products would take at the peak. It sets power, and is no part of the total.
 
   [[nodiscard]] double total() const { return compute + memory; }
   KernelTime& operator+=(const KernelTime& other) { return *this = *this + other; }
   friend KernelTime operator+(KernelTime a, KernelTime b) {
-    return {a.compute + b.compute, a.memory + b.memory};
+    return {a.compute + b.compute, a.memory + b.memory, a.arithmetic + b.arithmetic};
   }
-  friend KernelTime operator*(KernelTime a, double times) { return {a.compute * times, a.memory * times}; }
+  friend KernelTime operator*(KernelTime a, double times) {
+    return {a.compute * times, a.memory * times, a.arithmetic * times};
+  }
 };
 
 /// What each limit would take if it were the only one.

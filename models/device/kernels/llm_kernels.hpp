@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "models/device/kernels/kernel_model.hpp"
+#include "models/device/kernels/measured_kernels.hpp"
 
 namespace racksim {
 
@@ -14,9 +14,9 @@ class LlmKernels {
  public:
   /// `device` must outlive this.
   LlmKernels(const DeviceSpec& device, const LlmShard& shard, const EngineSpec& engine,
-             Pass pass = Pass::model)
+             Pass pass = Pass::model, const MeasuredKernels& measured = {})
       : lowering_{shard, arithmetic_on(device, shard), pass},
-        model_{make_roofline(device, engine)},
+        model_{make_kernel_model(device, engine, measured)},
         divides_queries_{shard.tensor > 1 && lowering_.resharding_layers() > 0 &&
                          std::ranges::count(engine.sparse_query_sharding, device.architecture.name) > 0} {}
 

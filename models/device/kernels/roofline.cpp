@@ -7,14 +7,26 @@
 namespace racksim {
 namespace {
 
-GemmShape gemm_shape(double rows, const Matrix& matrix, const WeightFormat& format, double batch) {
-  return {rows, matrix.outputs, matrix.inputs, format.activations, batch, format.bytes()};
+/// Engines merge about half of the element-wise kernels into their neighbours.
+constexpr double unfused_share = 0.5;
+
+/// The rows that an expert's last tile wastes. A kernel picks small tiles for few rows, and at most 128.
+double padding_rows(double rows, const Architecture& architecture) {
+  constexpr double largest_tile = 128;
+  return (architecture.matrix_rows + largest_tile * rows / (rows + largest_tile)) / 2;
 }
+
+/// One scale for a whole matrix or row adds next to nothing to its 8 bits.
+bool has_block_scales(const WeightFormat& format) { return format.bits > 8.001; }
 
 class Roofline final : public KernelModel {
  public:
   Roofline(const DeviceSpec& device, const EngineSpec& engine)
-      : device_{&device}, speeds_{engine.speeds}, launch_s_{engine.launch_overhead_s} {}
+      : device_{&device},
+        speeds_{engine.speeds},
+        fixed_{engine.fixed},
+        narrow_prefill_{engine.narrow_prefill_attention},
+        kernel_s_{device.architecture.kernel_overhead_s * fixed_.kernel_share} {}
 
   [[nodiscard]] KernelTime time(const LlmOp& op) const override {
     return std::visit([this](const auto& each) { return time_of(each); }, op);
@@ -25,69 +37,107 @@ class Roofline final : public KernelModel {
   struct AttentionTimes {
     const AttentionWork* of = nullptr;
     double pair = 0;
+    double absorbed_pair = 0;  ///< In a prompt that is worked on the latents.
     double decode_pair = 0;
     double expansion = 0;
-    double token_read = 0;
-    double gathered_pair = 0;
+    double prompt_read = 0;
+    double decode_read = 0;
+    double padding = 1;
     double gathered_read = 0;
     double scores = 0;
+    double tiling = 0;  ///< For each query of a prompt: the masked pairs of its tiles, and their fixed cost.
+    double arithmetic_share = 0;  ///< Of a prompt's pair.
   };
 
-  [[nodiscard]] KernelTime time_of(const op::Launches& op) const { return {op.kernels * launch_s_, 0}; }
+  [[nodiscard]] KernelTime time_of(const op::Launches& op) const {
+    return {op.kernels * fixed_.launch_s + op.attention * fixed_.attention_s + op.latent * fixed_.latent_s +
+            op.indexers * fixed_.indexer_s + op.sparse * fixed_.sparse_s +
+            op.recurrent * fixed_.recurrence_s};
+  }
 
   [[nodiscard]] KernelTime time_of(const op::Elementwise& op) const {
-    return small_kernels(op.kernels) + KernelTime{0, read_seconds(*device_, op.moved)};
+    return {op.kernels * unfused_share * kernel_s_,
+            reading(read_seconds(*device_, op.moved) / speeds_.elementwise, op.moved)};
   }
 
   [[nodiscard]] KernelTime time_of(const op::Gemm& op) const {
-    return gemm_time(*device_, gemm_shape(op.rows, op.matrix, op.format, op.copies)) * (1 / speeds_.gemm);
+    const GemmShape shape{op.rows,   op.matrix.outputs, op.matrix.inputs, op.format.activations,
+                          op.copies, op.format.bytes()};
+    const double width = element_bytes(op.format.activations);
+    double speed = width < 1 ? speeds_.gemm_4bit : 1;
+    if (width == 1) speed = has_block_scales(op.format) ? speeds_.gemm_block : speeds_.gemm_8bit;
+    const KernelTime tuned = gemm_time(*device_, shape);
+    const KernelTime own{(tuned.compute - fixed_cost(*device_).compute) / (speeds_.gemm * speed),
+                         tuned.memory / (speeds_.gemm * speeds_.gemm_read)};
+    const double arithmetic_s = gemm_flops(shape) / peak_for(*device_, shape.weights);
+    const double least_s = reading(arithmetic_s, gemm_bytes(*device_, shape));
+    return own * std::max(1.0, least_s / own.total()) + KernelTime{kernel_s_, 0, arithmetic_s};
   }
 
-  [[nodiscard]] KernelTime time_of(const op::GroupedGemm& op) const {
-    const GemmShape shape = gemm_shape(op.rows_each, op.matrix, op.format, op.experts);
-    const double slower_s =
-        gemm_flops(shape) / gemm_rate(*device_, shape.weights) * (1 / speeds_.experts - 1);
-    return gemm_time(*device_, shape) + KernelTime{slower_s, 0};
+  [[nodiscard]] KernelTime time_of(const op::Experts& op) const {
+    const auto [rows, touched] = op.load;
+    const double weights = op.up.elements() + op.down.elements();
+    const double width = element_bytes(op.format.activations);
+    double speed = op.format.bytes() < 2 ? speeds_.experts_widened : 1;
+    if (width < 2) speed = width < 1 ? speeds_.experts_4bit : speeds_.experts_8bit;
+    const double read_speed = speeds_.expert_read * (op.format.bytes() < 1 ? speeds_.narrow_expert_read : 1);
+    const Flops padded{2 * weights * (rows + touched * padding_rows(rows / touched, device_->architecture))};
+    const Bytes read{touched * weights * op.format.bytes()};
+    const FlopRate peak = peak_for(*device_, op.format.activations);
+    const FlopRate rate =
+        std::min(peak, gemm_rate(*device_, op.format.activations) * speeds_.experts * speed);
+    // Each row is gathered, gated, written and summed.
+    const Bytes moved{rows *
+                      (op.up.inputs * width + 2 * (op.up.outputs + op.down.inputs + 2 * op.down.outputs))};
+    return overlap(padded / rate, reading(read_seconds(*device_, read) / read_speed, read)) +
+           time_of(op::Elementwise{small_expert_kernels, moved}) +
+           KernelTime{2 * kernel_s_ + fixed_.experts_s, 0, Flops{2 * weights * rows} / peak};
   }
 
   // Latent attention either expands the cached tokens again or works on the latents, whichever is quicker.
   [[nodiscard]] KernelTime time_of(const op::PrefillAttention& op) const {
     const AttentionTimes& each = times_of(*op.work);
-    const double read_s = (op.cached + op.own) * each.token_read;
+    const double read_s = (op.cached + op.own) * each.prompt_read;
     const double pairs = op.pairs / op.shards;
     // Fewer queries with more heads each are the same arithmetic, but for the padding.
-    const double gathered_s = std::max(op.pairs * each.decode_pair, pairs * each.gathered_pair);
-    const KernelTime attending =
+    const double gathered_s = std::max(op.pairs, pairs * each.padding) * each.absorbed_pair;
+    KernelTime attending =
         op.gathers
-            ? overlap(gathered_s, std::max(read_s, pairs * each.gathered_read))
-            : overlap(std::min(pairs * each.pair + op.cached * each.expansion, pairs * each.decode_pair),
+            ? overlap(gathered_s, std::max(read_s, pairs * each.gathered_read)) *
+                  std::max(1.0, op.work->read.latent ? 1 / speeds_.sparse_attention : 1)
+            : overlap(std::min(pairs * each.pair + op.cached * each.expansion, pairs * each.absorbed_pair) +
+                          op.own / op.shards * each.tiling,
                       read_s);
-    return (attending + KernelTime{0, pairs * each.scores}) * (op.work->layers / speeds_.prompt_attention);
+    attending.arithmetic = pairs * each.pair * each.arithmetic_share;
+    return (attending + KernelTime{0, pairs * each.scores}) * op.work->layers;
   }
 
   [[nodiscard]] KernelTime time_of(const op::DecodeAttention& op) const {
     const AttentionTimes& each = times_of(*op.work);
     const KernelTime attending = op.work->read.reach == Reach::selection
-                                     ? overlap(op.queries * each.gathered_pair,
-                                               std::max(each.token_read, op.queries * each.gathered_read))
-                                     : overlap(op.queries * each.decode_pair, each.token_read);
-    return (attending + KernelTime{0, op.queries * each.scores}) *
-           (op.work->layers / speeds_.decode_attention);
+                                     ? overlap(op.queries * each.decode_pair * each.padding,
+                                               std::max(each.decode_read, op.queries * each.gathered_read))
+                                     : overlap(op.queries * each.decode_pair, each.decode_read);
+    return (attending + KernelTime{0, op.queries * each.scores}) * op.work->layers;
   }
 
   [[nodiscard]] KernelTime time_of(const op::PrefillScan& op) const {
-    const FlopRate rate = peak_for(*device_, op.work->precision) * device_->architecture.scan_efficiency;
+    const FlopRate rate = peak_for(*device_, op.work->precision) *
+                          std::min(1.0, device_->architecture.scan_efficiency * speeds_.recurrence);
     return KernelTime{op.work->update.per_prompt_token * op.tokens / rate * op.work->layers, 0} +
            time_of(op::DecodeUpdate{op.work});
   }
 
   [[nodiscard]] KernelTime time_of(const op::DecodeUpdate& op) const {
-    const Bandwidth rate = device_->memory_bandwidth * device_->architecture.state_efficiency;
+    const Bandwidth rate = device_->memory_bandwidth *
+                           std::min(1.0, device_->architecture.state_efficiency * speeds_.recurrence);
     return {0, op.work->update.state * ((1 + op.queries) * op.work->layers) / rate};
   }
 
-  /// Engines merge about half of such kernels into their neighbours.
-  [[nodiscard]] KernelTime small_kernels(double count) const { return fixed_cost(*device_) * (count / 2); }
+  /// An engine's kernel may beat the library's, but not the memory.
+  [[nodiscard]] double reading(double seconds, Bytes bytes) const {
+    return std::max(seconds, bytes / device_->memory_bandwidth);
+  }
 
   /// Remembered, since every prompt chunk asks.
   const AttentionTimes& times_of(const AttentionWork& work) const {
@@ -95,20 +145,43 @@ class Roofline final : public KernelModel {
       return *found;
     const CacheRead& read = work.read;
     const Architecture& architecture = device_->architecture;
-    const FlopRate rate = attention_rate(*device_, work.precision, read.head_dim);
-    // Where no other query has the same keys, only the heads fill a matrix instruction's rows.
-    const double padding = std::max(1.0, architecture.matrix_rows / read.heads_on_a_key);
-    return known_.emplace_back(
-        AttentionTimes{&work, read.per_pair / rate, read.per_decode_pair / rate,
-                       read.to_expand / gemm_rate(*device_, work.expansion),
-                       decode_read_seconds(*device_, read.per_token), read.per_decode_pair * padding / rate,
-                       read.per_token / (device_->memory_bandwidth * architecture.gather_speed),
-                       read_seconds(*device_, read.scores_per_pair)});
+    const auto rate = [&](Precision precision, double speed) {
+      return std::min(peak_for(*device_, precision),
+                      attention_rate(*device_, precision, read.head_dim) * speed);
+    };
+    const Precision cached = work.narrow_cache ? Precision::fp8 : work.precision;
+    const Precision in_prompt = narrow_prefill_ ? cached : work.precision;
+    const double indexing = read.scores_per_pair > Bytes{} ? speeds_.indexer : 1;
+    const FlopRate prompt_rate = rate(in_prompt, speeds_.prompt_attention * indexing);
+    const double decode_speed = speeds_.decode_attention * indexing;
+    const double read_s = decode_read_seconds(*device_, read.per_token);
+    const double masked_keys = architecture.query_tile * (read.reach == Reach::window ? 1 : 0.5);
+    const double tiles_of_a_query = read.per_pair.value / (4 * read.head_dim * architecture.query_tile);
+    return known_.emplace_back(AttentionTimes{
+        .of = &work,
+        .pair = read.per_pair / prompt_rate,
+        .absorbed_pair = read.per_decode_pair / prompt_rate,
+        .decode_pair =
+            read.per_decode_pair / rate(cached, decode_speed * (read.latent ? speeds_.latent_attention : 1)),
+        .expansion = read.to_expand / gemm_rate(*device_, work.expansion) / speeds_.gemm,
+        .prompt_read = reading(read_s / speeds_.prompt_attention, read.per_token),
+        .decode_read =
+            reading(read_s / (decode_speed * (read.latent ? speeds_.latent_read : 1)), read.per_token),
+        // Where no other query has the same keys, only the heads fill a matrix instruction's rows.
+        .padding = std::max(1.0, architecture.matrix_rows / read.heads_on_a_key),
+        .gathered_read = read.per_token / (device_->memory_bandwidth * architecture.gather_speed),
+        .scores =
+            reading(read_seconds(*device_, read.scores_per_pair) / speeds_.indexer, read.scores_per_pair),
+        .tiling = masked_keys * (read.per_pair / prompt_rate) +
+                  tiles_of_a_query * architecture.attention.tile_overhead_s / device_->units,
+        .arithmetic_share = prompt_rate / peak_for(*device_, in_prompt)});
   }
 
   const DeviceSpec* device_;
   KernelSpeeds speeds_;
-  double launch_s_;
+  FixedCosts fixed_;
+  bool narrow_prefill_;
+  double kernel_s_;
   mutable std::vector<AttentionTimes> known_;
 };
 

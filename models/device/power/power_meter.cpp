@@ -32,12 +32,16 @@ void PowerMeter::advance(Instant now, const Activity& work) {
     compute_s *= span_s / needed_s;
     memory_s *= span_s / needed_s;
   }
-  const Draw joules = point_.compute.at_full_speed * compute_s + point_.memory.at_full_speed * memory_s;
+  const double hidden_s =
+      std::clamp(work.hidden_arithmetic_s - totals_.work.hidden_arithmetic_s, 0.0, memory_s);
+  Draw joules = point_.compute.at_full_speed * compute_s + point_.memory.at_full_speed * memory_s;
+  joules.die_w += std::max(0.0, point_.compute.watts() - point_.memory.watts()) * hidden_s / throttle_.memory;
   thermal_.advance(span_s, joules * (1 / span_s), cooling_);
   totals_.joules += power_->idle_w * span_s + joules.total_w();
   totals_.clock_s += throttle_.compute * span_s;
   if (throttle_ != Throttle{}) totals_.throttled_s += work.busy_s - totals_.work.busy_s;
-  totals_.work = {work.busy_s, totals_.work.compute_s + compute_s, totals_.work.memory_s + memory_s};
+  totals_.work = {work.busy_s, totals_.work.compute_s + compute_s, totals_.work.memory_s + memory_s,
+                  totals_.work.hidden_arithmetic_s + hidden_s};
 }
 
 bool PowerMeter::govern(int looks) {

@@ -21,12 +21,13 @@ ContinuousBatcher::ContinuousBatcher(const ReplicaSpec& spec, LaneSite site,
                                      RequestObserver& observer)
     : spec_{spec.llm()},
       hands_off_{spec.role == Role::prefill},
-      schedule_{scheduler_for(spec)},
-      limits_{spec_->max_tokens, spec_->lane_batch(), spec_->speculation.queries()},
+      schedule_{scheduler_for(spec_->engine.scheduler)},
+      limits_{spec_->lane_tokens(),        spec_->lane_batch(),           spec_->speculation.queries(),
+              spec_->engine.prompts_first, spec_->engine.chunked_prefill, spec.role == Role::decode},
       observer_{&observer},
       lane_{spec, std::move(site), std::move(decoding), owner} {}
 
-bool ContinuousBatcher::add(Request& request, Instant now) {
+bool ContinuousBatcher::add(Request& request, Instant now, bool staged) {
   Sequence& sequence = request.sequence;
   sequence.last =
       hands_off_ ? 1
@@ -34,10 +35,15 @@ bool ContinuousBatcher::add(Request& request, Instant now) {
   const bool may_count = request.ticket.measured && sequence.last == request.shape.output_tokens;
   sequence.gaps_kept = may_count && (request.ticket.tenant->may_abandon || request.at_risk);
   sequence.gaps_counted = may_count && !sequence.gaps_kept;
+  lane_.longest_answer = std::max(lane_.longest_answer, sequence.last);
   lane_.waits.begin_wait(request, now);
   if (sequence.migrating) {
     lane_.waiting.resume(request);
     return true;
+  }
+  if (staged) {
+    lane_.waiting.stage(request);
+    return false;
   }
   lane_.waiting.add(request);
   return (lane_.waiting.size() == 1 || !lane_.waiting.is_fifo()) && running() < limits_.max_running;
@@ -52,15 +58,28 @@ void ContinuousBatcher::cancel(Request& request, Instant now) {
   }
 }
 
-std::int64_t ContinuousBatcher::plan(Instant now) {
+void ContinuousBatcher::count_prompts(PromptBacklog& backlog) const {
+  const LaneCounts counts = lane_.counts();
+  const bool has_prompt = counts.waiting > 0 && counts.running() < limits_.max_running;
+  ++backlog.ranks;
+  backlog.ranks_with_prompt += has_prompt ? 1 : 0;
+  backlog.tokens += has_prompt ? lane_.waiting.prompt_tokens(limits_.max_tokens) : 0;
+  backlog.budget += limits_.max_tokens;
+  backlog.decoding = backlog.decoding || counts.decoding > 0;
+  backlog.prefilling = backlog.prefilling || counts.prefilling > 0;
+}
+
+std::int64_t ContinuousBatcher::plan(Instant now, bool may_admit) {
   lane_.now = now;
   lane_.decoding->stall_until(now, Cause::kv_cache);
   if (std::exchange(lane_.has_cancelled, false)) lane_.drop_cancelled();
   // Reused, so that no step allocates.
   plan_.chunks.clear();
-  plan_.decodes = plan_.cache_bound = plan_.preempted = false;
+  plan_.decodes = plan_.cache_bound = plan_.preempted = plan_.may_change = false;
   chunks_.clear();
-  schedule_(limits_, lane_, plan_);
+  BatchLimits limits = limits_;
+  if (!may_admit) limits.max_running = 0;
+  schedule_(limits, lane_, plan_);
   lane_.waits.set_cache_bound(plan_.cache_bound, now);
 
   for (const std::int64_t tokens : plan_.chunks) {
@@ -72,12 +91,13 @@ std::int64_t ContinuousBatcher::plan(Instant now) {
   if (!plan_.decodes) return 0;
   // What a blocked queue offers next can change from step to step, as blocks are evicted and time passes.
   const bool may_unblock = plan_.cache_bound && (!lane_.waiting.is_fifo() || spec_->prefix_cache);
-  return plan_.preempted || may_unblock ? 1 : steps_that_fit();
+  return plan_.may_change || may_unblock ? 1 : steps_that_fit();
 }
 
 void ContinuousBatcher::advance(const StepRun& step_run, const Causes& decode_causes) {
   DecodeBatch& decoding = *lane_.decoding;
   if (!plan_.decodes) decoding.stall_until(step_run.end, Cause::interference);
+  lane_.steps_unpreempted += plan_.decodes ? step_run.steps : 0;
   const auto [filled, freed] = plan_.decodes ? decoding.advance(step_run, decode_causes) : BlockChange{};
   std::int64_t growth = filled - std::exchange(lane_.step_blocks, step_run.more ? decoding.blocks_for(1) : 0);
   if (freed > 0) lane_.memory.cache().take(std::exchange(growth, -freed));
@@ -91,20 +111,22 @@ void ContinuousBatcher::advance(const StepRun& step_run, const Causes& decode_ca
     request.sequence.prefilled += chunk.tokens;
     if (chunk.ends_prompt) {
       lane_.prefilling.erase(place);
-      end_prompt(request, step_run.end);
+      end_prompt(request, chunk, step_run.end);
     } else {
+      if (hands_off_ && request.sequence.last_sent == Instant{}) request.sequence.last_sent = step_run.end;
       ++next;
     }
   }
 }
 
 void ContinuousBatcher::audit() const {
-  ensure(lane_.accounts_for_its_blocks(spec_->layout), "every held KV block belongs to a request");
+  ensure(lane_.accounts_for_its_blocks(), "every held KV block belongs to a request");
   ensure(running() <= limits_.max_running, "a batch is within its limit");
 }
 
 std::int64_t ContinuousBatcher::steps_that_fit() const {
   std::int64_t most = std::min(lane_.decoding->longest_run(), most_steps_in_a_run);
+  if (most == 1) return 1;
   const std::int64_t available = lane_.memory.cache().free() + lane_.step_blocks;
   if (lane_.decoding->size() * spec_->layout.growth() * most <= available) return most;
   std::int64_t least = 1;
@@ -119,32 +141,44 @@ std::int64_t ContinuousBatcher::steps_that_fit() const {
   return least;
 }
 
-void ContinuousBatcher::end_prompt(Request& request, Instant now) {
+void ContinuousBatcher::end_prompt(Request& request, const Chunk& chunk, Instant now) {
   Sequence& sequence = request.sequence;
-  if (sequence.generated++ == 0) {
-    lane_.owner->on_first_token(request);
-  } else {
-    observer_->note_gap(request, now - sequence.last_token);
-  }
-  sequence.last_token = now;
   sequence.migrating = false;
+  if (sequence.generated == 0) lane_.owner->on_first_token(request);
+  if (hands_off_ && request.shape.output_tokens > 1) {
+    hand_off(request, chunk, now);
+    return;
+  }
+  if (sequence.generated++ == 0) {
+    sequence.last_sent = now;
+  } else {
+    observer_->note_steps(request, 1, now, spec_->engine.front_end.stream_interval,
+                          sequence.generated == sequence.last);
+  }
   if (sequence.generated == sequence.last) {
     retire(request);
   } else {
     lane_.memory.share(request, cached_tokens(request));
-    lane_.decoding->join(request);
+    lane_.decoding->join(request, now);
   }
 }
 
-void ContinuousBatcher::retire(Request& request) {
-  const bool answered = request.sequence.last == request.shape.output_tokens;
-  lane_.memory.share(request, cached_tokens(request));
-  if (hands_off_ && !answered) {
-    lane_.memory.park(request, cached_tokens(request), cached_tokens(request));
-  } else {
-    lane_.memory.release(request, cached_tokens(request));
+void ContinuousBatcher::hand_off(Request& request, const Chunk& chunk, Instant now) {
+  const std::int64_t prompt = request.shape.input_tokens;
+  lane_.memory.share(request, prompt);
+  lane_.memory.park(request, prompt - 1, prompt);
+  if (spec_->engine.streams_cache && request.sequence.last_sent > Instant{}) {
+    request.sequence.source->sent_ahead = chunk.cached;
+    request.sequence.source->head_start = now - request.sequence.last_sent;
   }
-  lane_.owner->on_served(request, answered || hands_off_ ? Ending{} : outgrown(*spec_));
+  lane_.owner->on_served(request, {});
+}
+
+void ContinuousBatcher::retire(Request& request) {
+  lane_.memory.share(request, cached_tokens(request));
+  lane_.memory.release(request, cached_tokens(request));
+  lane_.owner->on_served(request,
+                         request.sequence.last == request.shape.output_tokens ? Ending{} : outgrown(*spec_));
 }
 
 }  // namespace racksim

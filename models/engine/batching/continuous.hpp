@@ -1,5 +1,6 @@
 // Continuous batching for one lane: has its scheduler choose each step, and moves the sequences on when the
-// step ends. The step that ends a prompt emits the first token.
+// step ends. The step that ends a prompt emits the first token, except in a prefill pool: there the decode
+// pool computes the prompt's last token again, and the client hears from it.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "models/engine/batching/lane.hpp"
+#include "models/engine/scheduler/prefill_hold.hpp"
 #include "models/neural/lowering.hpp"
 
 namespace racksim {
@@ -20,13 +22,15 @@ class ContinuousBatcher {
   ContinuousBatcher(const ReplicaSpec& spec, LaneSite site, std::unique_ptr<DecodeBatch> decoding,
                     ReplicaOwner& owner, RequestObserver& observer);
 
-  /// Returns whether the next step may now differ from what was planned.
-  bool add(Request& request, Instant now);
+  /// Returns whether the next step may now differ from what was planned. A `staged` request is not yet seen.
+  bool add(Request& request, Instant now, bool staged);
   /// A waiting request ends now, and a running one before the next step.
   void cancel(Request& request, Instant now);
 
   /// Chooses the next step, and returns how many like it may run back to back; 0 if it has none to run.
-  std::int64_t plan(Instant now);
+  std::int64_t plan(Instant now, bool may_admit);
+  /// Adds its part.
+  void count_prompts(PromptBacklog& backlog) const;
   /// They are of the lane's oldest prefilling requests.
   [[nodiscard]] std::span<const Chunk> chunks() const { return chunks_; }
   /// The sequences that get a token from that step, their context, and what each step of a run adds to it.
@@ -42,7 +46,9 @@ class ContinuousBatcher {
   [[nodiscard]] Lane& lane() { return lane_; }
   [[nodiscard]] const Lane& lane() const { return lane_; }
   [[nodiscard]] std::int64_t running() const { return lane_.counts().running(); }
-  [[nodiscard]] std::int64_t waiting() const { return lane_.counts().waiting; }
+  [[nodiscard]] std::int64_t waiting() const {
+    return lane_.counts().waiting + static_cast<std::int64_t>(lane_.waiting.staged());
+  }
   /// Whether it has work that waits for no flow.
   [[nodiscard]] bool has_work() const {
     return running() + waiting() > 0 && lane_.loading.empty() && !lends_cache();
@@ -58,7 +64,8 @@ class ContinuousBatcher {
 
  private:
   [[nodiscard]] std::int64_t steps_that_fit() const;
-  void end_prompt(Request& request, Instant now);
+  void end_prompt(Request& request, const Chunk& chunk, Instant now);
+  void hand_off(Request& request, const Chunk& chunk, Instant now);
   void retire(Request& request);
 
   const LlmSpec* spec_;

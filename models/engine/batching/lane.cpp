@@ -1,21 +1,27 @@
 #include "models/engine/batching/lane.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <tuple>
 #include <utility>
 
 namespace racksim {
 
 Lane::Lane(const ReplicaSpec& spec, LaneSite site, std::unique_ptr<DecodeBatch> batch,
            ReplicaOwner& its_owner)
-    : owner{&its_owner},
+    : layout{&spec.llm()->layout},
+      owner{&its_owner},
       memory{*spec.llm(), std::move(site)},
       waiting{spec.queue},
       decoding{std::move(batch)} {}
 
-bool Lane::admit_next() {
+bool Lane::admit_next(const Headroom& headroom) {
   Request& request = waiting.next(now);
   const SharedPart part = memory.match(request);
   // Those on their way out come back first, so their blocks are not for the queue.
   if (!swapping_out.empty() || !memory.fits(request, part)) return false;
+  if (headroom.share > 0 && !leaves_headroom(request, part, headroom)) return false;
+  if (counts().running() == 0) steps_unpreempted = 0;
   waiting.remove(request);
   waits.end_wait(request, now);
   if (request.cancelled) {
@@ -33,26 +39,70 @@ bool Lane::admit_next() {
   return true;
 }
 
-void Lane::preempt_youngest() {
-  const bool decodes = prefilling.empty();
-  Request& youngest = decodes ? decoding->take_youngest() : *prefilling.back();
-  if (!decodes) prefilling.pop_back();
-  ++youngest.preemptions;
-  ++preemptions;
-  const auto on_out = [this, &youngest] {
-    std::erase(swapping_out, &youngest);
-    waiting.resume(youngest);
+bool Lane::leaves_headroom(const Request& request, const SharedPart& part, const Headroom& headroom) const {
+  const std::int64_t running = counts().running();
+  if (running == 0) return true;
+  const auto reserved = [&](std::int64_t left) {
+    return static_cast<std::int64_t>(std::ceil(headroom.share * real(std::min(left, headroom.most_tokens))));
   };
-  if (decodes && memory.swap_out(youngest, cached_tokens(youngest), on_out)) {
-    swapping_out.push_back(&youngest);
+  const std::int64_t most_each =
+      layout->growth() * blocks_holding(reserved(longest_answer), layout->block_size);
+  if (memory.fits(request, part, (running + 1) * most_each)) return true;
+  std::int64_t blocks = -step_blocks;
+  const auto add = [&](std::int64_t cached, std::int64_t left) {
+    blocks += layout->most_blocks(cached, cached + reserved(left)) - layout->blocks(cached);
+  };
+  const auto add_unstarted = [&](const Request* each) {
+    add(prompt_tokens(*each), each->sequence.last - each->sequence.generated - 1);
+  };
+  add_unstarted(&request);
+  std::ranges::for_each(loading, add_unstarted);
+  std::ranges::for_each(prefilling, add_unstarted);
+  decoding->visit([&](const Request& member, std::int64_t generated) {
+    add(member.shape.input_tokens + generated - 1, member.sequence.last - generated);
+  });
+  return memory.fits(request, part, std::max<std::int64_t>(0, blocks));
+}
+
+void Lane::preempt(Victim victim) {
+  const bool decodes = prefilling.empty();
+  Request* chosen = decodes ? nullptr : prefilling.back();
+  if (decodes) {
+    std::tuple<std::int64_t, std::int64_t, std::int64_t> worst{INT64_MIN, 0, 0};
+    decoding->visit([&](Request& member, std::int64_t generated) {
+      const std::int64_t seniority = member.sequence.seniority;
+      const auto order = victim == Victim::youngest
+                             ? std::tuple{seniority, seniority, seniority}
+                             : std::tuple{-generated, member.shape.input_tokens, seniority};
+      if (order < worst) return;
+      worst = order;
+      chosen = &member;
+    });
+    if (chosen == nullptr) report_bug("only a lane that runs something preempts");
+    decoding->take(*chosen);
+  } else {
+    prefilling.pop_back();
+  }
+  Request& request = *chosen;
+  ++request.preemptions;
+  ++preemptions;
+  steps_unpreempted = 0;
+  const auto on_out = [this, &request] {
+    std::erase(swapping_out, &request);
+    waiting.resume(request);
+  };
+  if (decodes && memory.swap_out(request, cached_tokens(request), on_out)) {
+    swapping_out.push_back(&request);
     return;
   }
-  memory.release(youngest, decodes ? cached_tokens(youngest) : prompt_tokens(youngest));
-  waiting.resume(youngest);
+  memory.release(request, decodes ? cached_tokens(request) : prompt_tokens(request));
+  waiting.resume(request);
 }
 
 void Lane::drop_cancelled() {
-  while (Request* request = decoding->take_cancelled()) {
+  for (Request* request : decoding->by_seniority()) {
+    if (!request->cancelled) continue;
+    decoding->take(*request);
     memory.release(*request, cached_tokens(*request));
     owner->on_served(*request, cancelled_ending);
   }
@@ -67,11 +117,14 @@ void Lane::drop_cancelled() {
   }
 }
 
-bool Lane::accounts_for_its_blocks(const KvLayout& layout) const {
-  std::int64_t count = decoding->count_blocks() + step_blocks + memory.cache().shared_held();
+bool Lane::accounts_for_its_blocks() const {
+  std::int64_t count = step_blocks + memory.cache().shared_held();
+  decoding->visit([&](const Request& member, std::int64_t generated) {
+    count += layout->blocks(member.shape.input_tokens + generated - 1) - member.sequence.shared.blocks;
+  });
   for (const auto* requests : {&prefilling, &loading}) {
     for (const Request* request : *requests)
-      count += layout.blocks(prompt_tokens(*request)) - request->sequence.shared.blocks;
+      count += layout->blocks(prompt_tokens(*request)) - request->sequence.shared.blocks;
   }
   return count + memory.leaving_blocks() == memory.cache().held();
 }

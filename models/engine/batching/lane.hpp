@@ -1,4 +1,4 @@
-// A data rank's micro-batch: its sequences, from waiting to decoding, and the KV blocks that they hold. It
+// A data rank's sequences, from waiting to decoding, and the KV blocks that they hold. It
 // carries out a scheduler's choices. A preempted sequence is swapped out, or else computed again.
 #pragma once
 
@@ -26,15 +26,23 @@ struct Lane final : LaneView {
   [[nodiscard]] std::int64_t prompt_left(std::size_t sequence) const override {
     return prompt_tokens(*prefilling[sequence]) - prefilling[sequence]->sequence.prefilled;
   }
+  [[nodiscard]] std::int64_t next_prompt() const override {
+    return memory.tokens_to_compute(waiting.next(now));
+  }
+  [[nodiscard]] std::int64_t calm_steps() const override { return steps_unpreempted; }
   void reserve_for_decoding(std::int64_t count) override { memory.cache().take(step_blocks = count); }
-  bool admit_next() override;
-  void preempt_youngest() override;
+  bool admit_next(const Headroom& headroom) override;
+  void preempt(Victim victim) override;
 
   /// Ends the running requests that have been cancelled.
   void drop_cancelled();
   /// Whether every held block belongs to a request.
-  [[nodiscard]] bool accounts_for_its_blocks(const KvLayout& layout) const;
+  [[nodiscard]] bool accounts_for_its_blocks() const;
+  /// Whether the request fits with that headroom, which its prompt alone does.
+  [[nodiscard]] bool leaves_headroom(const Request& request, const SharedPart& part,
+                                     const Headroom& headroom) const;
 
+  const KvLayout* layout;
   ReplicaOwner* owner;
   LaneMemory memory;
   WaitingQueue waiting;
@@ -47,6 +55,8 @@ struct Lane final : LaneView {
   std::int64_t step_blocks = 0;  ///< Taken for the tokens that the current step decodes.
   std::int64_t started = 0;
   std::int64_t preemptions = 0;
+  std::int64_t steps_unpreempted = 0;
+  std::int64_t longest_answer = 0;  ///< Of any request that it has had.
   bool has_cancelled = false;
 };
 

@@ -1,4 +1,5 @@
 // How a lane gives up its requests when its replica is lost or drained.
+#include <algorithm>
 #include <utility>
 
 #include "models/engine/batching/lane.hpp"
@@ -8,7 +9,8 @@ namespace racksim {
 void wipe(Lane& lane, Instant now) {
   for (Request* request : lane.waiting.take_all()) lane.waits.end_wait(*request, now);
   lane.decoding->stall_until(now, Cause::fault);
-  while (lane.decoding->size() > 0) lane.decoding->take_youngest();
+  const std::vector<Request*> members = lane.decoding->by_seniority();
+  std::for_each(members.rbegin(), members.rend(), [&](Request* member) { lane.decoding->take(*member); });
   for (auto* moving : {&lane.loading, &lane.swapping_out}) {
     for (Request* request : std::exchange(*moving, {})) lane.memory.stop_moving(*request);
   }
@@ -50,8 +52,9 @@ void evacuate(Lane& lane, Instant now) {
     lane.prefilling.pop_back();
     send_away(request, request.sequence.prefilled, prompt_tokens(request));
   }
-  while (lane.decoding->size() > 0) {
-    Request& request = lane.decoding->take_youngest();
+  for (std::vector<Request*> members = lane.decoding->by_seniority(); !members.empty(); members.pop_back()) {
+    Request& request = *members.back();
+    lane.decoding->take(request);
     send_away(request, cached_tokens(request), cached_tokens(request));
   }
   for (Request* request : lane.waiting.take_all()) {

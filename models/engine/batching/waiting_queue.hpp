@@ -1,11 +1,12 @@
 // Requests that wait to start, in the deployment's chosen order. Those that were preempted go before all
-// others.
+// others. A new one may first be staged: the engine has yet to poll for it, or has planned its next step.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <utility>
+#include <vector>
 
 #include "models/engine/replica_spec.hpp"
 #include "models/engine/request.hpp"
@@ -18,6 +19,8 @@ class WaitingQueue {
 
   [[nodiscard]] bool empty() const { return fresh_.empty() && resumed_.empty(); }
   [[nodiscard]] std::size_t size() const { return fresh_.size() + resumed_.size(); }
+  /// Those are not counted in `size`.
+  [[nodiscard]] std::size_t staged() const { return staged_.size(); }
   /// Whether `next` changes only when a request is taken.
   [[nodiscard]] bool is_fifo() const { return spec_.order == QueueOrder::fifo; }
 
@@ -27,6 +30,27 @@ class WaitingQueue {
     } else {
       fresh_.push_back(&request);
     }
+  }
+
+  void stage(Request& request) { staged_.push_back(&request); }
+  /// The staged requests are seen, and the next `release` adds them.
+  void poll() { polled_ = staged_.size(); }
+  [[nodiscard]] bool has_polled() const { return polled_ > 0; }
+  void release() {
+    if (polled_ == 0) return;
+    const auto end = staged_.begin() + static_cast<std::ptrdiff_t>(std::exchange(polled_, 0));
+    std::for_each(staged_.begin(), end, [this](Request* request) { add(*request); });
+    staged_.erase(staged_.begin(), end);
+  }
+
+  /// Of the waiting prompts, counted until there are `most`.
+  [[nodiscard]] std::int64_t prompt_tokens(std::int64_t most) const {
+    std::int64_t tokens = 0;
+    for (const auto* requests : {&resumed_, &fresh_}) {
+      for (auto request = requests->begin(); request != requests->end() && tokens < most; ++request)
+        tokens += (*request)->shape.input_tokens;
+    }
+    return std::min(tokens, most);
   }
 
   /// How many would be behind the request if it were added.
@@ -52,7 +76,12 @@ class WaitingQueue {
 
   /// False if the request was not here.
   bool remove(const Request& request) {
-    return remove_from(resumed_, request) || remove_from(fresh_, request);
+    if (remove_from(resumed_, request) || remove_from(fresh_, request)) return true;
+    const auto found = std::ranges::find(staged_, &request);
+    if (found == staged_.end()) return false;
+    if (std::cmp_less(found - staged_.begin(), polled_)) --polled_;
+    staged_.erase(found);
+    return true;
   }
 
   template <class Visit>
@@ -63,6 +92,8 @@ class WaitingQueue {
 
   /// Empties the queue.
   std::deque<Request*> take_all() {
+    poll();
+    release();
     fresh_.insert(fresh_.begin(), resumed_.begin(), resumed_.end());
     resumed_.clear();
     return std::exchange(fresh_, {});
@@ -90,6 +121,8 @@ class WaitingQueue {
   QueueSpec spec_;
   std::deque<Request*> fresh_;
   std::deque<Request*> resumed_;
+  std::vector<Request*> staged_;
+  std::size_t polled_ = 0;  ///< The first so many of those.
 };
 
 }  // namespace racksim

@@ -16,8 +16,14 @@ SharedPart LaneMemory::match(const Request& request) const {
                       request.shape.input_tokens + request.shape.output_tokens - prompt);
 }
 
-bool LaneMemory::fits(const Request& request, const SharedPart& part) const {
-  return cache_.fits(request.shape.prefix, part, spec_->layout.blocks(prompt_tokens(request)));
+bool LaneMemory::fits(const Request& request, const SharedPart& part, std::int64_t spare_blocks) const {
+  return cache_.fits(request.shape.prefix, part, spec_->layout.blocks(prompt_tokens(request)) + spare_blocks);
+}
+
+std::int64_t LaneMemory::tokens_to_compute(const Request& request) const {
+  const KvSource* source = request.sequence.source.get();
+  return prompt_tokens(request) -
+         (source != nullptr ? source->tokens : tokens_hit(request, match(request).segments));
 }
 
 bool LaneMemory::hold(Request& request, const SharedPart& part, std::function<void()> on_loaded) {
@@ -37,10 +43,15 @@ bool LaneMemory::hold(Request& request, const SharedPart& part, std::function<vo
   const std::int64_t blocks =
       sequence.source->blocks.value_or(spec_->layout.blocks_to_move(sequence.prefilled));
   sequence.source->being_fetched = true;
+  const Bytes early = bytes_sent_ahead(*sequence.source);
   site_.mover->move(
-      sequence.source->nodes, site_.devices, bytes_of(blocks),
-      [this, &request, on_loaded = std::move(on_loaded)](const FabricTime& time) {
+      sequence.source->nodes, site_.devices, bytes_of(blocks) - early,
+      [this, &request, early, on_loaded = std::move(on_loaded)](const FabricTime& time) {
         site_.interrupt();
+        // The receiver was not known while the prompt ran, so those bytes load the links now.
+        if (early > Bytes{})
+          site_.mover->move(
+              request.sequence.source->nodes, site_.devices, early, [](const FabricTime&) {}, this);
         if (request.sequence.migrating) {
           request.charge(Cause::fault, request.accounted + time.total());
         } else {
@@ -114,6 +125,14 @@ void LaneMemory::wipe() {
 
 Bytes LaneMemory::bytes_of(std::int64_t blocks) const {
   return spec_->layout.block_bytes * static_cast<double>(blocks * std::ssize(site_.devices));
+}
+
+Bytes LaneMemory::bytes_sent_ahead(const KvSource& source) const {
+  if (source.sent_ahead == 0) return {};
+  const KvLayout& layout = spec_->layout;
+  const Bandwidth rate = site_.mover->healthy_rate(source.nodes, site_.devices) * source.software.efficiency;
+  return std::min(bytes_of(layout.full_blocks * whole_blocks(source.sent_ahead - 1, layout.block_size)),
+                  Bytes{rate.value * source.head_start.seconds()});
 }
 
 // The last token is always computed, since the next one comes from it.

@@ -41,7 +41,10 @@ class LaneMemory {
 
   /// What is cached here of the request's prompt.
   [[nodiscard]] SharedPart match(const Request& request) const;
-  [[nodiscard]] bool fits(const Request& request, const SharedPart& part) const;
+  [[nodiscard]] bool fits(const Request& request, const SharedPart& part,
+                          std::int64_t spare_blocks = 0) const;
+  /// Of its prompt, if it started now; offloaded prefixes are not looked for.
+  [[nodiscard]] std::int64_t tokens_to_compute(const Request& request) const;
 
   /// Takes the blocks of the whole prompt. If part of it must first be fetched, returns true and later calls
   /// `on_loaded`.
@@ -67,6 +70,7 @@ class LaneMemory {
     return spec_->prefix_cache && request.shape.prefix;
   }
   [[nodiscard]] Bytes bytes_of(std::int64_t blocks) const;
+  [[nodiscard]] Bytes bytes_sent_ahead(const KvSource& source) const;
   [[nodiscard]] std::int64_t tokens_hit(const Request& request, std::size_t segments) const;
   std::function<void()> release_later(Request& request, std::int64_t tokens);
   void find_offloaded(Request& request);

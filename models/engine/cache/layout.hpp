@@ -77,6 +77,13 @@ struct KvLayout {
     return blocks_to_move(tokens) + draft_blocks;
   }
 
+  /// The most that a sequence holds on its way from one length to another.
+  [[nodiscard]] std::int64_t most_blocks(std::int64_t from, std::int64_t to) const {
+    if (blocks_freed(from, to) == 0) return blocks(to);
+    return blocks(to) + full_window_blocks() -
+           window_blocks * blocks_holding(to - window_start(to), block_size);
+  }
+
   /// The longest sequence that so many blocks hold.
   [[nodiscard]] std::int64_t tokens_in(std::int64_t count) const {
     constexpr std::int64_t endless = 1'000'000'000'000;

@@ -13,7 +13,9 @@ Bytes runtime_memory(const LlmSpec& llm) {
 
 /// As an engine's trial run finds them: a full step through the layers, and then sampling for a full batch.
 Bytes profiled_activations(const LlmSpec& llm) {
-  const double logits = real(llm.lane_batch() * llm.speculation.queries()) * real(llm.shard.shape.vocab);
+  const double logits =
+      real(blocks_holding(llm.lane_batch(), llm.shard.pipeline) * llm.speculation.queries()) *
+      real(llm.shard.shape.vocab);
   return std::max(peak_activations(llm.shard, llm.max_tokens), llm.engine.sampler_memory * logits);
 }
 

@@ -36,6 +36,16 @@ class Mover final : private TransferListener {
     }
   }
 
+  /// Of all the flows of such a move together, on healthy and free links.
+  [[nodiscard]] Bandwidth healthy_rate(std::span<const NodeId> from, std::span<const NodeId> to) const {
+    const std::size_t flows = std::max(from.size(), to.size());
+    std::vector<Leg> legs;
+    legs.reserve(flows);
+    for (std::size_t i = 0; i < flows; ++i)
+      legs.push_back({from[i * from.size() / flows], to[i * to.size() / flows]});
+    return fabric_->healthy_cost(legs).rate * static_cast<double>(flows);
+  }
+
   /// Ends the owner's moves, which then tell nobody.
   void stop_all(const void* owner) {
     std::erase_if(moves_, [&](const auto& entry) {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "models/engine/execution/step_cost.hpp"
+#include "models/hardware/power_spec.hpp"
 
 namespace racksim {
 
@@ -12,18 +13,19 @@ struct TimedOp {
   Work time;
   Burst burst;  ///< The part of `time` that is on the links of `channel`.
   std::size_t channel = 0;
+  bool overlaps = false;  ///< Communication that runs beside the kernels of another micro-batch.
 };
 
 struct TimedStep {
   std::span<const TimedOp> ops;
   PerToken<KernelTicks> per_token;
-  Duration eager_launches;  ///< The host's time to launch its kernels; zero under a CUDA graph.
+  Duration beside_devices;           ///< The host's work while the devices run, such as launching kernels.
+  double arithmetic_s = 0;           ///< Of its kernels, at the peak rate.
+  const PowerSpec* power = nullptr;  ///< Null if no limit sets the clock.
 };
 
-/// Only the time that the step exposes is in the cost, so that its causes sum to its length.
-using Executor = StepCost (*)(const TimedStep& step);
-
-/// Nothing overlaps, except that the host launches kernels while the devices run them.
-StepCost compose_serially(const TimedStep& step);
+/// Operators run one after another, at the clock that the power limit allows, but for those that overlap.
+/// `StepCost::expose` then adds only what the step waits for, so that its causes sum to its length.
+StepCost compose(const TimedStep& step);
 
 }  // namespace racksim

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "models/engine/execution/host_step.hpp"
 #include "models/neural/llm_memory.hpp"
 
 namespace racksim {
@@ -30,12 +31,22 @@ auto slowest_group(const Site& site, std::int64_t ranks, std::vector<Leg>* legs,
   return std::move(slowest).value();
 }
 
+/// Its kernels and communication take `times` as long, and reading the context `reading` times.
+void stretch(StepCost& cost, double times, double reading) {
+  for (Duration* part : {&cost.fixed.compute, &cost.fixed.memory, &cost.fixed.fabric, &cost.hidden_arithmetic,
+                         &cost.beside_kernels})
+    *part = part->scaled(times);
+  for (KernelTicks* ticks : {&cost.per_token.full, &cost.per_token.windowed, &cost.per_token.selected})
+    *ticks = whole_ticks(KernelTime{ticks->compute.seconds(), ticks->memory.seconds()} * reading);
+}
+
 }  // namespace
 
 StepKernels::StepKernels(const ReplicaSpec& spec)
-    : model{*spec.device, spec.llm()->shard, spec.llm()->engine} {
+    : model{*spec.device, spec.llm()->shard, spec.llm()->engine, Pass::model, spec.llm()->measured_kernels} {
   const LlmSpec& llm = *spec.llm();
-  if (llm.shard.loaded_mtp_layers > 0) drafter.emplace(*spec.device, llm.shard, llm.engine, Pass::draft);
+  if (llm.shard.loaded_mtp_layers > 0)
+    drafter.emplace(*spec.device, llm.shard, llm.engine, Pass::draft, llm.measured_kernels);
 }
 
 LlmStepModel::LlmStepModel(const ReplicaSpec& spec, StepKernels& kernels, const Site& site,
@@ -46,7 +57,7 @@ LlmStepModel::LlmStepModel(const ReplicaSpec& spec, StepKernels& kernels, const 
       token_{real(spec_->shard.shape.hidden) * element_bytes(spec_->shard.wide())},
       step_weights_{spec.placed ? weights_held(spec_->shard).read_in_a_step * real(spec_->shard.pipeline)
                                 : Bytes{}},
-      eager_launches_{Duration::from_seconds(kernels_->lowering().launches() * spec_->engine.eager_launch_s)},
+      power_{spec.device->power ? &*spec.device->power : nullptr},
       per_sequence_{kernels_->state_update(spec_->speculation.queries())} {
   const auto reading = [&](Reach reach) {
     KernelTime time = kernels_->decode_attention(reach, spec_->speculation.queries());
@@ -75,41 +86,102 @@ bool LlmStepModel::costs_as(const LlmStepModel& other) const {
 }
 
 StepCost LlmStepModel::learn_decoding(std::size_t sequences) {
-  const StepCost cost = work_out(static_cast<std::int64_t>(sequences), {}, {});
+  const StepCost cost = work_out(static_cast<std::int64_t>(sequences), {}, {}, true);
   if (!remembers_) return cost;
   if (sequences >= decoding_costs_.size()) decoding_costs_.resize(sequences + 1);
   decoding_costs_[sequences] = cost;
   return cost;
 }
 
-StepCost LlmStepModel::work_out(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others) {
-  const std::int64_t other_tokens = others.tokens;
-  const std::int64_t tokens = tokens_of(decoding, chunks);
-  std::int64_t emitting = decoding * spec_->speculation.queries();
-  KernelTime kernels = per_sequence_ * real(decoding);
-  for (const Chunk& chunk : chunks) {
-    emitting += chunk.ends_prompt ? 1 : 0;
-    kernels += kernels_->chunk_mixing(chunk);
-  }
-  kernels += kernels_->layers(tokens) + kernels_->output(emitting);
-  kernels += kernels_->experts(tokens + other_tokens);
+// Data ranks mostly have a few batch sizes among them, and keep them from one step to the next.
+StepCost LlmStepModel::recall(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others) {
+  constexpr std::int64_t places = 251;
+  if (!remembers_ || !chunks.empty()) return work_out(decoding, chunks, others, true);
+  recent_.resize(places);
+  Recent& recent = recent_[static_cast<std::size_t>((decoding + 16 * (others.tokens + decoding)) % places)];
+  if (recent.decoding != decoding || recent.others != others)
+    recent = {decoding, others, work_out(decoding, {}, others, true)};
+  return recent.cost;
+}
 
-  const EngineSpec& engine = spec_->engine;
-  const double host_s =
-      engine.step_overhead_s + real(decoding + std::ssize(chunks)) * engine.sequence_overhead_s;
+StepCost LlmStepModel::work_out(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others,
+                                bool drains) {
+  constexpr std::int64_t least_micro_batch = 4096;  // Of prompt tokens, as in vLLM's pp_utils.py.
+  constexpr std::int64_t least_overlapped_decodes = 32;
+  constexpr std::int64_t least_overlapped_prefill = 512;
+  const std::int64_t stages = spec_->shard.pipeline;
+  const std::int64_t queries = spec_->speculation.queries();
+  const std::int64_t prompt = tokens_of(0, chunks);
+  const std::int64_t prompt_batches =
+      stages == 1
+          ? 1
+          : std::clamp<std::int64_t>(
+                std::max(prompt / least_micro_batch, blocks_holding(prompt, spec_->max_tokens)), 1, stages);
+  const std::int64_t decode_batches = std::clamp<std::int64_t>(decoding, 1, stages);
+  const std::int64_t busy = std::max(prompt_batches, decode_batches);
+
+  Batch batch{.decoding = blocks_holding(decoding, decode_batches),
+              .other_tokens = whole_blocks(others.tokens, busy),
+              .chunk_share = 1 / real(prompt_batches),
+              .has_prefill = prefills(chunks) || others.prefill};
+  const std::int64_t own_prompt = blocks_holding(prompt, prompt_batches);
+  batch.padded_tokens = batch.tokens = batch.decoding * queries + own_prompt;
+  const std::int64_t graph =
+      batch.has_prefill
+          ? 0
+          : graph_batch(spec_->engine.graphs,
+                        std::max(batch.decoding + own_prompt, whole_blocks(others.largest_batch, stages)));
+  if (graph > 0) batch.padded_tokens = std::max(batch.tokens, std::min(graph, spec_->lane_batch()) * queries);
+  batch.in_halves = spec_->two_batch_overlap &&
+                    batch.tokens >= (batch.has_prefill ? least_overlapped_prefill : least_overlapped_decodes);
+
   ops_.clear();
-  ops_.push_back({{.host = Duration::from_seconds(host_s),
+  KernelTime kernels = per_sequence_ * real(batch.decoding) + layers_of(*kernels_, batch);
+  std::int64_t ending = 0;
+  for (const Chunk& chunk : chunks) {
+    ending += chunk.ends_prompt ? 1 : 0;
+    kernels += kernels_->chunk_mixing(chunk) * batch.chunk_share;
+    add_resharding(chunk, batch.chunk_share);
+  }
+  const KernelTime head = kernels_->output(batch.decoding * queries + blocks_holding(ending, prompt_batches));
+  const double pace = stages == 1 ? 1 : pipeline_pace(real(busy), kernels.total(), head.total());
+  kernels += head;
+  add_collectives(kernels_->lowering(), 1, batch);
+  if (stages > 1) add_stage_hops(batch.tokens);
+  if (queries > 1) kernels += add_drafting(batch, chunks);
+  if (weights_) ops_.push_back(weights_->reads(step_weights_));
+
+  const HostTime host =
+      host_time(*spec_, kernels_->lowering(),
+                {decoding + std::ssize(chunks), batch.tokens, decoding > 0, prefills(chunks), graph > 0});
+  ops_.push_back({{.host = Duration::from_seconds(host.exposed_s),
                    .compute = Duration::from_seconds(kernels.compute),
                    .memory = Duration::from_seconds(kernels.memory)}});
-  const bool has_prefill = prefills(chunks);
-  has_prefill_ = has_prefill || others.prefill;
-  add_collectives(kernels_->lowering(), 1, tokens, other_tokens);
-  for (const Chunk& chunk : chunks) add_resharding(chunk);
-  if (spec_->shard.pipeline > 1) add_stage_hops(tokens);
-  if (spec_->speculation.tokens > 0) add_drafting(decoding, chunks, other_tokens);
-  if (weights_) ops_.push_back(weights_->reads(step_weights_));
-  // Steps that contain prefill run without a CUDA graph.
-  return compose_({ops_, per_token_, has_prefill ? eager_launches_ : Duration{}});
+  StepCost cost =
+      compose({ops_, per_token_, Duration::from_seconds(host.overlapped_s), kernels.arithmetic, power_});
+  // The last micro-batch of prompts enters after the others, and nothing follows to fill the stages behind
+  // it.
+  if (stages > 1)
+    stretch(cost, pace + (drains ? real(prompt_batches - 1) / real(stages) : 0), pace / real(decode_batches));
+  return cost;
+}
+
+// Each half reads the weights again.
+KernelTime LlmStepModel::layers_of(LlmKernels& kernels, const Batch& batch) const {
+  const std::int64_t parts = batch.in_halves ? 2 : 1;
+  return (kernels.layers(blocks_holding(batch.padded_tokens, parts)) +
+          kernels.experts(blocks_holding(batch.tokens + batch.other_tokens, parts))) *
+         real(parts);
+}
+
+// Earlier stages take the odd layers, and the last has the LM head.
+double LlmStepModel::pipeline_pace(double busy_stages, double layers_s, double head_s) const {
+  const std::int64_t layers = spec_->shard.shape.layers;
+  const std::int64_t stages = spec_->shard.pipeline;
+  const double layer_s = layers_s / real(layers);
+  const double slowest_s = std::max(layer_s * real(blocks_holding(layers, stages)),
+                                    layer_s * real(whole_blocks(layers, stages)) + head_s);
+  return std::max(1.0, busy_stages * slowest_s / (layers_s + head_s));
 }
 
 void LlmStepModel::plan_tensor(const Site& site, Channels& channels) {
@@ -155,42 +227,48 @@ void LlmStepModel::plan_pipeline(const Site& site, Channels& channels) {
   stage_hop_ = site.fabric->healthy_cost(legs);
 }
 
-void LlmStepModel::add(const CollectiveTime& each, double calls, std::size_t channel) {
+void LlmStepModel::add(const CollectiveTime& each, double calls, std::size_t channel, bool overlaps) {
   ops_.push_back(
       {{.fabric = Duration::from_seconds(calls * (each.total_s() + spec_->engine.collective_wait_s))},
        {calls * each.burst_s, calls * each.crossings},
-       channel});
+       channel,
+       overlaps});
 }
 
-void LlmStepModel::add_collectives(const Lowering& pass, double passes, std::int64_t tokens,
-                                   std::int64_t other_tokens) {
-  if (all_reduce_)
-    add(all_reduce_->slowest.time(token_ * real(tokens)), passes * pass.all_reduces(), all_reduce_->channel);
-  if (!exchanges_.empty()) add_exchanges(pass, passes * pass.expert_layers(), tokens, other_tokens);
+void LlmStepModel::add_collectives(const Lowering& pass, double passes, const Batch& batch) {
+  if (all_reduce_) {
+    add(all_reduce_->slowest.time(token_ * real(batch.padded_tokens)), passes * pass.all_reduces(),
+        all_reduce_->channel);
+  }
+  if (!exchanges_.empty() && pass.expert_layers() > 0)
+    add_exchanges(pass, passes * pass.expert_layers(), batch);
 }
 
-void LlmStepModel::add_exchanges(const Lowering& pass, double passes, std::int64_t tokens,
-                                 std::int64_t other_tokens) {
+void LlmStepModel::add_exchanges(const Lowering& pass, double passes, const Batch& batch) {
   const LlmShard& shard = spec_->shard;
   const ExchangeSpec& spec = spec_->exchange;
-  const ExchangeLibrary& library = has_prefill_ ? spec.library : spec.decode_library;
-  const auto& [exchange, channel] = has_prefill_ ? exchanges_.front() : exchanges_.back();
+  const ExchangeLibrary& library = batch.has_prefill ? spec.library : spec.decode_library;
+  const auto& [exchange, channel] = batch.has_prefill ? exchanges_.front() : exchanges_.back();
+  const double parts = batch.in_halves ? 2 : 1;
+  // Gathering sends the padding too, and the others route only real tokens.
+  const bool padded = library.copies == TokenCopies::all && !batch.has_prefill;
+  const double own = real(padded ? batch.padded_tokens : batch.tokens) / parts;
+  const double mean = padded ? own : real(batch.tokens + batch.other_tokens) / real(shard.data) / parts;
   ExchangeLoad load{
-      real(tokens) / real(shard.tensor), real(tokens + other_tokens) / real(shard.data * shard.tensor),
-      routed_width(shard.shape),
+      own / real(shard.tensor), mean / real(shard.tensor), routed_width(shard.shape),
       spec.dispatch.value_or(spec_->engine.quantises_dispatch ? pass.expert_activations() : shard.wide())};
   CollectiveTime dispatch = exchange.time(library, ExchangePhase::dispatch, load);
   dispatch.latency_s += library.preparation_s(load.tokens);
-  add(dispatch, passes, channel);
+  add(dispatch, passes * parts, channel, batch.in_halves);
   load.precision = spec.combine.value_or(shard.wide());
-  add(exchange.time(library, ExchangePhase::combine, load), passes, channel);
+  add(exchange.time(library, ExchangePhase::combine, load), passes * parts, channel, batch.in_halves);
 }
 
 // Queries go from their heads' ranks to their tokens' ranks, and results come back.
-void LlmStepModel::add_resharding(const Chunk& chunk) {
+void LlmStepModel::add_resharding(const Chunk& chunk, double share) {
   if (!all_reduce_ || !kernels_->divides_queries(chunk)) return;
   const Lowering& pass = kernels_->lowering();
-  const Bytes each_way{real(chunk.tokens) * pass.resharded_per_token() / 2 *
+  const Bytes each_way{share * real(chunk.tokens) * pass.resharded_per_token() / 2 *
                        element_bytes(spec_->shard.wide())};
   add(resharding_.time(each_way), 2 * pass.resharding_layers(), all_reduce_->channel);
 }
@@ -207,34 +285,32 @@ void LlmStepModel::add_stage_hops(std::int64_t tokens) {
       {{.fabric = Duration::from_seconds(moving_s + latency_s)}, {moving_s, hops}, pipeline_channel_});
 }
 
-// The MTP layer's first pass takes all the step's tokens, to fill its cache. Each later one takes the newest
-// draft of each sequence.
-void LlmStepModel::add_drafting(std::int64_t decoding, std::span<const Chunk> chunks,
-                                std::int64_t other_tokens) {
+// The drafting layer's first pass takes all the step's tokens, to fill its cache. Each later one takes the
+// newest draft of each sequence.
+KernelTime LlmStepModel::add_drafting(const Batch& batch, std::span<const Chunk> chunks) {
   const Speculation& speculation = spec_->speculation;
+  const std::int64_t decoding = batch.decoding;
   KernelTime time;
   if (drafter_ == nullptr) {
-    if (decoding == 0) return;
+    if (decoding == 0) return time;
     const KernelTime plain_step =
         kernels_->layers(decoding) + kernels_->experts(decoding) + kernels_->output(decoding);
-    time.compute = real(speculation.tokens) * speculation.draft_cost * plain_step.total();
-  } else {
-    const auto add_passes = [&](double passes, std::int64_t tokens, std::int64_t others) {
-      time += (drafter_->layers(tokens) + drafter_->experts(tokens + others) + drafter_->output(decoding)) *
-              passes;
-      add_collectives(drafter_->lowering(), passes, tokens, others);
-    };
-    for (const Chunk& chunk : chunks) time += drafter_->chunk_mixing(chunk);
-    add_passes(1, tokens_of(decoding, chunks), other_tokens);
-    if (decoding > 0 && speculation.tokens > 1) {
-      // The other ranks' prompts are not in these passes, so their sequences are taken to be no more than
-      // these.
-      add_passes(real(speculation.tokens - 1), decoding,
-                 std::min(other_tokens / speculation.queries(), decoding * (spec_->shard.data - 1)));
-    }
+    return {real(speculation.tokens) * speculation.draft_cost * plain_step.total()};
   }
-  ops_.push_back(
-      {{.compute = Duration::from_seconds(time.compute), .memory = Duration::from_seconds(time.memory)}});
+  const auto add_passes = [&](double passes, const Batch& each) {
+    time += (layers_of(*drafter_, each) + drafter_->output(decoding)) * passes;
+    add_collectives(drafter_->lowering(), passes, each);
+  };
+  for (const Chunk& chunk : chunks) time += drafter_->chunk_mixing(chunk) * batch.chunk_share;
+  add_passes(1, batch);
+  if (decoding > 0 && speculation.tokens > 1) {
+    // The other ranks' prompts are not in these passes, so their sequences are taken to be no more than
+    // these.
+    const std::int64_t others =
+        std::min(batch.other_tokens / speculation.queries(), decoding * (spec_->shard.data - 1));
+    add_passes(real(speculation.tokens - 1), {decoding, decoding, decoding, others, 1, batch.has_prefill});
+  }
+  return time;
 }
 
 LlmStepModel& LlmStepModels::for_site(const Site& site, Channels& channels) {

@@ -1,6 +1,10 @@
 // The cost of one LLM step in one lane: its kernels, communication and host time, as the executor composes
 // them. Communication is the all-reduces of tensor parallelism, the exchange of tokens with the
 // experts of other data ranks, and the activations between pipeline stages.
+//
+// With a pipeline, a step is one round: its tokens are divided among up to one micro-batch for each stage,
+// and it lasts as long as one of them takes through all the stages, or as the slowest stage takes for them
+// all.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +21,7 @@
 
 namespace racksim {
 
-/// A deployment's kernels: the model's, and those of the MTP layer if that drafts its tokens.
+/// A deployment's kernels: the model's, and those of the layer that drafts its tokens.
 struct StepKernels {
   explicit StepKernels(const ReplicaSpec& spec);
 
@@ -29,6 +33,9 @@ struct StepKernels {
 struct OtherRanks {
   std::int64_t tokens = 0;  ///< Which meet this rank's in the experts.
   bool prefill = false;
+  std::int64_t largest_batch = 0;  ///< Of decoding sequences. Under CUDA graphs every rank is padded to it.
+
+  friend bool operator==(const OtherRanks&, const OtherRanks&) = default;
 };
 
 /// A chunk of one token, as after a hand-off, has the shape of decoding.
@@ -49,9 +56,12 @@ class LlmStepModel {
     return tokens;
   }
 
-  /// `per_token` is for the context of the decoding sequences.
-  [[nodiscard]] StepCost cost(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others = {}) {
-    if (!chunks.empty() || others.tokens > 0) return work_out(decoding, chunks, others);
+  /// `per_token` is for the context of the decoding sequences. A pipeline `drains` if no prompt follows
+  /// these.
+  [[nodiscard]] StepCost cost(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others = {},
+                              bool drains = true) {
+    if (prefills(chunks)) return work_out(decoding, chunks, others, drains);
+    if (!chunks.empty() || others.tokens > 0) return recall(decoding, chunks, others);
     const auto sequences = static_cast<std::size_t>(decoding);
     if (sequences < decoding_costs_.size()) {
       if (const std::optional<StepCost>& known = decoding_costs_[sequences]) return *known;
@@ -72,24 +82,44 @@ class LlmStepModel {
     std::size_t channel = 0;
   };
 
+  /// One micro-batch of the step that is being worked out.
+  struct Batch {
+    std::int64_t decoding = 0;
+    std::int64_t tokens = 0;
+    std::int64_t padded_tokens = 0;
+    std::int64_t other_tokens = 0;
+    double chunk_share = 1;    ///< Its part of the step's chunks.
+    bool has_prefill = false;  ///< On any data rank.
+    bool in_halves = false;    ///< Under two-batch overlap.
+  };
+
+  /// A step without prefill that was worked out lately.
+  struct Recent {
+    std::int64_t decoding = -1;
+    OtherRanks others;
+    StepCost cost;
+  };
+
   void plan_tensor(const Site& site, Channels& channels);
   void plan_exchange(const Site& site, Channels& channels, const ExchangeLibrary& library);
   void plan_pipeline(const Site& site, Channels& channels);
   StepCost learn_decoding(std::size_t sequences);
-  [[nodiscard]] StepCost work_out(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others);
-  void add(const CollectiveTime& each, double calls, std::size_t channel);
-  void add_collectives(const Lowering& pass, double passes, std::int64_t tokens, std::int64_t other_tokens);
-  void add_exchanges(const Lowering& pass, double passes, std::int64_t tokens, std::int64_t other_tokens);
-  void add_resharding(const Chunk& chunk);
+  [[nodiscard]] StepCost recall(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others);
+  [[nodiscard]] StepCost work_out(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others,
+                                  bool drains);
+  [[nodiscard]] KernelTime layers_of(LlmKernels& kernels, const Batch& batch) const;
+  [[nodiscard]] double pipeline_pace(double busy_stages, double layers_s, double head_s) const;
+  void add(const CollectiveTime& each, double calls, std::size_t channel, bool overlaps = false);
+  void add_collectives(const Lowering& pass, double passes, const Batch& batch);
+  void add_exchanges(const Lowering& pass, double passes, const Batch& batch);
+  void add_resharding(const Chunk& chunk, double share);
   void add_stage_hops(std::int64_t tokens);
-  void add_drafting(std::int64_t decoding, std::span<const Chunk> chunks, std::int64_t other_tokens);
+  [[nodiscard]] KernelTime add_drafting(const Batch& batch, std::span<const Chunk> chunks);
 
   const LlmSpec* spec_;
   LlmKernels* kernels_;
-  LlmKernels* drafter_;  ///< Null unless the MTP layer drafts.
-  Executor compose_ = compose_serially;
+  LlmKernels* drafter_;       ///< Null unless a layer drafts.
   std::vector<TimedOp> ops_;  ///< Of the step that is being worked out.
-  bool has_prefill_ = false;  ///< Likewise, on any data rank.
   std::optional<Grouped<Collective>> all_reduce_;
   Collective resharding_;  ///< Of sparse attention's queries, on the all-reduce's channel.
   std::vector<Grouped<ExpertExchange>>
@@ -99,10 +129,11 @@ class LlmStepModel {
   std::optional<PlacedData> weights_;
   Bytes token_;  ///< One token's activations.
   Bytes step_weights_;
-  Duration eager_launches_;
+  const PowerSpec* power_;
   PerToken<KernelTicks> per_token_;
   KernelTime per_sequence_;
   std::vector<std::optional<StepCost>> decoding_costs_;  ///< Of steps that only decode, by their sequences.
+  std::vector<Recent> recent_;
   bool remembers_ = true;
 };
 

@@ -1,7 +1,7 @@
 #include "models/engine/execution/lockstep.hpp"
 
 #include <algorithm>
-#include <bitset>
+#include <utility>
 
 #include "sim/core/prefetch.hpp"
 
@@ -30,8 +30,9 @@ Lockstep::Lockstep(const ReplicaSpec& spec, const Site& site, const Channels& ch
       lanes_{lanes},
       model_{&model},
       clock_{site, channels, *this},
-      tokens_(static_cast<std::size_t>(spec.llm()->shard.pipeline)),
-      decode_tokens_(tokens_.size()),
+      hold_{spec.role == Role::whole ? spec.llm()->engine.prefill_hold : PrefillHoldSpec{}},
+      receive_interval_{spec.llm()->engine.front_end.receive_interval},
+      plans_ahead_{spec.llm()->engine.async_scheduling},
       one_of_many_{site.topology->nodes.size() > groups_in_a_cache * site.devices.size()},
       first_batch_{lanes.front().lane().decoding.get()} {}
 
@@ -40,18 +41,12 @@ void Lockstep::set_evacuating(bool evacuating) {
   evacuating_ = evacuating;
 }
 
-std::int64_t Lockstep::load() const {
-  std::int64_t requests = 0;
-  for (const ContinuousBatcher& batcher : lanes_) requests += batcher.running() + batcher.waiting();
-  return requests;
-}
-
 double Lockstep::kv_share() const {
   // A run of steps has only one lane.
   const std::int64_t ended = clock_.unreported_steps();
   double sum = 0;
   for (const ContinuousBatcher& batcher : lanes_)
-    sum += batcher.kv_share_after(ended > 0 && &batcher == stepping_.front().batcher ? ended : 0);
+    sum += batcher.kv_share_after(ended > 0 && &batcher == stepping_.front() ? ended : 0);
   return sum / static_cast<double>(lanes_.size());
 }
 
@@ -60,6 +55,14 @@ void Lockstep::audit() const {
     batcher.audit();
     ensure(clock_.awake() || !batcher.has_work(), "no replica idles while it has work");
   }
+}
+
+void Lockstep::add(ContinuousBatcher& lane, Request& request) {
+  const bool staged = plans_ahead_ || receive_interval_ > 1;
+  prefetch_state();
+  // While any request is staged, the run already ends where the engine next looks.
+  const bool first_staged = staged && !std::exchange(has_staged_, true);
+  if (lane.add(request, events_->now(), staged) || first_staged || !clock_.running()) interrupt();
 }
 
 void Lockstep::interrupt() {
@@ -71,63 +74,103 @@ void Lockstep::interrupt() {
 }
 
 void Lockstep::on_dispatch() {
-  stepping_.clear();
   if (evacuating_) [[unlikely]] {
     for (ContinuousBatcher& batcher : lanes_) evacuate(batcher.lane(), events_->now());
   }
-  std::int64_t steps = 0;
-  std::size_t index = 0;
-  for (ContinuousBatcher& batcher : lanes_) {
-    if (const std::int64_t run = batcher.plan(events_->now()); run > 0) {
-      // Which lane is the slowest can change with any step.
-      steps = stepping_.empty() ? run : 1;
-      stepping_.push_back({&batcher, index});
-    }
-    index = index + 1 == tokens_.size() ? 0 : index + 1;
+  const std::int64_t steps_to_poll = receive_interval_ - steps_ % receive_interval_;
+  if (has_staged_) take_in(steps_to_poll == receive_interval_ || all_.prefill, !plans_ahead_);
+  std::int64_t steps = plan();
+  if (steps == 0 && has_staged_) {
+    take_in(true, true);
+    steps = plan();
+  }
+  if (has_staged_) {
+    const bool polled = std::ranges::any_of(
+        lanes_, [](const ContinuousBatcher& each) { return each.lane().waiting.has_polled(); });
+    steps = std::min(steps, polled ? 1 : steps_to_poll);
   }
   if (steps > 0) start(steps);
   owner_->on_room();
 }
 
+void Lockstep::take_in(bool polls, bool releases_at_once) {
+  has_staged_ = false;
+  for (ContinuousBatcher& batcher : lanes_) {
+    WaitingQueue& waiting = batcher.lane().waiting;
+    waiting.release();
+    if (polls) waiting.poll();
+    if (releases_at_once) waiting.release();
+    has_staged_ = has_staged_ || waiting.staged() > 0;
+  }
+}
+
+std::int64_t Lockstep::plan() {
+  PromptBacklog backlog;
+  if (hold_.enabled()) {
+    for (const ContinuousBatcher& batcher : lanes_) batcher.count_prompts(backlog);
+  }
+  const bool may_admit = !hold_.enabled() || hold_.admits(backlog, steps_);
+  stepping_.clear();
+  std::int64_t steps = 0;
+  for (ContinuousBatcher& batcher : lanes_) {
+    if (const std::int64_t run = batcher.plan(events_->now(), may_admit); run > 0) {
+      // Which lane is the slowest can change with any step, as can a hold.
+      steps = stepping_.empty() && backlog.ranks_with_prompt == 0 ? run : 1;
+      stepping_.push_back(&batcher);
+    }
+  }
+  // The sequences that prompts are held for may have been cancelled, or be waiting for blocks.
+  if (steps == 0 && !may_admit) {
+    for (ContinuousBatcher& batcher : lanes_) {
+      if (batcher.plan(events_->now(), true) > 0) stepping_.push_back(&batcher);
+    }
+    return stepping_.empty() ? 0 : 1;
+  }
+  return steps;
+}
+
+StepCost Lockstep::cost_of(const ContinuousBatcher& batcher) const {
+  OtherRanks others = all_;
+  others.tokens -= model_->tokens_of(batcher.decodes(), batcher.chunks());
+  if (stepping_.size() == 1) others = {};
+  const std::span<const Chunk> chunks = batcher.chunks();
+  return model_->cost(batcher.decodes(), chunks, others,
+                      !chunks.empty() && chunks.back().ends_prompt && batcher.waiting() == 0);
+}
+
 void Lockstep::start(std::int64_t steps) {
-  if (stepping_.size() == 1) {
-    const ContinuousBatcher& batcher = *stepping_.front().batcher;
-    decode_tokens_[stepping_.front().micro_batch] = model_->tokens_of(batcher.decodes(), {});
-    clock_.start(model_->cost(batcher.decodes(), batcher.chunks()), batcher.context(), batcher.growth(),
-                 steps);
-    return;
+  all_ = {};
+  decode_tokens_ = 0;
+  for (const ContinuousBatcher* batcher : stepping_) {
+    all_.prefill = all_.prefill || prefills(batcher->chunks());
+    all_.tokens += model_->tokens_of(batcher->decodes(), batcher->chunks());
+    all_.largest_batch = std::max(all_.largest_batch, batcher->decodes());
+    decode_tokens_ += model_->tokens_of(batcher->decodes(), {});
   }
-  std::ranges::fill(tokens_, 0);
-  std::ranges::fill(decode_tokens_, 0);
-  std::bitset<most_stages> prefilling;
-  for (const auto& [batcher, micro_batch] : stepping_) {
-    if (prefills(batcher->chunks())) prefilling.set(micro_batch);
-    tokens_[micro_batch] += model_->tokens_of(batcher->decodes(), batcher->chunks());
-    decode_tokens_[micro_batch] += model_->tokens_of(batcher->decodes(), {});
+  const ContinuousBatcher* slowest = stepping_.front();
+  StepCost its_cost = cost_of(*slowest);
+  const bool is_line = its_cost.expose(slowest->context());
+  if (stepping_.size() > 1) {
+    Duration longest = its_cost.at(slowest->context()).total();
+    for (const ContinuousBatcher* batcher : std::span{stepping_}.subspan(1)) {
+      StepCost cost = cost_of(*batcher);
+      const ContextSize context = batcher->context();
+      cost.expose(context);
+      if (const Duration length = cost.at(context).total(); length > longest) {
+        longest = length;
+        its_cost = cost;
+        slowest = batcher;
+      }
+    }
   }
-  StepCost slowest;
-  ContextSize its_context;
-  Duration longest;
-  for (const auto& [batcher, micro_batch] : stepping_) {
-    const StepCost cost =
-        model_->cost(batcher->decodes(), batcher->chunks(),
-                     {tokens_[micro_batch] - model_->tokens_of(batcher->decodes(), batcher->chunks()),
-                      prefilling[micro_batch]});
-    const Duration length = cost.at(batcher->context()).total();
-    if (length <= longest) continue;
-    longest = length;
-    slowest = cost;
-    its_context = batcher->context();
-  }
-  clock_.start(slowest, its_context, {}, 1);
+  clock_.start(its_cost, slowest->context(), slowest->growth(), is_line ? steps : 1);
 }
 
 void Lockstep::prefetch_state() const {
   if (!one_of_many_) return;
   constexpr std::size_t usual_batch = 512;
   prefetch_bytes(first_batch_, usual_batch);
-  prefetch_bytes(stepping_.data());
-  prefetch_bytes(decode_tokens_.data());
+  prefetch_bytes(static_cast<const void*>(stepping_.data()));
   prefetch_bytes(lanes_.data(), sizeof(ContinuousBatcher));
   prefetch_bytes(this, sizeof(*this));
   const ContinuousBatcher& batcher = lanes_.front();
@@ -141,31 +184,34 @@ void Lockstep::on_steps(const StepRun& step_run) {
   steps_ += step_run.steps;
   for (const ContinuousBatcher& batcher : lanes_) batched_ += step_run.steps * batcher.running();
   const bool alone = stepping_.size() == 1;
-  for (const Stepping& stepping : stepping_) {
-    const std::span<const Chunk> chunks = stepping.batcher->chunks();
+  for (ContinuousBatcher* batcher : stepping_) {
+    const std::span<const Chunk> chunks = batcher->chunks();
     for (std::size_t index = 0; index < chunks.size(); ++index) {
-      Request& request = *stepping.batcher->lane().prefilling[index];
+      Request& request = *batcher->lane().prefilling[index];
       if (request.preemptions > 0) {
         request.charge(Cause::kv_cache, step_run.end);
       } else {
         request.charge(alone && chunks.size() == 1
                            ? step_run.time
-                           : causes_for(stepping, step_run, chunks.subspan(index, 1)));
+                           : causes_for(*batcher, step_run, chunks.subspan(index, 1)));
       }
     }
-    const bool mixed = (!alone || !chunks.empty()) && stepping.batcher->decodes() > 0;
-    stepping.batcher->advance(step_run, mixed ? causes_for(stepping, step_run, {}) : step_run.time);
+    const bool mixed = (!alone || !chunks.empty()) && batcher->decodes() > 0;
+    batcher->advance(step_run, mixed ? causes_for(*batcher, step_run, {}) : step_run.time);
   }
   if (!step_run.more) owner_->on_room();
 }
 
-Causes Lockstep::causes_for(const Stepping& stepping, const StepRun& step, std::span<const Chunk> own) const {
-  const ContinuousBatcher& batcher = *stepping.batcher;
-  const std::int64_t others = decode_tokens_[stepping.micro_batch] - model_->tokens_of(batcher.decodes(), {});
-  const Work work = model_->cost(batcher.decodes(), own, {others}).at(batcher.context());
+Causes Lockstep::causes_for(const ContinuousBatcher& batcher, const StepRun& step,
+                            std::span<const Chunk> own) const {
+  const std::int64_t others = decode_tokens_ - model_->tokens_of(batcher.decodes(), {});
+  const ContextSize context = batcher.context();
+  StepCost cost = model_->cost(batcher.decodes(), own, {others, false, others > 0 ? all_.largest_batch : 0});
+  cost.expose(context);
+  const Work work = cost.at(context);
   const StepDelay delay{step.time[Cause::congestion], step.time[Cause::throttle], step.time[Cause::fault]};
   const Duration interference = step.first - work.total() - delay.total();
-  if (interference < Duration{}) return step.time;  // By rounding alone.
+  if (interference < Duration{}) return step.time;  // By rounding, or padding that its own step would need.
   Causes alone = causes_of(work, delay);
   alone.add(Cause::interference, interference);
   return alone;

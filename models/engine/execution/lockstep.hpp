@@ -1,6 +1,8 @@
-// Lanes of an LLM replica that step together on one clock. Data ranks must if the model has experts, because
-// they meet in them; a pipeline's micro-batches do, because none can overtake another. A step takes as long
-// as its slowest lane takes through all the stages.
+// The lanes of an LLM replica that step together on one clock. Data ranks must if the model has experts,
+// because they meet in them. A step takes as long as its slowest lane.
+//
+// An engine looks for new requests every `receive_interval` steps. Under asynchronous scheduling it has
+// planned the next step by then, so they join the one after it. An idle engine sees them at once.
 #pragma once
 
 #include <span>
@@ -17,11 +19,12 @@ std::vector<std::vector<NodeId>> lockstep_groups(const LlmShard& shard, std::spa
 
 class Lockstep final : private StepListener {
  public:
-  /// The site has the group's devices alone. `lanes` are by data rank, then micro-batch, and must stay where
-  /// they are.
+  /// The site has the group's devices alone. `lanes` are by data rank, and must stay where they are.
   Lockstep(const ReplicaSpec& spec, const Site& site, const Channels& channels, LlmStepModel& model,
            std::span<ContinuousBatcher> lanes, ReplicaOwner& owner);
 
+  /// To one of its lanes.
+  void add(ContinuousBatcher& lane, Request& request);
   /// Has the next step chosen afresh.
   void interrupt();
   void set_evacuating(bool evacuating);
@@ -33,25 +36,21 @@ class Lockstep final : private StepListener {
   [[nodiscard]] std::int64_t steps() const { return steps_; }
   /// The sum of the steps' batch sizes.
   [[nodiscard]] std::int64_t batched() const { return batched_; }
-  /// The requests that wait or run.
-  [[nodiscard]] std::int64_t load() const;
   /// The mean of its lanes'.
   [[nodiscard]] double kv_share() const;
   void audit() const;
 
  private:
-  /// A lane that takes part in the current step.
-  struct Stepping {
-    ContinuousBatcher* batcher;
-    std::size_t micro_batch;
-  };
-
   void prefetch() const override { prefetch_state(); }
   void on_dispatch() override;
   void on_steps(const StepRun& step_run) override;
+  void take_in(bool polls, bool releases_at_once);
+  /// Returns how many steps may run back to back; 0 if no lane has any.
+  std::int64_t plan();
   void start(std::int64_t steps);
+  [[nodiscard]] StepCost cost_of(const ContinuousBatcher& batcher) const;
   /// A single step's causes as seen by one for whom only `own` of the chunks is its own work.
-  [[nodiscard]] Causes causes_for(const Stepping& stepping, const StepRun& step,
+  [[nodiscard]] Causes causes_for(const ContinuousBatcher& batcher, const StepRun& step,
                                   std::span<const Chunk> own) const;
 
   EventQueue* events_;
@@ -59,9 +58,13 @@ class Lockstep final : private StepListener {
   std::span<ContinuousBatcher> lanes_;
   LlmStepModel* model_;
   StepClock clock_;
-  std::vector<Stepping> stepping_;
-  std::vector<std::int64_t> tokens_;         ///< Of all the data ranks, by micro-batch.
-  std::vector<std::int64_t> decode_tokens_;  ///< Those of them that are not of prompts.
+  std::vector<ContinuousBatcher*> stepping_;  ///< Those that take part in the current step.
+  OtherRanks all_;                            ///< In that step, with no rank left out.
+  std::int64_t decode_tokens_ = 0;            ///< Its tokens that are not of prompts.
+  PrefillHold hold_;
+  std::int64_t receive_interval_;
+  bool plans_ahead_;
+  bool has_staged_ = false;
   std::int64_t steps_ = 0;
   std::int64_t batched_ = 0;
   bool evacuating_ = false;

@@ -22,8 +22,8 @@ PassStepModel::PassStepModel(const ReplicaSpec& spec, const Site& site, Channels
 void PassStepModel::add_ops(const PassBatch& batch, std::vector<TimedOp>& ops) {
   const Known& pass = known(batch.shape);
   const EngineSpec& engine = spec_->engine;
-  const double host_s = engine.step_overhead_s + engine.sequence_overhead_s * real(batch.shape.batch) +
-                        engine.launch_overhead_s * pass.kernels.launches;
+  const double host_s = engine.host.step_s + engine.host.sequence_s * real(batch.shape.batch) +
+                        engine.fixed.launch_s * pass.kernels.launches;
   ops.push_back(
       {{.host = Duration::from_seconds(host_s),
         .compute = std::max(Duration::from_ticks(1), Duration::from_seconds(pass.kernels.time.compute)),

@@ -62,7 +62,8 @@ void StepClock::abandon() {
 }
 
 Activity StepClock::activity() const {
-  if (!running()) return {busy_.seconds(), compute_.seconds(), memory_.seconds()};
+  if (!running())
+    return {busy_.seconds(), compute_.seconds(), memory_.seconds(), hidden_arithmetic_.seconds()};
   const std::int64_t ended = steps_ended_by(elapsed());
   const Work growth = healthy_.reading(context_growth_);
   const Work done = step_work_ * ended + growth * (ended * (ended - 1) / 2);
@@ -70,7 +71,9 @@ Activity StepClock::activity() const {
   const double share =
       (elapsed() - length_of(ended)).seconds() / (step_length_ + step_growth_ * ended).seconds();
   return {busy_time().seconds(), (compute_ + done.compute).seconds() + share * current.compute.seconds(),
-          (memory_ + done.memory).seconds() + share * current.memory.seconds()};
+          (memory_ + done.memory).seconds() + share * current.memory.seconds(),
+          (hidden_arithmetic_ + healthy_.hidden_arithmetic * ended).seconds() +
+              share * healthy_.hidden_arithmetic.seconds()};
 }
 
 Duration StepClock::busy_time() const {
@@ -121,6 +124,7 @@ void StepClock::report(std::int64_t steps) {
   busy_ += step_run.end - step_start_;
   compute_ += work.compute;
   memory_ += work.memory;
+  hidden_arithmetic_ += healthy_.hidden_arithmetic * steps;
   if (site_.speeds->step_log != nullptr) [[unlikely]]
     site_.speeds->step_log->add(site_.devices, step_run);
   step_start_ = step_run.end;
@@ -155,6 +159,7 @@ void StepClock::set_pace() {
     if (const Slowdown slowdown = site_.fabric->slowdown(demands_[channel]); slowdown != Slowdown{})
       slow_by_fabric(healthy_.bursts[channel], slowdown);
   }
+  if (slowing_) slowing_->fixed.congestion -= std::min(slowing_->fixed.congestion, healthy_.slack);
 }
 
 void StepClock::slow_by_nodes() {

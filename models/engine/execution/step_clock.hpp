@@ -139,6 +139,7 @@ class StepClock final : private SpeedListener, private DemandListener {
   Duration busy_;
   Duration compute_;
   Duration memory_;
+  Duration hidden_arithmetic_;
   std::optional<Slowing> slowing_;
 };
 

@@ -1,6 +1,7 @@
 // What a step costs: a line in the tokens of context that it reads, in whole ticks.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -106,12 +107,30 @@ struct StepCost {
   Work fixed;
   PerToken<KernelTicks> per_token;
   std::array<Burst, most_channels> bursts{};  ///< By channel.
+  Duration hidden_arithmetic;                 ///< As in `Activity`.
+  Duration beside_kernels;  ///< Communication that overlaps them, and is not yet in `fixed`.
+  Duration beside_devices;  ///< Likewise, host work that overlaps the kernels and the communication.
+  Duration slack;           ///< What congestion can take before the step gets longer.
 
   [[nodiscard]] Work reading(const ContextSize& context) const {
     const KernelTicks ticks = per_token.of(context);
     return {.compute = ticks.compute, .memory = ticks.memory};
   }
   [[nodiscard]] Work at(const ContextSize& context) const { return fixed + reading(context); }
+
+  /// Adds to `fixed` what is exposed of the overlapped work at that context. Returns whether the cost is then
+  /// still a line, and so holds for any longer context too.
+  bool expose(const ContextSize& context) {
+    if (beside_kernels == Duration{} && beside_devices == Duration{}) return true;
+    const Work work = at(context);
+    const Duration kernels = work.compute + work.memory;
+    const Duration waiting = std::max(Duration{}, beside_kernels - kernels);
+    const Duration idle = std::max(Duration{}, beside_devices - (kernels + work.fabric + waiting));
+    fixed.fabric += waiting;
+    fixed.host += idle;
+    slack = idle + (beside_kernels > Duration{} ? kernels + waiting - beside_kernels : Duration{});
+    return beside_kernels == Duration{} && idle == Duration{};
+  }
 };
 
 }  // namespace racksim

@@ -2,10 +2,11 @@
 // it can be tested without a replica.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
-#include "models/engine/replica_spec.hpp"
+#include "models/hardware/engine_spec.hpp"
 
 namespace racksim {
 
@@ -13,6 +14,9 @@ struct BatchLimits {
   std::int64_t max_tokens = 1;         ///< vLLM's `max_num_batched_tokens`.
   std::int64_t max_running = 1;        ///< Its `max_num_seqs`.
   std::int64_t tokens_per_decode = 1;  ///< More with speculation.
+  bool prompts_first = false;          ///< A step that has a prompt to work on does nothing else.
+  bool chunked_prefill = true;         ///< Otherwise a prompt is cut only if it is the step's first.
+  bool decode_pool = false;
 };
 
 struct LaneCounts {
@@ -30,6 +34,15 @@ struct CacheCounts {
   std::int64_t to_decode = 0;  ///< The new blocks that one step of the decoding sequences may need.
 };
 
+/// The blocks to leave free when a request starts: for a share of what it and each running request have yet
+/// to generate, counting at most so many tokens of each.
+struct Headroom {
+  double share = 0;
+  std::int64_t most_tokens = INT64_MAX;
+};
+
+enum class Victim : std::uint8_t { youngest, least_generated };
+
 /// One lane's sequences and KV cache, and what a scheduler may do to them.
 class LaneView {
  public:
@@ -39,12 +52,16 @@ class LaneView {
   [[nodiscard]] virtual CacheCounts blocks() const = 0;
   /// Of a prefilling sequence, numbered from the oldest.
   [[nodiscard]] virtual std::int64_t prompt_left(std::size_t sequence) const = 0;
+  /// What is not cached of the prompt at the head of the queue.
+  [[nodiscard]] virtual std::int64_t next_prompt() const = 0;
+  /// Its decode steps since the last preemption, or since it last stood empty.
+  [[nodiscard]] virtual std::int64_t calm_steps() const = 0;
 
   virtual void reserve_for_decoding(std::int64_t blocks) = 0;
-  /// Takes the head of the queue, if its whole prompt fits the cache. It may be refused or have to load, so
-  /// true does not mean that one more sequence prefills.
-  virtual bool admit_next() = 0;
-  virtual void preempt_youngest() = 0;
+  /// Takes the head of the queue, if its whole prompt and the headroom fit the cache. It may be refused or
+  /// have to load, so true does not mean that one more sequence prefills.
+  virtual bool admit_next(const Headroom& headroom) = 0;
+  virtual void preempt(Victim victim) = 0;
 };
 
 struct BatchPlan {
@@ -52,29 +69,28 @@ struct BatchPlan {
   std::vector<std::int64_t> chunks;  ///< Prompt tokens for the oldest prefilling sequences, in order.
   bool cache_bound = false;          ///< Whether it held anything back for want of KV blocks.
   bool preempted = false;
+  bool may_change = false;  ///< Whether one more step could alter it, with the lane otherwise as it is.
 };
 
 /// Fills in an empty plan, and leaves it without work if there is none that can run. If it plans decoding,
-/// it has reserved the blocks. A plan without chunks must be the same again while the lane is unchanged,
-/// since its steps then run back to back.
+/// it has reserved the blocks. A plan without chunks must be the same again while the lane is unchanged, or
+/// else say that it `may_change`, since its steps run back to back.
 using Scheduler = void (*)(const BatchLimits& limits, LaneView& lane, BatchPlan& plan);
 
-/// Every decoding sequence gets its token, and prompts get what is left of `max_tokens`.
-void schedule_chunked_prefill(const BatchLimits& limits, LaneView& lane, BatchPlan& plan);
-/// A step that has a prompt to work on does nothing else.
-void schedule_prefill_first(const BatchLimits& limits, LaneView& lane, BatchPlan& plan);
+void schedule_as_vllm(const BatchLimits& limits, LaneView& lane, BatchPlan& plan);
+void schedule_as_sglang(const BatchLimits& limits, LaneView& lane, BatchPlan& plan);
+void schedule_as_trtllm(const BatchLimits& limits, LaneView& lane, BatchPlan& plan);
 
-inline Scheduler scheduler_for(const ReplicaSpec& spec) {
-  return spec.llm()->engine.prompts_first && spec.role != Role::decode ? schedule_prefill_first
-                                                                       : schedule_chunked_prefill;
+/// ATOM admits and preempts as vLLM does. It differs in `prompts_first` and its `PrefillHold`.
+inline Scheduler scheduler_for(SchedulerKind kind) {
+  constexpr std::array<Scheduler, 4> schedulers{schedule_as_vllm, schedule_as_sglang, schedule_as_trtllm,
+                                                schedule_as_vllm};
+  return schedulers.at(static_cast<std::size_t>(kind));
 }
 
-// What schedulers share.
-
-/// Preempts the youngest sequences until the rest can decode. False if the step must wait for flows: of
-/// requests being swapped out, or of others still loading.
-bool make_room_to_decode(LaneView& lane, BatchPlan& plan);
-/// Spends `budget` tokens on prompts in order, admitting more as it goes unless the plan has preempted.
-void add_prefill_chunks(const BatchLimits& limits, std::int64_t budget, LaneView& lane, BatchPlan& plan);
+/// Continuous batching, as all the engines do it. Sequences are preempted until the rest can decode. Then
+/// prompts get what decoding leaves of the budget, in order, and more are admitted unless one was preempted.
+void schedule_continuously(const BatchLimits& limits, const Headroom& headroom, Victim victim, LaneView& lane,
+                           BatchPlan& plan);
 
 }  // namespace racksim

@@ -64,8 +64,6 @@ class TokenTraffic {
   }
 
  private:
-  static double real(std::size_t count) { return static_cast<double>(count); }
-
   /// Of one token, to a rank that has that share of the choices.
   [[nodiscard]] double to_rank(double share) const {
     return copies_ == TokenCopies::expert ? routing_.topk * share : chance_of_any(routing_, share);

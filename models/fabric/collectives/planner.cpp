@@ -13,8 +13,6 @@ namespace {
 
 constexpr double rounding = 1e-9;
 
-double counted_as_real(std::size_t count) { return static_cast<double>(count); }
-
 bool speaks(CollectiveMethod method) {
   if (method.algorithm == CollectiveAlgorithm::in_switch)
     return method.protocol == CollectiveProtocol::simple;
@@ -73,7 +71,7 @@ Collective CollectivePlanner::plan(const CollectiveLibrary& library, const OwnCo
                        .flows = direct.flows});
   };
   add_kernel(static_cast<int>(direct.counts.within.steps), 1);
-  if (task_.op == CollectiveOp::all_reduce) add_kernel(1, counted_as_real(task_.ranks.size()) / 2);
+  if (task_.op == CollectiveOp::all_reduce) add_kernel(1, real(task_.ranks.size()) / 2);
   if (own.most_bytes) {
     // Engines set that limit where the library catches up, so the library is no quicker there.
     const auto at_limit = [&](const std::vector<Line>& among) {
@@ -143,12 +141,12 @@ Collective::Line CollectivePlanner::line_of(CollectiveMethod method, const Colle
   const AlgorithmCosts& algorithm = library.of(method.algorithm);
   const Pattern& counts = priced.counts;
   const bool direct = method.algorithm == CollectiveAlgorithm::direct;
-  const double within = counted_as_real(counts.within.steps);
-  const double between = counted_as_real(counts.between.steps);
+  const double within = real(counts.within.steps);
+  const double between = real(counts.between.steps);
   // A direct exchange has no pipeline to fill.
   Line line{.fixed_s = library.launch_s + algorithm.setup_s + (direct ? 0 : protocol.setup_s) +
-                       counted_as_real(counts.peers) * library.peer_s +
-                       counted_as_real(counts.network_peers) * library.network_peer_s +
+                       real(counts.peers) * library.peer_s +
+                       real(counts.network_peers) * library.network_peer_s +
                        within * (priced.within.latency.seconds() + protocol.step_s) +
                        between * (priced.flows->crossing_s + protocol.network_step_s),
             .idle_s_per_byte = library.memory_passes * seconds_per_memory_byte_,

@@ -58,7 +58,8 @@ void add(const CompressedAttention& attention, const LlmShard& shard, LayerWork&
                           .per_decode_pair = pair,
                           .per_token = row / tokens_in_a_row,
                           .head_dim = dim,
-                          .heads_on_a_key = count});
+                          .heads_on_a_key = count,
+                          .latent = true});
   };
   work.cache.per_window_token += row;
   read(Reach::window, 1);

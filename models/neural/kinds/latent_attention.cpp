@@ -46,7 +46,8 @@ void add(const LatentAttention& attention, const LlmShard& shard, LayerWork& wor
                         .to_expand = Flops{2 * expansion.elements()},
                         .per_token = row,
                         .head_dim = real(heads.dim),
-                        .heads_on_a_key = count});
+                        .heads_on_a_key = count,
+                        .latent = true});
   // vLLM expands a long context in pieces of this many tokens. Sparse attention expands only a short one.
   constexpr std::int64_t piece = 65'536;
   const std::int64_t expanded = heads.indexer ? shard.shape.sparse_tokens : shard.shape.context;

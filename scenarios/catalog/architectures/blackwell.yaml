@@ -1,4 +1,5 @@
 description: "NVIDIA Blackwell, from Hopper and the best published matrix products"
+runtime: cuda-blackwell
 memory_efficiency:
   value: 82%
   status: estimated

@@ -1,4 +1,5 @@
 description: AMD CDNA 2, from its successors and stream kernels
+runtime: rocm-cdna3
 memory_efficiency:
   value: 82%
   status: estimated

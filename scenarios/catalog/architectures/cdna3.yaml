@@ -1,4 +1,5 @@
 description: "AMD CDNA 3, with AITER's tuned kernels"
+runtime: rocm-cdna3
 calibrated_on: [mi300x]
 memory_efficiency:
   value: 76%

@@ -1,4 +1,5 @@
 description: "AMD CDNA 4, with AITER's tuned kernels"
+runtime: rocm-cdna4
 calibrated_on: [mi355x]
 memory_efficiency:
   value: 78.7%

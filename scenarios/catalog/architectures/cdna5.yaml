@@ -1,16 +1,15 @@
-description: "AMD CDNA 5, between early kernel timings and AMD's own figures"
+description: "AMD CDNA 5, from early timings of AITER's kernels"
+runtime: rocm-cdna5
 memory_efficiency:
-  value: 80%
-  status: estimated
-  range: [66%, 90%]
+  value: 86%
+  status: published
   source: primus
-  note: a pure read reaches 86% and a copy 66%
+  note: "a pure read of 20 TB/s, as AMD quotes it; tuning tables may find their operands cached"
 kernel_overhead:
-  value: 2.9 us
-  status: estimated
-  range: [1.3 us, 4 us]
-  source: aiter
-  note: near the fit to early FP8 kernels
+  value: 1.69 us
+  status: measured
+  source: aiter-gfx1250
+  note: "fitted to 249 gemm rows, with a median error of 6.3%, and 7.8% with every 5th shape family left out"
 matrix_rows: {value: 16, status: published, source: cdna5}
 query_tile:
   value: 256
@@ -49,66 +48,61 @@ collective_max_size:
   source: "ATOM's recipe for 8 MI455X, in ROCm/ATOM:recipes"
 gemm:
   efficiency:
-    value: 68%
-    status: estimated
-    range: [52%, 80%]
-    source: aiter
-    note: as CDNA 4
+    value: 42.9%
+    status: measured
+    source: aiter-gfx1250
+    note: "fitted to 249 gemm rows, with a median error of 6.3%, and 7.8% with every 5th shape family left out"
   efficiency_8bit:
-    value: 58%
-    status: estimated
-    range: [44%, 70%]
-    source: aiter
-    note: "as CDNA 3 and 4; early FP8 kernels fit 44%"
+    value: 49.8%
+    status: measured
+    source: aiter-gfx1250
+    note: "fitted to 249 gemm rows, with a median error of 6.3%, and 7.8% with every 5th shape family left out"
   efficiency_4bit:
-    value: 60%
-    status: estimated
-    range: [44%, 70%]
-    source: hot-chips
-    note: "the high end and the highest feed give AMD's 20 PFLOP/s"
+    value: 59.6%
+    status: measured
+    source: aiter-gfx1250
+    note: "fitted to 249 gemm rows, with a median error of 6.3%, and 7.8% with every 5th shape family left out"
   feed:
-    value: 56 B
-    status: estimated
-    range: [42 B, 88 B]
-    source: cdna5
-    note: between the fit to early FP8 kernels and the whole L2 bandwidth
+    value: 51.2 B
+    status: measured
+    source: aiter-gfx1250
+    note: "fitted to 249 gemm rows, with a median error of 6.3%, and 7.8% with every 5th shape family left out"
   write_efficiency:
-    value: 35%
-    status: estimated
-    range: [26%, 66%]
-    source: primus
-    note: between the fit to early FP8 kernels and the rate of a copy
+    value: 42.9%
+    status: measured
+    source: aiter-gfx1250
+    note: "fitted to 249 gemm rows, with a median error of 6.3%, and 7.8% with every 5th shape family left out"
   exposed_share:
-    value: 28%
-    status: estimated
-    range: [15%, 40%]
-    source: aiter
-    note: near the fit to early FP8 kernels
+    value: 29.1%
+    status: measured
+    source: aiter-gfx1250
+    note: "fitted to 249 gemm rows, with a median error of 6.3%, and 7.8% with every 5th shape family left out"
   tail_share:
-    value: 30%
-    status: estimated
-    range: [15%, 50%]
-    source: aiter
-    note: near the fit to early FP8 kernels
+    value: 42%
+    status: measured
+    source: aiter-gfx1250
+    note: "fitted to 249 gemm rows, with a median error of 6.3%, and 7.8% with every 5th shape family left out"
   depth_latency:
-    value: 0.45 us
-    status: estimated
-    range: [0.3 us, 2 us]
-    source: aiter
-    note: near the fit to early FP8 kernels
+    value: 928 ns
+    status: measured
+    source: aiter-gfx1250
+    note: "fitted to 249 gemm rows, with a median error of 6.3%, and 7.8% with every 5th shape family left out"
   split_latency:
-    value: 4.9 us
-    status: estimated
-    range: [4 us, 8 us]
-    source: aiter
-    note: near the fit to early FP8 kernels
+    value: 2.21 us
+    status: measured
+    source: aiter-gfx1250
+    note: "fitted to 249 gemm rows, with a median error of 6.3%, and 7.8% with every 5th shape family left out"
+  scaling_overhead:
+    value: 1.41 us
+    status: measured
+    source: aiter-gfx1250
+    note: "fitted to 249 gemm rows, with a median error of 6.3%, and 7.8% with every 5th shape family left out"
 attention:
   efficiency:
-    value: 52%
-    status: estimated
-    range: [35%, 65%]
-    source: aiter
-    note: between CDNA 3 and 4
+    value: 39%
+    status: measured
+    source: primus-roofline
+    note: "one long prefill shape, with and without a causal mask"
   softmax_share:
     value: 35%
     status: estimated
@@ -150,3 +144,4 @@ attention:
     range: [35%, 100%]
     source: aiter
     note: between CDNA 3 and 4
+calibrated_on: [mi455x]

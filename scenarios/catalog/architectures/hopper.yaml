@@ -1,4 +1,5 @@
 description: "NVIDIA Hopper, with cuBLAS and the fused attention of PyTorch"
+runtime: cuda-hopper
 calibrated_on: [h100]
 memory_efficiency:
   value: 82.7%

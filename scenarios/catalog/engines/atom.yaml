@@ -1,14 +1,5 @@
 description: "AMD's ATOM on AITER kernels, which runs prompts ahead of decoding"
-token_overhead:
-  value: 1 us
-  status: estimated
-  range: [0.3 us, 3 us]
-  source: A tokeniser at about a million tokens a second on one core
-expert_speed:
-  value: 40%
-  status: estimated
-  range: [15%, 80%]
-  source: Fits to single engines give 14-60%
+scheduler: atom
 prompts_first: {value: true, status: published, source: "ATOM's scheduling guide"}
 memory_share: {value: 90%, status: published, source: "ATOM's default gpu_memory_utilization"}
 memory_margin:
@@ -38,54 +29,6 @@ sampler_memory:
 max_batch: {value: 512, status: published, source: "ATOM's default max_num_seqs"}
 max_tokens: {value: 16384, status: published, source: "ATOM's default max_num_batched_tokens"}
 block_size: {value: 16, status: published, source: "ATOM's default kv_cache_block_size"}
-request_overhead:
-  value: 4.28 ms
-  status: measured
-  range: [1 ms, 10 ms]
-  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
-  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
-step_overhead:
-  value: 255 us
-  status: measured
-  range: [100 us, 1.5 ms]
-  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
-  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
-sequence_overhead:
-  value: 5.05 us
-  status: measured
-  range: [2 us, 40 us]
-  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
-  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
-launch_overhead:
-  value: 374 ns
-  status: measured
-  range: [100 ns, 1 us]
-  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
-  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
-eager_launch:
-  value: 45.5 us
-  status: measured
-  range: [15 us, 70 us]
-  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
-  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
-gemm_speed:
-  value: 74.2%
-  status: measured
-  range: [70%, 100%]
-  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
-  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
-prompt_attention_speed:
-  value: 49.3%
-  status: measured
-  range: [40%, 100%]
-  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
-  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
-decode_attention_speed:
-  value: 100%
-  status: measured
-  range: [70%, 100%]
-  source: "AMD's nightly ATOM runs on MI355X, ROCm/ATOM:benchmark-dashboard/data.js on gh-pages at 7f237f1a; AMD's ATOM runs of Qwen3-235B on MI355X, ROCm/ATOM:recipes/Qwen3-235b.md at ffdf3bb5; SemiAnalysis's InferenceX runs of DeepSeek-R1 on MI355X, as captured in vngcloud/InferenceX-app at 7fe6d62a"
-  note: "fitted to 88 serving rows, with a median error of 10.3%, and 11.8% with each model left out"
 collective_overhead:
   value: 4.31 us
   status: measured
@@ -96,7 +39,6 @@ collective_efficiency:
   status: measured
   source: vllm-pr39080
   note: "fitted to 7 all-reduce rows, with a median error of 3.9%, and 5.3% with every 5th row left out"
-calibrated_on: [mi355x]
 collective_barrier:
   value: 238 ns
   status: measured
@@ -119,4 +61,34 @@ handoff_efficiency:
   status: estimated
   range: [60%, 95%]
   source: Between those of vLLM and SGLang
-collective_wait: {value: 3 us, status: estimated, range: [0 s, 10 us], source: What serving runs need beyond the kernel's own time}
+async_scheduling: {value: true, status: published, source: atom-source}
+front_ends: {value: 1, status: published, source: atom-source}
+graph_sizes: {value: [1, 2, 4, 8, 16, 32, 48, 64, 128, 256], status: published, source: atom-source}
+graph_max_batch: {value: 256, status: published, source: atom-source}
+request_overhead: 5.32e3 us
+token_overhead: 1.03 us
+relay_latency: 4.68e3 us
+chunk_overhead: 28.7 us
+proxy_overhead: 2.09e4 us
+step_overhead: 132 us
+sequence_overhead: 3.59 us
+prefill_overhead: 4.38e3 us
+draft_overhead: 497 us
+schedule_overhead: 516 us
+eager_latent_layer: 115 us
+launch_overhead: 0.388 us
+fixed_cost: 1.05
+gemm_speed: 73.9%
+expert_speed: 87.2%
+expert_read_speed: 100%
+prompt_attention_speed: 95.4%
+decode_attention_speed: 100%
+elementwise_speed: 62.6%
+collective_wait: 1.8 us
+cases:
+  data-parallel:
+    when: {data_parallel: true}
+    set:
+      prefill_hold_steps: {value: 200, status: published, source: atom-source}
+      prefill_hold_fill: {value: 90%, status: published, source: atom-source}
+      prefill_hold_quiet: {value: 10, status: published, source: atom-source}

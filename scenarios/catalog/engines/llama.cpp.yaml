@@ -14,3 +14,11 @@ collective_memory: {value: 0 B, status: estimated, range: [0 B, 0 B], source: It
 graph_memory: {value: 0 B, status: estimated, range: [0 B, 0 B], source: Within what memory_share leaves}
 max_batch: {value: 4, status: estimated, range: [1, 8], source: The slots of llama.cpp's server, note: its default varies with release}
 max_tokens: {value: 512, status: published, source: llama.cpp's default ubatch size}
+uses_runtime: false
+relay_latency: {value: 0 s, status: estimated, range: [0 s, 0 s], source: Within its other overheads}
+chunk_overhead: {value: 0 s, status: estimated, range: [0 s, 0 s], source: Within its other overheads}
+prefill_overhead: {value: 0 s, status: estimated, range: [0 s, 0 s], source: Within its other overheads}
+schedule_overhead: {value: 0 s, status: estimated, range: [0 s, 0 s], source: Within its other overheads}
+schedule_per_sequence: {value: 0 s, status: estimated, range: [0 s, 0 s], source: Within its other overheads}
+eager_latent_layer: {value: 0 s, status: estimated, range: [0 s, 0 s], source: Within its other overheads}
+collective_wait: {value: 0 s, status: estimated, range: [0 s, 0 s], source: Within its other overheads}

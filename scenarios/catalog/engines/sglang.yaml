@@ -1,15 +1,5 @@
-description: "SGLang with graph replay, and prompt chunks mixed with decoding"
-token_overhead:
-  value: 1 us
-  status: estimated
-  range: [0.3 us, 3 us]
-  source: A tokeniser at about a million tokens a second on one core
-expert_speed:
-  value: 18.8%
-  status: measured
-  range: [15%, 80%]
-  source: aic-nvidia
-  note: "fitted to 70 serving rows, with a median error of 15.5%, and 48.5% with each model left out"
+description: "SGLang, which runs prompts ahead of decoding"
+scheduler: sglang
 memory_rule: static
 runtime_memory:
   value: 1.2 GiB
@@ -21,49 +11,6 @@ collective_memory:
   status: estimated
   range: [0.5 GiB, 4 GiB]
   source: start-up-logs
-max_batch:
-  value: 512
-  status: estimated
-  range: [256, 4096]
-  source: "SGLang's max_running_requests"
-  note: its default follows from the cache
-max_tokens: {value: 8192, status: published, source: "SGLang's default chunked_prefill_size"}
-block_size:
-  value: 16
-  status: estimated
-  range: [1, 64]
-  source: "SGLang's page_size"
-  note: it varies with the attention kernel
-request_overhead:
-  value: 3 ms
-  status: measured
-  range: [1 ms, 10 ms]
-  source: aic-nvidia
-  note: "fitted to 70 serving rows, with a median error of 15.5%, and 48.5% with each model left out"
-sequence_overhead:
-  value: 19.5 us
-  status: measured
-  range: [2 us, 40 us]
-  source: aic-nvidia
-  note: "fitted to 70 serving rows, with a median error of 15.5%, and 48.5% with each model left out"
-eager_launch:
-  value: 50.7 us
-  status: measured
-  range: [15 us, 70 us]
-  source: aic-nvidia
-  note: "fitted to 70 serving rows, with a median error of 15.5%, and 48.5% with each model left out"
-prompt_attention_speed:
-  value: 41.2%
-  status: measured
-  range: [40%, 100%]
-  source: aic-nvidia
-  note: "fitted to 70 serving rows, with a median error of 15.5%, and 48.5% with each model left out"
-decode_attention_speed:
-  value: 98.2%
-  status: measured
-  range: [70%, 100%]
-  source: aic-nvidia
-  note: "fitted to 70 serving rows, with a median error of 15.5%, and 48.5% with each model left out"
 collective_overhead:
   value: 660 ns
   status: measured
@@ -74,22 +21,6 @@ collective_efficiency:
   status: measured
   source: aic-allreduce
   note: "fitted to 16 all-reduce rows, with a median error of 7.2%, and 15.5% with each number of ranks left out"
-calibrated_on: [h200]
-step_overhead:
-  value: 400 us
-  status: estimated
-  range: [100 us, 3 ms]
-  source: "A typical engine's; its runs do not tell it from other costs"
-launch_overhead:
-  value: 400 ns
-  status: estimated
-  range: [100 ns, 2 us]
-  source: "A typical engine's; its runs do not tell it from other costs"
-gemm_speed:
-  value: 90%
-  status: estimated
-  range: [60%, 100%]
-  source: "A typical engine's; its runs do not tell it from other costs"
 collective_barrier:
   value: 1.66 us
   status: measured
@@ -109,4 +40,63 @@ handoff_overhead:
   source: mooncake-sglang
   note: "a line through 9 hand-offs by Mooncake, with a median error of 1.1%"
 handoff_efficiency: {value: 87.3%, status: measured, source: mooncake-sglang, note: the same line}
-collective_wait: {value: 3 us, status: estimated, range: [0 s, 10 us], source: What serving runs need beyond the kernel's own time}
+prompts_first: {value: true, status: published, source: sglang-source}
+async_scheduling: {value: true, status: published, source: sglang-source}
+round_robin_ranks: {value: true, status: published, source: sglang-source}
+streams_cache: {value: true, status: published, source: sglang-source}
+divides_limits: {value: true, status: published, source: sglang-source}
+max_batch: {value: 4096, status: published, source: sglang-source, note: "2048 to 4096, by the size of the cache"}
+max_tokens: {value: 8192, status: published, source: sglang-source}
+block_size: {value: 16, status: estimated, source: "Its page is 1 token, or up to 64 as the attention backend needs", range: [1, 64]}
+front_ends: {value: 1, status: published, source: sglang-source}
+graph_sizes: {value: [1, 2, 4, 8, 16], status: published, source: sglang-source}
+graph_max_batch: {value: 512, status: published, source: sglang-source}
+graph_prefill_tokens: {value: 8192, status: published, source: sglang-source, note: its chunk size}
+request_overhead: 859 us
+token_overhead: 0.822 us
+relay_latency: 5.34e3 us
+chunk_overhead: 32.7 us
+proxy_overhead: 4.6e4 us
+step_overhead: 117 us
+sequence_overhead: 3.96 us
+prefill_overhead: 5.04e3 us
+draft_overhead: 486 us
+rank_sync: 1.72e3 us
+schedule_overhead: 418 us
+schedule_per_sequence: 11.9 us
+eager_launch: 67.7 us
+eager_latent_layer: 152 us
+launch_overhead: 0.338 us
+fixed_cost: 1.05
+gemm_speed: 76%
+expert_speed: 100%
+expert_read_speed: 83.8%
+decode_attention_speed: 82.1%
+elementwise_speed: 34.2%
+cases:
+  large-memory:
+    when: {memory_from: 160 GiB}
+    set:
+      max_tokens: {value: 16384, status: published, source: sglang-source}
+      graph_prefill_tokens: {value: 16384, status: published, source: sglang-source}
+  rocm:
+    when: {architectures: [cdna2, cdna3, cdna4, cdna5]}
+    set:
+      prefill_overhead: 3.98e3 us
+      expert_speed: 38.5%
+      fixed_cost: 0.763
+      eager_launch: 64.2 us
+      graph_prefill_tokens: {value: 0, status: published, source: sglang-source}
+  earlier-releases:
+    when: {before: 2026-07-01}
+    set:
+      graph_prefill_tokens: {value: 0, status: published, source: sglang-0.5.6}
+  earlier-speculation:
+    when: {before: 2026-07-01, speculation: true}
+    set:
+      async_scheduling: {value: false, status: published, source: sglang-0.5.6}
+  speculation:
+    when: {speculation: true}
+    set:
+      decode_attention_speed: 41.4%
+      max_batch: {value: 48, status: published, source: sglang-source}

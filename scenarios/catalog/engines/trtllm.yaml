@@ -1,14 +1,5 @@
-description: TensorRT-LLM with graph replay and in-flight batching
-token_overhead:
-  value: 1 us
-  status: estimated
-  range: [0.3 us, 3 us]
-  source: A tokeniser at about a million tokens a second on one core
-expert_speed:
-  value: 40%
-  status: estimated
-  range: [15%, 80%]
-  source: Fits to single engines give 14-60%
+description: "TensorRT-LLM, which admits only what can finish"
+scheduler: trtllm
 memory_rule: remainder
 memory_share:
   value: 90%
@@ -34,51 +25,6 @@ sampler_memory:
   status: estimated
   range: [6 B, 32 B]
   source: The FP32 and 16-bit copies of the logits that sampling makes
-max_batch: {value: 2048, status: published, source: "TensorRT-LLM's default max_batch_size"}
-max_tokens: {value: 8192, status: published, source: "TensorRT-LLM's default max_num_tokens"}
-block_size: {value: 32, status: published, source: "TensorRT-LLM's default tokens_per_block"}
-request_overhead:
-  value: 2.98 ms
-  status: measured
-  range: [1 ms, 10 ms]
-  source: aic-nvidia
-  note: "fitted to 36 serving rows, with a median error of 14.3%, and 14.5% with every 5th row left out"
-step_overhead:
-  value: 433 us
-  status: measured
-  range: [100 us, 1.5 ms]
-  source: aic-nvidia
-  note: "fitted to 36 serving rows, with a median error of 14.3%, and 14.5% with every 5th row left out"
-sequence_overhead:
-  value: 35.1 us
-  status: measured
-  range: [2 us, 40 us]
-  source: aic-nvidia
-  note: "fitted to 36 serving rows, with a median error of 14.3%, and 14.5% with every 5th row left out"
-launch_overhead:
-  value: 429 ns
-  status: measured
-  range: [100 ns, 1 us]
-  source: aic-nvidia
-  note: "fitted to 36 serving rows, with a median error of 14.3%, and 14.5% with every 5th row left out"
-gemm_speed:
-  value: 89.4%
-  status: measured
-  range: [70%, 100%]
-  source: aic-nvidia
-  note: "fitted to 36 serving rows, with a median error of 14.3%, and 14.5% with every 5th row left out"
-prompt_attention_speed:
-  value: 63.5%
-  status: measured
-  range: [40%, 100%]
-  source: aic-nvidia
-  note: "fitted to 36 serving rows, with a median error of 14.3%, and 14.5% with every 5th row left out"
-decode_attention_speed:
-  value: 100%
-  status: measured
-  range: [70%, 100%]
-  source: aic-nvidia
-  note: "fitted to 36 serving rows, with a median error of 14.3%, and 14.5% with every 5th row left out"
 collective_overhead:
   value: 1.83 us
   status: measured
@@ -89,12 +35,6 @@ collective_efficiency:
   status: measured
   source: aic-allreduce
   note: "fitted to 16 all-reduce rows, with a median error of 5.0%, and 9.8% with each number of ranks left out"
-calibrated_on: [h100]
-eager_launch:
-  value: 50 us
-  status: estimated
-  range: [10 us, 70 us]
-  source: "A typical engine's; its runs have no short prompts"
 collective_barrier:
   value: 328 ns
   status: measured
@@ -122,4 +62,35 @@ handoff_efficiency:
   status: estimated
   range: [60%, 95%]
   source: Between those of vLLM and SGLang
-collective_wait: {value: 3 us, status: estimated, range: [0 s, 10 us], source: What serving runs need beyond the kernel's own time}
+chunked_prefill: {value: false, status: published, source: trtllm-source}
+async_scheduling: {value: true, status: published, source: trtllm-source}
+narrow_prefill_attention: true
+max_batch: {value: 2048, status: published, source: trtllm-source}
+max_tokens: {value: 8192, status: published, source: trtllm-source}
+block_size: {value: 32, status: published, source: trtllm-source}
+front_ends: {value: 1, status: published, source: trtllm-source}
+graph_sizes: {value: [1, 2, 4, 8, 16], status: published, source: trtllm-source, note: with padding on}
+graph_max_batch: {value: 128, status: published, source: trtllm-source}
+request_overhead: 910 us
+token_overhead: 1.07 us
+relay_latency: 4.44e3 us
+chunk_overhead: 30.8 us
+proxy_overhead: 1.77e4 us
+step_overhead: 86.9 us
+sequence_overhead: 4.11 us
+prefill_overhead: 2.78e3 us
+draft_overhead: 104 us
+rank_sync: 345 us
+schedule_overhead: 377 us
+schedule_per_sequence: 8.99 us
+eager_launch: 30.1 us
+eager_latent_layer: 669 us
+launch_overhead: 0.657 us
+fixed_cost: 0.98
+gemm_speed: 87%
+expert_speed: 73%
+expert_read_speed: 79.4%
+prompt_attention_speed: 66.2%
+decode_attention_speed: 74.8%
+elementwise_speed: 68%
+collective_wait: 1.35 us

@@ -30,3 +30,4 @@ busy_power:
   range: [350 W, 650 W]
   status: estimated
   source: One socket with DRAM and two network cards; not measured
+core_speed: {value: 0.8, status: estimated, range: [0.6, 1], source: "Its cores run Python more slowly than a recent x86 server's"}

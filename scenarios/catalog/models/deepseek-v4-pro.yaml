@@ -22,7 +22,7 @@ experts: {value: 384, status: published, source: aiconfigurator}
 experts_per_token: {value: 6, status: published, source: aiconfigurator}
 shared_experts: {value: 1, status: published, source: aiconfigurator}
 stored_kv: {value: fp8, status: published, source: vllm-0.36}
-stored_precision: {value: mxfp4, status: published, source: aiconfigurator}
+stored_precision: {value: {format: mxfp4, activations: fp8}, status: published, source: aiconfigurator}
 groups:
   status: published
   source: aiconfigurator

@@ -16,4 +16,4 @@ attention_sinks: true
 ffn_bias: true
 router_bias: true
 quantise_experts_only: true
-stored_precision: {value: mxfp4, status: published, source: aiconfigurator}
+stored_precision: {value: {format: mxfp4, activations: fp8}, status: published, source: aiconfigurator}

@@ -15,5 +15,5 @@ ffn_bias: true
 router_bias: true
 window: {value: 128, status: published, source: aiconfigurator}
 window_layers: {value: 12, status: published, source: aiconfigurator}
-stored_precision: {value: mxfp4, status: published, source: aiconfigurator}
+stored_precision: {value: {format: mxfp4, activations: fp8}, status: published, source: aiconfigurator}
 quantise_experts_only: true

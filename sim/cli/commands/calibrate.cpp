@@ -1,81 +1,21 @@
 #include "sim/study/calibrate/calibrate.hpp"
 
-#include <algorithm>
-#include <set>
-
-#include <fmt/core.h>
-
 #include "sim/cli/console.hpp"
-#include "sim/cli/option_values.hpp"
+#include "sim/cli/measured_rows.hpp"
 #include "sim/cli/shared_options.hpp"
-#include "sim/core/text.hpp"
-#include "sim/output/atomic_file.hpp"
 
 namespace racksim::cli {
 namespace {
 
-/// Gives the option's value to the rows that lack its column.
-void fill_column(std::vector<Measurement>& rows, const Arguments& arguments, std::string_view column) {
-  const std::string flag = fmt::format("--{}", option_for(column));
-  const std::optional<std::string> value = arguments.value(option_for(column));
-  if (!value) return;
-  bool used = false;
-  for (Measurement& row : rows) {
-    if (!has_column(row.kind, column) || row.has(column)) continue;
-    used = true;
-    if (column == "tensor" || column == "expert") {
-      row.numbers.emplace(column,
-                          option_number(arguments, option_for(column), Dimension::count, one_to(1e6)));
-    } else {
-      row.words.emplace(column, *value);
-    }
-    if (column == "weights") row.words.emplace("kv", *value);
-  }
-  if (!used) throw InputError{{flag}, "only stands in for what a file does not say, and no row needs it"};
-}
-
-std::vector<Measurement> read_rows(const Arguments& arguments, std::vector<std::string>& warnings) {
-  std::vector<Measurement> rows;
-  std::set<std::filesystem::path> files;
-  for (const std::string& path : arguments.operands) {
-    MeasurementFile file = read_measurements(path);
-    std::error_code is_a_pipe;
-    if (!files.insert(std::filesystem::canonical(path, is_a_pipe)).second && !is_a_pipe)
-      throw InputError{{path}, "is given twice, which would test the fit on rows that it has seen"};
-    std::ranges::move(file.rows, std::back_inserter(rows));
-    std::ranges::move(file.warnings, std::back_inserter(warnings));
-  }
-  for (const char* column :
-       {"device", "system", "op", "model", "weights", "engine", "tensor", "expert", "source"})
-    fill_column(rows, arguments, column);
-  std::set<std::string> models;
-  for (const Measurement& row : rows) {
-    if (row.has("model_id")) models.insert(row.word("model_id"));
-  }
-  if (models.size() > 1 && (arguments.has("model") || arguments.has("scenario")))
-    warnings.push_back("results of several models are simulated as one: " +
-                       join({models.begin(), models.end()}));
-  return rows;
-}
-
 ExitStatus calibrate_files(const Arguments& arguments) {
   const Catalog catalog = open_catalog(arguments);
-  const std::optional<std::string> output = arguments.value("output");
+  const std::optional<std::string> output = output_folder(arguments, "output");
   if (arguments.has("whole") && !output)
     throw InputError{{"--whole"}, "says how to write the entries; add -o DIR"};
-  if (output &&
-      (output->empty() || (std::filesystem::exists(*output) && !std::filesystem::is_directory(*output))))
-    throw InputError{{"--output"}, fmt::format("'{}' is not a folder", *output)};
-  if (output) check_output_folder(*output);
   std::vector<std::string> warnings;
   const std::vector<Measurement> rows = read_rows(arguments, warnings);
   const calibrate::FitSettings settings{arguments.has("fresh"), job_count(arguments),
                                         arguments.value("scenario").value_or(""), arguments.all("hold")};
-  const auto needs_scenario = [](const Measurement& row) {
-    return row.kind == MeasurementKind::serving || (is_of_fabric(row.kind) && !row.has("system"));
-  };
-  if (arguments.has("scenario") && std::ranges::none_of(rows, needs_scenario))
-    throw InputError{{"--scenario"}, "only stands in for what a file does not say, and no row needs it"};
 
   calibrate::Calibration calibration = calibrate::calibrate(rows, catalog, settings, progress_bar(arguments));
   calibration.warnings.insert(calibration.warnings.begin(), warnings.begin(), warnings.end());
@@ -88,32 +28,20 @@ ExitStatus calibrate_files(const Arguments& arguments) {
 }  // namespace
 
 Command calibrate_command() {
-  return {"calibrate",
-          "FILE...",
-          1,
-          SIZE_MAX,
-          "Fit catalog entries to measured kernels, collectives or serving runs; show the error before and "
-          "after.",
+  return {
+      "calibrate",
+      "FILE...",
+      1,
+      SIZE_MAX,
+      "Fit catalog entries to measured kernels, collectives or serving runs; show the error before and "
+      "after.",
+      with_row_options(
           {{"output,o", "DIR", "Write the fitted entries as DIR/KIND/NAME.yaml, for --catalog DIR."},
-           {"fresh", "", "Start from each key's default, not from the present entry."},
+           {"fresh", "", "Pull each key toward its default, not toward the present entry."},
            {"hold", "KEY", "Keep this key, such as gemm.efficiency, at its present value. Repeatable.", true},
            {"whole", "", "Write complete entries, not changes to the built-in ones."},
-           {"device", "NAME", "The device, for kernels whose file does not say."},
-           {"system", "NAME", "The system, for collectives and serving runs whose file does not say."},
-           {"op", "OP", "The collective, where the file does not say."},
-           {"model", "NAME", "The model, for serving runs whose file does not say."},
-           {"precision", "TYPE", "For such runs, the precision of the weights and the KV cache."},
-           {"engine", "NAME", "For such runs, the engine; by default vllm."},
-           {"tensor", "N", "For such runs, the tensor parallelism."},
-           {"expert", "N", "For such runs, the expert parallelism."},
-           {"scenario", "FILE.yaml", "Its system and its one deployment give what files and options do not."},
-           {"source", "TEXT", "The citation, for rows with no `source`; by default their file's name."},
-           option::jobs,
-           option::json,
-           option::catalog,
-           option::progress,
-           option::quiet},
-          calibrate_files};
+           {"source", "TEXT", "The citation, for rows with no `source`; by default their file's name."}}),
+      calibrate_files};
 }
 
 }  // namespace racksim::cli

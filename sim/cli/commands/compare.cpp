@@ -47,7 +47,7 @@ std::string report(const std::vector<Candidate>& candidates, const compare::Pair
   if (study) return text + survival_report(*study);
   const bool extrapolated = std::ranges::any_of(candidates, &RunResult::is_extrapolated, &Candidate::result);
   return text +
-         (extrapolated ? "\nA device is extrapolated; --ranges says whether the winner survives.\n" : "");
+         (extrapolated ? "\nA deployment is extrapolated; --ranges says whether the winner survives.\n" : "");
 }
 
 ExitStatus compare_candidates(const Arguments& arguments) {

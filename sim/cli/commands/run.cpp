@@ -55,6 +55,19 @@ void write_timeline(const Arguments& arguments, const Timeline& timeline, const 
   write_atomically(option_text(arguments, "timeline"), std::as_bytes(std::span{text}));
 }
 
+/// Empty unless a deployment that does not name its `software` has much to gain from its maturing.
+std::string projection_of(const ScenarioFile& file, const Scenario& scenario, const RunResult& result) {
+  constexpr double young = 1.5;
+  SweepPoint mature;
+  for (const DeploymentSpec& spec : scenario.deployments) {
+    if (spec.llm() == nullptr || spec.llm()->software.to_mature < young || spec.llm()->software.stated)
+      continue;
+    mature.changes.push_back(
+        {spec.origin.key + ".software", Node::scalar("mature", spec.origin), spec.origin});
+  }
+  return mature.changes.empty() ? "" : projection_report(result, simulate(file.read(mature), RunOptions{}));
+}
+
 ExitStatus run(const Arguments& arguments) {
   const Catalog catalog = open_catalog(arguments);
   const ScenarioFile file = open_scenario(arguments.operands.front(), arguments, catalog);
@@ -86,9 +99,8 @@ ExitStatus run(const Arguments& arguments) {
     report += bands_report(study);
     missed = misses_an_slo_somewhere(study);
     if (output) std::ranges::move(range_tables(study), std::back_inserter(tables));
-  } else if (result.is_extrapolated()) {
-    report += "\nThe device is extrapolated; --ranges gives a band.\n";
   }
+  if (!arguments.has("json")) report += projection_of(file, scenario, result);
   if (output)
     write_result_file(
         *output, {std::string{program_version()}, scenario.seed, scenario.resolved, json, std::move(tables)});

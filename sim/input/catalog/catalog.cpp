@@ -238,10 +238,13 @@ void Catalog::take_figures(const Field& field, std::vector<Figure>& figures) con
   MapReader map{field, figure_section()};
   Node value = *map.field("value").node;
   map.choice("status");
-  const std::string& source = map.field("source").text();
-  const auto cited = citations_.find(source);
-  figures.push_back({field.path, to_inline_yaml(value), map.field("status").text(),
-                     cited == citations_.end() ? source : cited->second,
+  std::vector<std::string> sources;
+  for (const auto part :
+       std::views::split(std::string_view{map.field("source").text()}, std::string_view{"; "})) {
+    const std::string source{part.begin(), part.end()};
+    sources.push_back(citations_.contains(source) ? citations_.at(source) : source);
+  }
+  figures.push_back({field.path, to_inline_yaml(value), map.field("status").text(), join(sources, "; "),
                      map.has("note") ? map.field("note").text() : ""});
   figures.back().origin = value.origin;
   if (map.has("range")) {
@@ -261,7 +264,8 @@ const Section& figure_section() {
        key::choice("status", {"published", "measured", "estimated"}, required,
                    "Stated by its maker, found by measurement, or reasoned without either."),
        key::text("source", required,
-                 "A citation, or the key of a built-in one; for an estimate, its reasoning."),
+                 "A citation, or the keys of built-in ones with semicolons between; for an estimate, its "
+                 "reasoning."),
        key::nested("range", no_default, "`[low, high]`: what it may really be, for [`--ranges`](ranges.md)."),
        key::text("note", no_default, "How the value follows from the source.")}};
   return section;

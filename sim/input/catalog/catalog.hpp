@@ -16,9 +16,9 @@
 
 namespace racksim {
 
-inline constexpr std::array<std::string_view, 10> catalog_kinds{
-    "systems", "devices", "architectures", "convolutions", "hosts",
-    "links",   "models",  "engines",       "libraries",    "exchanges"};
+inline constexpr std::array<std::string_view, 12> catalog_kinds{
+    "systems", "devices", "architectures", "convolutions", "hosts",     "links",
+    "models",  "engines", "runtimes",      "libraries",    "exchanges", "errors"};
 
 struct Figure {
   std::string path;

@@ -1,11 +1,13 @@
 #include "sim/input/catalog/device_basis.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
 #include "models/serving/deployment_spec.hpp"
 #include "sim/core/text.hpp"
+#include "sim/input/catalog/error_table.hpp"
 #include "sim/input/system/hardware_reader.hpp"
 
 namespace racksim {
@@ -70,21 +72,98 @@ std::string why_extrapolated(const DeviceSpec& device, Constants DeviceSpec::* m
   return keys.empty() ? "" : fmt::format("differs from the measured device in {}", join(keys));
 }
 
-}  // namespace
+bool has_generic_constants(const DeviceSpec& device) {
+  return device.architecture.name == "custom" && device.architecture.calibrated_on.empty();
+}
 
-DeviceBasis device_basis(const DeploymentSpec& spec, const Node& deployments, const Catalog& catalog) {
+constexpr std::string_view generic_reason =
+    "it names no catalog architecture, so its constants are defaults or the user's own";
+
+DeviceBasis pass_basis(const DeploymentSpec& spec, const ErrorTable& errors, const Catalog& catalog) {
   const DeviceSpec& device = *spec.device;
-  if (has_given_times(spec, deployments))
-    return {device.name, Footing::given_times, "the scenario gives its times, so no device model is used"};
-  if (device.architecture.name == "custom" && device.architecture.calibrated_on.empty()) {
-    return {device.name, Footing::uncalibrated,
-            "it names no catalog architecture, so its constants are defaults or the user's own"};
-  }
+  if (has_generic_constants(device))
+    return {device.name, Footing::uncalibrated, std::string{generic_reason}, errors.one_pass_extrapolated};
   std::string why = why_extrapolated(device, &DeviceSpec::architecture, "architecture", catalog);
   if (why.empty() && convolves(spec))
     why = why_extrapolated(device, &DeviceSpec::convolution, "convolution", catalog);
-  if (!why.empty()) return {device.name, Footing::extrapolated, why};
-  return {device.name, Footing::calibrated, "its kernel constants were fitted to measurements of it"};
+  if (!why.empty()) return {device.name, Footing::extrapolated, why, errors.one_pass_extrapolated};
+  return {device.name, Footing::calibrated, "its kernel constants were fitted to measurements of it",
+          errors.one_pass};
+}
+
+/// The keys in which it differs from the catalog's device of its name.
+std::vector<std::string> changes_to(const DeviceSpec& device, const Catalog& catalog) {
+  const std::optional<DeviceSpec> fitted = as_fitted(device.name, "architecture", catalog);
+  if (!fitted) return {};
+  std::vector<std::string> keys = changed_keys(device, *fitted);
+  if (device.architecture != fitted->architecture) keys.emplace_back("architecture");
+  return keys;
+}
+
+DeviceBasis llm_basis(const DeploymentSpec& spec, const Stack& stack, const ErrorTable& errors,
+                      const Catalog& catalog) {
+  // With fewer, the errors of other runtimes' models and layouts say little of this one's.
+  constexpr std::int64_t runs_of_a_known_runtime = 100;
+  const auto runs_alike = [&](auto... parts) {
+    std::int64_t runs = 0;
+    for (const Stack& each : errors.measured) runs += ((each.*parts == stack.*parts) && ...) ? each.runs : 0;
+    return runs;
+  };
+  ErrorBand band = errors.band(Novelty::sweep);
+  std::vector<std::string> reasons;
+  const auto note = [&](bool is_new, Novelty novelty, std::string reason) {
+    if (!is_new) return;
+    band.cover(errors.band(novelty));
+    reasons.push_back(std::move(reason));
+  };
+  const std::vector<std::string> changed = changes_to(*spec.device, catalog);
+  const std::int64_t runs = runs_alike(&Stack::device, &Stack::engine, &Stack::parameters, &Stack::layout);
+  note(!changed.empty(), Novelty::device, "differs from the measured device in " + join(changed));
+  note(runs_alike(&Stack::device) == 0, Novelty::device, "no measured run has this device");
+  note(runs_alike(&Stack::engine) == 0, Novelty::engine, "no measured run has this engine");
+  note(runs_alike(&Stack::parameters) == 0, Novelty::model, "no measured run has this model");
+  note(reasons.empty() && runs_alike(&Stack::runtime, &Stack::layout) == 0, Novelty::layout,
+       fmt::format("no measured run on this architecture has this layout, {}", stack.layout));
+  note(reasons.empty() && runs == 0, Novelty::stack,
+       "no measured run has this device, model, engine and layout together");
+  if (runs_alike(&Stack::layout) == 0) band.cover(errors.band(Novelty::layout));
+  if (!reasons.empty()) band.cover(errors.band(Novelty::stack));
+  if (runs_alike(&Stack::runtime) < runs_of_a_known_runtime)
+    band.cover(errors.band(reasons.empty() ? Novelty::stack : Novelty::runtime));
+  // A projected gain is taken to be uncertain by half of its size.
+  const SoftwareAge& software = spec.llm()->software;
+  for (double& factor : band.factors)
+    factor = std::exp(std::hypot(std::log(factor), std::log(software.change) / 2));
+  if (software.projected) reasons.emplace_back("its software is a projection");
+
+  const std::string& device = spec.device->name;
+  if (has_generic_constants(*spec.device))
+    return {device, Footing::uncalibrated, std::string{generic_reason}, band};
+  if (!reasons.empty()) return {device, Footing::extrapolated, join(reasons, "; "), band};
+  return {device, Footing::calibrated,
+          fmt::format("fitted to {} of this device, model, engine and layout", counted(runs, "run")), band};
+}
+
+}  // namespace
+
+std::vector<DeviceBasis> device_bases(std::span<const DeploymentSpec> specs, const Node& deployments,
+                                      const Catalog& catalog) {
+  std::vector<DeviceBasis> bases;
+  const ErrorTable errors = read_error_table(catalog);
+  for (std::size_t index = 0; index < specs.size(); ++index) {
+    const DeploymentSpec& spec = specs[index];
+    if (has_given_times(spec, deployments)) {
+      bases.push_back({spec.device->name, Footing::given_times,
+                       "the scenario gives its times, so no device model is used"});
+    } else if (spec.llm() == nullptr) {
+      bases.push_back(pass_basis(spec, errors, catalog));
+    } else {
+      const auto pools =
+          specs.subspan(spec.role == Role::decode ? index - 1 : index, spec.role == Role::whole ? 1 : 2);
+      bases.push_back(llm_basis(spec, Stack::of(spec, pools), errors, catalog));
+    }
+  }
+  return bases;
 }
 
 }  // namespace racksim

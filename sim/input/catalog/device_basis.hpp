@@ -1,17 +1,23 @@
-// What a deployment's kernel times rest on.
+// What a deployment's predictions rest on, and so how far off they may be.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "sim/input/catalog/error_band.hpp"
 
 namespace racksim {
 
 enum class Footing : std::uint8_t {
-  calibrated,    ///< The device's constants were fitted to measurements of it, as it is here.
-  extrapolated,  ///< They come from another device or are estimates, or the device has been changed.
-  uncalibrated,  ///< They are generic defaults.
+  calibrated,    ///< Its device as it is here was measured; for an LLM, with its model, engine and kind of
+                 ///< layout.
+  extrapolated,  ///< Some of that was not, or its software is a projection.
+  uncalibrated,  ///< Its device's constants are generic defaults.
   given_times,   ///< The scenario gives the times, so no device model is used.
 };
 inline constexpr std::array<std::string_view, 4> calibration_names{"calibrated", "extrapolated",
@@ -21,6 +27,7 @@ struct DeviceBasis {
   std::string device;
   Footing calibration = Footing::uncalibrated;
   std::string reason;
+  std::optional<ErrorBand> band;  ///< None with given times.
 
   [[nodiscard]] std::string_view word() const {
     return calibration_names.at(static_cast<std::size_t>(calibration));
@@ -31,7 +38,8 @@ class Catalog;
 struct DeploymentSpec;
 struct Node;
 
-/// `deployments` is that key of the resolved scenario.
-DeviceBasis device_basis(const DeploymentSpec& spec, const Node& deployments, const Catalog& catalog);
+/// One for each spec. `deployments` is that key of the resolved scenario.
+std::vector<DeviceBasis> device_bases(std::span<const DeploymentSpec> specs, const Node& deployments,
+                                      const Catalog& catalog);
 
 }  // namespace racksim

@@ -19,6 +19,9 @@ namespace {
 
 using enum Dimension;
 
+constexpr std::array llm_keys{"kv_cache", "speculation", "exchange", "decode_exchange",
+                              "software", "runtime",     "overlap",  "kernel_times"};
+
 bool is_server(const Node& model) {
   return model.find("service_time") != nullptr || model.find("batch_times") != nullptr;
 }
@@ -46,8 +49,7 @@ Precision read_pass_precision(const Field& field) {
 }
 
 ServerSpec read_op_server(MapReader& deployment, Context& context) {
-  for (const char* name : {"kv_cache", "speculation", "exchange", "decode_exchange"})
-    deployment.refuse(name, "is for LLMs only");
+  for (const char* name : llm_keys) deployment.refuse(name, "is for LLMs only");
   const Field model = deployment.field("model");
   PassSpec pass{read_op_model(model, context)};
   const bool has_own_precisions = MapReader{model, op_model_section()}.has("miopen_log");
@@ -59,21 +61,22 @@ ServerSpec read_op_server(MapReader& deployment, Context& context) {
   if (const std::vector<std::string> keys = changed_llm_keys(pass.engine, *context.catalog); !keys.empty())
     deployment.field("engine").fail(fmt::format("'{}' has no effect on a one-pass model", keys.front()));
   // Only an engine that serves text has a tokeniser.
-  if (pass.engine.token_overhead_s > 0 && context.catalog->has("engines", pass.engine.name) &&
+  if (pass.engine.front_end.token_s > 0 && context.catalog->has("engines", pass.engine.name) &&
       context.catalog->entry("engines", pass.engine.name, {}).body.find("token_overhead") != nullptr) {
     context.warn(
         deployment.field("engine").origin(),
         fmt::format("{}'s host times are those of serving LLMs, and add {} to each request and {} to "
                     "each batch; {{base: pytorch, fuses: true}} is a fusing engine without them",
-                    pass.engine.name, format_seconds(pass.engine.request_overhead_s),
-                    format_seconds(pass.engine.step_overhead_s)));
+                    pass.engine.name, format_seconds(pass.engine.front_end.request_s),
+                    format_seconds(pass.engine.host.step_s)));
   }
   return {std::move(pass)};
 }
 
 ServerSpec read_timed_server(MapReader& deployment) {
-  for (const char* name : {"precision", "engine", "kv_cache", "speculation", "exchange", "decode_exchange"})
-    deployment.refuse(name, "has no effect on a model whose times are given");
+  constexpr std::string_view why = "has no effect on a model whose times are given";
+  for (const char* name : {"precision", "engine"}) deployment.refuse(name, why);
+  for (const char* name : llm_keys) deployment.refuse(name, why);
   MapReader model{deployment.field("model"), server_model_section()};
   ServerSpec server;
   if (model.has("service_time")) {
@@ -252,6 +255,17 @@ const Section& deployment_section() {
            "A map, or one word for the weights; `fp8` and wider set an LLM's KV cache too. By default as "
            "the model is stored, or `bf16`."),
        key::nested("engine", "vllm", "The serving software; for a one-pass model, `pytorch` by default."),
+       key::text("software", "latest",
+                 "The [age of an LLM's software](engines.md#the-age-of-the-software): `latest`, as last "
+                 "measured on its architecture; a date, such as `2026-03-15`; or `mature`, a projection."),
+       key::nested("runtime", no_default,
+                   "The kernel libraries under an LLM's engine; by default its architecture's."),
+       key::nested("kernel_times", no_default,
+                   "A file of [measured kernels](calibration.md#your-own-kernel-times), or a list of them, "
+                   "which stand in for the formula."),
+       key::choice("overlap", {"none", "two_batch"}, "none",
+                   "Whether an LLM's step runs as two halves, each exchanging tokens while the other "
+                   "computes. No engine does by default."),
        key::quantity("replicas", count, one_to(100'000), "1", "Copies of the model."),
        key::quantity(
            "spares", count, {0, true, 100'000}, "0",
@@ -305,8 +319,8 @@ const Section& pools_section() {
       "Separate replicas for prompts and for answers. Each pool inherits the deployment's keys and may "
       "change them. Prefix "
       "caching applies to the prefill pool, and speculation to the decode pool.",
-      {key::nested("prefill", "{}", "Computes the prompt and the first token."),
-       key::nested("decode", "{}", "Fetches the KV cache, and computes the other tokens.")}};
+      {key::nested("prefill", "{}", "Computes the prompt."),
+       key::nested("decode", "{}", "Fetches the KV cache, and emits every token.")}};
   return section;
 }
 
@@ -318,7 +332,7 @@ const Section& parallel_section() {
        key::quantity("data", count, one_to(4096), "1",
                      "Ranks of data-parallel attention, each with its own batch limits and KV cache."),
        key::quantity("pipeline", count, one_to(most_stages), "1",
-                     "Stages, and as many micro-batches, which divide `max_batch` and the KV cache."),
+                     "Stages. A step has up to as many micro-batches, each of `max_tokens`."),
        key::quantity("expert", count, one_to(4096), "1",
                      "The groups that the experts are divided among; it divides `data` x `tensor`."),
        key::quantity("redundant_experts", count, {0, true, 1e5}, "0",

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "sim/input/deployment/engine_reader.hpp"
+#include "sim/input/deployment/speculation_reader.hpp"
 #include "sim/input/neural/llm_reader.hpp"
 #include "sim/input/neural/weight_format_reader.hpp"
 
@@ -55,17 +56,6 @@ void read_precisions(MapReader& deployment, LlmShard& shard, ExchangeSpec& excha
   }
 }
 
-void read_speculation(const Field& field, LlmSpec& llm) {
-  MapReader map{field, speculation_section()};
-  llm.speculation = {map.count("tokens"), map.number("acceptance")};
-  if (llm.shard.shape.mtp_layers > 0 && !map.has("draft_cost")) {
-    llm.shard.loaded_mtp_layers = std::min(llm.shard.shape.mtp_layers, llm.speculation.tokens);
-    return;
-  }
-  map.fill("draft_cost", "5%");
-  llm.speculation.draft_cost = map.number("draft_cost");
-}
-
 void read_parallel(const Field& field, LlmShard& shard) {
   MapReader map{field, parallel_section()};
   shard.tensor = map.count("tensor");
@@ -84,20 +74,14 @@ void read_parallel(const Field& field, LlmShard& shard) {
 
 void read_kv_cache(const Field& field, LlmSpec& llm, DeploymentDraft& draft) {
   MapReader map{field, kv_cache_section()};
-  map.fill("block_size", std::to_string(llm.engine.block_size));
-  llm.layout.block_size = map.count("block_size");
   if (map.has("tokens")) draft.kv_tokens = map.count("tokens");
-  if (const std::int64_t least = llm.layout.block_size * llm.shard.pipeline;
-      draft.kv_tokens.value_or(least) < least) {
-    map.field("tokens").fail(fmt::format("is less than one block for each micro-batch, or {} tokens", least));
-  }
   llm.prefix_cache = map.flag("prefix_cache");
   if (map.has("offload")) {
     MapReader offload{map.field("offload"), offload_section()};
     llm.offload = {offload.self().origin(), offload.choice("to") == 0 ? MemoryTier::host : MemoryTier::pool,
                    Bytes{offload.number("capacity")}};
   }
-  map.fill("preemption", llm.offload ? "swap" : "recompute");
+  map.fill("preemption", llm.offload && !llm.prefix_cache ? "swap" : "recompute");
   llm.swaps = map.choice("preemption") == 1;
   if (llm.swaps && !llm.offload)
     map.field("preemption")
@@ -119,18 +103,18 @@ LlmSpec read_llm(MapReader& deployment, Context& context, DeploymentDraft& draft
   llm.engine = read_engine(deployment.field("engine"), *context.catalog);
   if (deployment.has("speculation")) read_speculation(deployment.field("speculation"), llm);
 
-  MapReader batching = batching_reader(deployment, /*is_llm=*/true);
-  batching.fill("max_batch", std::to_string(llm.engine.max_batch));
-  batching.fill("max_tokens", std::to_string(llm.engine.max_tokens));
-  llm.max_batch = batching.count("max_batch");
-  llm.max_tokens = batching.count("max_tokens");
-  if (llm.lane_batch() < 1) {
-    batching.self().fail(
-        "leaves no room for a sequence; max_batch must be at least parallel.pipeline, and max_tokens above "
-        "speculation.tokens");
-  }
+  batching_reader(deployment, /*is_llm=*/true);
   read_kv_cache(deployment.field("kv_cache"), llm, draft);
   return llm;
+}
+
+void read_block_size(DeploymentDraft& draft) {
+  auto& llm = std::get<LlmSpec>(draft.spec.model);
+  MapReader map{MapReader{draft.field, deployment_section()}.field("kv_cache"), kv_cache_section()};
+  map.fill("block_size", std::to_string(llm.engine.block_size));
+  llm.layout.block_size = map.count("block_size");
+  if (const std::int64_t least = llm.layout.block_size; draft.kv_tokens.value_or(least) < least)
+    map.field("tokens").fail(fmt::format("is less than one block, or {} tokens", least));
 }
 
 const Section& precision_section() {
@@ -166,9 +150,9 @@ const Section& kv_cache_section() {
            "default [what the engine leaves](serving.md#the-kv-cache)."),
        key::flag("prefix_cache", "true", "Whether prompts share what they have in common."),
        key::nested("offload", no_default, "A second tier for prefixes and swapped requests."),
-       key::choice(
-           "preemption", {"recompute", "swap"}, no_default,
-           "What becomes of a preempted request's cache; by default `swap` if there is an `offload`.")}};
+       key::choice("preemption", {"recompute", "swap"}, no_default,
+                   "What becomes of a preempted request's cache; by default `recompute`, as the engines do, "
+                   "unless `offload` has no other use.")}};
   return section;
 }
 
@@ -179,21 +163,6 @@ const Section& offload_section() {
       {key::choice("to", {"host", "pool"}, required,
                    "The nearest such node, shared by the deployment's replicas that use it."),
        key::quantity("capacity", size, positive, required, "What it may fill of each such node.")}};
-  return section;
-}
-
-const Section& speculation_section() {
-  static const Section section{
-      "deployments.NAME.speculation",
-      "Each decode step drafts some tokens and verifies them in one pass, and yields those accepted and one "
-      "more.",
-      {key::quantity("tokens", count, {0, true, 64}, required, "Drafted for each step."),
-       key::quantity("acceptance", share, zero_to_one, required,
-                     "The chance that a token is accepted, if those before it were."),
-       key::quantity(
-           "draft_cost", share, zero_or_more, no_default,
-           "The time to draft one token, over the kernels of a plain decode step. By default the model's "
-           "MTP layer drafts, or else it is 5%.")}};
   return section;
 }
 

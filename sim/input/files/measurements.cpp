@@ -71,6 +71,36 @@ std::vector<Column> own_columns(MeasurementKind kind) {
               {"experts", count, false},
               {"routing", word, false},
               time};
+    case MeasurementKind::engine_gemm:
+      return {device, {"engine", word}, dtype, {"m"}, {"n"}, {"k"}, time};
+    case MeasurementKind::engine_attention:
+      return {device,
+              {"engine", word, false},
+              {"dtype", word, false},
+              {"kv_dtype", word},
+              {"heads"},
+              {"batch"},
+              {"kv_heads", count, false},
+              {"head_dim", count, false},
+              {"qk_head_dim", count, false},
+              {"v_head_dim", count, false},
+              {"window", count_from_zero, false},
+              {"q_len", count, false},
+              {"kv_len", count, false},
+              time};
+    case MeasurementKind::experts:
+      return {device,
+              {"engine", word, false},
+              dtype,
+              {"hidden"},
+              {"expert_ffn"},
+              {"experts"},
+              {"experts_per_token"},
+              {"tensor", count, false},
+              {"expert_parallel", count, false},
+              {"routing", word, false},
+              {"tokens"},
+              time};
     case MeasurementKind::serving:
       break;
   }
@@ -79,10 +109,19 @@ std::vector<Column> own_columns(MeasurementKind kind) {
                               {"input_tokens"},
                               {"output_tokens"},
                               {"length_floor", share, false},
-                              {"rate_per_s", amount, false}};
-  for (const char* name : {"model", "weights", "kv", "engine", "engine_version"})
+                              {"rate_per_s", amount, false},
+                              {"rate_cap_per_s", amount, false},
+                              {"memory_fraction", share, false},
+                              {"prefill_memory_fraction", share, false},
+                              {"spec_accept_length", amount, false},
+                              {"prefix_cache", flag, false}};
+  for (const char* name : {"run_id", "group", "date", "model", "checkpoint", "weights", "kv", "engine",
+                           "engine_version", "speculation", "flags", "prefill_flags"})
     columns.push_back({name, word, false});
-  for (const char* name : {"tensor", "expert", "clients", "requests", "max_batch", "max_tokens"})
+  for (const char* name :
+       {"copies", "gpus", "replicas", "data", "tensor", "expert", "max_batch", "max_tokens",
+        "prefill_replicas", "prefill_data", "prefill_tensor", "prefill_expert", "prefill_max_batch",
+        "prefill_max_tokens", "stream_interval", "spec_tokens", "clients", "requests"})
     columns.push_back({name, count, false});
   for (const std::string_view name : serving_metrics) columns.push_back({name, amount, false});
   return columns;
@@ -122,9 +161,9 @@ double number_in(const CsvCell& cell, Cell kind, CsvNumbers& numbers) {
   constexpr WideInt largest_count = 1'000'000'000'000;
   if (kind == Cell::flag) {
     const std::string word = lower_case(cell.text);
-    if (word == "1" || word == "1.0" || word == "true") return 1;
-    if (word == "0" || word == "0.0" || word == "false") return 0;
-    throw cell.error("is not 1, 0, true or false");
+    if (word == "1" || word == "1.0" || word == "true" || word == "on") return 1;
+    if (word == "0" || word == "0.0" || word == "false" || word == "off") return 0;
+    throw cell.error("is not 1, 0, true, false, on or off");
   }
   if (kind == Cell::count || kind == Cell::count_from_zero) {
     const int least = kind == Cell::count ? 1 : 0;
@@ -209,8 +248,8 @@ Origin Measurement::origin_of(std::string_view column) const {
   return {origin.file, origin.line, 0, std::string{column}};
 }
 
-MeasurementFile read_measurements(const std::filesystem::path& file) {
-  LineReader lines{file, {"racksim calibrate"}, CsvReader::longest_row};
+MeasurementFile read_measurements(const std::filesystem::path& file, const Origin& named_at) {
+  LineReader lines{file, named_at, CsvReader::longest_row};
   if (starts_as_json(lines.beginning())) return read_vllm_summaries(lines);
   if (starts_as_collective_log(lines.beginning())) return read_collective_log(lines);
   return read_table(std::move(lines));

@@ -1,6 +1,6 @@
-// Measured times for `calibrate`: a table of kernels, collectives or serving runs, the output of rccl-tests
-// or nccl-tests, or results of `vllm bench serve`. A file is recognised from its content, and every format
-// gives rows with the columns of the table of its kind.
+// Measured times for `calibrate` and `validate`: a table of kernels, collectives or serving runs, the output
+// of rccl-tests or nccl-tests, or results of `vllm bench serve`. A file is recognised from its content, and
+// every format gives rows with the columns of the table of its kind.
 #pragma once
 
 #include <array>
@@ -23,10 +23,14 @@ enum class MeasurementKind : std::uint8_t {
   collective,
   all_reduce,
   exchange,
+  engine_gemm,
+  engine_attention,
+  experts,
   serving
 };
-inline constexpr std::array<std::string_view, 7> measurement_kind_names{
-    "gemm", "attention", "conv", "collective", "all-reduce", "exchange", "serving"};
+inline constexpr std::array<std::string_view, 10> measurement_kind_names{
+    "gemm",        "attention",        "conv",    "collective", "all-reduce", "exchange",
+    "engine-gemm", "engine-attention", "experts", "serving"};
 
 /// Whether its rows were timed on several ranks of a system.
 constexpr bool is_of_fabric(MeasurementKind kind) {
@@ -34,11 +38,17 @@ constexpr bool is_of_fabric(MeasurementKind kind) {
          kind == MeasurementKind::exchange;
 }
 
+/// Whether its rows are of kernels that were timed inside an engine. They are fitted with the serving runs.
+constexpr bool is_engine_kernel(MeasurementKind kind) {
+  return kind == MeasurementKind::engine_gemm || kind == MeasurementKind::engine_attention ||
+         kind == MeasurementKind::experts;
+}
+
 /// What a serving run may have measured.
-inline constexpr std::array<std::string_view, 11> serving_metrics{
-    "latency_mean_ms", "latency_p50_ms", "latency_p99_ms",     "ttft_mean_ms",
-    "ttft_p50_ms",     "ttft_p99_ms",    "tpot_mean_ms",       "tpot_p50_ms",
-    "tpot_p99_ms",     "batch_ms",       "output_tokens_per_s"};
+inline constexpr std::array<std::string_view, 13> serving_metrics{
+    "latency_mean_ms", "latency_p50_ms",      "latency_p99_ms", "ttft_mean_ms", "ttft_p50_ms",
+    "ttft_p99_ms",     "tpot_mean_ms",        "tpot_p50_ms",    "tpot_p99_ms",  "itl_p50_ms",
+    "itl_p99_ms",      "output_tokens_per_s", "batch_ms"};
 
 /// One row. An empty cell is absent.
 struct Measurement {
@@ -62,7 +72,7 @@ struct MeasurementFile {
   std::vector<std::string> warnings;
 };
 
-MeasurementFile read_measurements(const std::filesystem::path& file);
+MeasurementFile read_measurements(const std::filesystem::path& file, const Origin& named_at);
 
 bool has_column(MeasurementKind kind, std::string_view column);
 /// The option that stands in for a column, without its dashes; empty if there is none.

@@ -75,12 +75,22 @@ void check_memory(const Linter& linter, const std::string& path) {
 }
 
 /// Of an engine's key, unless the scenario changes it.
-std::string usual_value(const Linter& linter, const std::string& path, std::string_view name) {
+/// Whether the engine has that value unasked, on any device.
+bool is_usual(const Linter& linter, const std::string& path, std::string_view name) {
   const Node* base = linter.find(path + ".engine.base");
   const Node entry =
       base != nullptr ? linter.context->catalog->entry("engines", base->text, {}).body : Node{};
+  const Parameter& declared = *engine_section().find(name);
+  const auto number = [&](std::string_view text) { return parse_quantity(text, declared.dimension, {}); };
+  const double own = number(linter.find(fmt::format("{}.engine.{}", path, name))->text);
   const Node* usual = entry.find(name);
-  return usual != nullptr ? usual->text : std::string{engine_section().find(name)->fallback};
+  if (own == number(usual != nullptr ? usual->text : declared.fallback)) return true;
+  const Node* cases = entry.find("cases");
+  return cases != nullptr && std::ranges::any_of(cases->children, [&](const Node& each) {
+           const Node* changes = each.find("set");
+           const Node* changed = changes != nullptr ? changes->find(name) : nullptr;
+           return changed != nullptr && changed->is_scalar() && number(changed->text) == own;
+         });
 }
 
 /// An engine's limits are only the defaults of the deployment's own keys.
@@ -88,8 +98,7 @@ void check_engine(const Linter& linter, const std::string& path) {
   const Node* engine = linter.find(path + ".engine");
   if (engine == nullptr) return;
   for (const char* name : {"graph_memory", "sampler_memory"}) {
-    if (engine->find("memory_rule")->text == "static" &&
-        engine->find(name)->text != usual_value(linter, path, name))
+    if (engine->find("memory_rule")->text == "static" && !is_usual(linter, path, name))
       linter.idle(fmt::format("{}.engine.{}", path, name), "the static rule leaves that to memory_share",
                   {"memory_rule"});
   }
@@ -99,7 +108,7 @@ void check_engine(const Linter& linter, const std::string& path) {
     const double limit = count(engine->find(name)->text);
     const Node* own = linter.find(fmt::format("{}.{}.{}", path, section, name));
     if (own == nullptr || count(own->text) == limit) continue;
-    if (limit != count(usual_value(linter, path, name)))
+    if (!is_usual(linter, path, name))
       linter.idle(fmt::format("{}.engine.{}", path, name), fmt::format("{}.{} replaces it", section, name),
                   {section});
   }

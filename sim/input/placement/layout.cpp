@@ -11,6 +11,8 @@
 #include "models/fabric/collectives/domains.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/deployment/exchange_reader.hpp"
+#include "sim/input/deployment/llm_serving_reader.hpp"
+#include "sim/input/deployment/software_reader.hpp"
 #include "sim/input/placement/placement.hpp"
 
 namespace racksim::placement {
@@ -20,11 +22,11 @@ KvLayout cache_layout(const LlmSpec& llm) {
   return KvLayout::of(llm.shard, llm.layout.block_size, llm.speculation.tokens);
 }
 
-/// A sequence of one block for each micro-batch, in whole rounds of blocks.
+/// A sequence of one block, in whole rounds of blocks.
 Bytes least_cache(const LlmSpec& llm) {
   const KvLayout layout = cache_layout(llm);
   const std::int64_t rounds = blocks_holding(layout.blocks(1), layout.growth());
-  return layout.block_bytes * real(rounds * layout.growth()) * real(llm.shard.pipeline);
+  return layout.block_bytes * real(rounds * layout.growth());
 }
 
 std::string remedy(LlmSpec llm, Bytes memory) {
@@ -56,6 +58,7 @@ void check_arithmetic(const DeploymentSpec& spec, Precision weights, Context& co
 void check_llm_arithmetic(const DeploymentSpec& spec, const LlmShard& shard, Context& context) {
   std::set<Precision> precisions;
   const auto add = [&](const WeightFormat& format) {
+    if (format == released_mxfp4) precisions.insert(format.precision);
     if (element_bytes(format.activations) != 2 || format.activations == shard.weights.precision)
       precisions.insert(format.activations);
   };
@@ -97,7 +100,7 @@ void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
             "the weights leave room for {} of KV cache; lower kv_cache.tokens or raise parallel.tensor",
             counted(room, "token"))};
   }
-  llm.kv_blocks = draft.kv_tokens.value_or(room) / shard.pipeline / layout.block_size * layout.growth();
+  llm.kv_blocks = draft.kv_tokens.value_or(room) / layout.block_size * layout.growth();
   if (llm.kv_blocks < layout.blocks(1)) {
     throw LayoutError{spec.origin,
                       fmt::format("a sequence's state alone takes the room of {}; raise kv_cache.tokens",
@@ -105,11 +108,9 @@ void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
   }
   llm.kv_tokens = layout.tokens_in(llm.kv_blocks);
   if (llm.kv_tokens + 1 < shard.shape.context) {
-    context.warn(
-        spec.origin,
-        fmt::format("the longest request that fits the KV cache is {}, though the model allows {}{}",
-                    counted(llm.kv_tokens + 1, "token"), format_count(shard.shape.context),
-                    shard.pipeline > 1 ? "; each pipeline micro-batch has a fixed share of the cache" : ""));
+    context.warn(spec.origin,
+                 fmt::format("the longest request that fits the KV cache is {}, though the model allows {}",
+                             counted(llm.kv_tokens + 1, "token"), format_count(shard.shape.context)));
   }
 }
 
@@ -187,6 +188,8 @@ std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts,
   for (DeploymentDraft& draft : drafts) {
     if (auto* llm = std::get_if<LlmSpec>(&draft.spec.model)) {
       check_llm_arithmetic(draft.spec, llm->shard, context);
+      read_software(draft, system.topology, context);
+      read_block_size(draft);
       size_cache(draft, *llm, context);
       warn_of_straddling(draft.spec, system, context);
       if (llm->shard.exchanges_tokens() && !wiring) wiring.emplace(system.topology);

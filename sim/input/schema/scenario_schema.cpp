@@ -119,9 +119,13 @@ class ScenarioShapes {
   }
 
   Json engine() {
+    const Json when = made_.map("engine condition", {{"architectures", list_of(names("architectures"))}});
+    const Json each = made_.map("engine case", {{"when", when}, {"set", Definitions::reference("engine")}});
     return entry(names("engines"), "engine",
-                 {{"sparse_query_sharding", list_of(names("architectures"))},
-                  {"collective_ranks", list_of(count(2))},
+                 {{"cases", named(each)},
+                  {"graph_sizes", list_of(count(1))},
+                  {"sparse_query_sharding", list_of(names("architectures"))},
+                  {"collective_ranks", list_of(count(1))},
                   {"exchanges", list_of(names("exchanges"))},
                   {"decode_exchanges", list_of(names("exchanges"))}});
   }
@@ -140,6 +144,8 @@ class ScenarioShapes {
                      {{"model", model()},
                       {"precision", precision()},
                       {"engine", engine()},
+                      {"runtime", entry(names("runtimes"), "runtime")},
+                      {"kernel_times", one_or_list_of({{"type", "string"}})},
                       {"exchange", exchange()},
                       {"decode_exchange", exchange()},
                       {"devices", nodes()},

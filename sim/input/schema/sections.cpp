@@ -4,11 +4,14 @@
 
 #include <fmt/core.h>
 
+#include "sim/input/catalog/error_table.hpp"
 #include "sim/input/deployment/engine_reader.hpp"
 #include "sim/input/deployment/exchange_reader.hpp"
 #include "sim/input/deployment/fleet_reader.hpp"
 #include "sim/input/deployment/llm_serving_reader.hpp"
 #include "sim/input/deployment/memory_reader.hpp"
+#include "sim/input/deployment/runtime_reader.hpp"
+#include "sim/input/deployment/speculation_reader.hpp"
 #include "sim/input/faults/fault_reader.hpp"
 #include "sim/input/neural/layer_keys.hpp"
 #include "sim/input/neural/ops_reader.hpp"
@@ -46,7 +49,8 @@ const std::vector<DeclaredMap>& declared_maps() {
       thermal_section(), architecture_section(), gemm_section(), attention_section(), conv_library_section(),
       host_section(), link_type_section(), llm_section(), layer_group_section(), stored_parts_section(),
       weight_format_section(), op_model_section(), op_group_section(), op_family(),
-      engine_section(), library_section(), library_protocol_section(), library_algorithm_section(),
+      engine_section(), engine_case_section(), engine_condition_section(), runtime_section(),
+      error_table_section(), error_band_section(), library_section(), library_protocol_section(), library_algorithm_section(),
       exchange_section(), exchange_phase_section(), figure_section()};
   // clang-format on
   return maps;

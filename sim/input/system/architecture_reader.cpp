@@ -19,7 +19,8 @@ GemmConstants read_gemm(const Field& field) {
           .exposed_share = map.number("exposed_share"),
           .tail_share = map.number("tail_share"),
           .depth_latency_s = map.number("depth_latency"),
-          .split_latency_s = map.number("split_latency")};
+          .split_latency_s = map.number("split_latency"),
+          .scaling_overhead_s = map.number("scaling_overhead")};
 }
 
 AttentionConstants read_attention(const Field& field) {
@@ -41,6 +42,8 @@ const Section& architecture_section() {
       "architecture",
       "A device's `architecture`: a name from `racksim catalog architectures`, or a map.",
       {base_key(), calibrated_on_key(),
+       key::text("runtime", no_default,
+                 "The default of a deployment's `runtime`: a name from `racksim catalog runtimes`."),
        key::quantity("memory_efficiency", share, up_to_one, "80%",
                      "The share of the bandwidth that a long read reaches."),
        key::quantity("kernel_overhead", time, {0, true, 1}, "3.5 us", "The fixed cost of each kernel."),
@@ -85,7 +88,9 @@ const Section& gemm_section() {
        key::quantity("depth_latency", time, latencies, "1.5 us",
                      "The least time in which a tile walks 1 KiB along k."),
        key::quantity("split_latency", time, latencies, "8 us",
-                     "The longest such walk; a deeper product is split along k.")}};
+                     "The longest such walk; a deeper product is split along k."),
+       key::quantity("scaling_overhead", time, latencies, "0 s",
+                     "More fixed cost with elements of under 16 bits, which have scales to load.")}};
   return section;
 }
 
@@ -116,6 +121,9 @@ Architecture read_architecture(const Field& field, const Catalog& catalog) {
   Architecture architecture{inherited_name(field, catalog, "architectures")};
   MapReader map{field, architecture_section()};
   architecture.calibrated_on = read_calibrated_on(map);
+  if (map.has("runtime"))
+    architecture.runtime =
+        catalog.known_name("runtimes", map.field("runtime").text(), map.field("runtime").origin());
   architecture.memory_efficiency = map.number("memory_efficiency");
   architecture.kernel_overhead_s = map.number("kernel_overhead");
   architecture.matrix_rows = map.number("matrix_rows");

@@ -137,6 +137,8 @@ const Section& host_section() {
       "A host's `model`: a name from `racksim catalog hosts`, or a map.",
       {base_key(),
        key::quantity("cores", count, one_to(100'000), required, "How many requests it can prepare at once."),
+       key::quantity("core_speed", number, {0.01, true, 100}, "1",
+                     "Of one thread, against a usual x86 server's; it divides an LLM engine's host times."),
        key::quantity("memory", size, positive, no_default,
                      "Its DRAM; it is required only if something is placed there."),
        key::quantity("load_latency", time, {0, true, 1}, "111 ns", "Of an idle load from its DRAM."),
@@ -154,6 +156,7 @@ HostSpec read_host(const Field& field, const Catalog& catalog) {
   HostSpec host{inherited_name(field, catalog, "hosts")};
   MapReader map{field, host_section()};
   host.cores = static_cast<int>(map.count("cores"));
+  host.core_speed = map.number("core_speed");
   host.memory = Bytes{map.number_if_given("memory").value_or(0)};
   host.load_latency_s = map.number("load_latency");
   if (const auto rate = map.number_if_given("memory_bandwidth")) host.memory_bandwidth = Bandwidth{*rate};

@@ -30,6 +30,9 @@ PowerSpec read_power(const Field& field) {
   spec.memory_bound_w = map.number("memory_bound");
   if (spec.memory_bound_w <= spec.idle_w)
     map.field("memory_bound").fail(fmt::format("must be above 'idle', {} W", spec.idle_w));
+  map.fill("arithmetic", fmt::format("{:.6g} W", 2 * spec.limit_w));
+  spec.arithmetic_w = map.number("arithmetic");
+  spec.burst = map.number("burst");
   spec.hbm_share_in_memory = map.number("hbm_share_in_memory");
   spec.hbm_share_in_compute = map.number("hbm_share_in_compute");
   spec.clock_exponent = map.number("clock_exponent");
@@ -59,12 +62,18 @@ const Section& power_section() {
       "device.power",
       "See [power and heat](power.md).",
       {key::quantity("limit", power, watts, required,
-                     "The default limit, which compute-bound kernels draw. Changing it changes no speed; a "
-                     "`power_cap` fault does."),
+                     "The default limit, which compute-bound kernels draw. For a lower one, use a "
+                     "`power_cap` fault."),
        key::quantity("idle", power, zero_or_more, required, "With its clocks up and no kernel running."),
        key::quantity(
            "memory_bound", power, watts, no_default,
            "In memory-bound kernels, clipped at `limit`; by default 64% of the way from `idle` to `limit`."),
+       key::quantity("arithmetic", power, zero_or_more, no_default,
+                     "What the matrix units would add to that at their peak rate and the full clock; by "
+                     "default twice `limit`."),
+       key::quantity("burst", number, {0.1, true, 100}, "1.6",
+                     "The multiple of the allowed draw above which an LLM's steps [lower the "
+                     "clock](power.md#the-sustained-clock)."),
        key::quantity("hbm_share_in_memory", share, zero_to_one, "56%",
                      "The HBM's part of the draw above idle, in memory-bound kernels."),
        key::quantity("hbm_share_in_compute", share, zero_to_one, "13%", "The same in compute-bound kernels."),

@@ -259,6 +259,23 @@ void set_path(Node& root, std::string_view dotted_path, Node value, const Origin
   replace(*node, std::move(value));
 }
 
+const Node* find_path(const Node& root, std::string_view path) {
+  const std::size_t dot = path.find('.');
+  const Node* child = root.find(path.substr(0, dot));
+  return child == nullptr || dot == std::string_view::npos ? child : find_path(*child, path.substr(dot + 1));
+}
+
+void put_path(Node& root, std::string_view path, Node value) {
+  const std::size_t dot = path.find('.');
+  if (dot == std::string_view::npos) {
+    root.set(path, std::move(value));
+    return;
+  }
+  Node* child = root.find(path.substr(0, dot));
+  if (child == nullptr || !child->is_map()) child = &root.set(path.substr(0, dot), Node::map(value.origin));
+  put_path(*child, path.substr(dot + 1), std::move(value));
+}
+
 Node load_with_extends(const std::filesystem::path& file, FileFinder& finder) {
   finder.note(file);
   std::vector<std::filesystem::path> chain;

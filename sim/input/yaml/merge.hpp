@@ -29,6 +29,10 @@ bool same_values(const Node& one, const Node& other);
 /// Missing maps on the way are made, with `origin`.
 void set_path(Node& root, std::string_view dotted_path, Node value, const Origin& origin);
 
+/// These two go through maps alone, and `put_path` makes those on the way.
+const Node* find_path(const Node& root, std::string_view path);
+void put_path(Node& root, std::string_view path, Node value);
+
 /// The file's map, laid over the files that it `extends`, without that key.
 Node load_with_extends(const std::filesystem::path& file, FileFinder& finder);
 Node load_with_extends(const std::filesystem::path& file);

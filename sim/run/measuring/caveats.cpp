@@ -14,15 +14,10 @@ namespace racksim {
 namespace {
 
 /// Where the models of its deployment are known to be unfair to this workload.
-void add_model_limits(const WorkloadSpec& workload, const DeploymentSpec& target, std::int64_t longest_prompt,
+void add_model_limits(const WorkloadSpec& workload, const DeploymentSpec& target,
                       std::vector<std::string>& problems) {
   const LlmSpec* llm = target.llm();
   if (llm == nullptr) return;
-  if (llm->shard.pipeline > 1 && longest_prompt > llm->max_tokens) {
-    problems.emplace_back(
-        "a prompt's chunks pass through the pipeline one at a time, so TTFT is too long for an engine that "
-        "overlaps them");
-  }
   const bool by_deadline = std::ranges::any_of(
       target.admission, [](const AdmissionSpec& policy) { return policy.kind->section.name == "deadline"; });
   if (by_deadline && workload.tenant.patience &&
@@ -35,9 +30,8 @@ void add_model_limits(const WorkloadSpec& workload, const DeploymentSpec& target
 
 }  // namespace
 
-void ArrivalHistory::note_arrival(const RequestShape& shape, const Deployment& deployment) {
+void ArrivalHistory::note_arrival(const Deployment& deployment) {
   ++arrivals;
-  longest_prompt = std::max(longest_prompt, shape.input_tokens);
   if (own.wants_sample()) own.sample(unanswered);
   const auto all = static_cast<std::int64_t>(deployment.in_flight());
   if (in_flight.wants_sample()) in_flight.sample(all);
@@ -139,8 +133,7 @@ std::vector<std::string> Caveats::problems_of(std::size_t workload, const Worklo
   const ArrivalHistory& history = histories_[workload];
   std::vector<std::string> problems;
   add_model_limits(scenario_->workloads[workload],
-                   scenario_->deployments[scenario_->workloads[workload].target], history.longest_prompt,
-                   problems);
+                   scenario_->deployments[scenario_->workloads[workload].target], problems);
   if (summary.offered == 0)
     problems.emplace_back("no request arrived after the warm-up, so it has no figures");
   if (overloaded(workload)) {

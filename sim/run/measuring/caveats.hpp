@@ -22,12 +22,11 @@ struct ArrivalHistory {
   BacklogTrend in_flight;
   std::int64_t unanswered = 0;  ///< Of its own requests, reported or not.
   BacklogTrend own;
-  std::int64_t longest_prompt = 0;
   bool all_reported = false;
   bool backlog_is_deep = false;  ///< As the last was reported.
   bool switched_off = false;     ///< Before the end of the run.
 
-  void note_arrival(const RequestShape& shape, const Deployment& deployment);
+  void note_arrival(const Deployment& deployment);
 };
 
 /// Far more wait than chance would leave in a deployment that keeps up.

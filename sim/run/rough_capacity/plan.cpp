@@ -92,7 +92,7 @@ MemoryFit memory_fit_of(const LlmSpec& llm, Bytes device) {
   const CacheSize cache = cache_size(whole);
   return {.device = device,
           .weights = budget.weights,
-          .kv_cache = llm.layout.block_bytes * real(llm.kv_blocks * llm.shard.pipeline),
+          .kv_cache = llm.layout.block_bytes * real(llm.kv_blocks),
           .kv_tokens = llm.cache_tokens(),
           .longest_request = longest_answer(llm, 0),
           .reserved = budget.reserved,

@@ -40,8 +40,8 @@ ReplicaSpec alone(const ReplicaSpec& whole, const std::vector<NodeId>& devices) 
   LlmShard& shard = llm.shard;
   shard.data = std::ssize(devices) / (shard.tensor * shard.pipeline);
   const std::int64_t lane_batch =
-      std::clamp<std::int64_t>(most_running / (shard.data * shard.pipeline), 1, most_running_in_a_lane);
-  llm.max_batch = std::min(llm.max_batch, lane_batch * shard.pipeline);
+      std::clamp<std::int64_t>(most_running / shard.data, 1, most_running_in_a_lane);
+  llm.max_batch = std::min(llm.max_batch, lane_batch);
   llm.prefix_cache = false;
   return {.model = llm, .device = whole.device, .placed = whole.placed, .role = whole.role};
 }
@@ -53,7 +53,7 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
       : llm_{spec.llm()},
         deck_{&deck},
         decodes_only_{spec.role == Role::decode},
-        lanes_{llm_->shard.data * llm_->shard.pipeline},
+        lanes_{llm_->shard.data},
         fabric_{topology, events_, {}},
         speeds_{topology.nodes.size()},
         models_{spec, /*shortcuts=*/true},
@@ -90,7 +90,7 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
     if (deck_->mean_decoded() == 0) return;
     double batch = real(llm_->lane_batch());
     if (!llm_->engine.prompts_first)
-      batch = std::min(batch, real(llm_->max_tokens) / (1 + prompt_tokens() / deck_->mean_decoded()));
+      batch = std::min(batch, real(llm_->lane_tokens()) / (1 + prompt_tokens() / deck_->mean_decoded()));
     double blocks = 0;
     for (std::int64_t index = 0; real(index) < batch * real(lanes_); ++index) {
       const auto [lengths, generated] = deck_->under_way(index);
@@ -108,7 +108,7 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
     // More than a step can start, with some over for lanes that run fewer than the others.
     const std::int64_t queue =
         lanes_ * std::min<std::int64_t>(2 * llm_->lane_batch(),
-                                        8 + std::llround(2 * real(llm_->max_tokens) / prompt_tokens()));
+                                        8 + std::llround(2 * real(llm_->lane_tokens()) / prompt_tokens()));
     while (now_s() == 0 || (!done() && work_ < work && now_s() < horizon_seconds / 2)) {
       const std::int64_t running = replica_.running();
       largest_batch_ = std::max(largest_batch_, running);
@@ -129,7 +129,7 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
                .arrival = events_.now(),
                .queued = events_.now(),
                .accounted = events_.now(),
-               .sequence = {.generated = generated, .last_token = events_.now()}};
+               .sequence = {.generated = generated, .last_sent = events_.now()}};
     if (generated > 0) request.sequence.source = std::make_shared<KvSource>(KvSource{cached_tokens(request)});
     replica_.enqueue(request);
     work_ += work_of_a_request + lanes_ / (4 * visits_in_a_step);
@@ -149,7 +149,7 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
       if (request.ticket.tenant == nullptr) continue;
       const Sequence& sequence = request.sequence;
       const double input = real(request.shape.input_tokens);
-      const double chunks = decodes_only_ ? 0 : input / real(llm_->max_tokens);
+      const double chunks = decodes_only_ ? 0 : input / real(llm_->lane_tokens());
       const double prefilled = sequence.generated > 0 ? 1 : real(sequence.prefilled) / input;
       sum += (chunks * prefilled + real(std::max<std::int64_t>(0, sequence.generated - 1))) /
              (chunks + real(request.shape.output_tokens - 1));

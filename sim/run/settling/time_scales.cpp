@@ -11,8 +11,7 @@ double requests_to_fill_cache(const SourceSpec& source, const DeploymentSpec& ta
   constexpr double passes = 5;
   const LlmSpec* llm = target.llm();
   if (!source.prefix || source.prefix->share == 0 || llm == nullptr || !llm->prefix_cache) return 0;
-  const double caches = static_cast<double>(target.working_replicas()) *
-                        static_cast<double>(llm->shard.data * llm->shard.pipeline);
+  const double caches = static_cast<double>(target.working_replicas()) * static_cast<double>(llm->shard.data);
   auto blocks = static_cast<double>(llm->kv_blocks);
   if (llm->offload)
     blocks +=

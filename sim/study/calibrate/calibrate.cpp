@@ -1,5 +1,7 @@
 #include "sim/study/calibrate/calibrate.hpp"
 
+#include <cmath>
+#include <numeric>
 #include <set>
 
 #include <fmt/core.h>
@@ -30,6 +32,10 @@ void require_enough(const TargetedRows& rows, std::size_t count) {
   if (count < least_rows) refuse(rows, count, fmt::format("it takes at least {}", least_rows));
 }
 
+MeasurementKind fitted_as(MeasurementKind kind) {
+  return is_engine_kernel(kind) ? MeasurementKind::serving : kind;
+}
+
 TargetedRows targets_of(MeasurementKind kind, const Measurements& rows, const Catalog& catalog,
                         const FitSettings& settings) {
   if (kind == MeasurementKind::serving) return target_serving(rows, catalog, settings);
@@ -40,13 +46,17 @@ TargetedRows targets_of(MeasurementKind kind, const Measurements& rows, const Ca
 }
 
 /// The rows of each fit, in the order of the fits.
-std::vector<TargetedRows> plan_fits(const std::vector<Measurement>& rows, const Catalog& catalog,
+std::vector<TargetedRows> plan_fits(const Measurements& rows, const Catalog& catalog,
                                     const FitSettings& settings) {
   std::map<MeasurementKind, Measurements> kinds;
-  for (const Measurement& row : rows) kinds[row.kind].push_back(&row);
+  for (const Measurement* row : rows) kinds[fitted_as(row->kind)].push_back(row);
   std::vector<TargetedRows> fits;
   for (const auto& [kind, measured] : kinds) {
     const TargetedRows targeted = targets_of(kind, measured, catalog, settings);
+    if (kind == MeasurementKind::serving) {
+      fits.push_back(targeted);
+      continue;
+    }
     std::map<std::pair<std::string, std::string>, TargetedRows> entries;
     for (const TargetedRow& row : targeted) entries[{row.target.kind, row.target.name}].push_back(row);
     std::multimap<std::pair<std::string, int>, TargetedRows> in_order;
@@ -55,17 +65,14 @@ std::vector<TargetedRows> plan_fits(const std::vector<Measurement>& rows, const 
       in_order.emplace(std::pair{entry.first == "engines" ? "" : entry.first,
                                  depth_of(catalog, entry.first, entry.second)},
                        own);
-    for (const auto& [place, own] : in_order) {
-      require_enough(own, own.size());
-      fits.push_back(own);
-    }
+    for (const auto& [place, own] : in_order) fits.push_back(own);
   }
   return fits;
 }
 
 Problem problem_of(const TargetedRows& rows, const Catalog& catalog, const FitSettings& settings,
                    std::vector<std::string>& warnings) {
-  const MeasurementKind kind = rows.front().measurement->kind;
+  const MeasurementKind kind = fitted_as(rows.front().measurement->kind);
   if (kind == MeasurementKind::serving) return serving_problem(rows, catalog, settings, warnings);
   if (kind == MeasurementKind::collective) return collective_problem(rows, catalog, settings);
   if (kind == MeasurementKind::all_reduce) return all_reduce_problem(rows, catalog, settings);
@@ -77,12 +84,14 @@ EntryFit fit_entry(const TargetedRows& rows, const Problem& problem) {
   require_enough(rows, problem.rows.size());
   std::set<std::string> devices;
   std::set<std::string> sources;
+  std::map<std::string, Stack> stacks;
   std::size_t values = 0;
   for (const FitRow& row : problem.rows) {
     const Measurement& measured = *row.row.measurement;
     devices.insert(row.row.device);
     sources.insert(measured.has("source") ? measured.word("source")
                                           : std::filesystem::path{measured.origin.file}.filename().string());
+    if (row.row.stack) ++stacks.try_emplace(row.row.stack->text(), *row.row.stack).first->second.runs;
     values += row.observations.size();
   }
   const Fit fit{problem};
@@ -94,19 +103,24 @@ EntryFit fit_entry(const TargetedRows& rows, const Problem& problem) {
     refuse(rows, problem.rows.size(),
            fmt::format("they bear on {} constants, so it takes more values than that", fit.fitted().size()));
   }
-  EntryFit done{rows.front().target,
-                rows.front().measurement->kind,
+  EntryFit done{problem.keys.front().target,
+                stacks.empty() ? rows.front().measurement->kind : MeasurementKind::serving,
                 problem.rows.size(),
                 {devices.begin(), devices.end()},
                 {sources.begin(), sources.end()}};
   for (const FitKey& key : problem.keys)
-    done.keys.push_back({done.target.prefix + key.path, key.rounded_text(key.present)});
+    done.keys.push_back({key.target, key.target.prefix + key.path, key.rounded_text(key.present)});
+  for (const auto& [text, stack] : stacks) done.stacks.push_back(stack);
   KeyValues written = fit.values();
   for (const std::size_t key : fit.fitted()) {
     done.keys[key].after = problem.keys[key].rounded_text(written[key]);
     written[key] = parse_quantity(done.keys[key].after, problem.keys[key].dimension, {});
   }
   done.validation = cross_validate(problem, fit, written);
+  for (const std::size_t key : done.is_joint() ? fit.fitted() : std::vector<std::size_t>{}) {
+    done.keys[key].range = {problem.keys[key].rounded_text(done.validation.least[key]),
+                            problem.keys[key].rounded_text(done.validation.most[key])};
+  }
   if (const double error = done.validation.all.fitted.median; error > hopeless_error) {
     refuse(rows, problem.rows.size(),
            fmt::format("the best fit is still {:.0f}% off, so they are not this hardware's times; check "
@@ -118,29 +132,51 @@ EntryFit fit_entry(const TargetedRows& rows, const Problem& problem) {
 
 }  // namespace
 
+std::vector<double> predict_times(const Measurements& rows, const Catalog& catalog,
+                                  const FitSettings& settings) {
+  std::map<const Measurement*, double> times;
+  for (const TargetedRows& own : plan_fits(rows, catalog, settings)) {
+    std::vector<std::string> unused;
+    const Problem problem = problem_of(own, catalog, settings, unused);
+    KeyValues present;
+    for (const FitKey& key : problem.keys) present.push_back(key.present);
+    std::vector<std::size_t> all(problem.rows.size());
+    std::iota(all.begin(), all.end(), 0);
+    for (std::size_t row = 0; const double seconds : problem.predict(present, all))
+      times[problem.rows[row++].row.measurement] = seconds;
+  }
+  std::vector<double> seconds;
+  seconds.reserve(rows.size());
+  for (const Measurement* row : rows) seconds.push_back(times.contains(row) ? times[row] : NAN);
+  return seconds;
+}
+
 Calibration calibrate(const std::vector<Measurement>& rows, const Catalog& catalog,
                       const FitSettings& settings, const Progress& on_progress) {
   Calibration calibration;
   Catalog fitted = catalog;
   std::size_t rows_done = 0;
   std::set<std::string> never_held{settings.held.begin(), settings.held.end()};
-  for (const TargetedRows& own : plan_fits(rows, catalog, settings)) {
+  Measurements all;
+  for (const Measurement& row : rows) all.push_back(&row);
+  const std::vector<TargetedRows> plan = plan_fits(all, catalog, settings);
+  for (const TargetedRows& own : plan) require_enough(own, own.size());
+  for (const TargetedRows& own : plan) {
     const Problem problem = problem_of(own, fitted, settings, calibration.warnings);
     for (const std::string& path : problem.held) never_held.erase(path);
     const EntryFit& fit = calibration.fits.emplace_back(fit_entry(own, problem));
     for (const KeyChange& key : fit.keys) {
-      if (!key.after.empty()) fitted = fitted.with(fit.target.kind, fit.target.name, key.path, key.after);
+      if (!key.after.empty()) fitted = fitted.with(key.target.kind, key.target.name, key.path, key.after);
     }
-    if (const ErrorLine& all = fit.validation.all; all.held_out.median >= all.before.median) {
+    if (const ErrorLine& errors = fit.validation.all; errors.held_out.median >= errors.before.median) {
       calibration.warnings.push_back(fmt::format(
-          "{}/{}: on {} rows left out, the fit does not beat the old entry: {:.1f}% against {:.1f}%",
-          fit.target.kind, fit.target.name, kind_name(fit.kind), 100 * all.held_out.median,
-          100 * all.before.median));
+          "{}: on {} rows left out, the fit does not beat the old entry: {:.1f}% against {:.1f}%",
+          fit.title(), kind_name(fit.kind), 100 * errors.held_out.median, 100 * errors.before.median));
     }
     if (const double error = fit.validation.all.fitted.median; error > poor_error) {
       calibration.warnings.push_back(
-          fmt::format("{}/{}: the fit is {:.0f}% off on its own rows; check what they are said to be",
-                      fit.target.kind, fit.target.name, 100 * error));
+          fmt::format("{}: the fit is {:.0f}% off on its own rows; check what they are said to be",
+                      fit.title(), 100 * error));
     }
     rows_done += own.size();
     if (on_progress) on_progress(static_cast<double>(rows_done) / static_cast<double>(rows.size()));

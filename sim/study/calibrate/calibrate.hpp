@@ -2,6 +2,7 @@
 // place, and an entry after its base.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -12,20 +13,34 @@
 namespace racksim::calibrate {
 
 struct KeyChange {
+  Target target;
   std::string path;
   std::string before;
-  std::string after;  ///< Empty if the rows do not determine it.
+  std::string after;               ///< Empty if the rows do not determine it.
+  std::vector<std::string> range;  ///< In a joint fit: its least and greatest value over the folds.
 };
 
-/// One kind of row, fitted to one entry.
+/// One kind of row, fitted to one entry; or the joint fit, to several.
 struct EntryFit {
-  Target target;
+  Target target;  ///< The first.
   MeasurementKind kind = MeasurementKind::gemm;
   std::size_t rows = 0;
   std::vector<std::string> devices;
   std::vector<std::string> sources;
   std::vector<KeyChange> keys;
   CrossValidation validation;
+  std::vector<Stack> stacks;  ///< Of its serving runs.
+
+  [[nodiscard]] bool is_joint() const {
+    return std::ranges::any_of(keys, [&](const KeyChange& key) { return key.target != target; });
+  }
+  [[nodiscard]] std::string title() const {
+    return is_joint() ? "the joint fit" : target.kind + "/" + target.name;
+  }
+  /// With its entry, if there are several.
+  [[nodiscard]] std::string name_of(const KeyChange& key) const {
+    return is_joint() ? key.target.kind + "/" + key.target.name + ":" + key.path : key.path;
+  }
 };
 
 struct Calibration {
@@ -36,6 +51,10 @@ struct Calibration {
 
 Calibration calibrate(const std::vector<Measurement>& rows, const Catalog& catalog,
                       const FitSettings& settings, const Progress& on_progress);
+
+/// The seconds that the catalog as it is gives for each of the rows, which are not serving runs.
+std::vector<double> predict_times(const std::vector<const Measurement*>& rows, const Catalog& catalog,
+                                  const FitSettings& settings);
 
 /// Writes `folder/KIND/NAME.yaml` for each fitted entry; none, if one would replace a file that has more in
 /// it.

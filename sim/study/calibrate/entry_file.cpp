@@ -30,6 +30,18 @@ void lay_over(Node& below, const Node& above) {
   }
 }
 
+/// The entry, its base, and so on.
+std::vector<std::string> lineage_of(const Catalog& catalog, std::string_view kind, const std::string& name) {
+  constexpr std::size_t deepest = 16;
+  std::vector<std::string> names{name};
+  while (names.size() <= deepest) {
+    const Node whole = whole_entry(catalog, kind, names.back());
+    if (whole.find("base") == nullptr) break;
+    names.push_back(lower_case(whole.find("base")->text));
+  }
+  return names;
+}
+
 }  // namespace
 
 Node whole_entry(const Catalog& catalog, std::string_view kind, const std::string& name) {
@@ -57,25 +69,15 @@ Node entry_to_amend(const Catalog& catalog, std::string_view kind, const std::st
 }
 
 int depth_of(const Catalog& catalog, std::string_view kind, const std::string& name) {
-  constexpr int deepest = 16;
-  int depth = 0;
-  for (std::string next = name; depth < deepest; ++depth) {
-    const Node whole = whole_entry(catalog, kind, next);
-    if (whole.find("base") == nullptr) break;
-    next = lower_case(whole.find("base")->text);
-  }
-  return depth;
+  return static_cast<int>(lineage_of(catalog, kind, name).size()) - 1;
 }
 
-std::string cite(const std::vector<std::string>& sources) {
-  if (sources.size() == 1) return sources.front();
-  const Node citations = built_in("sources.yaml");
-  std::vector<std::string> texts;
-  for (const std::string& source : sources) {
-    const Node* citation = citations.find(source);
-    texts.push_back(citation == nullptr ? source : citation->text);
+std::string entry_that_states(const Catalog& catalog, std::string_view kind, const std::string& name,
+                              std::string_view key) {
+  for (const std::string& each : lineage_of(catalog, kind, name)) {
+    if (whole_entry(catalog, kind, each).find(key) != nullptr) return each;
   }
-  return join(texts, "; ");
+  return name;
 }
 
 std::string first_lost(const Node& old, const Node& replacement) {

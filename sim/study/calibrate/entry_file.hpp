@@ -19,8 +19,9 @@ Node entry_to_amend(const Catalog& catalog, std::string_view kind, const std::st
 /// How many entries lie below it, base upon base.
 int depth_of(const Catalog& catalog, std::string_view kind, const std::string& name);
 
-/// One source as it is, and several as one text, with the built-in citation of each that has one.
-std::string cite(const std::vector<std::string>& sources);
+/// The nearest of the entry and its bases whose own file has the key; the entry itself if none has.
+std::string entry_that_states(const Catalog& catalog, std::string_view kind, const std::string& name,
+                              std::string_view key);
 
 /// The path of a value that `old` has and `replacement` lacks; empty if there is none.
 std::string first_lost(const Node& old, const Node& replacement);

@@ -16,23 +16,17 @@ constexpr double failed_run_error = 3;
 constexpr double least_movement = 0.005;  ///< Of a prediction, for a factor of e in the key.
 constexpr double widest_step = 1.5;
 
-/// Toward the start. The runs of one benchmark share their errors, so more of them must not overrule it.
-double prior_weight(const Problem& problem) {
-  constexpr double runs_for_each_pull = 4;
-  const double runs = problem.simulated ? static_cast<double>(problem.rows.size()) : 0;
-  return loss_scale * std::sqrt(std::max(1.0, runs / runs_for_each_pull));
+/// Some published runs are of broken set-ups, and a few such must not pull a constant far.
+Loss loss_of(const Problem& problem) {
+  return problem.simulated ? Loss{Loss::Kind::cauchy, 3 * loss_scale} : Loss{Loss::Kind::soft_l1, loss_scale};
 }
 
 double within(double value, const Bounds& bounds) {
   return std::clamp(value, bounds.least * (bounds.least_allowed ? 1 : 1 + 1e-6), bounds.most);
 }
 
-std::vector<double> differences(std::vector<double> after, const std::vector<double>& before) {
-  for (std::size_t index = 0; index < after.size(); ++index) {
-    const bool failed = after[index] == failed_run_error || before[index] == failed_run_error;
-    after[index] = failed ? 0 : after[index] - before[index];
-  }
-  return after;
+double difference(double after, double before) {
+  return after == failed_run_error || before == failed_run_error ? 0 : after - before;
 }
 
 /// One observation's error after steps in the keys' logarithms. A time is taken as a sum of parts, each in
@@ -40,19 +34,19 @@ std::vector<double> differences(std::vector<double> after, const std::vector<dou
 /// more than one, it is such a sum to a power.
 struct Surrogate {
   double error = 0;
-  std::vector<double> slopes;
+  std::vector<std::pair<std::size_t, double>> slopes;  ///< By the key's place, without the zeros.
 
   double operator()(std::span<const double> steps, std::span<double> gradient) const {
     double shares = 0;
     double growth = 0;
-    for (std::size_t key = 0; key < slopes.size(); ++key) {
-      const double factor = std::exp(slopes[key] > 0 ? steps[key] : -steps[key]);
-      shares += std::abs(slopes[key]);
-      growth += std::abs(slopes[key]) * (factor - 1);
-      gradient[key] = slopes[key] * factor;
+    for (const auto& [key, slope] : slopes) {
+      const double factor = std::exp(slope > 0 ? steps[key] : -steps[key]);
+      shares += std::abs(slope);
+      growth += std::abs(slope) * (factor - 1);
+      gradient[key] = slope * factor;
     }
     const double power = std::max(shares, 1.0);
-    for (double& each : gradient) each /= 1 + growth / power;
+    for (const auto& [key, slope] : slopes) gradient[key] /= 1 + growth / power;
     return error + power * std::log1p(growth / power);
   }
 };
@@ -62,21 +56,27 @@ struct Surrogate {
 Fit::Fit(const Problem& problem) : problem_{&problem} {
   for (std::size_t row = 0; row < problem.rows.size(); ++row) {
     every_row_.push_back(row);
+    first_of_.push_back(row_of_.size());
     for (const Observation& each : problem.rows[row].observations) {
       row_of_.push_back(row);
       measured_.push_back(each.seconds);
       weights_.push_back(each.weight);
     }
   }
+  first_of_.push_back(row_of_.size());
   KeyValues present;
   for (std::size_t key = 0; key < problem.keys.size(); ++key) {
     const FitKey& each = problem.keys[key];
     present.push_back(each.present);
+    rows_of_.push_back(each.rows.empty() ? every_row_ : each.rows);
     starts_.push_back(each.start > 0 ? within(each.start, each.bounds) : start_from_zero(key));
     if (starts_.back() > 0) fitted_.push_back(key);
   }
   KeyValues values = present;
-  for (const std::size_t key : fitted_) values[key] = starts_[key];
+  // Simulations are slow, so their search begins at the present values, wherever it is pulled to.
+  for (const std::size_t key : fitted_) {
+    if (!problem.simulated || present[key] == 0) values[key] = starts_[key];
+  }
   last_ = settle(std::move(values), fitted_, weights_, present);
 }
 
@@ -94,7 +94,8 @@ KeyValues Fit::without(const std::vector<std::size_t>& held_out) const {
   }
   Keys keys = fitted_;
   if (!problem_->simulated) return settle(std::move(values), keys, weights, unfitted).values;
-  keys = determined(last_, keys, weights);
+  std::erase_if(
+      keys, [&](std::size_t key) { return rows_moved(last_.jacobian[key], weights) < least_rows_for_a_key; });
   if (keys.empty()) return unfitted;
   values = propose(last_, keys, weights, 3 * widest_step);
   for (const std::size_t key : keys) unfitted[key] = values[key];
@@ -105,8 +106,9 @@ KeyValues Fit::without(const std::vector<std::size_t>& held_out) const {
 double Fit::start_from_zero(std::size_t key) const {
   constexpr std::size_t tried_rows = 12;
   std::vector<std::size_t> rows;
-  const std::size_t stride = problem_->simulated ? 1 + every_row_.size() / tried_rows : 1;
-  for (std::size_t row = 0; row < every_row_.size(); row += stride) rows.push_back(row);
+  const Rows& own = rows_of_[key];
+  const std::size_t stride = problem_->simulated ? 1 + own.size() / tried_rows : 1;
+  for (std::size_t place = 0; place < own.size(); place += stride) rows.push_back(own[place]);
   KeyValues values;
   for (const FitKey& each : problem_->keys) values.push_back(each.start);
   const Series before = problem_->predict(values, rows);
@@ -124,37 +126,82 @@ double Fit::start_from_zero(std::size_t key) const {
   return 0;
 }
 
-Fit::Series Fit::errors_at(const KeyValues& values) const {
-  Series errors = problem_->predict(values, every_row_);
-  for (std::size_t index = 0; index < errors.size(); ++index) {
-    const double error = std::log(errors[index] / measured_[index]);
-    errors[index] = std::isfinite(error) ? error : failed_run_error;
+Fit::Series Fit::errors_at(const KeyValues& values, const Rows& rows, bool roughly) const {
+  const Series predicted = (roughly ? problem_->predict_roughly : problem_->predict)(values, rows);
+  Series errors(measured_.size());
+  for (std::size_t next = 0; const std::size_t row : rows) {
+    for (std::size_t index = first_of_[row]; index < first_of_[row + 1]; ++index) {
+      const double error = std::log(predicted[next++] / measured_[index]);
+      errors[index] = std::isfinite(error) ? error : failed_run_error;
+    }
   }
   return errors;
+}
+
+/// Toward the start. The runs of one benchmark share their errors, so more of them must not overrule it.
+double Fit::prior_weight(std::size_t key) const {
+  constexpr double runs_for_each_pull = 20;
+  const Rows& rows = problem_->keys[key].rows;
+  const double runs = problem_->simulated ? real(rows.empty() ? every_row_.size() : rows.size()) : 0;
+  return loss_scale * std::sqrt(std::max(1.0, runs / runs_for_each_pull));
 }
 
 double Fit::cost(const Point& point, const Keys& keys, const Series& weights) const {
   double sum = 0;
   for (std::size_t index = 0; index < weights.size(); ++index)
-    sum += weights[index] * soft_l1(point.errors[index], loss_scale);
+    sum += weights[index] * robust_loss(point.errors[index], loss_of(*problem_));
   for (const std::size_t key : keys)
-    sum += std::pow(prior_weight(*problem_) * std::log(point.values[key] / starts_[key]), 2);
+    sum += std::pow(prior_weight(key) * std::log(point.values[key] / starts_[key]), 2);
   return sum;
+}
+
+std::vector<Fit::Keys> Fit::independent_sets(const Keys& keys) const {
+  std::vector<Keys> sets;
+  std::vector<std::vector<bool>> taken;
+  for (const std::size_t key : keys) {
+    const auto is_free = [&](const std::vector<bool>& rows) {
+      return std::ranges::none_of(rows_of_[key], [&](std::size_t row) { return rows[row]; });
+    };
+    const auto set = static_cast<std::size_t>(std::ranges::find_if(taken, is_free) - taken.begin());
+    if (set == sets.size()) {
+      sets.emplace_back();
+      taken.emplace_back(every_row_.size());
+    }
+    sets[set].push_back(key);
+    for (const std::size_t row : rows_of_[key]) taken[set][row] = true;
+  }
+  return sets;
 }
 
 void Fit::measure_jacobian(Point& point, const Keys& keys) const {
   // A simulation's batches regroup at any change, which would drown a small step.
-  const double size = problem_->simulated ? 0.1 : 0.005;
+  const double size = problem_->simulated ? 0.25 : 0.005;
   point.jacobian.assign(point.values.size(), Series(point.errors.size()));
-  for (const std::size_t key : keys) {
-    const Bounds& bounds = problem_->keys[key].bounds;
+  const bool roughly = problem_->predict_roughly != nullptr;
+  const Series before = roughly ? errors_at(point.values, every_row_, true) : point.errors;
+  for (const Keys& set : independent_sets(keys)) {
     KeyValues moved = point.values;
-    moved[key] =
-        within(moved[key] * std::exp(bounds.hold(moved[key] * std::exp(size)) ? size : -size), bounds);
-    const double step = std::log(moved[key] / point.values[key]);
-    if (step == 0) continue;
-    point.jacobian[key] = differences(errors_at(moved), point.errors);
-    for (double& slope : point.jacobian[key]) slope /= step;
+    Rows rows;
+    for (const std::size_t key : set) {
+      const Bounds& bounds = problem_->keys[key].bounds;
+      moved[key] =
+          within(moved[key] * std::exp(bounds.hold(moved[key] * std::exp(size)) ? size : -size), bounds);
+      std::ranges::copy(rows_of_[key], std::back_inserter(rows));
+    }
+    const Series errors = errors_at(moved, rows, roughly);
+    for (const std::size_t key : set) {
+      const double step = std::log(moved[key] / point.values[key]);
+      if (step == 0) continue;
+      Series& slopes = point.jacobian[key];
+      std::erase_if(rows_of_[key], [&](std::size_t row) {
+        bool still = true;
+        for (std::size_t index = first_of_[row]; index < first_of_[row + 1]; ++index) {
+          slopes[index] = difference(errors[index], before[index]) / step;
+          still = still && errors[index] == before[index];
+        }
+        return still && problem_->simulated;
+      });
+    }
   }
 }
 
@@ -169,15 +216,18 @@ KeyValues Fit::propose(const Point& point, const Keys& keys, const Series& weigh
       gradient[place] = 1;
       return now + step[place];
     };
-    residuals.push_back({from_start, std::pow(prior_weight(*problem_), 2)});
+    residuals.push_back({from_start, std::pow(prior_weight(key), 2)});
     steps.push_back({std::log(within(value * std::exp(-radius), bounds) / value),
                      std::log(within(value * std::exp(radius), bounds) / value)});
   }
   for (std::size_t index = 0; index < weights.size(); ++index) {
     if (weights[index] == 0) continue;
     Surrogate surrogate{point.errors[index]};
-    for (const std::size_t key : keys) surrogate.slopes.push_back(point.jacobian[key][index]);
-    residuals.push_back({std::move(surrogate), weights[index], loss_scale});
+    for (std::size_t place = 0; place < keys.size(); ++place) {
+      if (const double slope = point.jacobian[keys[place]][index]; slope != 0)
+        surrogate.slopes.emplace_back(place, slope);
+    }
+    residuals.push_back({std::move(surrogate), weights[index], loss_of(*problem_)});
   }
   const std::vector<double> found = least_squares(steps, residuals);
   KeyValues values = point.values;
@@ -188,9 +238,9 @@ KeyValues Fit::propose(const Point& point, const Keys& keys, const Series& weigh
 
 Fit::Point Fit::descend(KeyValues values, const Keys& keys, const Series& weights) const {
   const int rounds = problem_->simulated ? 8 : 40;
-  const double least_gain = problem_->simulated ? 0.003 : 1e-4;
+  const double least_gain = problem_->simulated ? 0.02 : 1e-4;
   const double least_radius = problem_->simulated ? 0.05 : 0.003;
-  Point point{.errors = errors_at(values)};
+  Point point{.errors = errors_at(values, every_row_)};
   point.values = std::move(values);
   double radius = widest_step;
   for (int round = 0; round < rounds && !keys.empty(); ++round) {
@@ -199,7 +249,7 @@ Fit::Point Fit::descend(KeyValues values, const Keys& keys, const Series& weight
     double after = before;
     while (radius >= least_radius) {
       Point tried{propose(point, keys, weights, radius), {}, point.jacobian};
-      tried.errors = errors_at(tried.values);
+      tried.errors = errors_at(tried.values, every_row_);
       if (const double found = cost(tried, keys, weights); found < before) {
         after = found;
         point = std::move(tried);
@@ -244,7 +294,14 @@ Fit::Keys Fit::determined(const Point& point, const Keys& keys, const Series& we
     // The rows may be what drove it to where it no longer matters.
     KeyValues back = point.values;
     back[key] = starts_[key];
-    return rows_moved(differences(errors_at(back), point.errors), weights) < least_rows_for_a_key;
+    if (rows_of_[key].size() < least_rows_for_a_key || back == point.values) return true;
+    const Series after = errors_at(back, rows_of_[key]);
+    Series changes(after.size());
+    for (const std::size_t row : rows_of_[key]) {
+      for (std::size_t index = first_of_[row]; index < first_of_[row + 1]; ++index)
+        changes[index] = difference(after[index], point.errors[index]);
+    }
+    return rows_moved(changes, weights) < least_rows_for_a_key;
   });
   return found;
 }
@@ -259,6 +316,11 @@ Fit::Point Fit::settle(KeyValues values, Keys& keys, const Series& weights,
     keys = kept;
     values = otherwise;
     for (const std::size_t key : keys) values[key] = point.values[key];
+    if (problem_->simulated) {
+      // They move next to nothing, so another search would find the same.
+      point.values = std::move(values);
+      return point;
+    }
     point = descend(values, keys, weights);
   }
 }

@@ -1,6 +1,7 @@
 // Finds the values of a problem's keys that minimise
 //   sum of weight x soft_l1(log(predicted / measured)) + sum of (0.05 x log(value / start))^2,
-// where soft_l1(r) is r^2 up to about 0.05 and grows as |r| beyond. Each round measures the Jacobian,
+// where soft_l1(r) is r^2 up to about 0.05 and grows as |r| beyond; simulations take a Cauchy loss.
+// Each round measures the Jacobian,
 // minimises the surrogate that this gives within a trust region, and keeps the step if the real predictions
 // bear it out. That needs few predictions, which matters when each is a simulation.
 #pragma once
@@ -29,6 +30,7 @@ class Fit {
 
  private:
   using Keys = std::vector<std::size_t>;
+  using Rows = std::vector<std::size_t>;
   using Series = std::vector<double>;  ///< One value for each observation.
 
   struct Point {
@@ -38,8 +40,12 @@ class Fit {
   };
 
   [[nodiscard]] double start_from_zero(std::size_t key) const;
-  [[nodiscard]] Series errors_at(const KeyValues& values) const;
+  /// Those of the other rows are zero.
+  [[nodiscard]] Series errors_at(const KeyValues& values, const Rows& rows, bool roughly = false) const;
+  [[nodiscard]] double prior_weight(std::size_t key) const;
   [[nodiscard]] double cost(const Point& point, const Keys& keys, const Series& weights) const;
+  /// Keys that share no row can be moved in one prediction.
+  [[nodiscard]] std::vector<Keys> independent_sets(const Keys& keys) const;
   void measure_jacobian(Point& point, const Keys& keys) const;
   [[nodiscard]] KeyValues propose(const Point& point, const Keys& keys, const Series& weights,
                                   double radius) const;
@@ -51,8 +57,11 @@ class Fit {
                              const KeyValues& otherwise) const;
 
   const Problem* problem_;
-  std::vector<std::size_t> every_row_;
-  std::vector<std::size_t> row_of_;  ///< For each observation.
+  Rows every_row_;
+  mutable std::vector<Rows>
+      rows_of_;  ///< For each key. A simulation that it leaves as it is, is not run for it again.
+  std::vector<std::size_t> first_of_;  ///< Each row's first observation, and then their number.
+  std::vector<std::size_t> row_of_;    ///< For each observation.
   Series measured_;
   Series weights_;
   KeyValues starts_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 
 #include <ceres/cost_function.h>
 #include <ceres/loss_function.h>
@@ -31,12 +32,18 @@ class ResidualCost final : public ceres::CostFunction {
   mutable std::vector<double> gradient_;
 };
 
+std::unique_ptr<ceres::LossFunction> function_of(const Loss& loss) {
+  if (loss.kind == Loss::Kind::soft_l1) return std::make_unique<ceres::SoftLOneLoss>(loss.scale);
+  if (loss.kind == Loss::Kind::cauchy) return std::make_unique<ceres::CauchyLoss>(loss.scale);
+  return std::make_unique<ceres::TrivialLoss>();
+}
+
 }  // namespace
 
-double soft_l1(double residual, double scale) {
-  std::array<double, 3> loss{};
-  ceres::SoftLOneLoss{scale}.Evaluate(residual * residual, loss.data());
-  return loss.front();
+double robust_loss(double residual, const Loss& loss) {
+  std::array<double, 3> values{};
+  function_of(loss)->Evaluate(residual * residual, values.data());
+  return values.front();
 }
 
 std::vector<double> least_squares(const std::vector<Unknown>& unknowns,
@@ -45,16 +52,18 @@ std::vector<double> least_squares(const std::vector<Unknown>& unknowns,
   // It owns the costs, the losses and the manifolds.
   ceres::Problem problem;
   for (const Residual& each : residuals) {
-    ceres::LossFunction* loss = each.loss_scale > 0 ? new ceres::SoftLOneLoss{each.loss_scale} : nullptr;
-    problem.AddResidualBlock(new ResidualCost{each, values.size()},
-                             new ceres::ScaledLoss{loss, each.weight, ceres::TAKE_OWNERSHIP}, values.data());
+    problem.AddResidualBlock(
+        new ResidualCost{each, values.size()},
+        new ceres::ScaledLoss{function_of(each.loss).release(), each.weight, ceres::TAKE_OWNERSHIP},
+        values.data());
   }
   for (int index = 0; const Unknown& each : unknowns) {
     problem.SetParameterLowerBound(values.data(), index, each.least);
     problem.SetParameterUpperBound(values.data(), index++, each.most);
   }
   ceres::Solver::Options options;
-  options.linear_solver_type = ceres::DENSE_QR;
+  // The joint fit has hundreds of unknowns, for which QR would take minutes.
+  options.linear_solver_type = unknowns.size() > 50 ? ceres::DENSE_NORMAL_CHOLESKY : ceres::DENSE_QR;
   options.logging_type = ceres::SILENT;
   options.max_num_iterations = 100;
   ceres::Solver::Summary summary;

@@ -33,6 +33,7 @@ std::string_view base_unit(Dimension dimension) {
 }
 
 std::string three_digits(double value, Dimension dimension) {
+  if (dimension == Dimension::time && value >= 86400) return fmt::format("{:.0f} d", value / 86400);
   if (dimension == Dimension::time && value < 1) return format_seconds(value);
   if (dimension == Dimension::size) return format_bytes(Bytes{value});
   if (dimension == Dimension::bandwidth) return format_bandwidth(Bandwidth{value});
@@ -72,24 +73,8 @@ void add_key(Problem& problem, const std::string& path, const Parameter& declare
   const bool has_default = declared.fallback != required && declared.fallback != no_default;
   problem.keys.push_back(
       {path, declared.dimension, declared.bounds, present,
-       settings.fresh && has_default ? parse_quantity(declared.fallback, declared.dimension, {}) : present});
-}
-
-const Node* find_path(const Node& root, std::string_view path) {
-  const std::size_t dot = path.find('.');
-  const Node* child = root.find(path.substr(0, dot));
-  return child == nullptr || dot == std::string_view::npos ? child : find_path(*child, path.substr(dot + 1));
-}
-
-void put_path(Node& root, std::string_view path, Node value) {
-  const std::size_t dot = path.find('.');
-  if (dot == std::string_view::npos) {
-    root.set(path, std::move(value));
-    return;
-  }
-  Node* child = root.find(path.substr(0, dot));
-  if (child == nullptr || !child->is_map()) child = &root.set(path.substr(0, dot), Node::map(value.origin));
-  put_path(*child, path.substr(dot + 1), std::move(value));
+       settings.fresh && has_default ? parse_quantity(declared.fallback, declared.dimension, {}) : present,
+       target});
 }
 
 Node with_values(Node body, const std::vector<FitKey>& keys, const KeyValues& values) {

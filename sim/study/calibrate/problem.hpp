@@ -1,15 +1,18 @@
-// What one fit works on: some keys of one catalog entry, the rows that bear on them, and a way to predict
+// What one fit works on: some keys of catalog entries, the rows that bear on them, and a way to predict
 // those rows from values of the keys.
 #pragma once
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "sim/core/parameter.hpp"
 #include "sim/input/catalog/catalog.hpp"
+#include "sim/input/catalog/error_table.hpp"
 #include "sim/input/files/measurements.hpp"
+#include "sim/input/yaml/merge.hpp"
 
 namespace racksim::calibrate {
 
@@ -30,6 +33,7 @@ struct TargetedRow {
   const Measurement* measurement = nullptr;
   Target target;
   std::string device;
+  std::optional<Stack> stack;  ///< Of a serving run.
 };
 
 struct FitKey {
@@ -38,6 +42,8 @@ struct FitKey {
   Bounds bounds;
   double present = 0;
   double start = 0;
+  Target target;
+  std::vector<std::size_t> rows;  ///< Those that it can bear on, in order; empty for all.
 
   /// As a scenario would write it: with every digit, or with three that keep within the bounds.
   [[nodiscard]] std::string exact_text(double value) const;
@@ -65,9 +71,12 @@ struct Problem {
   std::vector<FitRow> rows;
   std::vector<std::string_view> groupings;  ///< What may be left out together, the sternest test first.
   bool simulated = false;                   ///< Predictions are then slow and not smooth.
+  bool measures_bands = false;              ///< Every grouping is left out in turn, as `novelty_names`.
   int starts = 1;                           ///< More where there are local minima.
   /// Seconds for each observation of the chosen rows, in order; not a number where a run failed.
   std::function<std::vector<double>(const KeyValues&, const std::vector<std::size_t>& rows)> predict;
+  /// If set, the same from shorter simulations, which serve to measure slopes.
+  decltype(predict) predict_roughly;
 };
 
 struct FitSettings {
@@ -82,9 +91,6 @@ struct FitSettings {
 void add_key(Problem& problem, const std::string& path, const Parameter& declared, const Node& body,
              const CatalogEntry& entry, const Target& target, const FitSettings& settings);
 
-const Node* find_path(const Node& root, std::string_view path);
-/// Makes the maps on the way.
-void put_path(Node& root, std::string_view path, Node value);
 /// `body` with the keys at these values.
 Node with_values(Node body, const std::vector<FitKey>& keys, const KeyValues& values);
 

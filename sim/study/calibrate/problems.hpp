@@ -27,6 +27,7 @@ Problem all_reduce_problem(const TargetedRows& rows, const Catalog& catalog, con
 TargetedRows target_exchanges(const Measurements& rows, const Catalog& catalog, const FitSettings& settings);
 Problem exchange_problem(const TargetedRows& rows, const Catalog& catalog, const FitSettings& settings);
 
+/// Serving runs, and kernels that were timed inside engines.
 TargetedRows target_serving(const Measurements& rows, const Catalog& catalog, const FitSettings& settings);
 /// A run whose requests do not all complete is left out, with a warning.
 Problem serving_problem(const TargetedRows& rows, const Catalog& catalog, const FitSettings& settings,

@@ -3,8 +3,9 @@
 
 #include <string>
 
-#include "sim/input/files/measurements.hpp"
+#include "sim/input/launch/run_settings.hpp"
 #include "sim/input/scenario_reader.hpp"
+#include "sim/run/result.hpp"
 
 namespace racksim::calibrate {
 
@@ -15,8 +16,9 @@ class RunScenarios {
   RunScenarios(const std::string& scenario, const Catalog& catalog);
 
   [[nodiscard]] Scenario read(const Measurement& row) const;
-  /// Empty if only the scenario names it.
-  [[nodiscard]] std::string model_of(const Measurement& row) const;
+  [[nodiscard]] RunSettings settings(const Measurement& row) const;
+  /// As a file that `run` takes.
+  [[nodiscard]] std::string text(const Measurement& row) const;
 
  private:
   const Catalog* catalog_;
@@ -24,5 +26,15 @@ class RunScenarios {
   std::string deployment_;  ///< Its dotted path.
   ScenarioFile file_;
 };
+
+struct RunFigure {
+  std::optional<double> value;  ///< In its column's unit.
+  double band_factor = 1;
+};
+
+/// These two take one of the `serving_metrics`.
+RunFigure figure_of(const WorkloadSummary& summary, std::string_view column);
+/// Its place in an `ErrorBand`.
+std::size_t band_index(std::string_view column);
 
 }  // namespace racksim::calibrate

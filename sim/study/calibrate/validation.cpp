@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/study/calibrate/run_scenarios.hpp"
+
 namespace racksim::calibrate {
 namespace {
 
@@ -27,31 +29,40 @@ std::vector<Rows> folds_by(const Problem& problem, std::size_t grouping) {
   return std::ranges::any_of(folds, too_large) ? std::vector<Rows>{} : folds;
 }
 
-/// For each row, the error of each observation.
-using Errors = std::vector<std::vector<double>>;
+/// For each row, predicted / measured of each observation.
+using Ratios = std::vector<std::vector<double>>;
 
-void predict_into(Errors& errors, const Problem& problem, const KeyValues& values, const Rows& rows) {
-  constexpr double error_of_a_failed_run = 1;
-  errors.resize(problem.rows.size());
+void predict_into(Ratios& ratios, const Problem& problem, const KeyValues& values, const Rows& rows) {
+  constexpr double ratio_of_a_failed_run = 2;
+  ratios.resize(problem.rows.size());
   const std::vector<double> seconds = problem.predict(values, rows);
   for (std::size_t index = 0; const std::size_t row : rows) {
     for (const Observation& each : problem.rows[row].observations) {
       const double ratio = seconds[index++] / each.seconds;
-      errors[row].push_back(std::isnan(ratio) ? error_of_a_failed_run
-                                              : std::abs((each.is_rate ? 1 / ratio : ratio) - 1));
+      ratios[row].push_back(std::isnan(ratio) ? ratio_of_a_failed_run
+                                              : std::pow(ratio, each.is_rate ? -1 : 1));
     }
   }
 }
 
-ErrorSpread spread_of(std::vector<double> errors) {
-  std::ranges::sort(errors);
-  const auto at = [&](double fraction) {
-    const double place = fraction * static_cast<double>(errors.size() - 1);
-    const auto below = static_cast<std::size_t>(place);
-    return std::lerp(errors[below], errors[std::min(below + 1, errors.size() - 1)],
-                     place - std::floor(place));
-  };
-  return {at(0.5), at(0.9)};
+Ratios predict_held_out(const Problem& problem, const Fit& fit, const std::vector<Rows>& folds,
+                        const std::function<void(const KeyValues&)>& on_fold = {}) {
+  Ratios ratios;
+  for (const Rows& fold : folds) {
+    const KeyValues values = fit.without(fold);
+    predict_into(ratios, problem, values, fold);
+    if (on_fold) on_fold(values);
+  }
+  return ratios;
+}
+
+template <class Measure>
+double quantile_of(std::vector<double> ratios, double fraction, Measure measure) {
+  std::ranges::transform(ratios, ratios.begin(), measure);
+  std::ranges::sort(ratios);
+  const double place = fraction * static_cast<double>(ratios.size() - 1);
+  const auto below = static_cast<std::size_t>(place);
+  return std::lerp(ratios[below], ratios[std::min(below + 1, ratios.size() - 1)], place - std::floor(place));
 }
 
 struct Tally {
@@ -64,7 +75,55 @@ struct Tally {
   }
 };
 
+struct Predictions {
+  Ratios before;
+  Ratios fitted;
+  Ratios held_out;
+
+  /// The lines by the name that `name_of` gives each row's observations.
+  template <class Name>
+  [[nodiscard]] std::vector<ErrorLine> lines(Name name_of) const {
+    std::map<std::string, Tally> tallies;
+    for (std::size_t row = 0; row < before.size(); ++row) {
+      for (std::size_t index = 0; index < before[row].size(); ++index) {
+        Tally& tally = tallies[std::string{name_of(row, index)}];
+        tally.before.push_back(before[row][index]);
+        tally.fitted.push_back(fitted[row][index]);
+        tally.held_out.push_back(held_out[row][index]);
+      }
+    }
+    std::vector<ErrorLine> found;
+    found.reserve(tallies.size());
+    for (const auto& [name, tally] : tallies) found.push_back(tally.line(name));
+    return found;
+  }
+};
+
+/// Nothing if any of its figures has too few runs.
+std::optional<ErrorBand> band_of(const Problem& problem, const Ratios& held_out) {
+  constexpr std::size_t least_values = 100;
+  std::array<std::vector<double>, ErrorBand::names.size()> ratios;
+  for (std::size_t row = 0; row < held_out.size(); ++row) {
+    if (!problem.rows[row].row.stack) continue;
+    for (std::size_t index = 0; const Observation& each : problem.rows[row].observations)
+      ratios.at(band_index(each.metric)).push_back(held_out[row][index++]);
+  }
+  ErrorBand band;
+  for (std::size_t index = 0; index < ratios.size(); ++index) {
+    if (ratios.at(index).size() < least_values) return std::nullopt;
+    band.factors.at(index) =
+        quantile_of(ratios.at(index), 0.9, [](double ratio) { return std::max(ratio, 1 / ratio); });
+  }
+  return band;
+}
+
 }  // namespace
+
+ErrorSpread spread_of(const std::vector<double>& ratios) {
+  const auto size = [](double ratio) { return std::abs(ratio - 1); };
+  return {quantile_of(ratios, 0.5, size), quantile_of(ratios, 0.9, size),
+          quantile_of(ratios, 0.5, std::identity{}) - 1};
+}
 
 std::string CrossValidation::what_was_held_out() const {
   if (grouping.empty()) return fmt::format("every {}th row", folds);
@@ -91,31 +150,38 @@ CrossValidation cross_validate(const Problem& problem, const Fit& fit, const Key
 
   KeyValues present;
   for (const FitKey& key : problem.keys) present.push_back(key.present);
-  Errors before;
-  Errors fitted;
-  Errors held_out;
-  predict_into(before, problem, present, all);
-  predict_into(fitted, problem, written, all);
-  for (const Rows& fold : folds) predict_into(held_out, problem, fit.without(fold), fold);
-
-  Tally whole;
-  std::map<std::string, Tally> metrics;
-  std::map<std::string, Tally> groups;
+  validation.least = validation.most = written;
+  const auto widen = [&](const KeyValues& values) {
+    std::ranges::transform(validation.least, values, validation.least.begin(), std::ranges::min);
+    std::ranges::transform(validation.most, values, validation.most.begin(), std::ranges::max);
+  };
+  Predictions found{.held_out = predict_held_out(problem, fit, folds, widen)};
+  predict_into(found.before, problem, present, all);
+  predict_into(found.fitted, problem, written, all);
+  const auto metric_of = [&](std::size_t row, std::size_t index) {
+    return problem.rows[row].observations[index].metric;
+  };
+  validation.all = found.lines([](std::size_t /*row*/, std::size_t /*index*/) { return "all"; }).front();
+  validation.metrics = found.lines(metric_of);
+  if (!validation.grouping.empty())
+    validation.groups = found.lines(
+        [&](std::size_t row, std::size_t /*index*/) { return problem.rows[row].groups[grouping]; });
   for (const std::size_t row : all) {
-    for (std::size_t index = 0; index < before[row].size(); ++index) {
-      std::vector<Tally*> tallies{&whole,
-                                  &metrics[std::string{problem.rows[row].observations[index].metric}]};
-      if (!validation.grouping.empty()) tallies.push_back(&groups[problem.rows[row].groups[grouping]]);
-      for (Tally* tally : tallies) {
-        tally->before.push_back(before[row][index]);
-        tally->fitted.push_back(fitted[row][index]);
-        tally->held_out.push_back(held_out[row][index]);
-      }
-    }
+    const TargetedRow& run = problem.rows[row].row;
+    for (std::size_t index = 0; run.stack && index < found.fitted[row].size(); ++index)
+      validation.values.push_back({run.measurement->origin, metric_of(row, index), found.fitted[row][index],
+                                   found.held_out[row][index]});
   }
-  validation.all = whole.line("all");
-  for (const auto& [name, tally] : metrics) validation.metrics.push_back(tally.line(name));
-  for (const auto& [name, tally] : groups) validation.groups.push_back(tally.line(name));
+
+  for (std::size_t other = grouping; problem.measures_bands && other < problem.groupings.size(); ++other) {
+    folds = folds_by(problem, other);
+    if (folds.empty()) continue;
+    if (other != grouping) found.held_out = predict_held_out(problem, fit, folds);
+    const std::string name{problem.groupings[other]};
+    validation.by_grouping[name] = found.lines(metric_of);
+    if (const std::optional<ErrorBand> band = band_of(problem, found.held_out))
+      validation.bands[name] = *band;
+  }
   return validation;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@ namespace racksim::calibrate {
 struct ErrorSpread {
   double median = 0;
   double p90 = 0;
+  double bias = 0;  ///< The median with its sign.
 };
 
 struct ErrorLine {
@@ -24,16 +26,32 @@ struct ErrorLine {
   ErrorSpread held_out;  ///< With the fit that lacked the row.
 };
 
+struct HeldOutValue {
+  Origin origin;
+  std::string_view metric;
+  double fitted = 0;  ///< These are predicted / measured.
+  double held_out = 0;
+};
+
 struct CrossValidation {
   std::string grouping;  ///< Empty if the rows were dealt one by one.
   std::size_t folds = 0;
   ErrorLine all;
   std::vector<ErrorLine> metrics;
   std::vector<ErrorLine> groups;
+  /// Where the problem `measures_bands`: the errors by metric, and the band, with each grouping left out.
+  std::map<std::string, std::vector<ErrorLine>> by_grouping;
+  std::map<std::string, ErrorBand> bands;
+  KeyValues least;  ///< Of each key, over the fit and its folds.
+  KeyValues most;
+  std::vector<HeldOutValue> values;  ///< Of its serving runs.
 
   /// Such as `each model` or `every 5th row`.
   [[nodiscard]] std::string what_was_held_out() const;
 };
+
+/// Of predicted / measured, which must not be empty.
+ErrorSpread spread_of(const std::vector<double>& ratios);
 
 /// `written` holds the fit's values as they go into the catalog.
 CrossValidation cross_validate(const Problem& problem, const Fit& fit, const KeyValues& written);

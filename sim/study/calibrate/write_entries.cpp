@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/text.hpp"
 #include "sim/input/deployment/engine_reader.hpp"
 #include "sim/input/values/quantity.hpp"
 #include "sim/output/atomic_file.hpp"
@@ -15,36 +16,62 @@ namespace racksim::calibrate {
 namespace {
 
 /// An engine's range stands for other hosts and releases, so a fit that falls within it does not remove it.
-void keep_engine_range(Node& figure, const KeyChange& key, const std::vector<Figure>& before) {
+std::vector<std::string> kept_range(const KeyChange& key, const std::vector<Figure>& before) {
   const auto old = std::ranges::find(before, key.path, &Figure::path);
-  if (old == before.end() || old->range.empty()) return;
+  if (old == before.end() || old->range.empty()) return {};
   const auto number = [&](const std::string& text) {
-    return parse_quantity(text, engine_section().find(key.path)->dimension, {});
+    return parse_quantity(text, engine_section().find(key.path.substr(key.path.rfind('.') + 1))->dimension,
+                          {});
   };
-  if (number(key.after) < number(old->range.front()) || number(key.after) > number(old->range.back())) return;
-  Node range = Node::list();
-  for (const std::string& end : old->range) range.children.push_back(Node::scalar(end));
-  figure.set("range", std::move(range));
+  const bool within =
+      number(old->range.front()) <= number(key.after) && number(key.after) <= number(old->range.back());
+  return within ? old->range : std::vector<std::string>{};
 }
 
-void put_figures(Node& entry, const EntryFit& fit, const Catalog& catalog) {
+Node measured_figure(Node value, const EntryFit& fit, std::string note) {
+  Node figure = Node::map();
+  figure.set("value", std::move(value));
+  figure.set("status", Node::scalar("measured"));
+  figure.set("source", Node::scalar(join(fit.sources, "; ")));
+  if (!note.empty()) figure.set("note", Node::scalar(std::move(note)));
+  return figure;
+}
+
+Node fitted_figure(const KeyChange& key, const EntryFit& fit, const Catalog& catalog) {
   const CrossValidation& validation = fit.validation;
+  // The joint fit's errors stand once, with its bands.
   const std::string note =
-      fmt::format("fitted to {} {} rows, with a median error of {:.1f}%, and {:.1f}% with {} left out",
-                  fit.rows, kind_name(fit.kind), 100 * validation.all.fitted.median,
-                  100 * validation.all.held_out.median, validation.what_was_held_out());
-  const std::string source = cite(fit.sources);
-  for (const KeyChange& key : fit.keys) {
-    if (key.after.empty()) continue;
-    Node figure = Node::map();
-    figure.set("value", Node::scalar(key.after));
-    figure.set("status", Node::scalar("measured"));
-    if (fit.kind == MeasurementKind::serving)
-      keep_engine_range(figure, key, catalog.entry(fit.target.kind, fit.target.name, {}).figures);
-    figure.set("source", Node::scalar(source));
-    figure.set("note", Node::scalar(note));
-    put_path(entry, key.path, std::move(figure));
+      fit.is_joint()
+          ? ""
+          : fmt::format("fitted to {} {} rows, with a median error of {:.1f}%, and {:.1f}% with {} left out",
+                        fit.rows, kind_name(fit.kind), 100 * validation.all.fitted.median,
+                        100 * validation.all.held_out.median, validation.what_was_held_out());
+  Node figure = measured_figure(Node::scalar(key.after), fit, note);
+  const bool keeps = !fit.is_joint() && fit.kind == MeasurementKind::serving && key.target.kind == "engines";
+  Node range = Node::list();
+  for (const std::string& end :
+       keeps ? kept_range(key, catalog.entry("engines", key.target.name, {}).figures) : key.range)
+    range.children.push_back(Node::scalar(end));
+  if (!range.children.empty()) figure.set("range", std::move(range));
+  return figure;
+}
+
+/// The stacks of earlier fits stay, since their constants have moved only as far as these runs pulled them.
+void put_errors(Node& entry, const EntryFit& fit, const Catalog& catalog) {
+  std::map<std::string, std::int64_t> runs;
+  for (const Stack& stack : read_error_table(catalog).measured) runs[stack.text()] = stack.runs;
+  for (const Stack& stack : fit.stacks) runs[stack.text()] = stack.runs;
+  Node measured = Node::list();
+  for (const auto& [text, count] : runs)
+    measured.children.push_back(Node::scalar(fmt::format("{} {}", text, count)));
+  for (const auto& [name, band] : fit.validation.bands) {
+    Node factors = Node::map();
+    for (std::size_t index = 0; index < band.factors.size(); ++index)
+      factors.set(ErrorBand::names.at(index), Node::scalar(fmt::format("{:.3g}", band.factors.at(index))));
+    entry.set(name, measured_figure(std::move(factors), fit,
+                                    fmt::format("of runs whose {} was left out of the fit", name)));
   }
+  entry.set("measured", std::move(measured));
 }
 
 struct Draft {
@@ -67,14 +94,24 @@ void refuse_loss(const std::filesystem::path& file, const Node& entry, const std
 void write_entries(Calibration& calibration, const Catalog& catalog, const std::filesystem::path& folder,
                    bool whole) {
   std::map<std::filesystem::path, Draft> drafts;
-  for (const EntryFit& fit : calibration.fits) {
-    const Target& target = fit.target;
+  const auto draft_of = [&](const Target& target) -> Draft& {
     Draft& draft = drafts[folder / target.kind / (target.name + ".yaml")];
     if (draft.entry.is_null())
       draft.entry = (whole ? whole_entry : entry_to_amend)(catalog, target.kind, target.name);
-    put_figures(draft.entry, fit, catalog);
-    // Such rows are of systems, and say nothing of a device's kernels.
-    if (!is_of_fabric(fit.kind)) draft.devices[target.prefix].insert(fit.devices.begin(), fit.devices.end());
+    return draft;
+  };
+  for (const EntryFit& fit : calibration.fits) {
+    for (const KeyChange& key : fit.keys) {
+      if (key.after.empty()) continue;
+      Draft& draft = draft_of(key.target);
+      put_path(draft.entry, key.path, fitted_figure(key, fit, catalog));
+      // Rows of the fabric are of systems, and say nothing of a device's kernels.
+      if (!is_of_fabric(fit.kind) && key.target.kind != "runtimes" && key.target.kind != "engines")
+        draft.devices[key.target.prefix].insert(fit.devices.begin(), fit.devices.end());
+    }
+    for (const Stack& stack : fit.stacks)
+      draft_of({"engines", stack.engine, ""}).devices[""].insert(stack.device);
+    if (!fit.stacks.empty()) put_errors(draft_of({"errors", "serving", ""}).entry, fit, catalog);
   }
   for (auto& [file, draft] : drafts) {
     for (const auto& [prefix, devices] : draft.devices) {

@@ -80,6 +80,9 @@ std::string compare_workload(const std::vector<Candidate>& candidates, const Wor
         [&](const WorkloadSummary& each) -> const MetricSummary& { return each.metric(metric); });
   }
   table.add_text("SLO", verdict_cell);
+  table.add_text("in doubt", [](const WorkloadSummary& workload) -> std::string {
+    return workload.has_verdict_in_doubt() ? "yes" : "no";
+  });
   return fmt::format("\nWorkload {}\n{}", first.name, table.text());
 }
 

@@ -42,7 +42,9 @@ void observe(const Scenario& scenario, const QuestionChoice& choice, const Exper
   const auto take_note = [&](const Request& request) {
     const auto row = static_cast<std::size_t>(request.ticket.row);
     if (row >= notes.size()) notes.resize(row + 1);
-    notes[row] = {request.first_token_causes.seconds(), request.arrival.seconds(), request.queued.seconds()};
+    notes[row] = {request.first_token_causes.seconds(),
+                  (request.prefill_causes ? *request.prefill_causes : request.first_token_causes).seconds(),
+                  request.arrival.seconds(), request.queued.seconds()};
     if (request.shape.prefix) shares_prefixes[request.ticket.workload] = true;
   };
   Experiment noting = experiment.stage(0, 0.5);

@@ -27,6 +27,7 @@ inline double after_first_token(double whole_s, double first_token_s) {
 /// What the `requests` table lacks of a completed request. Times are on the clock of the steps.
 struct RequestNote {
   CauseSeconds first_token{};
+  CauseSeconds prefill{};  ///< Until it left the prefill pool, or else as `first_token`.
   double arrival_s = 0;
   double queued_s = 0;  ///< When it joined its last replica's queue.
 };

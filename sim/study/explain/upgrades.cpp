@@ -118,19 +118,29 @@ class UpgradeList {
     add(on_engine({SuspectKind::engine, "engine", "halve the engine's host overheads",
                    "the engine's host time for each request and step"},
                   [](const EngineSpec& engine) {
-                    return halved({{"request_overhead", engine.request_overhead_s},
-                                   {"token_overhead", engine.token_overhead_s},
-                                   {"step_overhead", engine.step_overhead_s},
-                                   {"sequence_overhead", engine.sequence_overhead_s}});
+                    return halved({{"request_overhead", engine.front_end.request_s},
+                                   {"token_overhead", engine.front_end.token_s},
+                                   {"step_overhead", engine.host.step_s},
+                                   {"sequence_overhead", engine.host.sequence_s},
+                                   {"prefill_overhead", engine.host.prefill_s},
+                                   {"draft_overhead", engine.host.draft_s},
+                                   {"rank_sync", engine.host.rank_sync_s},
+                                   {"schedule_overhead", engine.host.schedule_s},
+                                   {"schedule_per_sequence", engine.host.schedule_sequence_s},
+                                   {"relay_latency", engine.front_end.relay_s},
+                                   {"chunk_overhead", engine.front_end.chunk_s}});
                   }));
     const bool is_llm = fleets_.front().llm() != nullptr;
     const std::string key = is_llm ? "eager_launch" : "launch_overhead";
     add(on_engine({SuspectKind::engine, "engine." + key, "halve the kernel launch time",
                    is_llm ? "the host's time to launch the kernels of steps that contain prefill, which run "
-                            "without a CUDA graph"
+                            "without a whole CUDA graph"
                           : "the host's time to launch kernels"},
                   [&](const EngineSpec& engine) {
-                    return halved({{key, is_llm ? engine.eager_launch_s : engine.launch_overhead_s}});
+                    if (!is_llm) return halved({{key, engine.fixed.launch_s}});
+                    return halved({{key, engine.host.eager_launch_s},
+                                   {"eager_latent_layer", engine.host.eager_layer_s},
+                                   {"piecewise_launch", engine.host.piecewise_launch_s}});
                   }));
   }
 
@@ -161,15 +171,15 @@ class UpgradeList {
   void add_kv_cache() {
     if (fleets_.front().llm() == nullptr) return;
     Bytes needed;
-    Suspect cache = on_fleets(
-        {SuspectKind::kv_cache, "kv_cache", "double the KV cache", "the size of the KV cache"},
-        [&](const DeploymentSpec& spec) {
-          const LlmSpec& llm = *spec.llm();
-          const std::int64_t tokens = 2 * llm.cache_tokens();
-          const Bytes doubled = llm.layout.block_bytes * real(2 * llm.kv_blocks * llm.shard.pipeline);
-          needed = std::max(needed, memory_for_cache(llm, spec.device->memory, doubled));
-          return Settings{fmt::format("kv_cache.tokens={}", tokens)};
-        });
+    Suspect cache =
+        on_fleets({SuspectKind::kv_cache, "kv_cache", "double the KV cache", "the size of the KV cache"},
+                  [&](const DeploymentSpec& spec) {
+                    const LlmSpec& llm = *spec.llm();
+                    const std::int64_t tokens = 2 * llm.cache_tokens();
+                    const Bytes doubled = llm.layout.block_bytes * real(2 * llm.kv_blocks);
+                    needed = std::max(needed, memory_for_cache(llm, spec.device->memory, doubled));
+                    return Settings{fmt::format("kv_cache.tokens={}", tokens)};
+                  });
     if (std::ranges::any_of(fleets_,
                             [&](const DeploymentSpec& spec) { return spec.device->memory < needed; })) {
       const Suspect memory = on_nodes({}, NodeKind::accelerator, [&](const NodeSpec& node) {
@@ -230,7 +240,7 @@ class UpgradeList {
  private:
   /// Null for a model whose times are given.
   static const EngineSpec* engine_of(const DeploymentSpec& spec) {
-    if (spec.llm() != nullptr) return &spec.llm()->engine;
+    if (spec.llm() != nullptr) return &spec.llm()->stated_engine;
     return spec.pass() != nullptr ? &spec.pass()->engine : nullptr;
   }
 

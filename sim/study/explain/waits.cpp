@@ -59,20 +59,27 @@ std::vector<Stay> stays_of(const Scenario& scenario, const Table& requests, cons
     for (std::size_t cause = 0; cause < cause_count; ++cause)
       whole.at(cause) = column_named(requests, std::string{cause_names.at(cause)} + "_s")[row];
     const bool decodes = fleets.front().llm() != nullptr && outputs[row] > 1;
-    const Stay prefill = until_first_token(note, decodes ? note.first_token : whole, pooled);
+    const Stay prefill = until_first_token(note, decodes ? note.prefill : whole, pooled);
     if (question.metric == Metric::latency || question.metric == Metric::ttft)
       add(prefill, pooled ? std::span{fleets.front().replicas} : last_replica(), 1);
-    if (!decodes || question.metric == Metric::ttft) continue;
-    Stay decode{.from_s = prefill.to_s, .to_s = note.arrival_s + total(whole)};
+    if (!decodes) continue;
+    // The wait for a decode pool is before the first token, so TPOT alone leaves it out.
+    const CauseSeconds& from = question.metric == Metric::latency || question.metric == Metric::ttft
+                                   ? note.prefill
+                                   : note.first_token;
+    const CauseSeconds& to = question.metric == Metric::ttft ? note.first_token : whole;
+    Stay decode{.from_s = note.arrival_s + total(from), .to_s = note.arrival_s + total(to)};
     for (std::size_t cause = 0; cause < cause_count; ++cause)
-      decode.own.at(cause) = after_first_token(whole.at(cause), note.first_token.at(cause));
+      decode.own.at(cause) = after_first_token(to.at(cause), from.at(cause));
     add(decode, last_replica(),
-        question.metric == Metric::latency ? 1 : 1 / static_cast<double>(outputs[row] - 1));
+        question.metric == Metric::latency || question.metric == Metric::ttft
+            ? 1
+            : 1 / static_cast<double>(outputs[row] - 1));
   }
   return stays;
 }
 
-/// A row does not name the replica of a prefill pool. It is the one whose step ended with the first token.
+/// A row does not name the replica of a prefill pool. It is the one whose step ended as it left.
 NodeId replica_of(const Stay& stay, const StepMeter& meter) {
   const auto last_step = [&](const std::vector<NodeId>& devices) {
     return meter.last_step_end_s(devices.front(), stay.to_s + rounding_s);

@@ -95,6 +95,9 @@ void add_caveats(const Platform& platform, Study& study) {
   const Evaluation& answer = study.evaluations[study.winner ? *study.winner : study.misses.front()];
   if (answer.system != platform.name()) return;
   std::ranges::copy(answer.result.warnings, std::back_inserter(warnings));
+  if (study.winner && std::ranges::any_of(answer.result.workloads, &WorkloadSummary::has_verdict_in_doubt))
+    warnings.emplace_back(
+        "the winner's band90 reaches past its SLO, so a real system may well miss it; leave a margin");
   if (study.winner) add_winner_caveats(platform, answer, warnings);
 }
 

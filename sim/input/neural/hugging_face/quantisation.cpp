@@ -39,7 +39,7 @@ Quantisation read_fp8(const Field& config, const Field& text) {
     found.rest = scaled(Precision::fp8, 32, real(whole_number(block.front()) * whole_number(block.back())));
   }
   if (word_at(text, "expert_dtype") == "fp4" || word_at(config, "store_dtype") == "mxfp4")
-    found.experts = Precision::mxfp4;
+    found.experts = released_mxfp4;
   if (word_at(config, "moe_quant_algo") == "nvfp4") found.experts = Precision::nvfp4;
   add_listed_layers(found, config);
   add_rules(found, config, {"ignored_layers", "modules_to_not_convert"});
@@ -47,7 +47,7 @@ Quantisation read_fp8(const Field& config, const Field& text) {
 }
 
 Quantisation read_mxfp4(const Field& config, const Field& /*text*/) {
-  Quantisation found{.experts = Precision::mxfp4};
+  Quantisation found{.experts = released_mxfp4};
   add_rules(found, config, {"modules_to_not_convert"});
   return found;
 }

@@ -1,0 +1,164 @@
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <vector>
+
+#include "models/engine/batching/bounded_context.hpp"
+#include "models/engine/batching/decode_batch.hpp"
+#include "models/engine/batching/decode_ledger.hpp"
+
+namespace racksim {
+namespace {
+
+class VisitedBatch final : public DecodeBatch {
+ public:
+  VisitedBatch(const LlmSpec& spec, RequestObserver& observer, RandomStream acceptance, bool shortcuts)
+      : spec_{&spec},
+        observer_{&observer},
+        acceptance_{acceptance},
+        queries_{spec.speculation.queries()},
+        window_{spec.shard.shape.window, spec.shard.shape.chunked},
+        selection_{spec.shard.shape.sparse_tokens} {
+    if (shortcuts) ledger_.emplace(observer, spec.engine.front_end.stream_interval);
+  }
+
+  [[nodiscard]] ContextSize context() const override { return sums_.context; }
+  [[nodiscard]] ContextSize growth() const override { return {}; }
+  [[nodiscard]] std::int64_t longest_run() const override { return 1; }
+
+  [[nodiscard]] std::int64_t blocks_for(std::int64_t steps) const override {
+    ensure(steps == 1, "a visited batch runs one step at a time");
+    return sums_.next_blocks;
+  }
+
+  void visit(const std::function<void(Request&, std::int64_t)>& visitor) const override {
+    for (const Member& member : members_)
+      visitor(*member.request, member.request->sequence.last - member.left);
+  }
+
+  void join(Request& request, Instant now) override {
+    const Sequence& sequence = request.sequence;
+    if (ledger_) ledger_->join(request, now, members_.empty());
+    const auto place = std::ranges::upper_bound(members_, sequence.seniority, {}, &Member::seniority);
+    const Member& member = *members_.insert(place, {&request, sequence.seniority, cached_tokens(request),
+                                                    sequence.last - sequence.generated, draw_acceptance()});
+    tally(sums_, member, 1);
+    count_members(1);
+  }
+
+  void stall_until(Instant now, Cause cause) override {
+    if (members_.empty()) return;
+    if (ledger_) {
+      ledger_->stall_until(now, cause);
+      return;
+    }
+    for (const Member& member : members_) member.request->charge(cause, now);
+  }
+
+  BlockChange advance(const StepRun& step_run, const Causes& causes) override {
+    if (members_.empty()) return {};
+    if (ledger_) ledger_->advance(step_run, causes);
+    // In locals, which no store to a member can change.
+    RandomStream draws = acceptance_;
+    Sums sums;
+    std::int64_t freed = 0;
+    for (Member& member : members_) {
+      const std::int64_t tokens = std::min(yield(member.acceptance, draws), member.left);
+      freed += spec_->layout.blocks_freed(member.cached, member.cached + tokens);
+      member.cached += tokens;
+      member.left -= tokens;
+      tally(sums, member, 1);
+      if (ledger_) continue;
+      observer_->note_steps(*member.request, 1, step_run.end, spec_->engine.front_end.stream_interval,
+                            member.left == 0);
+      member.request->charge(causes);
+    }
+    acceptance_ = draws;
+    const std::int64_t before = std::exchange(sums_, sums).blocks;
+    return {sums.blocks - before + freed, freed};
+  }
+
+  Request* take_finished() override {
+    return sums_.finished == 0 ? nullptr : &leave(std::ranges::find(members_, 0, &Member::left));
+  }
+
+  void take(Request& member) override {
+    leave(std::ranges::lower_bound(members_, member.sequence.seniority, {}, &Member::seniority));
+  }
+
+ private:
+  struct Member {
+    Request* request;
+    std::int64_t seniority;
+    std::int64_t cached;
+    std::int64_t left;  ///< Of its answer.
+    double acceptance;
+  };
+
+  struct Sums {
+    ContextSize context;
+    std::int64_t blocks = 0;
+    std::int64_t next_blocks = 0;  ///< If every drafted token of the next step is accepted.
+    std::int64_t finished = 0;
+  };
+
+  /// Some answers are easier to guess than others, which sets the tail of TPOT.
+  double draw_acceptance() {
+    const auto& [tokens, chance, spread, cost] = spec_->speculation;
+    if (spread == 0 || chance == 0 || chance == 1) return chance;
+    return 1 / (1 + (1 / chance - 1) * std::exp(spread * acceptance_.normal()));
+  }
+
+  /// One draw serves for all the drafted tokens: the first j are accepted with chance p^j.
+  [[nodiscard]] std::int64_t yield(double chance, RandomStream& draws) const {
+    const double draw = draws.uniform();
+    std::int64_t tokens = 1;
+    double all_accepted = 1;
+    for (std::int64_t drafted = 1; drafted < queries_; ++drafted) {
+      all_accepted *= chance;
+      tokens += draw < all_accepted ? 1 : 0;
+    }
+    return tokens;
+  }
+
+  void tally(Sums& sums, const Member& member, std::int64_t sign) const {
+    const KvLayout& layout = spec_->layout;
+    const std::int64_t ahead = member.cached + std::min(queries_, member.left);
+    const std::int64_t blocks = layout.blocks(member.cached);
+    sums.context.full += sign * member.cached;
+    sums.context.windowed += sign * window_.of(member.cached);
+    sums.context.selected += sign * selection_.of(member.cached);
+    sums.blocks += sign * blocks;
+    sums.next_blocks += sign * (layout.blocks(ahead) - blocks + layout.blocks_freed(member.cached, ahead));
+    sums.finished += member.left == 0 ? sign : 0;
+  }
+
+  Request& leave(std::vector<Member>::iterator member) {
+    Request& request = *member->request;
+    request.sequence.generated = request.sequence.last - member->left;
+    if (ledger_) ledger_->leave(request);
+    tally(sums_, *member, -1);
+    members_.erase(member);
+    count_members(-1);
+    return request;
+  }
+
+  const LlmSpec* spec_;
+  RequestObserver* observer_;
+  RandomStream acceptance_;
+  std::int64_t queries_;
+  ContextLimit window_;
+  ContextLimit selection_;
+  std::optional<DecodeLedger> ledger_;
+  std::vector<Member> members_;  ///< In order of seniority.
+  Sums sums_;
+};
+
+}  // namespace
+
+std::unique_ptr<DecodeBatch> make_visited_batch(const LlmSpec& spec, RequestObserver& observer,
+                                                RandomStream acceptance, bool shortcuts) {
+  return std::make_unique<VisitedBatch>(spec, observer, acceptance, shortcuts);
+}
+
+}  // namespace racksim

@@ -1,0 +1,96 @@
+#include "sim/cli/measured_rows.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "sim/cli/option_values.hpp"
+#include "sim/cli/shared_options.hpp"
+#include "sim/core/text.hpp"
+#include "sim/output/atomic_file.hpp"
+
+namespace racksim::cli {
+namespace {
+
+/// Gives the option's value to the rows that lack its column.
+void fill_column(std::vector<Measurement>& rows, const Arguments& arguments, std::string_view column) {
+  const std::string flag = fmt::format("--{}", option_for(column));
+  const std::optional<std::string> value = arguments.value(option_for(column));
+  if (!value) return;
+  bool used = false;
+  for (Measurement& row : rows) {
+    if (!has_column(row.kind, column) || row.has(column)) continue;
+    used = true;
+    if (column == "tensor" || column == "expert") {
+      row.numbers.emplace(column,
+                          option_number(arguments, option_for(column), Dimension::count, one_to(1e6)));
+    } else {
+      row.words.emplace(column, *value);
+    }
+    if (column == "weights") row.words.emplace("kv", *value);
+  }
+  if (!used) throw InputError{{flag}, "only stands in for what a file does not say, and no row needs it"};
+}
+
+}  // namespace
+
+std::vector<Measurement> read_rows(const Arguments& arguments, std::vector<std::string>& warnings) {
+  std::vector<Measurement> rows;
+  std::set<std::filesystem::path> files;
+  for (const std::string& path : arguments.operands) {
+    MeasurementFile file = read_measurements(path, {"FILE"});
+    std::error_code is_a_pipe;
+    if (!files.insert(std::filesystem::canonical(path, is_a_pipe)).second && !is_a_pipe)
+      throw InputError{{path}, "is given twice, so its rows would count twice"};
+    std::ranges::move(file.rows, std::back_inserter(rows));
+    std::ranges::move(file.warnings, std::back_inserter(warnings));
+  }
+  for (const char* column :
+       {"device", "system", "op", "model", "weights", "engine", "tensor", "expert", "source"})
+    fill_column(rows, arguments, column);
+  std::set<std::string> models;
+  for (const Measurement& row : rows) {
+    if (row.has("model_id")) models.insert(row.word("model_id"));
+  }
+  if (models.size() > 1 && (arguments.has("model") || arguments.has("scenario")))
+    warnings.push_back("results of several models are simulated as one: " +
+                       join({models.begin(), models.end()}));
+  const auto needs_scenario = [](const Measurement& row) {
+    return row.kind == MeasurementKind::serving || (is_of_fabric(row.kind) && !row.has("system"));
+  };
+  if (arguments.has("scenario") && std::ranges::none_of(rows, needs_scenario))
+    throw InputError{{"--scenario"}, "only stands in for what a file does not say, and no row needs it"};
+  return rows;
+}
+
+std::optional<std::string> output_folder(const Arguments& arguments, std::string_view option) {
+  std::optional<std::string> folder = arguments.value(option);
+  if (!folder) return folder;
+  if (folder->empty() || (std::filesystem::exists(*folder) && !std::filesystem::is_directory(*folder)))
+    throw InputError{{fmt::format("--{}", option)}, fmt::format("'{}' is not a folder", *folder)};
+  check_output_folder(*folder);
+  return folder;
+}
+
+std::vector<Option> with_row_options(std::vector<Option> own) {
+  own.insert(
+      own.end(),
+      {{"device", "NAME", "The device, for kernels whose file does not say."},
+       {"system", "NAME", "The system, for collectives and serving runs whose file does not say."},
+       {"op", "OP", "The collective, where the file does not say."},
+       {"model", "NAME", "The model, for serving runs whose file does not say."},
+       {"precision", "TYPE", "For such runs, the precision of the weights and the KV cache."},
+       {"engine", "NAME", "For such runs, the engine; by default vllm."},
+       {"tensor", "N", "For such runs, the tensor parallelism."},
+       {"expert", "N", "For such runs, the expert parallelism."},
+       {"scenario", "FILE.yaml", "Its system and its one deployment give what files and options do not."},
+       option::jobs,
+       option::json,
+       option::catalog,
+       option::progress,
+       option::quiet});
+  return own;
+}
+
+}  // namespace racksim::cli

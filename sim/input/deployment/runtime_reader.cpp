@@ -1,0 +1,149 @@
+#include "sim/input/deployment/runtime_reader.hpp"
+
+#include <algorithm>
+
+#include "sim/input/deployment/bound_key.hpp"
+#include "sim/input/values/date.hpp"
+#include "sim/input/values/entry_keys.hpp"
+
+namespace racksim {
+namespace {
+
+BoundKeys runtime_keys(Runtime& runtime) {
+  using enum Dimension;
+  // Recurrent layers are not fitted, since the published runs have them in one model alone.
+  constexpr unsigned to_runs = BoundKey::fitted;
+  // The kernel model holds these within the device's peaks.
+  constexpr Bounds beyond_libraries{0, false, 2};
+  return {
+      {key::quantity("half_life", time, {86400, true, 1e9}, "180 d", "The time in which the two gaps halve."),
+       &runtime.half_life_s, to_runs},
+      {key::quantity("kernel_gap", number, {0, true, 100}, "1",
+                     "At the launch, kernels take 1 + this times as long as mature ones."),
+       &runtime.kernel_gap, to_runs},
+      {key::quantity("overhead_gap", number, {0, true, 100}, "1",
+                     "The same for their fixed costs and the wait at collectives."),
+       &runtime.overhead_gap, to_runs},
+      {key::quantity("sparse_gap", number, {0, true, 100}, "3", "A further such gap for sparse attention."),
+       &runtime.sparse_gap, to_runs},
+      {key::quantity("kernel_time", number, {1, true, 100}, "1",
+                     "Multiplies the times of all kernels, as for a runtime that is based on another."),
+       &runtime.kernel_time, to_runs},
+      {key::quantity("overhead_time", number, {1, true, 100}, "1", "The same for fixed costs."),
+       &runtime.overhead_time, to_runs},
+      {key::quantity("sparse_time", number, {1, true, 100}, "1", "The same, further, for sparse attention."),
+       &runtime.sparse_time, to_runs},
+      {key::quantity("gemm_speed", share, beyond_libraries, "100%",
+                     "Multiplies the engine's key of this name, as do the next five."),
+       &runtime.speeds.gemm, to_runs},
+      {key::quantity("expert_speed", share, beyond_libraries, "100%",
+                     "For the arithmetic of routed experts."),
+       &runtime.speeds.experts, to_runs},
+      {key::quantity("expert_read_speed", share, beyond_libraries, "100%", "For reading their weights."),
+       &runtime.speeds.expert_read, to_runs},
+      {key::quantity("prompt_attention_speed", share, beyond_libraries, "100%",
+                     "For attention over prompts."),
+       &runtime.speeds.prompt_attention, to_runs},
+      {key::quantity("decode_attention_speed", share, beyond_libraries, "100%", "For attention in decoding."),
+       &runtime.speeds.decode_attention, to_runs},
+      {key::quantity("elementwise_speed", share, beyond_libraries, "100%", "For norms, gates and the like."),
+       &runtime.speeds.elementwise, to_runs},
+      {key::quantity("recurrence_speed", share, up_to_one, "70%",
+                     "The speed of recurrent layers over the architecture's."),
+       &runtime.speeds.recurrence},
+      {key::quantity("gemm_read_speed", share, beyond_libraries, "100%",
+                     "Multiplies `gemm_speed` where reading the weights is the limit."),
+       &runtime.speeds.gemm_read, to_runs},
+      {key::quantity("gemm_8bit_speed", share, beyond_libraries, "100%",
+                     "Multiplies it for 8-bit arithmetic."),
+       &runtime.speeds.gemm_8bit, to_runs},
+      {key::quantity("gemm_block_speed", share, beyond_libraries, "80%",
+                     "The same with a scale for each block of weights."),
+       &runtime.speeds.gemm_block, to_runs},
+      {key::quantity("gemm_4bit_speed", share, beyond_libraries, "100%", "The same for 4-bit arithmetic."),
+       &runtime.speeds.gemm_4bit, to_runs},
+      {key::quantity("expert_8bit_speed", share, beyond_libraries, "100%",
+                     "Multiplies `expert_speed` for 8-bit arithmetic."),
+       &runtime.speeds.experts_8bit, to_runs},
+      {key::quantity("expert_4bit_speed", share, beyond_libraries, "80%", "The same for 4-bit arithmetic."),
+       &runtime.speeds.experts_4bit, to_runs},
+      {key::quantity("expert_widened_speed", share, beyond_libraries, "70%",
+                     "The same for narrow weights that are multiplied in 16 bits."),
+       &runtime.speeds.experts_widened, to_runs},
+      {key::quantity("narrow_expert_read_speed", share, beyond_libraries, "90%",
+                     "Multiplies `expert_read_speed` for weights of under 8 bits."),
+       &runtime.speeds.narrow_expert_read, to_runs},
+      {key::quantity("latent_attention_speed", share, beyond_libraries, "100%",
+                     "Multiplies `decode_attention_speed` for MLA's arithmetic."),
+       &runtime.speeds.latent_attention, to_runs},
+      {key::quantity("latent_read_speed", share, beyond_libraries, "90%", "The same for reading its cache."),
+       &runtime.speeds.latent_read, to_runs},
+      {key::quantity("indexer_speed", share, up_to_one, "70%",
+                     "Multiplies the speeds of attention for an indexer's scan."),
+       &runtime.speeds.indexer, to_runs},
+      {key::quantity("sparse_attention_speed", share, up_to_one, "70%",
+                     "The same for a prompt's latent attention over its choice."),
+       &runtime.speeds.sparse_attention, to_runs},
+      {key::quantity("fixed_cost", number, {0.05, true, 20}, "1",
+                     "Multiplies the architecture's `kernel_overhead` within a step."),
+       &runtime.fixed.kernel_share, to_runs},
+      {key::quantity("attention_overhead", time, {0, true, 1}, "4 us",
+                     "The fixed cost of a layer's paged attention, beyond that of its kernels."),
+       &runtime.fixed.attention_s, to_runs},
+      {key::quantity("latent_overhead", time, {0, true, 1}, "10 us",
+                     "The same for MLA and compressed attention."),
+       &runtime.fixed.latent_s, to_runs},
+      {key::quantity("indexer_overhead", time, {0, true, 1}, "10 us", "More for a layer with an indexer."),
+       &runtime.fixed.indexer_s, to_runs},
+      {key::quantity("sparse_overhead", time, {0, true, 1}, "20 us",
+                     "More for MLA over an indexer's choice."),
+       &runtime.fixed.sparse_s, to_runs},
+      {key::quantity("recurrence_overhead", time, {0, true, 1}, "8 us", "The same for a recurrent layer."),
+       &runtime.fixed.recurrence_s},
+      {key::quantity("expert_overhead", time, {0, true, 1}, "8 us", "The same for a layer's routed experts."),
+       &runtime.fixed.experts_s, to_runs},
+      {key::quantity("collective_wait", time, {0, true, 1}, "1 us", "Adds to the engine's key of this name."),
+       &runtime.collective_wait_s, to_runs},
+      {key::quantity("launch_cost", number, {0.05, true, 20}, "1",
+                     "Multiplies the host's time to launch kernels outside whole graphs."),
+       &runtime.launch_cost, to_runs}};
+}
+
+}  // namespace
+
+Runtime read_runtime(const Field& field, const Catalog& catalog) {
+  Runtime runtime{inherited_name(field, catalog, "runtimes")};
+  MapReader map{field, runtime_section()};
+  runtime.launched = date_if_given(map, "launched");
+  runtime.last_measured = date_if_given(map, "last_measured");
+  if (runtime.launched.has_value() != runtime.last_measured.has_value())
+    field.fail("needs both 'launched' and 'last_measured', or neither");
+  if (runtime.last_measured < runtime.launched) map.field("last_measured").fail("is before 'launched'");
+  read_bound_keys(runtime_keys(runtime), map, catalog);
+  return runtime;
+}
+
+std::vector<Parameter> runtime_fitted_keys() {
+  Runtime unused;
+  return declarations_of(runtime_keys(unused), BoundKey::fitted);
+}
+
+const Section& runtime_section() {
+  static const Section section = [] {
+    Section made{
+        "runtime",
+        "A deployment's `runtime`: a name from `racksim catalog runtimes`, or a map. It is the kernel "
+        "libraries that every engine uses on one architecture, [as last "
+        "measured](engines.md#the-age-of-the-software).",
+        {base_key(),
+         key::text("launched", no_default,
+                   "The date of the architecture's launch; without it, the software never changes."),
+         key::text("last_measured", no_default, "The date that `software: latest` stands for.")}};
+    Runtime unused;
+    std::ranges::copy(declarations_of(runtime_keys(unused)), std::back_inserter(made.keys));
+    return made;
+  }();
+  return section;
+}
+
+}  // namespace racksim

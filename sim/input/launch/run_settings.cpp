@@ -1,0 +1,215 @@
+#include "sim/input/launch/run_settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "sim/core/text.hpp"
+#include "sim/input/launch/launch_flags.hpp"
+#include "sim/input/neural/llm_reader.hpp"
+#include "sim/input/neural/weight_format_reader.hpp"
+#include "sim/input/yaml/merge.hpp"
+
+namespace racksim {
+namespace {
+
+Node number_node(double value, const Measurement& row) {
+  return Node::scalar(fmt::format("{}", value), row.origin);
+}
+
+Node lengths_of(const Measurement& row, std::string_view column) {
+  const double most = row.number(column);
+  const double floor = row.number_or("length_floor", 1);
+  if (floor == 1) return number_node(most, row);
+  Node lengths = Node::map(row.origin);
+  lengths.set("dist", Node::scalar("uniform", row.origin));
+  lengths.set("min", number_node(std::max(1.0, std::floor(most * floor)), row));
+  lengths.set("max", number_node(most, row));
+  return lengths;
+}
+
+Node workload_of(const Measurement& row) {
+  constexpr double requests_for_a_client = 10;
+  Node workload = Node::map(row.origin);
+  Node arrivals = Node::map(row.origin);
+  if (row.has("trace")) {
+    arrivals.set("process", Node::scalar("trace", row.origin));
+    arrivals.set("file", Node::scalar(std::filesystem::absolute(row.word("trace")).string(), row.origin));
+  } else {
+    arrivals.set("process", Node::scalar(row.word("arrivals"), row.origin));
+    for (const char* column : {"clients", "cv"}) {
+      if (row.has(column)) arrivals.set(column, number_node(row.number(column), row));
+    }
+    if (row.has("rate_per_s"))
+      arrivals.set("rate", Node::scalar(fmt::format("{}/s", row.number("rate_per_s")), row.origin));
+    const bool counted = row.has("requests") || !row.has("clients");
+    workload.set(
+        "requests",
+        number_node(counted ? row.number("requests") : requests_for_a_client * row.number("clients"), row));
+    for (const char* column : {"input_tokens", "output_tokens"})
+      workload.set(column, lengths_of(row, column));
+  }
+  workload.set("arrivals", std::move(arrivals));
+  Node workloads = Node::map(row.origin);
+  workloads.set("run", std::move(workload));
+  return workloads;
+}
+
+/// The row's model, or the catalog's entry for that very release or quantisation of it. Empty if the row
+/// names none.
+std::string model_of(const Measurement& row, bool complete, const Catalog& catalog) {
+  const auto last_part = [&](std::string_view column) {
+    return lower_case(row.word(column).substr(row.word(column).rfind('/') + 1));
+  };
+  if (!row.has("model") && !complete) return {};
+  if (!row.has("model") && row.has("model_id") && catalog.has("models", last_part("model_id")))
+    return last_part("model_id");
+  std::string model = row.word("model");
+  const std::string checkpoint = row.has("checkpoint") ? last_part("checkpoint") + "-" : "";
+  for (const std::string& name : catalog.names("models")) {
+    if (name.starts_with(model + ".") && checkpoint.starts_with(name + "-")) return name;
+    if (row.has("weights") && name == model + "-" + lower_case(row.word("weights"))) return name;
+  }
+  return model;
+}
+
+/// A table gives only the format of most weights. Checkpoints of a mixture of experts scale FP8 by blocks,
+/// and keep attention as it was released when the rest has 4 bits. NVFP4 checkpoints widen it to 16.
+Node precision_of(const Measurement& row, const LlmShape& shape) {
+  Node precision = Node::map(row.origin);
+  Node word = Node::scalar(row.word("weights"), row.origin_of("weights"));
+  WeightFormat format = read_weight_format({&word, "weights"});
+  const WeightFormat released = shape.stored.value_or(Precision::bf16);
+  const bool requantised = shape.experts > 0 && format.precision != released.precision;
+  if (requantised && format.precision == Precision::fp8) format.bits = block_scaled_fp8_bits;
+  if (format.precision == Precision::int4) format.activations = Precision::bf16;
+  precision.set("weights", requantised ? weight_format_node(format, row.origin) : word);
+  if (requantised && format.bytes() < 1 && released.bytes() >= 1)
+    precision.set(
+        "attention",
+        weight_format_node(format.precision == Precision::nvfp4 ? Precision::bf16 : released, row.origin));
+  if (row.has("kv")) precision.set("kv", Node::scalar(row.word("kv"), row.origin_of("kv")));
+  return precision;
+}
+
+/// A deployment's own keys, or with the prefix `prefill_` those of its prefill pool.
+Node pool_of(const Measurement& row, const std::string& prefix, const LlmShape& shape,
+             std::vector<std::string>& unmodelled) {
+  Node pool = Node::map(row.origin);
+  for (const auto& [column, path] : {std::pair{"replicas", "replicas"},
+                                     {"data", "parallel.data"},
+                                     {"tensor", "parallel.tensor"},
+                                     {"expert", "parallel.expert"},
+                                     {"max_batch", "batching.max_batch"},
+                                     {"max_tokens", "batching.max_tokens"},
+                                     {"memory_fraction", "engine.memory_share"},
+                                     {"stream_interval", "engine.stream_interval"}}) {
+    if (row.has(prefix + column)) put_path(pool, path, number_node(row.number(prefix + column), row));
+  }
+  const auto count = [&](const std::string& column) { return std::llround(row.number_or(column, 1)); };
+  const std::int64_t data = count(prefix + "data");
+  const LaunchSetting setting{
+      .engine = row.has("engine") ? lower_case(row.word("engine")) : "vllm",
+      .data = data,
+      .routes_tokens =
+          shape.experts > 0 && data > 1 && count(prefix + "expert") == data * count(prefix + "tensor"),
+      .experts = shape.experts,
+      .recurrent = std::ranges::any_of(
+          shape.groups,
+          [](const LayerGroup& group) { return std::holds_alternative<Recurrence>(group.layer.mixer); }),
+      .longest_prompt = count("input_tokens")};
+  // TensorRT-LLM's recipes for pools list a graph for every batch size, and a table of flags drops lists.
+  if (setting.engine == "trtllm" && row.has("prefill_replicas") && row.has(prefix + "max_batch"))
+    put_path(pool, "engine.graph_max_batch", number_node(row.number(prefix + "max_batch"), row));
+  // SGLang counts its interval in tokens, and racksim in steps.
+  if (setting.engine == "sglang" && row.has(prefix + "stream_interval") && row.has("spec_accept_length")) {
+    put_path(pool, "engine.stream_interval",
+             number_node(std::ceil(row.number("stream_interval") / row.number("spec_accept_length")), row));
+  }
+  const std::string column = prefix + "flags";
+  std::ranges::copy(
+      apply_launch_flags(row.has(column) ? row.word(column) : "", setting, row.origin_of(column), pool),
+      std::back_inserter(unmodelled));
+  return pool;
+}
+
+Node speculation_of(const Measurement& row) {
+  Node speculation = Node::map(row.origin);
+  speculation.set("tokens", number_node(row.number("spec_tokens"), row));
+  if (row.has("speculation"))
+    speculation.set("method", Node::scalar(row.word("speculation"), row.origin_of("speculation")));
+  speculation.set("accepted_length", number_node(row.number("spec_accept_length"), row));
+  return speculation;
+}
+
+void check_gpus(const Measurement& row) {
+  const auto devices = [&](const std::string& prefix) {
+    return row.number_or(prefix + "replicas", prefix.empty() ? 1 : 0) * row.number_or(prefix + "data", 1) *
+           row.number_or(prefix + "tensor", 1);
+  };
+  if (const double laid_out = devices("") + devices("prefill_");
+      row.has("gpus") && row.number("gpus") != laid_out)
+    throw InputError{row.origin_of("gpus"),
+                     fmt::format("is not the {} devices that the layout takes", laid_out)};
+}
+
+}  // namespace
+
+RunSettings run_settings(const Measurement& row, const std::string& deployment, bool complete,
+                         const Catalog& catalog) {
+  RunSettings settings;
+  const auto set = [&](std::string path, Node value) {
+    settings.changes.push_back({std::move(path), std::move(value), row.origin});
+  };
+  const auto word = [&](std::string_view column) {
+    return Node::scalar(row.word(column), row.origin_of(column));
+  };
+  // One by one, so that a scenario's other keys stay.
+  const auto set_leaves = [&](const auto& self, const std::string& path, const Node& node) -> void {
+    if (!node.is_map()) set(path, node);
+    for (const Node& child : node.children) self(self, path + "." + child.key, child);
+  };
+  // A guess at any of these would give a plausible wrong answer, so without a scenario the row must have
+  // them.
+  if (complete || row.has("system")) set("system", word("system"));
+  if (complete) static_cast<void>(row.number("tensor"));
+  if (row.number_or("copies", 1) > 1) set("system.copies", number_node(row.number("copies"), row));
+  check_gpus(row);
+  LlmShape shape;
+  if (const std::string model = model_of(row, complete, catalog); !model.empty()) {
+    Node name = Node::scalar(model, row.origin_of("model"));
+    set(deployment + ".model", name);
+    if (catalog.has("models", model)) shape = read_llm_shape({&name, "model"}, catalog);
+  }
+  if (complete || row.has("weights") || row.has("kv"))
+    set(deployment + ".precision", precision_of(row, shape));
+  if (complete || row.has("engine"))
+    set(deployment + ".engine", row.has("engine") ? word("engine") : Node::scalar("vllm", row.origin));
+  if (row.has("date")) set(deployment + ".software", word("date"));
+  if (row.has("prefix_cache"))
+    set(deployment + ".kv_cache.prefix_cache",
+        Node::scalar(row.number("prefix_cache") == 1 ? "true" : "false", row.origin));
+  if (row.has("spec_tokens") || row.has("speculation")) set(deployment + ".speculation", speculation_of(row));
+  if (row.has("prefill_replicas")) {
+    // The default of Dynamo's router, and of ATOM's.
+    const bool at_random = row.has("engine") && lower_case(row.word("engine")) == "atom";
+    set(deployment + ".routing", Node::scalar(at_random ? "random" : "round_robin", row.origin));
+    set_leaves(set_leaves, deployment + ".pools.prefill",
+               pool_of(row, "prefill_", shape, settings.unmodelled));
+  }
+  set_leaves(set_leaves, row.has("prefill_replicas") ? deployment + ".pools.decode" : deployment,
+             pool_of(row, "", shape, settings.unmodelled));
+  set("workloads", workload_of(row));
+  // A benchmark starts empty and counts its drain.
+  Node run = Node::map(row.origin);
+  run.set("measure", Node::scalar("whole", row.origin));
+  set("run", std::move(run));
+
+  if (row.has("rate_cap_per_s")) settings.unmodelled.emplace_back("rate_cap_per_s");
+  std::ranges::sort(settings.unmodelled);
+  settings.unmodelled.erase(std::ranges::unique(settings.unmodelled).begin(), settings.unmodelled.end());
+  return settings;
+}
+
+}  // namespace racksim

@@ -1,0 +1,374 @@
+"""The engines' behaviour, as a scenario shows it."""
+
+import pytest
+import yaml
+
+LLAMA = {"model": "llama-3.1-8b"}
+WIDE = {"model": "deepseek-v3", "parallel": {"data": 8, "expert": 8}}
+
+
+def at_once(requests, prompt, answer):
+    return {"arrivals": "all_at_once", "requests": requests, "input_tokens": prompt, "output_tokens": answer}
+
+
+def clients(count, prompt=1000, answer=100):
+    return {
+        "arrivals": {"process": "closed_loop", "clients": count},
+        "requests": 8 * count,
+        "input_tokens": prompt,
+        "output_tokens": {"dist": "uniform", "min": answer // 2, "max": answer},
+    }
+
+
+def ideal(**keys):
+    return {"base": "ideal", **keys}
+
+
+@pytest.fixture
+def scenario(cli):
+    def write(deployment, workload, system="h200-node"):
+        keys = {"system": system, "deployments": {"d": deployment}, "workloads": {"w": workload}}
+        return cli.write("s.yaml", yaml.safe_dump({**keys, "run": {"measure": "whole"}}))
+
+    return write
+
+
+@pytest.fixture
+def run(cli, scenario):
+    def result(*arguments):
+        found = cli.json("run", scenario(*arguments), "--audit")
+        return {**found["workloads"]["w"], **next(iter(found["deployments"].values()))}
+
+    return result
+
+
+@pytest.fixture
+def resolved(cli, scenario):
+    def deployment(*arguments):
+        return yaml.safe_load(cli("check", scenario(*arguments), "--resolved").stdout)["deployments"]["d"]
+
+    return deployment
+
+
+def test_the_wait_for_a_decode_slot_is_before_the_first_token(run):
+    def pooled(slots):
+        pools = {"decode": {"batching": {"max_batch": slots}}}
+        return run({**LLAMA, "pools": pools}, at_once(32, 100, 200))
+
+    roomy, starved = pooled(32), pooled(2)
+    assert starved["ttft_s"]["p99"] > 10 * roomy["ttft_s"]["p99"]
+    assert starved["tpot_s"]["p99"] < 1.1 * roomy["tpot_s"]["p99"]
+
+
+def test_the_proxy_and_the_relay_add_to_ttft_and_not_to_tpot(run):
+    def pooled(**keys):
+        return run({**LLAMA, "engine": ideal(**keys), "pools": {}}, at_once(1, 100, 10))
+
+    bare, slow = pooled(), pooled(proxy_overhead="30 ms", relay_latency="5 ms")
+    assert slow["ttft_s"]["max"] - bare["ttft_s"]["max"] == pytest.approx(0.035)
+    assert slow["tpot_s"]["max"] == pytest.approx(bare["tpot_s"]["max"])
+
+
+def test_a_front_end_process_takes_one_request_at_a_time(run):
+    def last_ttft(**keys):
+        return run({**LLAMA, "engine": ideal(request_overhead="50 ms", **keys)}, at_once(8, 1, 1))["ttft_s"][
+            "max"
+        ]
+
+    assert [last_ttft(), last_ttft(front_ends=2), last_ttft(front_ends=1)] == pytest.approx(
+        [0.05, 0.2, 0.4], abs=0.012
+    )
+
+
+def test_streaming_limits_the_tokens_of_a_front_end_unless_they_go_in_chunks(run):
+    def streamed(interval):
+        engine = ideal(front_ends=1, chunk_overhead="1 ms", stream_interval=interval)
+        return run({**LLAMA, "engine": engine}, at_once(50, 10, 101))
+
+    each, chunks = streamed(1), streamed(20)
+    assert each["itl_s"]["p50"] == pytest.approx(0.05)
+    assert chunks["tpot_s"]["p50"] < 0.01
+    assert chunks["itl_s"]["mean"] == pytest.approx(20 * chunks["tpot_s"]["mean"], rel=0.02)
+
+
+@pytest.mark.parametrize(
+    ("keys", "more_steps"), [({"async_scheduling": True}, 1), ({"receive_interval": 21}, 10)]
+)
+def test_a_busy_engine_sees_a_request_some_steps_late(cli, keys, more_steps):
+    def late_arrivals(**engine):
+        workloads = {
+            "busy": at_once(1, 1, 100_000),
+            "w": {
+                "arrivals": {"process": "poisson", "rate": "0.5/s"},
+                "requests": 200,
+                "input_tokens": 1,
+                "output_tokens": 1,
+            },
+        }
+        deployment = {
+            **LLAMA,
+            "engine": ideal(step_overhead="1 s", **engine),
+            "kv_cache": {"prefix_cache": False},
+        }
+        text = yaml.safe_dump(
+            {"system": "h200-node", "deployments": {"d": deployment}, "workloads": workloads}
+        )
+        return cli.json("run", cli.write("s.yaml", text))["workloads"]["w"]["ttft_s"]["mean"]
+
+    assert late_arrivals(**keys) - late_arrivals() == pytest.approx(more_steps, rel=0.15)
+
+
+def test_scheduling_hides_behind_the_devices_only_when_asynchronous(run):
+    def step(overhead, overlapped):
+        engine = ideal(schedule_overhead=overhead, async_scheduling=overlapped)
+        return run({**LLAMA, "engine": engine}, at_once(1, 1, 20))["itl_s"]["p50"]
+
+    device = step("0 s", False)
+    assert step("2 ms", False) == pytest.approx(device + 0.002, rel=0.01)
+    assert step("2 ms", True) == pytest.approx(device, rel=0.01)
+    assert step("50 ms", True) == pytest.approx(0.05, rel=0.01)
+
+
+def test_small_prompts_have_piecewise_graphs_and_large_batches_none(run):
+    engine = ideal(
+        eager_launch="1 ms", piecewise_launch="1 ms", graph_prefill_tokens=512, graph_max_batch=600
+    )
+
+    def served(*workload):
+        return run({**LLAMA, "engine": engine, "batching": {"max_batch": 1000}}, at_once(*workload))
+
+    assert served(1, 512, 1)["ttft_s"]["max"] == pytest.approx(0.032, rel=0.01)
+    assert served(1, 513, 1)["ttft_s"]["max"] > 0.2
+    assert served(600, 1, 20)["itl_s"]["p50"] < 0.03 < 0.2 < served(601, 1, 20)["itl_s"]["p50"]
+
+
+def test_a_padded_batch_takes_the_products_time_of_its_graph(run):
+    def step(batch, **keys):
+        deployment = {**LLAMA, "engine": ideal(**keys), "batching": {"max_batch": 1024}}
+        return run(deployment, at_once(batch, 1, 4))["itl_s"]["p50"]
+
+    assert 1.5 * step(300) < step(300, graph_sizes=[256, 1024]) < step(1024)
+
+
+@pytest.mark.parametrize(
+    ("engine", "system", "more", "limits"),
+    [
+        ("vllm", "h100-node", {}, (1024, 8192)),
+        ("vllm", "mi355x-node", {}, (1024, 16384)),
+        ("vllm", "mi355x-node", {"software": "2025-12-01"}, (1024, 8192)),
+        ("vllm", "mi250-node", {}, (256, 2048)),
+        ({"base": "vllm", "max_tokens": 999}, "mi355x-node", {}, (1024, 999)),
+        ("sglang", "mi355x-node", WIDE, (512, 2048)),
+        ("sglang", "h200-node", {"speculation": {"tokens": 2, "acceptance": 0.8}}, (48, 8192)),
+        ("atom", "mi355x-node", {}, (512, 16384)),
+    ],
+)
+def test_default_limits_follow_the_device_the_release_and_the_layout(resolved, engine, system, more, limits):
+    batching = resolved({**LLAMA, "engine": engine, **more}, at_once(1, 1, 1), system)["batching"]
+    assert (batching["max_batch"], batching["max_tokens"]) == limits
+
+
+def test_with_a_full_cache_vllm_preempts_most_and_tensorrt_llm_never(run):
+    def preemptions(engine):
+        return run({**LLAMA, "engine": engine, "kv_cache": {"tokens": 20_000}}, at_once(64, 200, 2000))[
+            "preemptions"
+        ]
+
+    assert preemptions("vllm") > preemptions("sglang") >= preemptions("trtllm") == 0
+
+
+def test_an_offload_tier_does_not_make_preemption_swap(resolved):
+    cache = {"offload": {"to": "host", "capacity": "100 GB"}}
+    assert resolved({**LLAMA, "kv_cache": cache}, at_once(1, 1, 1))["kv_cache"]["preemption"] == "recompute"
+
+
+def test_prompts_first_stalls_decoding_for_a_whole_prompt(run):
+    def longest_gap(engine):
+        deployment = {**LLAMA, "engine": engine, "batching": {"max_tokens": 1024}}
+        return run(deployment, clients(4, prompt=8000))["itl_s"]["max"]
+
+    assert longest_gap("sglang") > 4 * longest_gap({"base": "sglang", "prompts_first": False})
+
+
+def test_atom_holds_prompts_under_data_parallel_attention(run):
+    def served(engine):
+        return run({**WIDE, "engine": engine}, clients(64, answer=600), "mi355x-node")
+
+    held, eager = served("atom"), served({"base": "atom", "prefill_hold_steps": 0})
+    assert held["ttft_s"]["p50"] > 2 * eager["ttft_s"]["p50"]
+    assert held["tpot_s"]["mean"] < 0.9 * eager["tpot_s"]["mean"]
+
+
+def test_a_pipeline_overlaps_a_prompts_chunks_and_shares_its_cache(cli, scenario, run):
+    def deployment(stages):
+        return {
+            "model": "llama-3.1-70b",
+            "precision": "fp8",
+            "engine": "ideal",
+            "parallel": {"pipeline": stages},
+        }
+
+    def ttft(stages):
+        return run(deployment(stages), at_once(1, 8 * 8192, 1))["ttft_s"]["max"]
+
+    # Eight equal chunks would take (8 + 3) / 4 of one's time.
+    assert ttft(4) / ttft(1) == pytest.approx(11 / 32, rel=0.1)
+    tight = {**deployment(4), "kv_cache": {"tokens": 64_000}}
+    memory = cli.json("check", scenario(tight, at_once(1, 1, 1)))["deployments"]["d"]["memory"]
+    assert memory["longest_request_tokens"] > 64_000
+
+
+def test_a_full_pipeline_goes_at_its_slowest_stages_pace(run):
+    def step(stages, batch):
+        model = {"base": "llama-3.1-70b", "layers": 5, "vocab": 100}
+        deployment = {"model": model, "engine": "ideal", "parallel": {"pipeline": stages}}
+        return run(deployment, at_once(batch, 1, 9))["itl_s"]["p50"]
+
+    assert step(4, 1) == pytest.approx(step(1, 1), rel=0.02)
+    assert step(4, 4) == pytest.approx(step(1, 1) * 4 * 2 / 5, rel=0.02)
+
+
+def test_two_batch_overlap_hides_a_slow_exchange_and_leaves_small_steps_alone(run):
+    def ttft(overlap, prompt):
+        layout = {"parallel": {"data": 16, "expert": 16}, "batching": {"max_tokens": 8192}}
+        deployment = {"model": "deepseek-v3", "engine": "sglang", "overlap": overlap, **layout}
+        return run(deployment, at_once(16, prompt, 1), {"preset": "h200-node", "copies": 2})["ttft_s"]["max"]
+
+    assert ttft("two_batch", 8000) < 0.85 * ttft("none", 8000)
+    assert ttft("two_batch", 400) == ttft("none", 400)
+
+
+def test_a_streamed_cache_leaves_only_its_last_chunk_to_wait_for(run):
+    def hand_off(streams):
+        deployment = {
+            **LLAMA,
+            "engine": ideal(streams_cache=streams),
+            "batching": {"max_tokens": 4096},
+            "pools": {},
+        }
+        return run(deployment, at_once(1, 8 * 4096, 2))["tail"]["ttft_s"]["fabric"]
+
+    assert hand_off(True) == pytest.approx(hand_off(False) / 8, rel=0.15)
+
+
+@pytest.mark.parametrize("method", ["mtp", "eagle3"])
+def test_a_drafter_takes_memory_and_a_step_yields_the_accepted_length(cli, scenario, run, method):
+    plain = {"model": "deepseek-v3", "parallel": {"tensor": 8}}
+    drafting = {**plain, "speculation": {"method": method, "tokens": 3, "accepted_length": 2.5}}
+
+    def weights(deployment):
+        return cli.json("check", scenario(deployment, at_once(1, 1, 1)))["deployments"]["d"]["memory"][
+            "weight_bytes"
+        ]
+
+    assert 1.001 < weights(drafting) / weights(plain) < 1.03
+    result = run(drafting, at_once(200, 1, 2000))
+    assert result["itl_s"]["mean"] / result["tpot_s"]["mean"] == pytest.approx(2.5, rel=0.04)
+
+
+def test_requests_differ_in_their_acceptance_which_widens_the_tail(run):
+    def tail(spread):
+        speculation = {"tokens": 3, "accepted_length": 2.5, "acceptance_spread": spread}
+        tpot = run({**LLAMA, "speculation": speculation}, at_once(200, 1, 2000))["tpot_s"]
+        return tpot["p99"] / tpot["p50"]
+
+    assert tail(0) < 1.08 < 1.15 < tail(0.35)
+
+
+def test_software_gets_quicker_with_age_and_most_on_a_new_device(run):
+    def tpot(system, software):
+        deployment = {
+            "model": "llama-3.1-70b",
+            "precision": "fp8",
+            "parallel": {"tensor": 2},
+            "software": software,
+        }
+        return run(deployment, at_once(8, 1000, 50), system)["tpot_s"]["mean"]
+
+    dated = [tpot("helios", software) for software in ("2026-08-01", "latest", "2027-06-01", "mature")]
+    assert dated == sorted(dated, reverse=True)
+    assert dated[1] / dated[3] > 1.15 > tpot("h100-node", "latest") / tpot("h100-node", "mature") >= 1
+
+
+def test_a_run_on_young_software_shows_the_projection_too(cli, scenario):
+    def report(system, **keys):
+        return cli("run", scenario({**LLAMA, **keys}, at_once(4, 100, 10), system)).stdout
+
+    assert "mature, projected" in report("helios")
+    assert "mature, projected" not in report("h100-node") + report("helios", software="latest")
+    assert "its software is a projection" in report("helios", software="mature")
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"software": "15/03/2026"}, "software: expected latest, mature, or a date"),
+        ({"software": "2026-02-30"}, "software: expected latest, mature, or a date"),
+        ({"software": "2020-01-01"}, "when hopper was launched"),
+        ({"engine": "ideal", "runtime": "cuda-hopper"}, "runtime: has no effect"),
+        ({"engine": {"base": "vllm", "cases": {"a": {"when": {}, "set": {"max_tokns": 1}}}}}, "max_tokens"),
+        ({"speculation": {"tokens": 2}}, "needs 'acceptance' or 'accepted_length'"),
+        ({"speculation": {"tokens": 2, "accepted_length": 3.5}}, "accepted_length: is above 3"),
+        ({"speculation": {"tokens": 2, "acceptance": 0.5, "method": "mtp"}}, "has no MTP layer"),
+    ],
+)
+def test_a_bad_setting_is_a_located_error(cli, scenario, keys, message):
+    problem = cli("run", scenario({**LLAMA, **keys}, at_once(1, 1, 1)), status=2).stderr
+    assert "s.yaml:" in problem
+    assert message in problem
+
+
+def test_the_band_widens_with_what_was_not_measured(run):
+    def width(system, **keys):
+        deployment = {"model": "llama-3.1-70b", "precision": "fp8", "parallel": {"tensor": 2}, **keys}
+        result = run(deployment, at_once(4, 100, 10), system)
+        low, high = result["tpot_s"]["band90"]["mean"]
+        assert low < result["tpot_s"]["mean"] < high
+        return high / low, result["calibration"]
+
+    measured, word = width("h200-node")
+    assert word == "calibrated"
+    for other, word in (
+        width("gb300-nvl72"),
+        width("h200-node", model="qwen3-32b"),
+        width("h200-node", parallel={"pipeline": 2}),
+        width("h200-node", engine="sglang"),
+    ):
+        assert (other > measured, word) == (True, "extrapolated")
+    assert width("helios", software="mature")[0] > width("helios")[0] > measured
+
+
+def test_a_verdict_is_in_doubt_where_the_band_holds_the_limit(cli, scenario, run):
+    workload = at_once(4, 100, 10)
+    p99 = run(LLAMA, workload)["tpot_s"]["p99"]
+    for times, met, in_doubt in (
+        (0.1, False, False),
+        (0.95, False, True),
+        (1.05, True, True),
+        (10, True, False),
+    ):
+        limited = {**workload, "slo": {"tpot": {"p99": f"{times * p99} s"}}}
+        (verdict,) = run(LLAMA, limited)["slo"]
+        assert (verdict["met"], verdict["in_doubt"]) == (met, in_doubt)
+        assert ("in doubt" in cli("run", scenario(LLAMA, limited)).stdout) == in_doubt
+
+
+def test_given_times_have_no_band(run):
+    result = run({"model": {"service_time": "1 ms"}}, {"arrivals": "all_at_once", "requests": 5})
+    assert result["latency_s"]["band90"] is None
+
+
+def test_measured_kernels_stand_in_for_the_formula(cli, scenario, run):
+    def step(**keys):
+        return run({**LLAMA, "engine": "ideal", **keys}, at_once(16, 1, 5))["itl_s"]["p50"]
+
+    def table(time_us, device="h200"):
+        return cli.write("k.csv", f"device,dtype,m,n,k,time_us\n{device},bf16,16,4096,14336,{time_us}\n")
+
+    assert step(kernel_times=table(1100)) - step(kernel_times=table(100)) == pytest.approx(32 * 1e-3)
+    # Its 117 MB cannot be read in under 24 us.
+    assert step(kernel_times=table(1)) == step(kernel_times=table(20)) < step()
+    foreign = scenario({**LLAMA, "kernel_times": table(100, "h100")}, at_once(1, 1, 1))
+    assert "has no row of vllm on h200" in cli("run", foreign, status=2).stderr
+    unused = scenario({"model": "qwen3-32b", "kernel_times": table(100)}, at_once(1, 1, 1))
+    assert "kernel_times: has no effect" in cli("run", unused).stderr
