@@ -35,6 +35,7 @@ __all__ = [
     "run",
     "size",
     "sweep",
+    "validate",
 ]
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from racksim._commands import capacity, compare, explain, run, size, sweep
     from racksim._loader import load
     from racksim._result import Result
+    from racksim._validation import validate
 else:
     # The `racksim` command and Dask's workers import this too, and need neither pandas nor matplotlib.
     def __getattr__(name):
@@ -49,7 +51,7 @@ else:
             return importlib.import_module("racksim.plot")
         if name not in __all__:
             raise AttributeError(f"module 'racksim' has no attribute '{name}'")
-        home = {"load": "_loader", "Result": "_result"}.get(name, "_commands")
+        home = {"load": "_loader", "Result": "_result", "validate": "_validation"}.get(name, "_commands")
         return getattr(importlib.import_module(f"racksim.{home}"), name)
 
     def __dir__():

@@ -37,5 +37,10 @@ def with_interval(value: Figure, ends: Sequence[Figure] | None, show: Callable[[
     return f"{show(value)} {interval(ends, show)}".strip()
 
 
-def verdict(met: bool | None) -> str:
-    return "" if met is None else "met" if met else "MISSED"
+def band(ends: Sequence[Figure] | None) -> str:
+    """The model's error, without the brackets that mark a sampling interval."""
+    return f"{seconds(ends[0])} to {seconds(ends[1])}" if ends else ""
+
+
+def verdict(met: bool | None, *, in_doubt: bool = False) -> str:
+    return "" if met is None else ("met" if met else "MISSED") + " (in doubt)" * in_doubt

@@ -1,6 +1,7 @@
-"""One command, from its arguments to its Result."""
+"""One command, from its arguments to its Result, or to the JSON that it prints."""
 
 import inspect
+import json
 import tempfile
 import warnings
 from collections.abc import Callable, Iterable
@@ -14,6 +15,7 @@ from racksim._process import OnProgress, call
 from racksim._progress import progress_bar
 from racksim._result import Result
 from racksim._scenarios import Candidates, Scenario, ScenarioFiles
+from racksim._summary import Json
 
 Catalogs = FilePath | Iterable[FilePath] | None
 
@@ -73,9 +75,25 @@ def execute(
         except RacksimError as error:
             raise type(error)(files.with_names(str(error))) from error.__cause__
         result = load_and_keep(Path(job.output)) if output is None else load(job.output)
-    for message in messages:
-        warnings.warn(files.with_names(message), RacksimWarning, stacklevel=_level_of_caller())
+    _warn(map(files.with_names, messages))
     return result
+
+
+def printed_json(command: str, words: list[str], catalog: Catalogs, progress: bool | None) -> Json:
+    """Runs a command that has no result file."""
+    catalogs = [f"--catalog={path_word(folder)}" for folder in one_or_many(catalog)]
+    with tempfile.TemporaryFile() as printed:
+        with progress_bar(command, progress) as on_progress:
+            messages = call([command, *words, *catalogs, "--json"], on_progress=on_progress, stdout=printed)
+        printed.seek(0)
+        document: Json = json.load(printed)
+    _warn(messages)
+    return document
+
+
+def _warn(messages: Iterable[str]) -> None:
+    for message in messages:
+        warnings.warn(message, RacksimWarning, stacklevel=_level_of_caller())
 
 
 def _level_of_caller() -> int:

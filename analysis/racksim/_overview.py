@@ -1,13 +1,22 @@
 """Chooses the headline figures of each kind of result."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from racksim._cells import interval, number, rate, seconds, share, verdict, with_interval
+from racksim._cells import band, interval, number, rate, seconds, share, verdict, with_interval
 from racksim._display import Section
-from racksim._summary import ONE_SHARD, ONLY_IN_THE_TABLE, Json, searches_of, verdict_on
+from racksim._summary import (
+    ONE_SHARD,
+    ONLY_IN_THE_TABLE,
+    REAL_SYSTEM,
+    Json,
+    band_of,
+    is_in_doubt,
+    searches_of,
+    verdict_on,
+)
 
 _METRICS = {"latency_s": "latency", "ttft_s": "TTFT", "tpot_s": "TPOT", "itl_s": "ITL"}
 _TIMES = {**_METRICS, "duration_s": "duration", "step_time_s": "step time"}
@@ -50,7 +59,7 @@ def overview_of(summary: Json, tables: dict[str, pd.DataFrame], seed: int) -> li
             lines=[f"Seed {seed}.{key}", *[ONE_SHARD] * ("shard" in tables)],
         ),
         *sections,
-        Section("Devices", lines=list(dict.fromkeys(line for run in runs for line in _footings(run)))),
+        Section("Deployments", lines=list(dict.fromkeys(line for run in runs for line in _footings(run)))),
         Section("Warnings", lines=_warnings(summary, runs)),
         Section("Tables (rows)", lines=[sizes or "none"]),
     ]
@@ -98,7 +107,18 @@ def _run(run: Json) -> list[Section]:
                 if (each.get(key) or {}).get("p50") is not None
             ]
             sections.append(Section(f"{kind} {name}", [["", *_PERCENTILES], *rows], list(_findings(each))))
-    return sections + _bands(run.get("ranges") or {})
+    return [*sections, _model_error({"": run}, _PERCENTILES), _ranges(run.get("ranges") or {})]
+
+
+def _model_error(runs: dict[str, Json], percentiles: Sequence[str]) -> Section:
+    rows = [
+        [label, name, title, *cells]
+        for label, run in runs.items()
+        for name, each in run.get("workloads", {}).items()
+        for key, title in _METRICS.items()
+        if any(cells := [band(band_of(each, key, percentile)) for percentile in percentiles])
+    ]
+    return Section(f"The model's error: {REAL_SYSTEM}", [["", "of", "figure", *percentiles], *rows])
 
 
 def _findings(owner: Json) -> Iterator[str]:
@@ -110,8 +130,11 @@ def _findings(owner: Json) -> Iterator[str]:
         yield "OVERLOADED: the percentiles depend on the length of the run"
     for each in owner.get("slo", []):
         yield (
-            f"SLO {verdict(each['met'])}: {_METRICS[each['metric'] + '_s']} {each['percentile']} is "
+            f"SLO {verdict(each['met'], in_doubt=each['in_doubt'])}: "
+            f"{_METRICS[each['metric'] + '_s']} {each['percentile']} is "
             f"{seconds(each['value_s']) or 'unbounded'}, against {seconds(each['limit_s'])}"
+            + f"; a real system may give {band(each['band90'])}"
+            * each["in_doubt"]
         )
     causes = (owner.get("tail") or {}).get("latency_s") or {}
     if total := sum(causes.values()):
@@ -120,17 +143,17 @@ def _findings(owner: Json) -> Iterator[str]:
         yield f"The slowest 1% spend their time on: {', '.join(parts)}"
 
 
-def _bands(ranges: Json) -> list[Section]:
+def _ranges(ranges: Json) -> Section:
     rows, lines = [["of", "figure", "least", "greatest"]], []
     for name, each in _owners(ranges):
         for key, title in _TIMES.items():
-            if band := (each.get(key) or {}).get("p99"):
-                rows.append([name, f"{title} p99", *map(seconds, band)])
-        if band := each.get("goodput_per_s"):
-            rows.append([name, "goodput", *map(rate, band)])
+            if ends := (each.get(key) or {}).get("p99"):
+                rows.append([name, f"{title} p99", *map(seconds, ends)])
+        if ends := each.get("goodput_per_s"):
+            rows.append([name, "goodput", *map(rate, ends)])
         if (holds := each.get("slo_verdict_holds")) is not None:
             lines.append(f"{name}: the SLO verdict {'holds throughout' if holds else 'FLIPS within them'}")
-    return [Section("Across the ranges of the catalog's estimates", rows, lines)]
+    return Section("Across the ranges of the catalog's estimates", rows, lines)
 
 
 def _run_rows(run: Json) -> Iterator[list[str]]:
@@ -138,7 +161,10 @@ def _run_rows(run: Json) -> Iterator[list[str]]:
     for name, each in (run["workloads"] or run["traffic"]).items():
         lost = sum(each.get(key, 0) for key in _LOSSES) / each["offered"] if each.get("offered") else None
         times = [_percentile(each.get(key), "p99") for key in _TIMES if key != "itl_s"]
-        state = [verdict(each.get("slo_met")), "overloaded" if each.get("overloaded") else ""]
+        state = [
+            verdict(each.get("slo_met"), in_doubt=is_in_doubt([each])),
+            "overloaded" if each.get("overloaded") else "",
+        ]
         yield [name, rate(each.get("goodput_per_s")), share(lost), *times, ", ".join(filter(None, state))]
 
 
@@ -179,6 +205,7 @@ def _comparison(summary: Json) -> list[Section]:
     ]
     return [
         Section("Candidates", [["", *_RUN_HEADING], *rows], [note for note in notes if note]),
+        _model_error({each["name"]: each["result"] for each in candidates}, ["p99"]),
         Section(
             f"Mean changes from {candidates[0]['name']}, over {summary.get('replications')} seeds",
             [["", "of", "figure", "change", "is it real?"], *changes],
@@ -213,14 +240,18 @@ def _capacity(summary: Json) -> list[Section]:
 
 def _explanation(summary: Json) -> list[Section]:
     rows = [["", "p99", "goodput", "lost", "SLO", "effect on the p99"]]
+    in_doubt = is_in_doubt([summary["result"]["workloads"][summary["workload"]]])
     for each in [summary, *summary["remedies"]]:
         figures = [seconds(each["p99_s"]), rate(each["goodput_per_s"]), f"{each['lost']:,}"]
         effect = each.get("p99_effect", "").replace("_", " ")
-        rows.append([each.get("action", "as it is"), *figures, verdict(each["slo_met"]), effect])
+        state = verdict(each["slo_met"], in_doubt=in_doubt and each is summary)
+        rows.append([each.get("action", "as it is"), *figures, state, effect])
+    notes = ["The remedies have no band for the model's error, and are no surer."] * in_doubt
     question = f"{summary['workload']}, {_METRICS[summary['metric'] + '_s']}"
     return [
         Section("Verdict", lines=[summary["verdict"]]),
-        Section(f"The same requests with one change at a time ({question})", rows),
+        Section(f"The same requests with one change at a time ({question})", rows, notes),
+        _model_error({"as it is": summary["result"]}, ["p99"]),
     ]
 
 
@@ -228,7 +259,8 @@ def _size(summary: Json, layouts: pd.DataFrame) -> list[Section]:
     rows = [["layout", "system", "devices", "watts", "USD/h", "worst value / limit", "bound by", "SLO", ""]]
     for each in layouts[(layouts.on_front == 1) | (layouts.winner == 1)].to_dict("records"):
         figures = [number(each[key]) for key in ("devices", "power_w", "usd_per_hour", "slo_ratio")]
-        state = [verdict(bool(each["meets_slo"])), "winner" if each["winner"] else ""]
+        in_doubt = bool(each["winner"]) and is_in_doubt(summary["winner"]["result"]["workloads"].values())
+        state = [verdict(bool(each["meets_slo"]), in_doubt=in_doubt), "winner" if each["winner"] else ""]
         rows.append([each["layout"], each["system"], *figures, each["binding"], *state])
     winners = layouts[layouts.winner == 1]
     answer = [f"{each['layout']} on {each['system']}" for each in winners.to_dict("records")]

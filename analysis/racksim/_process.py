@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from racksim._binary import cannot_start, find_binary
 from racksim._errors import InputError, InternalError, RacksimError, ResourceError
@@ -21,14 +22,15 @@ def call(
     *,
     on_progress: OnProgress | None = None,
     folder: Path | None = None,
+    stdout: int | IO[bytes] = subprocess.DEVNULL,
 ) -> list[str]:
-    """Runs a command that writes its result to a file, and returns its warnings.
+    """Runs a command that writes its result to a file, which may be `stdout`, and returns its warnings.
 
     An exception from `on_progress`, like a KeyboardInterrupt, stops the simulator.
     """
     warnings: list[str] = []
     others: list[str] = []
-    with _started([*words, "--progress"] if on_progress else words, subprocess.DEVNULL, folder) as child:
+    with _started([*words, "--progress"] if on_progress else words, stdout, folder) as child:
         for line in child.stderr or ():
             if on_progress and line.startswith("progress: "):
                 on_progress(float(line.removeprefix("progress: ")))
@@ -56,7 +58,9 @@ def simulator_version() -> str:
 
 
 @contextmanager
-def _started(words: Sequence[str], stdout: int, folder: Path | None) -> Iterator["subprocess.Popen[str]"]:
+def _started(
+    words: Sequence[str], stdout: int | IO[bytes], folder: Path | None
+) -> Iterator["subprocess.Popen[str]"]:
     binary = find_binary()
     try:
         child = subprocess.Popen(

@@ -1,5 +1,6 @@
 """What the display, the plots and the report all read from a summary."""
 
+from collections.abc import Iterable
 from typing import Any
 
 Json = dict[str, Any]
@@ -8,10 +9,23 @@ ONLY_IN_THE_TABLE = (
     "the summary would have passed 2 GB, so the file has its points only in the table `points`"
 )
 ONE_SHARD = "This is one shard of a sweep, so points are missing."
+REAL_SYSTEM = "a real system, 9 times in 10"
 
 
 def searches_of(capacity: Json) -> dict[str, Json]:
     return {"as it is": capacity} | {f"without {node}": each for node, each in capacity["without"].items()}
+
+
+def band_of(owner: Json, field: str, percentile: str) -> list[float] | None:
+    """Where the model's error puts a real system's figure. Traffic and given times have no band."""
+    return ((owner.get(field) or {}).get("band90") or {}).get(percentile)
+
+
+def is_in_doubt(workloads: Iterable[Json]) -> bool:
+    """Whether a real system may well have the other verdict on all their SLOs. One sure miss settles it."""
+    objectives = [each for workload in workloads for each in workload.get("slo", [])]
+    missed = [each["in_doubt"] for each in objectives if not each["met"]]
+    return all(missed) if missed else any(each["in_doubt"] for each in objectives)
 
 
 def verdict_on(change: Json, *, is_rate: bool) -> str:

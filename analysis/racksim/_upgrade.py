@@ -12,6 +12,8 @@ _KIND_BY_FIELD = {
     "candidates": "compare",
     "load_factor": "capacity",
 }
+_BANDED_METRICS = ("latency_s", "ttft_s", "tpot_s", "itl_s")
+_BANDED_FIGURES = ("mean", "p50", "p95", "p99")
 
 
 def upgrade_scenario(scenario: str, version: str) -> str:
@@ -47,6 +49,17 @@ def _upgrade_run(run: Json) -> None:
     for name, source in run.get("traffic", {}).items():
         warned = (each.startswith(f"traffic.{name}: it sends faster") for each in run["warnings"])
         source.setdefault("overloaded", any(warned))
+    for workload in run.get("workloads", {}).values():
+        _add_empty_bands(workload)
+
+
+def _add_empty_bands(workload: Json) -> None:
+    """Today's errors are not those of the model that made the file, so its figures get none."""
+    for figures in filter(None, map(workload.get, _BANDED_METRICS)):
+        figures.setdefault("band90", None if figures.get("mean") is None else dict.fromkeys(_BANDED_FIGURES))
+    for objective in workload.get("slo", []):
+        objective.setdefault("band90", None)
+        objective.setdefault("in_doubt", False)
 
 
 def _add_baselines(differences: Json, first: Any) -> bool:

@@ -124,7 +124,8 @@ def test_each_workload_has_its_own_curve(chat):
     figure = plot.latency_cdf(chat, "ttft")
     for name in ("short", "long"):
         assert drawn(figure, name).get_xdata()[-1] == measured(chat, name).ttft_s.max() * 1e3
-    assert [line.get_label() for line in plot.latency_cdf(chat, workload="long").axes[0].lines] == ["long"]
+    lines = plot.latency_cdf(chat, workload="long").axes[0].lines
+    assert [line.get_label() for line in lines] == ["long", "long, p50: band90", "long, p99: band90"]
 
 
 def test_itl_is_drawn_from_all_gaps_and_not_from_each_requests_longest(chat):

@@ -147,7 +147,7 @@ def test_a_page_says_what_an_unmeasured_device_rests_on(simulate, visit, browser
     scenario = SERVER.replace("mi300x-node", "helios").replace("{service_time: 10 ms}", "llama-3.1-8b")
     path = simulate("run", {"a.yaml": scenario + "    input_tokens: 100\n    output_tokens: 5\n"})
     assert racksim.load(path).summary["deployments"]["server"]["calibration_reason"] in visit(path)
-    assert "The model of mi455x is extrapolated." in texts(browser, ".verdict li")
+    assert "The model of server on mi455x is extrapolated." in texts(browser, ".verdict li")
 
 
 def test_a_sweeps_page_counts_its_points_and_gives_them_as_csv(simulate, visit, browser, tmp_path):

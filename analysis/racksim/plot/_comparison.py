@@ -111,7 +111,7 @@ def comparison(
     ]
     notes = [
         f"The mean change over {summary['replications']} seeds, each with the same requests for all, "
-        "and its 95% interval.",
+        "and its 95% interval, which leaves out the model's error.",
         "One seed's figure may be far from the mean, so quote the changes on the right, not the percentages."
         * one_seed,
         "A change from zero has no share, and no mark." * any(not each.first > 0 for each in changes),

@@ -7,9 +7,11 @@ import numpy.typing as npt
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator, PercentFormatter
+from matplotlib.transforms import ScaledTranslation
 
+from racksim import _cells
 from racksim._result import Result
-from racksim._summary import Json
+from racksim._summary import Json, band_of
 from racksim.plot import _canvas, _notes, _palette, _select, _units
 from racksim.plot._select import Names, PlotError, Results
 from racksim.plot._sweep import (
@@ -29,6 +31,10 @@ _KINDS = ("run", "explain", "sweep")
 _KEPT_EVENLY = 1000
 _KEPT_IN_THE_TAIL = 500
 _ITL_PERCENTILES = ("p50", "p95", "p99", "p999")
+_BANDED_PERCENTILES = ("p50", "p99")
+_MOST_BANDED_CURVES = 4
+_BAND_WIDTH = 5
+_BAND_ALPHA = 0.3
 
 
 @dataclass(frozen=True)
@@ -169,8 +175,14 @@ def _draw(
     }
     times = [float(each) for curve in curves for each in curve.seconds]
     times += [each["limit_s"] for each in objectives.values()]
+    bands = [_bands(each, metric) for each in curves]
+    crowded = sum(map(bool, bands)) > _MOST_BANDED_CURVES
+    bands = [{} if crowded else each for each in bands]
+    times += [end for each in bands for ends in each.values() for end in ends]
     scale, unit = _units.time_unit(times)
-    ax = _canvas.axes_for(ax, _canvas.legend_height([*labels, *objectives]))
+    ax = _canvas.axes_for(
+        ax, _canvas.legend_height([*labels, *objectives, *[_notes.MODEL_ERROR] * any(bands)])
+    )
 
     legend: _canvas.Legend = []
     for index, (curve, label) in enumerate(zip(curves, labels, strict=True)):
@@ -193,6 +205,11 @@ def _draw(
             )
         line.set_label(curve.name)
         legend.append((line, label))
+    if any(bands):
+        _draw_bands(ax, curves, bands, scale, tail=tail)
+        legend.append(
+            (_canvas.key(linestyle="-", linewidth=_BAND_WIDTH, alpha=_BAND_ALPHA), _notes.MODEL_ERROR)
+        )
     shares = [float(curve.at_or_above[-1]) for curve in curves if len(curve.seconds)]
     for index, (text, objective) in enumerate(objectives.items()):
         share = _units.fraction_of(objective["percentile"])
@@ -225,6 +242,8 @@ def _draw(
     _canvas.add_legend(ax, legend)
     notes = [
         "Completed requests, without the warm-up.",
+        "Pale bars are the model's error at each percentile, not the sampling interval." * any(bands),
+        f"The model's error is drawn for up to {_MOST_BANDED_CURVES} curves." * crowded,
         "A result keeps only these percentiles of the gaps between tokens." * (metric == "itl"),
         "The last few steps are single requests, and change with the seed." * (tail and metric != "itl"),
         "A verdict also counts those that did not complete, so a curve can pass its SLO and still miss."
@@ -243,9 +262,43 @@ def _draw(
     return _canvas.finish([ax], _notes.titled(heading, (each.workload_name for each in curves)), notes)
 
 
+def _bands(curve: _Curve, metric: str) -> dict[str, list[float]]:
+    """At the median and the p99, and wherever a verdict depends on one."""
+    usual = {each: band_of(curve.workload, f"{metric}_s", each) for each in _BANDED_PERCENTILES}
+    judged = {each["percentile"]: each["band90"] for each in _select.objectives_of(curve.workload, metric)}
+    # A verdict also counts lost requests, so its band may be off the curve, or missing.
+    return {percentile: ends for percentile, ends in [*judged.items(), *usual.items()] if ends}
+
+
+def _draw_bands(
+    ax: Axes, curves: list[_Curve], bands: list[dict[str, list[float]]], scale: float, *, tail: bool
+) -> None:
+    banded = [index for index, each in enumerate(bands) if each]
+    for place, index in enumerate(banded):
+        # Side by side, since the curves' bands at one percentile would hide one another.
+        points = _BAND_WIDTH * ((len(banded) - 1) / 2 - place)
+        shifted = ax.transData + ScaledTranslation(0, points / 72, ax.figure.dpi_scale_trans)
+        for percentile, ends in bands[index].items():
+            share = _units.fraction_of(percentile)
+            x, y = [scale * end for end in ends], [1 - share if tail else share] * 2
+            ax.update_datalim(list(zip(x, y, strict=True)))
+            ax.plot(
+                x,
+                y,
+                color=_palette.line_style(index)[0],
+                linewidth=_BAND_WIDTH,
+                alpha=_BAND_ALPHA,
+                solid_capstyle="butt",
+                transform=shifted,
+                clip_on=False,
+                zorder=1.5,
+                label=f"{curves[index].name}, {percentile}: band90",
+            )
+
+
 def _label(curve: _Curve, metric: str) -> str:
     verdicts = [
-        f"{_notes.objective_text(each)} {'met' if each['met'] else 'MISSED'}"
+        f"{_notes.objective_text(each)} {_cells.verdict(each['met'], in_doubt=each['in_doubt'])}"
         for each in _select.objectives_of(curve.workload, metric)
     ]
     state = _notes.joined(_notes.losses([curve.workload]), "OVERLOADED" * curve.workload["overloaded"])

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from racksim import _cells
-from racksim._summary import Json
+from racksim._summary import REAL_SYSTEM, Json
 from racksim.plot._select import lost_of
 from racksim.plot._units import percentile_title
+
+MODEL_ERROR = f"model's error: {REAL_SYSTEM}"
 
 
 def joined(*parts: str) -> str:
@@ -44,11 +46,11 @@ def objective_text(objective: Json) -> str:
 
 
 def basis(runs: Iterable[Json]) -> str:
-    """Names the devices whose speed was not fitted to measurements of them."""
+    """Names the deployments that are unlike what was measured, in device, model, engine or layout."""
     doubts = {
-        f"{each['device']} is {each['calibration']}": None
+        f"{name} on {each['device']} is {each['calibration']}": None
         for run in runs
-        for each in run.get("deployments", {}).values()
+        for name, each in run.get("deployments", {}).items()
         if each.get("calibration") in ("extrapolated", "uncalibrated")
     }
     return f"The model of {', and of '.join(doubts)}." if doubts else ""

@@ -8,7 +8,7 @@ from matplotlib.patches import Patch
 
 from racksim import _cells
 from racksim._result import Result
-from racksim._summary import Json
+from racksim._summary import REAL_SYSTEM, Json, band_of, is_in_doubt
 from racksim.plot import _canvas, _notes, _palette, _select, _units
 
 _COLOURS = {
@@ -36,7 +36,9 @@ def remedies(result: Result, *, ax: Axes | None = None) -> Figure:
         range(len(rows)), [each * scale for each in seconds], 0.6, color=[_COLOURS[each] for each in effects]
     )
     for row, each in enumerate(rows):
-        _canvas.annotate_row(ax, row, _remark(each, summary["blamed"]))
+        _canvas.annotate_row(
+            ax, row, _remark(each, summary["blamed"], in_doubt=row == 0 and is_in_doubt([workload]))
+        )
     legend: _canvas.Legend = [(Patch(color=_COLOURS[each]), each) for each in dict.fromkeys(effects[1:])]
     if math.isfinite(seconds[0]):
         factor = summary["noise"]["p99_factor"]
@@ -44,6 +46,11 @@ def remedies(result: Result, *, ax: Axes | None = None) -> Figure:
         legend.append(
             (ax.axvspan(*ends, color="#F0E442", alpha=0.5, linewidth=0, zorder=0.7, label="noise"), "noise")
         )
+    if band := band_of(workload, f"{metric}_s", "p99"):
+        (whisker,) = ax.plot(
+            [scale * end for end in band], [0, 0], "|-", color=_palette.LINES[4], label="band90"
+        )
+        legend.append((whisker, "model's error"))
     for each in objectives:
         rule = ax.axvline(each["limit_s"] * scale, color="black", linestyle="--", linewidth=1.2, label="SLO")
         legend.append((rule, f"SLO: {_notes.objective_text(each)}"))
@@ -57,6 +64,7 @@ def remedies(result: Result, *, ax: Axes | None = None) -> Figure:
         "The same requests with one change at a time, without the warm-up. The p99 is of those that "
         "completed, so a remedy that wins back lost requests can help and still raise it.",
         f"Noise is from {summary['noise']['runs']} runs with changes too small to matter.",
+        f"The whisker spans {REAL_SYSTEM}; the remedies have none, and are no surer." * bool(band),
         f"Not tried: {_notes.first_few(untried)}." * bool(untried),
         _notes.basis([summary["result"]]),
     ]
@@ -73,13 +81,13 @@ def _effect(remedy: Json) -> str:
     )
 
 
-def _remark(row: Json, blamed: list[str]) -> str:
+def _remark(row: Json, blamed: list[str], *, in_doubt: bool) -> str:
     return _notes.joined(
         "none completed" if row["p99_s"] is None else _cells.seconds(row["p99_s"]),
         f"{row['lost']:,} lost ({_cells.share(row['lost'] / row['offered'])})"
         if row["lost"]
         else "none lost",
-        {True: "SLO met", False: "SLO missed", None: ""}[row["slo_met"]],
+        {True: "SLO met", False: "SLO missed", None: ""}[row["slo_met"]] + " (in doubt)" * in_doubt,
         "OVERLOADED" * row["overloaded"],
         "BLAMED" * (row.get("path") in blamed),
     )

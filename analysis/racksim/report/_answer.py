@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from racksim import _cells
 from racksim._result import Result
-from racksim._summary import ONLY_IN_THE_TABLE, Json
+from racksim._summary import ONLY_IN_THE_TABLE, Json, band_of, is_in_doubt
 from racksim.plot import _notes, _select, _sweep
 from racksim.plot._capacity import capacity_text
 
@@ -34,19 +34,57 @@ def answer_of(result: Result) -> Answer:
         sentence = _of_capacity(summary)
     elif kind == "size":
         sentence, good = _of_size(result)
-        runs += [summary["winner"]["result"]] if good else []
+        if good:
+            runs.append(summary["winner"]["result"])
+            sentence += _doubt(runs[-1])
     else:
-        sentence, good = _of_run(runs[0]), _meets(runs[0])
+        sentence, good = _of_run(runs[0]) + _doubt(runs[0]), _meets(runs[0])
         if good and any(each.get("overloaded") for each in runs[0]["workloads"].values()):
             good = None
-    cautions = [*_cautions(runs), _notes.basis(runs), _sweep.scope_note(result, None)]
+    cautions = [*_doubts(runs), *_cautions(runs), _notes.basis(runs), _sweep.scope_note(result, None)]
     if kind == "size" and good and summary["winner"].get("marginal"):
         cautions.insert(0, "The winner is marginal: another seed may miss.")
     if not any("deployments" in each for each in runs):
         cautions.append(
-            "This file does not say whether its devices are calibrated; the result of a run does."
+            "This file does not say whether its deployments are calibrated; the result of a run does."
         )
+    if any(map(_in_doubt, runs)):
+        good = None
     return Answer(sentence, good, [each for each in cautions if each])
+
+
+def _in_doubt(run: Json) -> bool:
+    return is_in_doubt(run.get("workloads", {}).values())
+
+
+def _doubt(run: Json) -> str:
+    other = "miss an SLO" if _meets(run) else "meet every SLO"
+    return f" That is in doubt: a real system may well {other}." * _in_doubt(run)
+
+
+def _doubts(runs: list[Json]) -> list[str]:
+    """Names each objective whose limit is within the model's error."""
+    workloads = [(name, each) for run in runs for name, each in run.get("workloads", {}).items()]
+    alone = sum("workloads" in each for each in runs) == 1
+    doubts = {
+        f"{name}, {_select.METRIC_TITLES[each['metric']]} {_notes.objective_text(each)}"
+        + f" (a real system may give {_cells.band(each['band90'])})" * alone: None
+        for name, workload in workloads
+        for each in workload.get("slo", [])
+        if each["in_doubt"]
+    }
+    footings = {each.get("calibration") for run in runs for each in run.get("deployments", {}).values()}
+    banded = any(band_of(each, "latency_s", "p50") for _, each in workloads)
+    return [
+        f"Within the model's error of the limit{' in some runs' * (not alone)}: "
+        f"{_notes.first_few(list(doubts))}." * bool(doubts),
+        "The result has no band for the model's error, so it cannot say whether a verdict is in doubt."
+        * (
+            bool(footings - {None, "given_times"})
+            and not banded
+            and any(each.get("slo") for _, each in workloads)
+        ),
+    ]
 
 
 def _meets(run: Json) -> bool | None:
@@ -68,7 +106,9 @@ def _of_sweep(runs: list[Json], count: int) -> str:
     failed = f" {count - len(runs):,} could not run." * (len(runs) < count)
     if all(each is None for each in verdicts):
         return f"No point has an SLO verdict.{failed}"
-    return f"Every SLO is met at {verdicts.count(True):,} of {count:,} points.{failed}"
+    doubted = sum(map(_in_doubt, runs))
+    doubt = f" The verdict is in doubt at {doubted:,}." * bool(doubted)
+    return f"Every SLO is met at {verdicts.count(True):,} of {count:,} points.{doubt}{failed}"
 
 
 def _of_comparison(candidates: list[Json]) -> str:
@@ -77,9 +117,11 @@ def _of_comparison(candidates: list[Json]) -> str:
         for verdict, word in ((True, "met"), (False, "missed"))
         if (names := [each["name"] for each in candidates if _meets(each["result"]) is verdict])
     ]
-    return (
-        f"On the first seed the SLO is {', and '.join(clauses)}." if clauses else "No candidate has an SLO."
-    )
+    if not clauses:
+        return "No candidate has an SLO."
+    doubted = [each["name"] for each in candidates if _in_doubt(each["result"])]
+    doubt = f" That is in doubt for {', '.join(doubted)}." * bool(doubted)
+    return f"On the first seed the SLO is {', and '.join(clauses)}.{doubt}"
 
 
 def _of_capacity(summary: Json) -> str:
