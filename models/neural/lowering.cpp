@@ -40,10 +40,13 @@ ExpertLoad busiest_expert_load(const LlmShard& shard, std::int64_t tokens_of_all
   // However great the skew, a token chooses no more than its share of experts, and none of them twice.
   const double each_token = std::min({chosen * shard.expert_skew / real(shard.expert), chosen, local});
   const double missed = untouched(each_token / local, tokens, shard.popularity_cv);
-  // Even equal groups get unequal loads by chance, and the step waits for the unluckiest.
+  // Groups get unequal loads, by chance and by their experts' popularity, and the step waits for the most
+  // loaded. Redundant experts come with a balancer, which evens out the popularity.
   const double luck = expected_maximum(real(shard.expert));
-  const double rows =
-      std::min(tokens * each_token + luck * std::sqrt(tokens * each_token), tokens * std::min(chosen, local));
+  const double mean = tokens * each_token;
+  const double unevenness = shard.redundant_experts > 0 ? 0 : shard.popularity_cv * mean;
+  const double rows = std::min(mean + luck * std::sqrt(mean + unevenness * unevenness / local),
+                               tokens * std::min(chosen, local));
   const double touched = local * (1 - missed) + luck * std::sqrt(local * missed * (1 - missed));
   return {std::max(1.0, rows), std::max(1.0, std::min({touched, local, rows}))};
 }

@@ -9,6 +9,7 @@ namespace {
 
 /// Engines merge about half of the element-wise kernels into their neighbours.
 constexpr double unfused_share = 0.5;
+constexpr double most_grouped_rows = 512;
 
 /// The rows that an expert's last tile wastes. A kernel picks small tiles for few rows, and at most 128.
 double padding_rows(double rows, const Architecture& architecture) {
@@ -63,9 +64,7 @@ class Roofline final : public KernelModel {
   [[nodiscard]] KernelTime time_of(const op::Gemm& op) const {
     const GemmShape shape{op.rows,   op.matrix.outputs, op.matrix.inputs, op.format.activations,
                           op.copies, op.format.bytes()};
-    const double width = element_bytes(op.format.activations);
-    double speed = width < 1 ? speeds_.gemm_4bit : 1;
-    if (width == 1) speed = has_block_scales(op.format) ? speeds_.gemm_block : speeds_.gemm_8bit;
+    const double speed = gemm_speed_in(op.format);
     const KernelTime tuned = gemm_time(*device_, shape);
     const KernelTime own{(tuned.compute - fixed_cost(*device_).compute) / (speeds_.gemm * speed),
                          tuned.memory / (speeds_.gemm * speeds_.gemm_read)};
@@ -86,10 +85,15 @@ class Roofline final : public KernelModel {
     const FlopRate peak = peak_for(*device_, op.format.activations);
     const FlopRate rate =
         std::min(peak, gemm_rate(*device_, op.format.activations) * speeds_.experts * speed);
+    // Grouped kernels are measured up to a few tiles an expert. Further rows make it a dense product.
+    const double dense_share = std::max(0.0, 1 - most_grouped_rows * touched / rows);
+    const FlopRate dense_rate = std::clamp(
+        gemm_rate(*device_, op.format.activations) * speeds_.gemm * gemm_speed_in(op.format), rate, peak);
+    const double multiplying_s = padded / rate * (1 - dense_share) + padded / dense_rate * dense_share;
     // Each row is gathered, gated, written and summed.
     const Bytes moved{rows *
                       (op.up.inputs * width + 2 * (op.up.outputs + op.down.inputs + 2 * op.down.outputs))};
-    return overlap(padded / rate, reading(read_seconds(*device_, read) / read_speed, read)) +
+    return overlap(multiplying_s, reading(read_seconds(*device_, read) / read_speed, read)) +
            time_of(op::Elementwise{small_expert_kernels, moved}) +
            KernelTime{2 * kernel_s_ + fixed_.experts_s, 0, Flops{2 * weights * rows} / peak};
   }
@@ -132,6 +136,12 @@ class Roofline final : public KernelModel {
     const Bandwidth rate = device_->memory_bandwidth *
                            std::min(1.0, device_->architecture.state_efficiency * speeds_.recurrence);
     return {0, op.work->update.state * ((1 + op.queries) * op.work->layers) / rate};
+  }
+
+  [[nodiscard]] double gemm_speed_in(const WeightFormat& format) const {
+    const double width = element_bytes(format.activations);
+    if (width == 1) return has_block_scales(format) ? speeds_.gemm_block : speeds_.gemm_8bit;
+    return width < 1 ? speeds_.gemm_4bit : 1;
   }
 
   /// An engine's kernel may beat the library's, but not the memory.

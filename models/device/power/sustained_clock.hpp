@@ -29,11 +29,12 @@ inline double sustained_clock(const PowerSpec& spec, const StepEffort& step) {
   return wanted > allowed ? std::pow(allowed / wanted, 1 / spec.clock_exponent) : 1;
 }
 
-/// The memory-bound seconds that draw as much as compute-bound ones, for the arithmetic that they hide.
+/// The memory-bound seconds that draw as much as compute-bound ones, for the arithmetic that they hide. They
+/// may exceed `memory_s`: the limit holds for a step's mean, and decoding also reads its contexts.
 inline double hidden_arithmetic_s(const PowerSpec& spec, const StepEffort& step) {
   const double headroom_w = spec.limit_w - spec.memory_bound_w;
   if (headroom_w <= 0) return 0;
-  return std::clamp(spec.arithmetic_w * step.arithmetic_s / headroom_w - step.compute_s, 0.0, step.memory_s);
+  return std::max(0.0, spec.arithmetic_w * step.arithmetic_s / headroom_w - step.compute_s);
 }
 
 }  // namespace racksim

@@ -55,6 +55,10 @@ class ContinuousBatcher {
   }
   [[nodiscard]] bool lends_cache() const { return lane_.memory.departures() > 0; }
   [[nodiscard]] std::int64_t max_running() const { return limits_.max_running; }
+  /// Whether a request that waits could start in the step after the planned one.
+  [[nodiscard]] bool has_next_prompt() const {
+    return waiting() > 0 && running() < max_running() && !plan_.cache_bound;
+  }
   /// Of the cache, once so many steps of the planned run have ended and the next has begun.
   [[nodiscard]] double kv_share_after(std::int64_t steps) const {
     return lane_.memory.cache().share_held(

@@ -39,15 +39,14 @@ MemoryBudget memory_budget(const LlmSpec& llm, Bytes device) {
   const Bytes padding = held.padding * (1 - llm.remote_weights);
   const Bytes margin = device * engine.memory_margin;
   const double share = engine.memory_share.value_or(static_share(llm, device));
-  if (engine.memory_rule == MemoryRule::static_share) {
-    const Bytes reserved = runtime_memory(llm) * share + padding + margin;
-    return {weights, reserved, device * share - reserved - weights};
-  }
-  const Bytes reserved =
+  const Bytes needed =
       profiled_activations(llm) + engine.graph_memory + runtime_memory(llm) + padding + margin;
-  return {weights, reserved,
-          engine.memory_rule == MemoryRule::profiled ? device * share - weights - reserved
-                                                     : (device - weights - reserved) * share};
+  MemoryBudget budget{weights, needed, (device - weights - needed) * share};
+  if (engine.memory_rule == MemoryRule::static_share)
+    budget.reserved = runtime_memory(llm) * share + padding + margin;
+  if (engine.memory_rule != MemoryRule::remainder) budget.cache = device * share - weights - budget.reserved;
+  budget.unused = std::max(Bytes{}, device - weights - needed - budget.cache);
+  return budget;
 }
 
 }  // namespace racksim

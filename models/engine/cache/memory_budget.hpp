@@ -14,6 +14,7 @@ struct MemoryBudget {
   Bytes weights;
   Bytes reserved;  ///< With the kernels' padding of the weights.
   Bytes cache;     ///< Negative if the others do not fit.
+  Bytes unused;    ///< Withheld by the engine's share alone, so a cache of a stated size may take it.
 };
 
 MemoryBudget memory_budget(const LlmSpec& llm, Bytes device);

@@ -149,6 +149,7 @@ StepCost LlmStepModel::work_out(std::int64_t decoding, std::span<const Chunk> ch
   add_collectives(kernels_->lowering(), 1, batch);
   if (stages > 1) add_stage_hops(batch.tokens);
   if (queries > 1) kernels += add_drafting(batch, chunks);
+  if (batch.in_halves && batch.has_prefill) kernels.compute += lost_to_exchanges(kernels.total());
   if (weights_) ops_.push_back(weights_->reads(step_weights_));
 
   const HostTime host =
@@ -159,6 +160,7 @@ StepCost LlmStepModel::work_out(std::int64_t decoding, std::span<const Chunk> ch
                    .memory = Duration::from_seconds(kernels.memory)}});
   StepCost cost =
       compose({ops_, per_token_, Duration::from_seconds(host.overlapped_s), kernels.arithmetic, power_});
+  if (batch.has_prefill) cost.hidden_arithmetic = std::min(cost.hidden_arithmetic, cost.fixed.memory);
   // The last micro-batch of prompts enters after the others, and nothing follows to fill the stages behind
   // it.
   if (stages > 1)
@@ -172,6 +174,14 @@ KernelTime LlmStepModel::layers_of(LlmKernels& kernels, const Batch& batch) cons
   return (kernels.layers(blocks_holding(batch.padded_tokens, parts)) +
           kernels.experts(blocks_holding(batch.tokens + batch.other_tokens, parts))) *
          real(parts);
+}
+
+// Kernels that move many tokens hold compute units for as long as they run.
+double LlmStepModel::lost_to_exchanges(double kernels_s) const {
+  constexpr double units_share = 20.0 / 132;  // DeepEP's default `num_sms`, on the H800 that it was made for.
+  double exchanges_s = 0;
+  for (const TimedOp& op : ops_) exchanges_s += op.overlaps ? op.time.total().seconds() : 0;
+  return units_share * std::min(exchanges_s, kernels_s / (1 - units_share));
 }
 
 // Earlier stages take the odd layers, and the last has the LM head.

@@ -135,7 +135,7 @@ StepCost Lockstep::cost_of(const ContinuousBatcher& batcher) const {
   if (stepping_.size() == 1) others = {};
   const std::span<const Chunk> chunks = batcher.chunks();
   return model_->cost(batcher.decodes(), chunks, others,
-                      !chunks.empty() && chunks.back().ends_prompt && batcher.waiting() == 0);
+                      !chunks.empty() && chunks.back().ends_prompt && !batcher.has_next_prompt());
 }
 
 void Lockstep::start(std::int64_t steps) {

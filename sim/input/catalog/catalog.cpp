@@ -53,9 +53,20 @@ void record_deletions(const Node& inherited, Node& merged) {
   }
 }
 
+/// A key outranks the cases that it inherits, though not those beside it.
+void drop_outranked_cases(Node& body, const Node& changes) {
+  Node* cases = body.find("cases");
+  if (cases == nullptr) return;
+  for (Node& each : cases->children) {
+    if (Node* set = each.find("set"))
+      std::erase_if(set->children, [&](const Node& key) { return changes.find(key.key) != nullptr; });
+  }
+}
+
 /// Merges `changes` over `body`, in place of `changes`.
 void lay_over(Node body, Node& changes, std::string_view discriminator) {
   body.children.insert(body.children.begin(), *changes.find(discriminator));
+  drop_outranked_cases(body, changes);
   const Node inherited = body;
   body.key = changes.key;
   body.origin = changes.origin;

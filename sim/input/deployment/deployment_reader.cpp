@@ -60,6 +60,11 @@ ServerSpec read_op_server(MapReader& deployment, Context& context) {
   pass.engine = read_engine(deployment.field("engine"), *context.catalog);
   if (const std::vector<std::string> keys = changed_llm_keys(pass.engine, *context.catalog); !keys.empty())
     deployment.field("engine").fail(fmt::format("'{}' has no effect on a one-pass model", keys.front()));
+  if (const Node* cases = deployment.field("engine").node->find("cases");
+      cases != nullptr && std::ranges::any_of(cases->children, [](const Node& each) {
+        return !each.origin.file.starts_with(built_in_prefix);
+      }))
+    deployment.field("engine").fail("'cases' has no effect on a one-pass model");
   // Only an engine that serves text has a tokeniser.
   if (pass.engine.front_end.token_s > 0 && context.catalog->has("engines", pass.engine.name) &&
       context.catalog->entry("engines", pass.engine.name, {}).body.find("token_overhead") != nullptr) {
@@ -338,10 +343,11 @@ const Section& parallel_section() {
        key::quantity("redundant_experts", count, {0, true, 1e5}, "0",
                      "Extra copies, which pad the experts to a multiple of `expert`."),
        key::quantity("expert_skew", number, one_to(4096), "1",
-                     "The busiest device's share of the routed tokens, over the mean."),
+                     "The busiest device's share of the routed tokens over the mean, beyond what chance and "
+                     "popularity give."),
        key::quantity("popularity_cv", number, {0, true, 10}, "1",
-                     "How much the experts differ in popularity, which spares a small batch some of them; 0 "
-                     "if all are alike.")}};
+                     "How much the experts differ in popularity, which spares a small batch some of them and "
+                     "loads the groups unevenly; 0 if all are alike.")}};
   return section;
 }
 

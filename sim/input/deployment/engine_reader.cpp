@@ -41,26 +41,25 @@ bool case_holds(const Field& when, const EngineUse& use, const Catalog& catalog)
   return std::ranges::all_of(met, std::identity{});
 }
 
-/// What a user writes outranks the cases that the engine inherits, though not those beside it.
-void drop_outranked(const Field& engine, const Field& changes) {
+/// Whether or not it will hold.
+void check_case(const Field& engine, const Field& changes, const Catalog& catalog) {
+  if (changes.node->origin.file.starts_with(built_in_prefix)) return;
   const MapReader checked{changes, engine_section()};
   for (const char* name : {"base", "cases"}) {
     if (Node* found = changes.node->find(name)) changes.child(*found).fail("cannot depend on a case");
   }
-  std::erase_if(changes.node->children, [&](const Node& change) {
-    const Node* own = engine.node->find(change.key);
-    return own != nullptr && own->origin.file != change.origin.file &&
-           !own->origin.file.starts_with(built_in_prefix);
-  });
+  Node changed = *engine.node;
+  for (const Node& change : changes.node->children) changed.set(change.key, change);
+  read_engine_keys({&changed, changes.path}, "", catalog);
 }
 
 }  // namespace
 
 EngineSpec read_engine(const Field& field, const Catalog& catalog) {
-  std::string name = inherited_name(field, catalog, "engines");
+  EngineSpec engine = read_engine_keys(field, inherited_name(field, catalog, "engines"), catalog);
   for (const Field& each : cases_of(field))
-    drop_outranked(field, MapReader{each, engine_case_section()}.field("set"));
-  return read_engine_keys(field, std::move(name), catalog);
+    check_case(field, MapReader{each, engine_case_section()}.field("set"), catalog);
+  return engine;
 }
 
 EngineSpec apply_engine_cases(const Field& field, const EngineUse& use, const Catalog& catalog) {

@@ -46,7 +46,7 @@ void put_on_runtime(MapReader& map, const Software& software, const DeviceSpec& 
     map.fill("runtime", device.architecture.runtime);
   const Runtime runtime =
       map.has("runtime") ? read_runtime(map.field("runtime"), *context.catalog) : Runtime{};
-  if (software.mature && !runtime.launched)
+  if ((software.mature || (software.date && !llm.engine.uses_runtime)) && !runtime.launched)
     context.warn(map.field("software").origin(), "has no effect without a runtime that has a launch date");
   if (software.date && runtime.launched && *software.date < *runtime.launched) {
     throw LayoutError{map.field("software").origin(),
@@ -64,10 +64,19 @@ void put_on_runtime(MapReader& map, const Software& software, const DeviceSpec& 
 
 void read_limits(MapReader& map, LlmSpec& llm) {
   const EngineSpec& engine = llm.engine;
-  const std::int64_t ranks = engine.divides_limits ? llm.shard.data : 1;
+  const auto is_built_in = [&](std::string_view key) {
+    return map.field("engine").node->find(key)->origin.file.starts_with(built_in_prefix);
+  };
+  // A limit that a user writes is of one rank, unless the user also asks for the division.
+  const auto of_one_rank = [&](std::string_view key, std::int64_t limit) {
+    const bool divided = engine.divides_limits && llm.shard.exchanges_tokens() &&
+                         (is_built_in(key) || !is_built_in("divides_limits"));
+    return std::max<std::int64_t>(1, divided ? limit / llm.shard.data : limit);
+  };
   MapReader batching = batching_reader(map, /*is_llm=*/true);
-  batching.fill("max_batch", std::to_string(std::max<std::int64_t>(1, engine.max_batch / ranks)));
-  batching.fill("max_tokens", std::to_string(std::max(llm.speculation.queries(), engine.max_tokens / ranks)));
+  batching.fill("max_batch", std::to_string(of_one_rank("max_batch", engine.max_batch)));
+  batching.fill("max_tokens", std::to_string(std::max(llm.speculation.queries(),
+                                                      of_one_rank("max_tokens", engine.max_tokens))));
   llm.max_batch = batching.count("max_batch");
   llm.max_tokens = batching.count("max_tokens");
   if (llm.max_tokens < llm.speculation.queries())

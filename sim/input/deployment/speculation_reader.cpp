@@ -9,13 +9,25 @@
 namespace racksim {
 namespace {
 
-/// The chance p for which 1 + p + ... + p^tokens is the length.
-double acceptance_for(double length, std::int64_t tokens) {
-  const auto excess = [&](double chance) {
-    double sum = 1;
-    for (std::int64_t token = 0; token < tokens; ++token) sum = 1 + chance * sum;
-    return sum - length;
+/// The median request's chance p, when a step yields 1 + p + ... + p^tokens and `length` is the tokens of all
+/// requests over their steps.
+double acceptance_for(double length, const Speculation& speculation) {
+  const auto excess = [&](double median) {
+    double requests = 0;
+    double steps = 0;
+    for (int point = -16; point <= 16; ++point) {
+      const double deviations = point / 4.0;
+      const double odds = median * std::exp(deviations * speculation.acceptance_spread);
+      const double chance = odds / (odds + (1 - median));
+      double yield = 1;
+      for (std::int64_t token = 0; token < speculation.tokens; ++token) yield = 1 + chance * yield;
+      const double density = std::exp(-deviations * deviations / 2);
+      requests += density;
+      steps += density / yield;
+    }
+    return requests / steps - length;
   };
+  if (excess(0) >= 0 || excess(1) <= 0) return excess(0) >= 0 ? 0 : 1;
   return boost::math::tools::bisect(excess, 0.0, 1.0, boost::math::tools::eps_tolerance<double>{}).first;
 }
 
@@ -40,19 +52,19 @@ void read_speculation(const Field& field, LlmSpec& llm) {
   Speculation& speculation = llm.speculation;
   LlmShape& shape = llm.shard.shape;
   speculation.tokens = map.count("tokens");
+  speculation.acceptance_spread = map.number("acceptance_spread");
   if (map.has("accepted_length")) {
     map.refuse("acceptance", "cannot stand beside 'accepted_length'");
     if (map.number("accepted_length") > real(speculation.queries())) {
       map.field("accepted_length")
           .fail(fmt::format("is above {}, the drafted tokens and one more", speculation.queries()));
     }
-    speculation.acceptance = acceptance_for(map.number("accepted_length"), speculation.tokens);
+    speculation.acceptance = acceptance_for(map.number("accepted_length"), speculation);
   } else if (map.has("acceptance")) {
     speculation.acceptance = map.number("acceptance");
   } else {
     field.fail("needs 'acceptance' or 'accepted_length'");
   }
-  speculation.acceptance_spread = map.number("acceptance_spread");
 
   if (map.has("method")) map.refuse("draft_cost", "has no effect beside 'method', whose layer drafts");
   if (map.has("method") && map.choice("method") == 1) {

@@ -30,6 +30,7 @@ class Launch {
     }
   }
 
+  [[nodiscard]] bool has(std::string_view name) const { return flags_.contains(name); }
   std::optional<std::string> take(std::string_view name) {
     auto flag = flags_.extract(std::string{name});
     return flag ? std::optional{std::move(flag.mapped())} : std::nullopt;
@@ -53,6 +54,11 @@ class Launch {
   /// They bear on no time, or the caller has a column for them.
   void ignore(std::initializer_list<std::string_view> names) {
     for (const std::string_view name : names) take(name);
+  }
+  /// A limit on the context bears on no time if the prompts are within it.
+  void ignore_context_limit(std::string_view name) {
+    if (const auto tokens = count(name); tokens && *tokens < setting->longest_prompt)
+      flags_.emplace(name, "");
   }
 
   void set(std::string_view path, const auto& value) {
@@ -90,7 +96,9 @@ class Launch {
 };
 
 void launch_vllm(Launch& launch) {
-  launch.ignore({"max-model-len", "kv-transfer-config.kv-connector"});
+  launch.ignore_context_limit("max-model-len");
+  launch.ignore({"kv-transfer-config.kv-connector"});
+  if (launch.is("async-scheduling", "false")) launch.set("engine.async_scheduling", false);
   if (launch.is("async-scheduling")) launch.set("engine.async_scheduling", true);
   if (launch.is("no-async-scheduling")) launch.set("engine.async_scheduling", false);
   if (launch.is("no-enable-chunked-prefill")) launch.set("engine.chunked_prefill", false);
@@ -115,12 +123,15 @@ void launch_vllm(Launch& launch) {
 void launch_sglang(Launch& launch) {
   constexpr std::int64_t usual_prefill_tokens = 16'384;
   const LaunchSetting& setting = *launch.setting;
-  launch.ignore({"context-length", "quantization", "speculative-algorithm", "enable-dp-attention",
-                 "disaggregation-transfer-backend", "num-continuous-decode-steps"});
+  launch.ignore_context_limit("context-length");
+  launch.ignore({"disaggregation-transfer-backend", "num-continuous-decode-steps"});
+  if (setting.speculates) launch.ignore({"speculative-algorithm"});
+  if (setting.experts > 0) launch.ignore({"enable-dp-attention"});
+  const std::int64_t sharing_ranks = setting.experts > 0 ? setting.data : 1;
   for (const auto& [flag, key] :
        {std::pair{"chunked-prefill-size", "max_tokens"}, {"max-running-requests", "max_batch"}}) {
     if (const auto total = launch.count(flag); total && !launch.limit(key))
-      launch.set(fmt::format("batching.{}", key), std::max<std::int64_t>(1, *total / setting.data));
+      launch.set(fmt::format("batching.{}", key), std::max<std::int64_t>(1, *total / sharing_ranks));
   }
   launch.pass_on("cuda-graph-max-bs", "engine.graph_max_batch");
   launch.pass_on("scheduler-recv-interval", "engine.receive_interval");
@@ -139,22 +150,17 @@ void launch_sglang(Launch& launch) {
   if (launch.is("ep-dispatch-algorithm", "fake")) launch.set("parallel.popularity_cv", 0);
   launch.overlap_if("enable-two-batch-overlap");
   if (!setting.routes_tokens) return;
-  const std::optional<std::string> backend = launch.take("moe-a2a-backend");
-  if (!backend) launch.set("exchange", "allgather-reducescatter");
-  if (backend == "mori") launch.set("exchange", "mori");
-  if (backend == "deepep" && launch.is("deepep-mode", "normal")) launch.set("exchange", "deepep-normal");
-  if (backend == "deepep" && launch.is("deepep-mode", "low_latency"))
-    launch.set("exchange", "deepep-low-latency");
+  if (!launch.has("moe-a2a-backend") || launch.is("moe-a2a-backend", "none"))
+    launch.set("exchange", "allgather-reducescatter");
+  if (launch.is("moe-a2a-backend", "mori")) launch.set("exchange", "mori");
+  if (!launch.is("moe-a2a-backend", "deepep")) return;
+  if (launch.is("deepep-mode", "normal")) launch.set("exchange", "deepep-normal");
+  if (launch.is("deepep-mode", "low_latency")) launch.set("exchange", "deepep-low-latency");
 }
 
-void launch_trtllm(Launch& launch) {
+void hold_trtllm_prompts(Launch& launch) {
   constexpr std::int64_t usual_balance_steps = 50;
   const LaunchSetting& setting = *launch.setting;
-  launch.ignore({"max-seq-len", "speculative-config.decoding-type", "cache-transceiver-config.backend"});
-  launch.pass_on("cuda-graph-config.max-batch-size", "engine.graph_max_batch");
-  if (launch.is("disable-overlap-scheduler")) launch.set("engine.async_scheduling", false);
-  if (launch.is("torch-compile-config.enable-piecewise-cuda-graph"))
-    launch.set("engine.graph_prefill_tokens", launch.limit("max_tokens").value_or(setting.longest_prompt));
   const std::optional<std::int64_t> balance = launch.count("attention-dp-config.timeout-iters");
   if (launch.is("attention-dp-config.enable-balance") && setting.data > 1)
     launch.set("engine.prefill_hold_steps", balance.value_or(usual_balance_steps));
@@ -163,6 +169,18 @@ void launch_trtllm(Launch& launch) {
     launch.set("engine.prefill_hold_steps", *wait);
     launch.set("engine.prefill_hold_fill", launch.take("batch-wait-max-tokens-ratio").value_or("80%"));
   }
+}
+
+void launch_trtllm(Launch& launch) {
+  const LaunchSetting& setting = *launch.setting;
+  launch.ignore_context_limit("max-seq-len");
+  launch.ignore({"cache-transceiver-config.backend"});
+  if (setting.speculates) launch.ignore({"speculative-config.decoding-type"});
+  launch.pass_on("cuda-graph-config.max-batch-size", "engine.graph_max_batch");
+  if (launch.is("disable-overlap-scheduler")) launch.set("engine.async_scheduling", false);
+  if (launch.is("torch-compile-config.enable-piecewise-cuda-graph"))
+    launch.set("engine.graph_prefill_tokens", launch.limit("max_tokens").value_or(setting.longest_prompt));
+  if (!setting.pooled) hold_trtllm_prompts(launch);
   if (const auto slots = launch.count("moe-config.load-balancer.num-slots");
       slots > setting.experts && setting.experts > 0)
     launch.set("parallel.redundant_experts", *slots - setting.experts);
@@ -171,7 +189,9 @@ void launch_trtllm(Launch& launch) {
 }
 
 void launch_atom(Launch& launch) {
-  launch.ignore({"max-model-len", "method", "eagle3", "enable-dp-attention"});
+  launch.ignore_context_limit("max-model-len");
+  launch.ignore({"enable-dp-attention"});
+  if (launch.setting->speculates) launch.ignore({"method", "eagle3"});
   launch.overlap_if("enable-tbo");
   if (launch.is("enforce-eager")) launch.use_no_graphs();
   const bool online = launch.is("online-quant-config.global-quant-config", "ptpc_fp8");

@@ -18,6 +18,8 @@ struct LaunchSetting {
   std::int64_t experts = 0;
   bool recurrent = false;
   std::int64_t longest_prompt = 1;
+  bool pooled = false;
+  bool speculates = false;
 };
 
 /// Sets the keys in `deployment`, which already has its layout and any stated limits. `flags` are separated

@@ -118,7 +118,9 @@ Node pool_of(const Measurement& row, const std::string& prefix, const LlmShape& 
       .recurrent = std::ranges::any_of(
           shape.groups,
           [](const LayerGroup& group) { return std::holds_alternative<Recurrence>(group.layer.mixer); }),
-      .longest_prompt = count("input_tokens")};
+      .longest_prompt = count("input_tokens"),
+      .pooled = row.has("prefill_replicas"),
+      .speculates = row.has("spec_tokens")};
   // TensorRT-LLM's recipes for pools list a graph for every batch size, and a table of flags drops lists.
   if (setting.engine == "trtllm" && row.has("prefill_replicas") && row.has(prefix + "max_batch"))
     put_path(pool, "engine.graph_max_batch", number_node(row.number(prefix + "max_batch"), row));
@@ -190,7 +192,8 @@ RunSettings run_settings(const Measurement& row, const std::string& deployment, 
   if (row.has("prefix_cache"))
     set(deployment + ".kv_cache.prefix_cache",
         Node::scalar(row.number("prefix_cache") == 1 ? "true" : "false", row.origin));
-  if (row.has("spec_tokens") || row.has("speculation")) set(deployment + ".speculation", speculation_of(row));
+  if (row.has("spec_tokens") || row.has("speculation") || row.has("spec_accept_length"))
+    set(deployment + ".speculation", speculation_of(row));
   if (row.has("prefill_replicas")) {
     // The default of Dynamo's router, and of ATOM's.
     const bool at_random = row.has("engine") && lower_case(row.word("engine")) == "atom";

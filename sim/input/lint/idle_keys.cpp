@@ -74,7 +74,6 @@ void check_memory(const Linter& linter, const std::string& path) {
     linter.idle(path + ".embeddings.hot_size", "all of the tables are in HBM", {"tier"});
 }
 
-/// Of an engine's key, unless the scenario changes it.
 /// Whether the engine has that value unasked, on any device.
 bool is_usual(const Linter& linter, const std::string& path, std::string_view name) {
   const Node* base = linter.find(path + ".engine.base");
@@ -114,11 +113,28 @@ void check_engine(const Linter& linter, const std::string& path) {
   }
 }
 
+void check_llm_engine(const Linter& linter, const DeploymentSpec& spec) {
+  const std::string& path = spec.origin.key;
+  const EngineSpec& engine = spec.llm()->engine;
+  const auto idle = [&](std::string_view name, std::string_view reason, std::string_view cause) {
+    const std::string key = fmt::format("{}.engine.{}", path, name);
+    if (linter.find(key) != nullptr && !is_usual(linter, path, name)) linter.idle(key, reason, {cause});
+  };
+  if (spec.role != Role::whole) idle("prefill_hold_steps", "no pool both takes prompts and decodes", "pools");
+  for (const char* name : {"prefill_hold_fill", "prefill_hold_quiet"}) {
+    if (engine.prefill_hold.most_steps == 0) idle(name, "prefill_hold_steps is 0", "prefill_hold_steps");
+  }
+  if (engine.graphs.prefill_tokens >= spec.llm()->max_tokens)
+    idle("eager_launch", "every step is within graph_prefill_tokens; see piecewise_launch",
+         "graph_prefill_tokens");
+}
+
 void check_deployment(const Linter& linter, const DeploymentSpec& spec, const Workloads& workloads) {
   const std::string& path = spec.origin.key;
   check_admission(linter, *linter.find(path + ".admission"), path + ".admission");
   check_memory(linter, path + ".memory");
   check_engine(linter, path);
+  if (spec.llm() != nullptr) check_llm_engine(linter, spec);
   if (linter.scenario->faults.empty() && linter.find(path + ".recovery") != nullptr)
     linter.idle(path + ".recovery", "there are no faults to recover from", {"faults"});
   if (workloads.empty()) {

@@ -82,8 +82,9 @@ void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
     throw LayoutError{spec.origin, *problem};
   }
   const MemoryBudget budget = memory_budget(llm, spec.device->memory);
-  if (budget.cache < least_cache(llm)) {
-    const Bytes free = std::max(Bytes{}, budget.weights + budget.cache - least_cache(llm));
+  const Bytes cache = budget.cache + (draft.kv_tokens ? budget.unused : Bytes{});
+  if (cache < least_cache(llm)) {
+    const Bytes free = std::max(Bytes{}, budget.weights + cache - least_cache(llm));
     throw LayoutError{
         spec.origin,
         fmt::format("the weights need {} a device and {} is free, once the engine has reserved {}; {}",
@@ -92,7 +93,7 @@ void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
   }
   const KvLayout& layout = llm.layout = cache_layout(llm);
   const double token_bytes = layout.block_bytes.value * real(layout.growth()) / real(layout.block_size);
-  const auto room = static_cast<std::int64_t>(std::min(1e18, budget.cache.value) / token_bytes);
+  const auto room = static_cast<std::int64_t>(std::min(1e18, cache.value) / token_bytes);
   if (draft.kv_tokens.value_or(0) > room) {
     throw LayoutError{
         spec.origin,
