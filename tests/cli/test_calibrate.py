@@ -114,7 +114,9 @@ def test_a_fresh_fit_does_not_depend_on_the_entry_that_it_replaces(cli, h100):
 
 
 def test_refitting_the_h100_gives_the_catalog(cli, h100):
-    fits = cli.json("calibrate", "--fresh", *sorted(h100.glob("*.csv")))["fits"]
+    fits = cli.json("calibrate", "--fresh", "--hold", "gemm.scaling_overhead", *sorted(h100.glob("*.csv")))[
+        "fits"
+    ]
     assert [fit["measurements"] for fit in fits] == ["gemm", "attention", "conv"]
     for fit in fits:
         catalog = {path: number(fit["keys"][path]["before"]) for path in fitted(fit)}
@@ -178,7 +180,7 @@ def test_a_table_of_runs_gives_a_planted_step_time_on_any_number_of_threads(cli,
             table.writerow([model, "closed_loop", clients, 3 * clients, 100, 20, *measured])
     result = cli.json("calibrate", "runs.csv", *RUN_OPTIONS, "-j", 1)
     (fit,) = result["fits"]
-    assert (fit["name"], fit["left_out_by"], fit["devices"]) == ("vllm", "model", ["mi300x"])
+    assert (fit["name"], fit["left_out_by"], fit["devices"]) == ("vllm", "stack", ["mi300x"])
     assert fitted(fit)["step_overhead"] == pytest.approx(4e-3, rel=0.15)
     assert fit["error"]["left_out"]["median"] < fit["error"]["before"]["median"] / 2
     assert cli.json("calibrate", "runs.csv", *RUN_OPTIONS, "-j", 3) == result
@@ -195,7 +197,7 @@ def test_results_of_vllm_bench_serve_give_a_planted_step_time(cli, runs):
         files.append(
             cli.write(f"{model}-{clients}.json", json.dumps(result, indent=2 if clients > 1 else None))
         )
-    assert "add --precision or --scenario" in cli("calibrate", *files, *RUN_OPTIONS[:2], status=2).stderr
+    assert "add --tensor or --scenario" in cli("calibrate", *files, *RUN_OPTIONS[:2], status=2).stderr
     (fit,) = cli.json("calibrate", *files, *RUN_OPTIONS)["fits"]
     assert fitted(fit)["step_overhead"] == pytest.approx(4e-3, rel=0.15)
 

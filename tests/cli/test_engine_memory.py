@@ -8,7 +8,7 @@ GIB = 2**30
 H100 = 81559 * 2**20
 # vLLM's limits on an H100, and the sort in the sampler of its releases of 2025.
 LIMITS = {"max_batch": 1024, "max_tokens": 8192}
-VLLM_2025 = {"base": "vllm", **LIMITS, "sampler_memory": "28 B"}
+VLLM_2025 = {"base": "vllm", **LIMITS, "sampler_memory": "28 B", "memory_share": "90%"}
 
 
 def check(cli, model, engine, status=0, **more):

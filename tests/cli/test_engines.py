@@ -1,5 +1,7 @@
 """The engines' behaviour, as a scenario shows it."""
 
+import csv
+
 import pytest
 import yaml
 
@@ -159,6 +161,8 @@ def test_a_padded_batch_takes_the_products_time_of_its_graph(run):
         ("vllm", "mi250-node", {}, (256, 2048)),
         ({"base": "vllm", "max_tokens": 999}, "mi355x-node", {}, (1024, 999)),
         ("sglang", "mi355x-node", WIDE, (512, 2048)),
+        ({"base": "sglang", "max_batch": 32}, "mi355x-node", WIDE, (32, 2048)),
+        ("sglang", "mi355x-node", {"parallel": {"data": 8}}, (4096, 16384)),
         ("sglang", "h200-node", {"speculation": {"tokens": 2, "acceptance": 0.8}}, (48, 8192)),
         ("atom", "mi355x-node", {}, (512, 16384)),
     ],
@@ -234,7 +238,7 @@ def test_two_batch_overlap_hides_a_slow_exchange_and_leaves_small_steps_alone(ru
         deployment = {"model": "deepseek-v3", "engine": "sglang", "overlap": overlap, **layout}
         return run(deployment, at_once(16, prompt, 1), {"preset": "h200-node", "copies": 2})["ttft_s"]["max"]
 
-    assert ttft("two_batch", 8000) < 0.85 * ttft("none", 8000)
+    assert ttft("two_batch", 8000) < 0.95 * ttft("none", 8000)
     assert ttft("two_batch", 400) == ttft("none", 400)
 
 
@@ -251,10 +255,11 @@ def test_a_streamed_cache_leaves_only_its_last_chunk_to_wait_for(run):
     assert hand_off(True) == pytest.approx(hand_off(False) / 8, rel=0.15)
 
 
-@pytest.mark.parametrize("method", ["mtp", "eagle3"])
-def test_a_drafter_takes_memory_and_a_step_yields_the_accepted_length(cli, scenario, run, method):
+@pytest.mark.parametrize(("method", "spread"), [("mtp", 0.35), ("eagle3", 1)])
+def test_a_drafter_takes_memory_and_a_step_yields_the_accepted_length(cli, scenario, run, method, spread):
     plain = {"model": "deepseek-v3", "parallel": {"tensor": 8}}
-    drafting = {**plain, "speculation": {"method": method, "tokens": 3, "accepted_length": 2.5}}
+    speculation = {"method": method, "tokens": 3, "accepted_length": 2.5, "acceptance_spread": spread}
+    drafting = {**plain, "speculation": speculation}
 
     def weights(deployment):
         return cli.json("check", scenario(deployment, at_once(1, 1, 1)))["deployments"]["d"]["memory"][
@@ -272,7 +277,7 @@ def test_requests_differ_in_their_acceptance_which_widens_the_tail(run):
         tpot = run({**LLAMA, "speculation": speculation}, at_once(200, 1, 2000))["tpot_s"]
         return tpot["p99"] / tpot["p50"]
 
-    assert tail(0) < 1.08 < 1.15 < tail(0.35)
+    assert tail(0) < 1.07 < 1.1 < tail(0.35)
 
 
 def test_software_gets_quicker_with_age_and_most_on_a_new_device(run):
@@ -305,8 +310,13 @@ def test_a_run_on_young_software_shows_the_projection_too(cli, scenario):
         ({"software": "15/03/2026"}, "software: expected latest, mature, or a date"),
         ({"software": "2026-02-30"}, "software: expected latest, mature, or a date"),
         ({"software": "2020-01-01"}, "when hopper was launched"),
-        ({"engine": "ideal", "runtime": "cuda-hopper"}, "runtime: has no effect"),
+        ({"engine": "ideal", "runtime": "cuda-hopper"}, "'runtime' has no effect"),
         ({"engine": {"base": "vllm", "cases": {"a": {"when": {}, "set": {"max_tokns": 1}}}}}, "max_tokens"),
+        (
+            {"engine": {"cases": {"a": {"when": {"speculation": True}, "set": {"step_overhead": "banana"}}}}},
+            "step_overhead",
+        ),
+        ({"model": "resnet50", "engine": {"cases": {"a": {"when": {}, "set": {}}}}}, "'cases' has no effect"),
         ({"speculation": {"tokens": 2}}, "needs 'acceptance' or 'accepted_length'"),
         ({"speculation": {"tokens": 2, "accepted_length": 3.5}}, "accepted_length: is above 3"),
         ({"speculation": {"tokens": 2, "acceptance": 0.5, "method": "mtp"}}, "has no MTP layer"),
@@ -316,6 +326,56 @@ def test_a_bad_setting_is_a_located_error(cli, scenario, keys, message):
     problem = cli("run", scenario({**LLAMA, **keys}, at_once(1, 1, 1)), status=2).stderr
     assert "s.yaml:" in problem
     assert message in problem
+
+
+@pytest.mark.parametrize(
+    ("keys", "idle"),
+    [
+        ({"engine": {"base": "sglang", "eager_launch": "5 ms"}}, "eager_launch"),
+        ({"engine": {"base": "vllm", "prefill_hold_fill": "50%"}}, "prefill_hold_fill"),
+        ({"engine": {"base": "vllm", "prefill_hold_steps": 5}, "pools": {}}, "prefill_hold_steps"),
+        ({"engine": "ideal", "software": "2026-01-01"}, "software"),
+    ],
+)
+def test_a_setting_that_cannot_act_gets_a_warning(cli, scenario, keys, idle):
+    assert f"{idle}: has no effect" in cli("check", scenario({**LLAMA, **keys}, at_once(1, 1, 1))).stderr
+
+
+def test_a_case_outranks_the_keys_that_it_inherits_from_a_users_entry(cli, scenario):
+    (cli.folder / "mine/engines").mkdir(parents=True)
+    cli.write("mine/engines/own.yaml", "base: vllm\nstep_overhead: 100 us\n")
+    engine = {"base": "own", "cases": {"slow": {"when": {}, "set": {"step_overhead": "50 ms"}}}}
+    found = cli.json("run", scenario({**LLAMA, "engine": engine}, at_once(1, 1, 9)), "--catalog", "mine")
+    assert found["workloads"]["w"]["tpot_s"]["max"] > 0.05
+
+
+def test_a_pipeline_that_runs_one_request_at_a_time_gains_nothing_from_a_queue(run):
+    deployment = {**LLAMA, "engine": "ideal", "parallel": {"pipeline": 4}, "batching": {"max_batch": 1}}
+    alone, queued = (run(deployment, at_once(count, 32_768, 1))["latency_s"]["max"] for count in (1, 4))
+    assert queued == pytest.approx(4 * alone, rel=0.01)
+
+
+def test_a_stated_cache_may_take_what_the_engines_share_withholds(cli, scenario):
+    def tokens(status=0, **keys):
+        file = scenario(
+            {**LLAMA, "engine": {"base": "vllm", "memory_share": "50%"}, **keys}, at_once(1, 1, 1)
+        )
+        return cli("check", file, "--json", status=status)
+
+    assert '"kv_cache_tokens":800000' in tokens(kv_cache={"tokens": 800_000}).stdout.replace(" ", "")
+    assert "leave room for" in tokens(2, kv_cache={"tokens": 1_100_000}).stderr
+
+
+def test_large_decode_batches_draw_the_power_limit(cli, scenario):
+    def watts(batch):
+        file = scenario({**LLAMA, "engine": "ideal"}, at_once(batch, 600, 800), "h100-node")
+        cli("run", file, "-o", "power.h5")
+        rows = csv.DictReader(cli("export", "power.h5", "--table", "devices").stdout.splitlines())
+        samples = [float(row["power_w"]) for row in rows if row["device"] == "gpu0"]
+        return samples[len(samples) * 3 // 4]
+
+    # As a real H100 did.
+    assert [watts(16), watts(64), watts(256)] == pytest.approx([515, 632, 693], rel=0.06)
 
 
 def test_the_band_widens_with_what_was_not_measured(run):

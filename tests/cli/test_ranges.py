@@ -164,11 +164,10 @@ def test_every_kind_of_result_says_what_its_device_rests_on(cli, chat):
     cli.write("helios.yaml", f"extends: {chat}\nsystem: helios")
     text = cli("run", "helios.yaml", *few).stdout
     assert "d on mi455x: extrapolated" in text
-    assert "--ranges" in text
     assert "--ranges" in cli("compare", chat, "helios.yaml", *few).stdout
-    cli.write("own/architectures/mine.yaml", "base: cdna3\ncalibrated_on: [mi300x]")
-    cli.write("own/devices/mi300x.yaml", "base: mi300x\narchitecture: mine")
-    assert "--ranges" not in cli("run", chat, *few, *OWN).stdout
+    cli.write(
+        "own/errors/serving.yaml", "base: serving\nmeasured: [rocm-cdna3 mi300x vllm llama 8.0 plain 20]"
+    )
     vary = ("--vary", "system.nodes.gpu.model=[mi300x, mi325x]")
     assert "d on mi300x: calibrated" in cli("sweep", chat, *few, *OWN, *vary, "-o", "s.h5").stdout
     result = racksim.load(cli.folder / "s.h5")

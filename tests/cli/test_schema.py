@@ -11,7 +11,7 @@ from ruamel.yaml import YAML
 
 def load(text):
     """As an editor sees it: YAML 1.2, with every key a text."""
-    return json.loads(json.dumps(YAML(typ="safe", pure=True).load(text)))
+    return json.loads(json.dumps(YAML(typ="safe", pure=True).load(text), default=str))
 
 
 def quoted(value):

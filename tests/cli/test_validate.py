@@ -66,6 +66,7 @@ def test_measurements_change_no_prediction_and_give_the_error(cli):
         ({"date": "March"}, "expected latest, mature, or a date"),
         ({"flags": "cuda-graph-max-bs=many"}, "cuda-graph-max-bs"),
         ({"spec_tokens": 2}, "spec_accept_length"),
+        ({"spec_accept_length": 2}, "spec_tokens"),
     ],
 )
 def test_a_row_that_cannot_run_has_an_error_and_the_others_their_figures(cli, columns, message):
@@ -84,6 +85,7 @@ def test_a_row_that_cannot_run_has_an_error_and_the_others_their_figures(cli, co
             {"receive_interval": 30, "graph_max_batch": 64},
         ),
         ("sglang", "--enable-mixed-chunk", {"prompts_first": False}),
+        ("vllm", "async-scheduling=false", {"async_scheduling": False}),
         ("vllm", "enforce-eager", {"graph_max_batch": 0, "graph_prefill_tokens": 0}),
         ("trtllm", "disable-overlap-scheduler", {"async_scheduling": False}),
         (
@@ -102,6 +104,15 @@ def test_sglangs_limits_are_of_all_its_data_ranks(cli):
     deployment = deployment_of(cli, tensor=1, data=8, expert=8, flags=flags)
     assert deployment["batching"] == {"max_tokens": 4096, "max_batch": 16}
     assert (deployment["overlap"], deployment["exchange"]) == ("two_batch", "allgather-reducescatter")
+
+
+@pytest.mark.parametrize(
+    "flag",
+    ["quantization=fp8", "speculative-algorithm=eagle3", "context-length=512", "moe-a2a-backend=other"],
+)
+def test_a_flag_that_the_row_contradicts_or_whose_value_is_unknown_is_named(cli, flag):
+    runs = table(cli, {**RUN, "tensor": 1, "data": 8, "expert": 8, "flags": flag})
+    assert cli.json("validate", runs)["rows"][0]["unmodelled"] == [flag.split("=")[0]]
 
 
 def test_a_flag_that_is_not_modelled_is_named(cli):

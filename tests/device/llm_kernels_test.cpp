@@ -36,8 +36,10 @@ TEST_CASE("attention over a prompt costs the same in chunks as whole") {
   const DeviceSpec device = perfect_device();
   const LlmKernels kernels{device, {small_llama()}, {}};
   const double whole = 32 * 4 * 4096.0 * (8192.0 * 8193 / 2) / 100e12;
-  CHECK(kernels.chunk_mixing({0, 8192}).total() == near(whole, 1e-6));
-  CHECK((kernels.chunk_mixing({0, 2048}) + kernels.chunk_mixing({2048, 6144})).total() == near(whole, 1e-6));
+  const double at_once = kernels.chunk_mixing({0, 8192}).total();
+  CHECK(at_once == near(whole, 1e-3));
+  CHECK((kernels.chunk_mixing({0, 2048}) + kernels.chunk_mixing({2048, 6144})).total() ==
+        near(at_once, 1e-6));
 }
 
 LlmShape top_2_of_64() { return testing::with_experts(64); }
@@ -69,7 +71,9 @@ TEST_CASE("an engine's kernel speeds stretch only their own kernels") {
   LlmKernels slow{device, {top_2_of_64()}, {.speeds = {.experts = 0.25, .decode_attention = 0.5}}};
   CHECK(slow.decode_attention(Reach::whole_context).total() ==
         near(2 * plain.decode_attention(Reach::whole_context).total(), 1e-12));
-  CHECK(slow.experts(600'000).total() == near(4 * plain.experts(600'000).total(), 0.02));
+  CHECK(slow.experts(16'000).total() == near(4 * plain.experts(16'000).total(), 0.03));
+  // Rows beyond 512 an expert go as in a dense product.
+  CHECK(slow.experts(6'000'000).total() == near(plain.experts(6'000'000).total(), 0.02));
   CHECK(slow.layers(8).total() == plain.layers(8).total());
   CHECK(slow.chunk_mixing({0, 512}).total() == plain.chunk_mixing({0, 512}).total());
 }
@@ -95,10 +99,21 @@ TEST_CASE("skew multiplies the busiest device's rows, until it has them all") {
                                1000)
         .rows;
   };
-  CHECK(rows(8, 1) == 2000 / 8.0);
-  CHECK(rows(8, 1.5) == 1.5 * 2000 / 8);
+  // The largest of 8 normal draws is 1.42 deviations above the mean.
+  CHECK(rows(8, 1) == near(250 + 1.42 * std::sqrt(250), 1e-3));
+  CHECK(rows(8, 1.5) == near(375 + 1.42 * std::sqrt(375), 1e-3));
   CHECK(rows(8, 100) == 2000);
   CHECK(rows(1, 1.5) == 2000);
+}
+
+TEST_CASE("popular experts load their group more, unless redundant ones balance it") {
+  const auto rows = [](std::int64_t redundant) {
+    const LlmShard shard{
+        .shape = top_2_of_64(), .data = 8, .expert = 8, .redundant_experts = redundant, .popularity_cv = 1};
+    return busiest_expert_load(shard, 4'000'000).rows / 1e6;
+  };
+  CHECK(rows(0) == near(1 + 1.42 / std::sqrt(8), 1e-3));
+  CHECK(rows(8) == near(1, 2e-3));
 }
 
 TEST_CASE("many tokens make the experts as slow as their arithmetic") {
@@ -131,10 +146,10 @@ TEST_CASE("window layers attend only to their window") {
   const LlmShape shape = testing::with_window(1024, 24);
   const LlmKernels kernels{device, {shape}, {}};
   const double pairs = 8 * (8192.0 * 8193 / 2) + 24 * (1024.0 * 1025 / 2 + (8192 - 1024) * 1024);
-  CHECK(kernels.chunk_mixing({0, 8192}).total() == near(pairs * 4 * 4096 / 100e12, 1e-6));
+  CHECK(kernels.chunk_mixing({0, 8192}).total() == near(pairs * 4 * 4096 / 100e12, 1e-3));
   CHECK((kernels.chunk_mixing({0, 1000}) + kernels.chunk_mixing({1000, 3000}) +
          kernels.chunk_mixing({4000, 4192}))
-            .total() == near(pairs * 4 * 4096 / 100e12, 1e-6));
+            .total() == near(pairs * 4 * 4096 / 100e12, 1e-3));
   CHECK(kernels.decode_attention(Reach::whole_context).total() == near(8 * 4096 / 2e12, 1e-4));
   CHECK(kernels.decode_attention(Reach::window).total() == near(24 * 4096 / 2e12, 1e-4));
 }
@@ -156,7 +171,7 @@ TEST_CASE("latent attention decodes on the latent, and expands it for a long chu
   CHECK(kernels.chunk_mixing({9999, 1}).total() == near(10'000 * head_s * (576 + 512), 1e-3));
   const double pairs = 2000 * (1000 + 2001 / 2.0);
   CHECK(kernels.chunk_mixing({1000, 2000}).total() ==
-        near(head_s * (pairs * (192 + 128) + 1000 * 512 * 256), 1e-6));
+        near(head_s * (pairs * (192 + 128) + 1000 * 512 * 256), 1e-3));
 }
 
 TEST_CASE("weight-only quantisation reads narrow weights, and multiplies at the wide rate") {

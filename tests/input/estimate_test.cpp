@@ -22,14 +22,15 @@ std::string refusal_of_range(std::string_view value, std::string_view range) {
   return refusal_of([&] { return catalog.entry("links", "a", {}); });
 }
 
-/// `one_chat`, with the files of a user's catalog.
+/// Of a one-pass model, with the files of a user's catalog.
 DeviceBasis basis_with(const std::map<std::string, std::string>& files, const std::string& model) {
   Scratch scratch;
   for (const auto& [name, text] : files) scratch.write("own/" + name, text);
   Catalog catalog;
   catalog.add_folder(scratch.path() / "own");
-  const std::vector changes{parse_change("system.nodes.gpu.model=" + model, "--set")};
-  return ScenarioFile{scratch.write("s.yaml", one_chat), changes, catalog}.read().device_bases.front();
+  const std::vector changes{parse_change("system.nodes.gpu.model=" + model, "--set"),
+                            parse_change("deployments.d.model={ops: [{op: gemm, n: 64, k: 64}]}", "--set")};
+  return ScenarioFile{scratch.write("s.yaml", one_job), changes, catalog}.read().device_bases.front();
 }
 
 TEST_CASE("a range has two ends of its value's dimension, in order, with the value between them") {

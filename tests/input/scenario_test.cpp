@@ -36,7 +36,7 @@ TEST_CASE("each kind of bad value is refused by name") {
       {"version=2", "newer than this racksim"},
       {"deployments.d.model=llama-4", "llama-3.1-8b"},
       {"deployments.d.model=llama-3.1-70b",
-       "the weights need 141 GB a device and 74.2 GB is free, once the engine has reserved 2.73 GB; "
+       "the weights need 141 GB a device and 75 GB is free, once the engine has reserved 3.64 GB; "
        "parallel.tensor: 2 would fit"},
       {"deployments.d.parallel.tensor=3", "32 attention heads do not divide among 3"},
       {"deployments.d.replicas=9", "needs 9 accelerators and 8 are free"},
@@ -151,7 +151,7 @@ TEST_CASE("the resolved scenario spells out catalog values and reads back to its
       read_text(one_chat, {"system.copies=2", "system.links.host={from: host, to: gpu, bandwidth: 9 GB/s}"})
           .resolved;
   CHECK(resolved == Holding{"memory_bandwidth: 3.35 TB/s"});
-  CHECK(resolved == Holding{"max_tokens: 4096"});
+  CHECK(resolved == Holding{"max_tokens: 8192"});
   const Scenario again = read_text(resolved);
   CHECK(std::ranges::is_permutation(again.resolved, resolved));  // Keys may change places.
   CHECK(again.topology.links.front().type.empty());

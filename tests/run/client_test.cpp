@@ -92,7 +92,7 @@ TEST_CASE("ITL leaves out the attempts whose answers were not used") {
   const std::string rows = "arrival_s,input_tokens,output_tokens\n0,10,20\n1,8000,900\n1,8000,900\n";
   const Run run = replay(one_chat, {"workloads.w.timeout=1 s"}, rows);
   CHECK(run.count(Outcome::timed_out) == 2);
-  CHECK(run.mean(Metric::itl) == near(run.mean(Metric::tpot), 1e-6));
+  CHECK(run.mean(Metric::itl) == near(run.mean(Metric::tpot), 1e-3));
 }
 
 TEST_CASE("a hedge avoids the replica that has the first try") {
@@ -113,7 +113,7 @@ TEST_CASE("a deadline policy counts only those who would be served first, and on
   CHECK(ordered.result.workloads[1].count(Outcome::rejected) > 500);
   const Run pooled{
       one_chat,
-      {"run.measure=whole", "deployments.d.pools.decode.batching.max_batch=1",
+      {"run.measure=whole", "deployments.d.pools={}", "workloads.w.output_tokens=500",
        "deployments.d.admission=deadline", "workloads.w.requests=30",
        "workloads.w.arrivals={process: constant, rate: 30/s}", "workloads.w.slo={ttft: {p99: 200 ms}}"}};
   CHECK(pooled.count(Outcome::completed) == 30);

@@ -92,7 +92,9 @@ TEST_CASE("one slow device holds back its replica, and a slow host its host work
   const Run device{
       one_chat, {"deployments.d.parallel.tensor=4", "faults.f={kind: straggler, node: gpu3, factor: 0.5}"}};
   CHECK(device.first("fault_s") == near(device.first("compute_s") + device.first("memory_s")));
-  const Run host{one_chat, {"faults.f={kind: straggler, node: host0, factor: 0.5}"}};
+  const Run host{one_chat,
+                 {"deployments.d.engine={base: vllm, relay_latency: 0 s, chunk_overhead: 0 s}",
+                  "faults.f={kind: straggler, node: host0, factor: 0.5}"}};
   CHECK(host.first("fault_s") == near(host.first("host_s")));
   CHECK(Run{one_chat, {"faults.f={kind: straggler, node: gpu1, factor: 0.5}"}}.first("fault_s") == 0);
 }

@@ -28,7 +28,7 @@ constexpr std::string_view forking =
 TEST_CASE("states limit how many requests run, however short") {
   // The room of 5,000 tokens holds three states of 1,590 tokens' room each.
   const Sets sets{"deployments.d.kv_cache.tokens=5000", "workloads.w.requests=6",
-                  "workloads.w.input_tokens=16"};
+                  "workloads.w.input_tokens=16", "deployments.d.engine=ideal"};
   CHECK(Run{hybrid, sets}.result.deployments[0].mean_batch.value() == near(3, 0.15));
   CHECK(Run{one_chat, sets}.result.deployments[0].mean_batch.value() == near(6, 0.15));
 }
@@ -68,10 +68,11 @@ TEST_CASE("an offloaded prefix comes back with its state") {
 }
 
 TEST_CASE("a preempted request swaps its state with its blocks") {
-  const Run run = replay(hybrid,
-                         {"system.links.host={from: host, to: gpu, bandwidth: 1 GB/s}",
-                          "deployments.d.kv_cache={tokens: 3440, offload: {to: host, capacity: 1 GB}}"},
-                         "arrival_s,input_tokens,output_tokens\n0,100,50\n0.001,100,50\n");
+  const Run run =
+      replay(hybrid,
+             {"system.links.host={from: host, to: gpu, bandwidth: 1 GB/s}",
+              "deployments.d.kv_cache={tokens: 3440, preemption: swap, offload: {to: host, capacity: 1 GB}}"},
+             "arrival_s,input_tokens,output_tokens\n0,100,50\n0.001,100,50\n");
   CHECK(run.count(Outcome::completed) == 2);
   CHECK(run.column("fabric_s")[1] == near((128 * token_bytes + state_bytes) / 1e9, 1e-3));
 }

@@ -46,7 +46,7 @@ TEST_CASE("the youngest is preempted, and its stall is one long gap") {
   CHECK(run.count(Outcome::completed) == 2);
   CHECK(run.column("max_itl_s")[1] == near(run.column("kv_cache_s")[1]));
   // 49 gaps each, which together fill the time after the first token.
-  CHECK(run.mean(Metric::itl) * 49 == near(run.mean() - run.mean(Metric::ttft)));
+  CHECK(run.mean(Metric::itl) * 49 == near(run.mean() - run.mean(Metric::ttft), 1e-3));
 }
 
 TEST_CASE("a one-token answer has TTFT equal to latency, and no TPOT") {

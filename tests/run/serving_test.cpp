@@ -10,17 +10,16 @@ Sets with(Sets sets, const Sets& more) {
   return sets;
 }
 
-TEST_CASE("the prefill pool emits the first token, and the hand-off shows in the first gap") {
+TEST_CASE("the decode pool sends the first token, so the hand-off shows in TTFT") {
   const Sets slow_link{"system=mi300x-node",
                        "system.links.scale_up={from: gpu, pattern: mesh, bandwidth: 1 GB/s}",
-                       "deployments.d.engine={base: vllm, handoff_overhead: 0 s, handoff_efficiency: 100%}",
-                       "workloads.w.input_tokens=1024"};
+                       "deployments.d.engine=ideal", "workloads.w.input_tokens=1024"};
   const Run together{one_chat, slow_link};
   const Run apart{one_chat, with(slow_link, {"deployments.d.pools={}"})};
   const double transfer = 1024 * kv_bytes_per_token / 1e9;
-  CHECK(apart.mean(Metric::ttft) == together.mean(Metric::ttft));
+  CHECK(apart.mean(Metric::ttft) - together.mean(Metric::ttft) == near(transfer, 2e-4));
   CHECK(apart.mean() - together.mean() == near(transfer, 2e-4));
-  CHECK(apart.first("max_itl_s") == near(transfer + together.mean(Metric::tpot), 1e-3));
+  CHECK(apart.first("max_itl_s") == near(together.mean(Metric::tpot), 1e-3));
   CHECK(apart.result.deployments[1].name == "d.decode");
 
   const Run contended{one_chat, with(slow_link, {"deployments.d.pools={}",
@@ -76,8 +75,10 @@ TEST_CASE("a swapped request crosses the host link twice, and the others wait fo
   const Sets tight{"system.links.host={from: host, to: gpu, bandwidth: 1 GB/s}",
                    "deployments.d.kv_cache.tokens=256"};
   const std::string rows = "arrival_s,input_tokens,output_tokens\n0,100,50\n0.001,100,50\n";
-  const Run swapped =
-      replay(one_chat, with(tight, {"deployments.d.kv_cache.offload={to: host, capacity: 1 GB}"}), rows);
+  const Run swapped = replay(one_chat,
+                             with(tight, {"deployments.d.kv_cache.offload={to: host, capacity: 1 GB}",
+                                          "deployments.d.kv_cache.preemption=swap"}),
+                             rows);
   const double one_way = 128 * kv_bytes_per_token / 1e9;
   CHECK(swapped.count(Outcome::completed) == 2);
   CHECK(swapped.first("kv_cache_s") == near(one_way, 1e-3));
@@ -91,7 +92,8 @@ TEST_CASE("a replica that spans hosts swaps each device's shard to its own host"
         one_chat,
         {"system=helios", "system.links.host={from: host, to: gpu, pattern: split, bandwidth: 1 GB/s}",
          "deployments.d.parallel.tensor=8",
-         "deployments.d.kv_cache={tokens: 256, offload: {to: host, capacity: " + capacity + "}}"},
+         "deployments.d.kv_cache={tokens: 256, preemption: swap, offload: {to: host, capacity: " + capacity +
+             "}}"},
         "arrival_s,input_tokens,output_tokens\n0,100,50\n0.001,100,50\n");
   };
   // 128 tokens are 16.8 MB, of which each of two hosts takes half and each of eight links an eighth.
@@ -106,7 +108,8 @@ TEST_CASE("speculation yields its expected tokens a step") {
   };
   const double never = tpot("{tokens: 3, acceptance: 0%}");
   CHECK(never > 1.1 * tpot("null"));
-  CHECK(never / tpot("{tokens: 3, acceptance: 70%}") == near(1 + 0.7 + 0.49 + 0.343, 0.04));
+  CHECK(never / tpot("{tokens: 3, acceptance: 70%, acceptance_spread: 0}") ==
+        near(1 + 0.7 + 0.49 + 0.343, 0.04));
   CHECK(never / tpot("{tokens: 3, acceptance: 100%}") == near(4, 0.001));
 }
 

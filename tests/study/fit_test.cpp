@@ -11,13 +11,13 @@ namespace {
 using testing::near;
 
 /// a x + b y - target
-Residual linear(double a, double b, double target, double loss_scale = 0) {
+Residual linear(double a, double b, double target, Loss loss = {}) {
   const auto at = [=](std::span<const double> unknowns, std::span<double> gradient) {
     gradient[0] = a;
     gradient[1] = b;
     return a * unknowns[0] + b * unknowns[1] - target;
   };
-  return {at, 1, loss_scale};
+  return {at, 1, loss};
 }
 
 TEST_CASE("an unknown that stops at its bound leaves the other free to make up for it") {
@@ -27,13 +27,14 @@ TEST_CASE("an unknown that stops at its bound leaves the other free to make up f
   CHECK(found[1] == near(4 / 1.01, 1e-3));
 }
 
-TEST_CASE("an outlier moves a squared loss to the mean, and a soft-L1 loss hardly at all") {
-  const auto centre = [](double scale) {
-    return least_squares({{-50, 50}, {-1, 1}}, {linear(1, 0, 1, scale), linear(1, 0, 1, scale),
-                                                linear(1, 0, 1, scale), linear(1, 0, 21, scale)})[0];
+TEST_CASE("an outlier moves a squared loss to the mean, and a robust loss hardly at all") {
+  const auto centre = [](Loss loss) {
+    return least_squares({{-50, 50}, {-1, 1}}, {linear(1, 0, 1, loss), linear(1, 0, 1, loss),
+                                                linear(1, 0, 1, loss), linear(1, 0, 21, loss)})[0];
   };
-  CHECK(centre(0) == near(6, 1e-3));
-  CHECK(centre(0.05) == near(1, 0.03));
+  CHECK(centre({}) == near(6, 1e-3));
+  CHECK(centre({Loss::Kind::soft_l1, 0.05}) == near(1, 0.03));
+  CHECK(centre({Loss::Kind::cauchy, 0.15}) == near(1, 0.003));
 }
 
 TEST_CASE("a fit recovers planted constants, and leaves alone a key that moves no row") {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <limits>
 
 #include "models/engine/request.hpp"
@@ -22,7 +23,8 @@ struct RequestMetrics {
     ttft = first.seconds();
     if (request.shape.output_tokens < 2) return;
     tpot = (end - request.arrival - first).seconds() / static_cast<double>(request.shape.output_tokens - 1);
-    longest_gap = request.longest_gap.seconds();
+    // The first token may have waited longer in the front end than the last.
+    longest_gap = std::min(request.longest_gap, end - request.arrival - first).seconds();
   }
 };
 
