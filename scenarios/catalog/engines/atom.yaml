@@ -63,28 +63,111 @@ handoff_efficiency:
   source: Between those of vLLM and SGLang
 async_scheduling: {value: true, status: published, source: atom-source}
 front_ends: {value: 1, status: published, source: atom-source}
-graph_sizes: {value: [1, 2, 4, 8, 16, 32, 48, 64, 128, 256], status: published, source: atom-source}
+graph_sizes:
+  value: [1, 2, 4, 8, 16, 32, 48, 64, 128, 256]
+  status: published
+  source: atom-source
 graph_max_batch: {value: 256, status: published, source: atom-source}
-request_overhead: 5.32e3 us
-token_overhead: 1.03 us
-relay_latency: 4.68e3 us
-chunk_overhead: 28.7 us
-proxy_overhead: 2.09e4 us
-step_overhead: 132 us
-sequence_overhead: 3.59 us
-prefill_overhead: 4.38e3 us
-draft_overhead: 497 us
-schedule_overhead: 516 us
-eager_latent_layer: 115 us
-launch_overhead: 0.388 us
-fixed_cost: 1.05
-gemm_speed: 73.9%
-expert_speed: 87.2%
-expert_read_speed: 100%
-prompt_attention_speed: 95.4%
-decode_attention_speed: 100%
-elementwise_speed: 62.6%
-collective_wait: 1.8 us
+request_overhead:
+  value: 5.01 ms
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [3.17 ms, 5.01 ms]
+token_overhead:
+  value: 1.25 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [1.25 us, 1.72 us]
+relay_latency:
+  value: 3.76 ms
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [3.3 ms, 4.4 ms]
+chunk_overhead:
+  value: 34.5 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [28 us, 34.5 us]
+proxy_overhead:
+  value: 24 ms
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [21.9 ms, 24 ms]
+step_overhead:
+  value: 103 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [80.9 us, 128 us]
+sequence_overhead:
+  value: 2.33 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [1.36 us, 2.37 us]
+prefill_overhead:
+  value: 5.15 ms
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [990 us, 5.15 ms]
+draft_overhead:
+  value: 530 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [250 us, 530 us]
+schedule_overhead:
+  value: 115 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [115 us, 497 us]
+eager_latent_layer:
+  value: 97.2 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [97.2 us, 159 us]
+launch_overhead:
+  value: 340 ns
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [208 ns, 367 ns]
+fixed_cost:
+  value: 1.07
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [0.753, 1.34]
+gemm_speed:
+  value: 88.5%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [68.5%, 100%]
+expert_speed:
+  value: 100%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [100%, 100%]
+expert_read_speed:
+  value: 100%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [93.5%, 100%]
+prompt_attention_speed:
+  value: 100%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [70.3%, 100%]
+decode_attention_speed:
+  value: 100%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [100%, 100%]
+elementwise_speed:
+  value: 70.4%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [53.5%, 84.2%]
+collective_wait:
+  value: 1.58 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [1.35 us, 3.84 us]
 cases:
   data-parallel:
     when: {data_parallel: true}
@@ -92,3 +175,19 @@ cases:
       prefill_hold_steps: {value: 200, status: published, source: atom-source}
       prefill_hold_fill: {value: 90%, status: published, source: atom-source}
       prefill_hold_quiet: {value: 10, status: published, source: atom-source}
+rank_sync:
+  value: 431 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [415 us, 514 us]
+eager_launch:
+  value: 39.8 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [28.2 us, 39.8 us]
+eager_exposed:
+  value: 15.3%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [11.4%, 15.3%]
+calibrated_on: [mi300x, mi350x, mi355x, mi455x]

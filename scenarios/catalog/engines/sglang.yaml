@@ -45,58 +45,190 @@ async_scheduling: {value: true, status: published, source: sglang-source}
 round_robin_ranks: {value: true, status: published, source: sglang-source}
 streams_cache: {value: true, status: published, source: sglang-source}
 divides_limits: {value: true, status: published, source: sglang-source}
-max_batch: {value: 4096, status: published, source: sglang-source, note: "2048 to 4096, by the size of the cache"}
+max_batch:
+  value: 4096
+  status: published
+  source: sglang-source
+  note: "2048 to 4096, by the size of the cache"
 max_tokens: {value: 8192, status: published, source: sglang-source}
-block_size: {value: 16, status: estimated, source: "Its page is 1 token, or up to 64 as the attention backend needs", range: [1, 64]}
+block_size:
+  value: 16
+  status: estimated
+  source: "Its page is 1 token, or up to 64 as the attention backend needs"
+  range: [1, 64]
 front_ends: {value: 1, status: published, source: sglang-source}
-graph_sizes: {value: [1, 2, 4, 8, 16], status: published, source: sglang-source}
+graph_sizes:
+  value: [1, 2, 4, 8, 16]
+  status: published
+  source: sglang-source
 graph_max_batch: {value: 512, status: published, source: sglang-source}
 graph_prefill_tokens: {value: 8192, status: published, source: sglang-source, note: its chunk size}
-request_overhead: 859 us
-token_overhead: 0.822 us
-relay_latency: 5.34e3 us
-chunk_overhead: 32.7 us
-proxy_overhead: 4.6e4 us
-step_overhead: 117 us
-sequence_overhead: 3.96 us
-prefill_overhead: 5.04e3 us
-draft_overhead: 486 us
-rank_sync: 1.72e3 us
-schedule_overhead: 418 us
-schedule_per_sequence: 11.9 us
-eager_launch: 67.7 us
-eager_latent_layer: 152 us
-launch_overhead: 0.338 us
-fixed_cost: 1.05
-gemm_speed: 76%
-expert_speed: 100%
-expert_read_speed: 83.8%
-decode_attention_speed: 82.1%
-elementwise_speed: 34.2%
+request_overhead:
+  value: 985 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [694 us, 1.06 ms]
+token_overhead:
+  value: 809 ns
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [706 ns, 978 ns]
+relay_latency:
+  value: 6.37 ms
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [5.66 ms, 6.72 ms]
+chunk_overhead:
+  value: 33.2 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [27.4 us, 33.2 us]
+proxy_overhead:
+  value: 41.3 ms
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [30.1 ms, 41.3 ms]
+step_overhead:
+  value: 151 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [119 us, 181 us]
+sequence_overhead:
+  value: 5.45 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [4.64 us, 5.66 us]
+prefill_overhead:
+  value: 2.13 ms
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [2.13 ms, 4.8 ms]
+draft_overhead:
+  value: 436 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [219 us, 436 us]
+rank_sync:
+  value: 1.71 ms
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [757 us, 1.9 ms]
+schedule_overhead:
+  value: 703 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [667 us, 895 us]
+schedule_per_sequence:
+  value: 10.1 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [8.98 us, 13.7 us]
+eager_launch:
+  value: 68.9 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [58.2 us, 118 us]
+eager_latent_layer:
+  value: 175 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [159 us, 233 us]
+launch_overhead:
+  value: 362 ns
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [333 ns, 411 ns]
+fixed_cost:
+  value: 1.1
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [1, 1.12]
+gemm_speed:
+  value: 76.4%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [58.2%, 91.5%]
+expert_speed:
+  value: 100%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [79.8%, 100%]
+expert_read_speed:
+  value: 86.7%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [82.5%, 87.9%]
+decode_attention_speed:
+  value: 91.2%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [91.2%, 100%]
+elementwise_speed:
+  value: 42.5%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [27.8%, 49.6%]
 cases:
   large-memory:
-    when: {memory_from: 160 GiB}
+    when: {memory_from: {value: 160 GiB, status: published, source: sglang-source}}
     set:
       max_tokens: {value: 16384, status: published, source: sglang-source}
       graph_prefill_tokens: {value: 16384, status: published, source: sglang-source}
   rocm:
-    when: {architectures: [cdna2, cdna3, cdna4, cdna5]}
+    when:
+      architectures: [cdna2, cdna3, cdna4, cdna5]
     set:
-      prefill_overhead: 3.98e3 us
-      expert_speed: 38.5%
-      fixed_cost: 0.763
-      eager_launch: 64.2 us
+      prefill_overhead:
+        value: 3.8 ms
+        status: measured
+        source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+        range: [3.06 ms, 3.8 ms]
+      expert_speed:
+        value: 48.4%
+        status: measured
+        source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+        range: [47.3%, 63.5%]
+      fixed_cost:
+        value: 0.63
+        status: measured
+        source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+        range: [0.57, 1.1]
+      eager_launch:
+        value: 70.9 us
+        status: measured
+        source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+        range: [53 us, 70.9 us]
       graph_prefill_tokens: {value: 0, status: published, source: sglang-source}
   earlier-releases:
-    when: {before: 2026-07-01}
+    when: {before: {value: 2026-07-01, status: estimated, source: Between the releases that were read}}
     set:
       graph_prefill_tokens: {value: 0, status: published, source: sglang-0.5.6}
   earlier-speculation:
-    when: {before: 2026-07-01, speculation: true}
+    when: {before: {value: 2026-07-01, status: estimated, source: Between the releases that were read}, speculation: true}
     set:
       async_scheduling: {value: false, status: published, source: sglang-0.5.6}
   speculation:
     when: {speculation: true}
     set:
-      decode_attention_speed: 41.4%
+      decode_attention_speed:
+        value: 59.2%
+        status: measured
+        source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+        range: [59.2%, 93%]
       max_batch: {value: 48, status: published, source: sglang-source}
+eager_exposed:
+  value: 17.8%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [15.8%, 24%]
+prompt_attention_speed:
+  value: 79.1%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [79.1%, 95%]
+collective_wait:
+  value: 1.49 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [1.49 us, 2.22 us]
+calibrated_on: [b200, b300, gb200, h100, h200, mi300x, mi355x]

@@ -55,58 +55,168 @@ handoff_overhead:
   source: mooncake-vllm
   note: "a line through 9 hand-offs by Mooncake, with a median error of 3.2%"
 handoff_efficiency: {value: 74.3%, status: measured, source: mooncake-vllm, note: the same line}
-memory_share: {value: 92%, status: published, source: vllm-source, note: "release 0.36 takes what is free after warm-up, or else this"}
+memory_share:
+  value: 92%
+  status: published
+  source: vllm-source
+  note: "release 0.36 takes what is free after warm-up, or else this"
 async_scheduling: {value: true, status: published, source: vllm-source}
 max_batch: {value: 1024, status: published, source: vllm-source}
 max_tokens: {value: 8192, status: published, source: vllm-source}
 block_size: {value: 64, status: published, source: vllm-source}
 front_ends: {value: 1, status: published, source: vllm-source}
-graph_sizes: {value: [1, 2, 4, 8, 16], status: published, source: vllm-source, note: "the real sizes go by 16 beyond 256"}
+graph_sizes:
+  value: [1, 2, 4, 8, 16]
+  status: published
+  source: vllm-source
+  note: the real sizes go by 16 beyond 256
 graph_max_batch: {value: 512, status: published, source: vllm-source}
 graph_prefill_tokens: {value: 512, status: published, source: vllm-source}
-request_overhead: 1.04e3 us
-token_overhead: 1.47 us
-relay_latency: 6.54e3 us
-chunk_overhead: 33 us
-proxy_overhead: 2.28e4 us
-step_overhead: 100 us
-sequence_overhead: 5.15 us
-prefill_overhead: 4.63e3 us
-rank_sync: 549 us
-piecewise_launch: 171 us
-eager_launch: 39.3 us
-eager_latent_layer: 183 us
-launch_overhead: 0.307 us
-fixed_cost: 1.34
-gemm_speed: 74.4%
-expert_speed: 19.7%
-expert_read_speed: 80.9%
-prompt_attention_speed: 91.3%
-decode_attention_speed: 75.1%
-collective_wait: 1.37 us
+request_overhead:
+  value: 857 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [857 us, 1.1 ms]
+token_overhead:
+  value: 1.78 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [1.41 us, 1.96 us]
+relay_latency:
+  value: 6.71 ms
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [6.42 ms, 7.38 ms]
+chunk_overhead:
+  value: 34.2 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [29.1 us, 36.5 us]
+proxy_overhead:
+  value: 21.1 ms
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [20 ms, 21.3 ms]
+step_overhead:
+  value: 123 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [123 us, 175 us]
+sequence_overhead:
+  value: 6.39 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [5.97 us, 7.21 us]
+prefill_overhead:
+  value: 4.49 ms
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [4.37 ms, 5.21 ms]
+rank_sync:
+  value: 526 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [500 us, 545 us]
+piecewise_launch:
+  value: 174 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [153 us, 228 us]
+eager_launch:
+  value: 36.1 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [30.9 us, 51.6 us]
+eager_latent_layer:
+  value: 192 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [177 us, 226 us]
+launch_overhead:
+  value: 324 ns
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [305 ns, 397 ns]
+fixed_cost:
+  value: 1.22
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [1.14, 1.24]
+gemm_speed:
+  value: 73.2%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [73.2%, 100%]
+expert_speed:
+  value: 23.7%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [20.2%, 73.7%]
+expert_read_speed:
+  value: 75.8%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [68.8%, 83.5%]
+prompt_attention_speed:
+  value: 87.1%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [77.7%, 95.3%]
+decode_attention_speed:
+  value: 89.1%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [87%, 100%]
+collective_wait:
+  value: 1.36 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [1.32 us, 1.63 us]
 cases:
   large-memory:
-    when: {memory_from: 160 GiB}
+    when: {memory_from: {value: 160 GiB, status: published, source: vllm-source}}
     set:
       max_tokens: {value: 16384, status: published, source: vllm-source}
   blackwell:
-    when: {architectures: [blackwell, blackwell-ultra]}
+    when:
+      architectures: [blackwell, blackwell-ultra]
     set:
       graph_prefill_tokens: {value: 8192, status: published, source: vllm-source}
       narrow_prefill_attention: true
   earlier-releases:
-    when: {before: 2026-07-01}
+    when: {before: {value: 2026-07-01, status: estimated, source: Between the releases that were read}}
     set:
       max_tokens: {value: 8192, status: published, source: vllm-0.12}
       graph_prefill_tokens: {value: 512, status: published, source: vllm-0.12}
       block_size: {value: 16, status: published, source: vllm-0.12}
       memory_share: {value: 90%, status: published, source: vllm-0.12}
   before-async-scheduling:
-    when: {before: 2026-01-20}
+    when: {before: {value: 2026-01-20, status: estimated, source: Between the releases that were read}}
     set:
       async_scheduling: {value: false, status: published, source: vllm-0.12}
   small-memory:
-    when: {memory_below: 70 GiB}
+    when: {memory_below: {value: 70 GiB, status: published, source: vllm-source}}
     set:
       max_tokens: {value: 2048, status: published, source: vllm-source}
       max_batch: {value: 256, status: published, source: vllm-source}
+schedule_overhead:
+  value: 598 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [497 us, 638 us]
+schedule_per_sequence:
+  value: 9.93 us
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [9.85 us, 10 us]
+eager_exposed:
+  value: 11.8%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [11.6%, 16.3%]
+elementwise_speed:
+  value: 100%
+  status: measured
+  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
+  range: [82.7%, 100%]
+calibrated_on: [b200, b300, gb200, h100, h200]
