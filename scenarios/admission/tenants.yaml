@@ -1,6 +1,6 @@
 # A batch tenant overloads a deployment that it shares with a premium one. What protects the premium tenant?
 #   racksim sweep scenarios/admission/tenants.yaml
-system: {preset: mi300x-node}
+system: {preset: h200-node}
 
 deployments:
   chat:

@@ -6,6 +6,7 @@ deployments:
   chat:
     model: deepseek-v3
     precision: fp8
+    engine: atom
     parallel: {data: 72, expert: 72, redundant_experts: 32, expert_skew: 1.2}
     batching: {max_tokens: 1024}
 

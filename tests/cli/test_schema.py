@@ -252,6 +252,10 @@ def test_the_record_of_version_1_uses_every_declared_key(schema, every_key, proj
     used = set().union(*(used_keys(schema, load(path.read_text())) for path in every_key.glob("*.yaml")))
     # Only a catalog file has figures.
     used |= {("figure", key) for key in load((every_key / "catalog/hosts/made-up.yaml").read_text())["cores"]}
+    errors = load((project_root / "scenarios/catalog/errors/serving.yaml").read_text())
+    used |= {("error table", key) for key in errors} | {
+        ("error band", key) for key in errors["sweep"]["value"]
+    }
     declared = declared_keys(project_root)
     assert ("faults.NAME, kind: link_flap", "retrain") in declared
     assert sorted(declared - used) == [], "add these to tests/fixtures/every-key"
@@ -264,7 +268,7 @@ def test_the_record_of_version_1_runs(cli, every_key):
         assert all(workload["completed"] > 0 for workload in point["result"]["workloads"].values())
 
 
-@pytest.mark.parametrize("name", ["models.yaml", "fabric.yaml"])
+@pytest.mark.parametrize("name", ["models.yaml", "fabric.yaml", "engines.yaml"])
 def test_a_record_of_later_keys_runs_and_passes_resolved(cli, schema, every_key, name):
     assert cli.json("run", every_key / name, "--audit")["workloads"]["w"]["completed"] == 20
     assert complaints(schema, load(cli("check", every_key / name, "--resolved").stdout)) == {}

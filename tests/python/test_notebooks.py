@@ -101,7 +101,7 @@ def test_a_switch_beats_the_best_layout_of_a_mesh(execute):
 
     intervals = {name: each["ci95"]["rate_per_s"] for name, each in found.rates.items()}
     assert intervals["switch TP4"][0] > intervals["mesh TP4"][1]
-    assert calibration(found.runs["mesh"].summary) == "calibrated"
+    assert calibration(found.runs["mesh"].summary) == "extrapolated"
 
 
 def test_only_a_concurrency_limit_keeps_its_goodput_in_overload(execute):

@@ -3,12 +3,12 @@ base: rocm-cdna4
 launched: {value: 2023-12-06, status: published, source: "AMD's launch of MI300X"}
 last_measured: {value: 2026-05-18, status: measured, source: atom-runs}
 kernel_time:
-  value: 1.43
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [1, 1.49]
+  value: 1
+  status: estimated
+  range: [1, 1.43]
+  source: "As on CDNA 4; its runs, nearly all of one model, ask for the upper end"
 overhead_time:
-  value: 2.78
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [1, 3.38]
+  value: 1
+  status: estimated
+  range: [1, 2.78]
+  source: "As on CDNA 4; its runs, nearly all of one model, ask for the upper end"

@@ -23,8 +23,8 @@ struct RequestMetrics {
     ttft = first.seconds();
     if (request.shape.output_tokens < 2) return;
     tpot = (end - request.arrival - first).seconds() / static_cast<double>(request.shape.output_tokens - 1);
-    // The first token may have waited longer in the front end than the last.
-    longest_gap = std::min(request.longest_gap, end - request.arrival - first).seconds();
+    // Gaps are timed at the replica, and the first and last tokens wait differently on their way from it.
+    longest_gap = std::max(tpot, std::min(request.longest_gap, end - request.arrival - first).seconds());
   }
 };
 
