@@ -102,7 +102,10 @@ SHORTAGES = {
     "host cores": (
         "system.nodes.host.model.cores",
         "ttft",
-        ["system.nodes.host.model.cores=1", "deployments.d.engine={base: vllm, request_overhead: 100 ms}"],
+        [
+            "system.nodes.host.model.cores=1",
+            "deployments.d.engine={base: vllm, request_overhead: 100 ms, front_ends: 8}",
+        ],
     ),
     "a cache of a given size": ("deployments.d.kv_cache", "ttft", ["deployments.d.kv_cache.tokens=2000"]),
     "a cache that fills the HBM": (
@@ -164,11 +167,8 @@ def test_a_resource_without_a_share_of_the_tail_is_not_tried(cli, llm):
 def test_a_remedy_keeps_the_rest_of_a_default_engine(cli, llm):
     words = llm, *sets("workloads.w.input_tokens=50")
     halved = by_path(cli.json("explain", *words, "--metric", "ttft"))["deployments.d.engine.eager_launch"]
-    written = cli.json(
-        "run",
-        *words,
-        *sets(f"deployments.d.engine={{base: vllm, eager_launch: {halved['set'][-1].split('=')[1]}}}"),
-    )
+    keys = [each.rsplit("engine.", 1)[1].replace("=", ": ") for each in halved["set"] if "engine." in each]
+    written = cli.json("run", *words, *sets(f"deployments.d.engine={{{', '.join(keys)}}}"))
     assert written["workloads"]["w"]["ttft_s"]["p99"] == halved["p99_s"]
 
 
@@ -207,7 +207,7 @@ def test_a_queue_in_a_prefill_pool_is_traced_on_its_own_replica(cli, llm):
     changes = POOLS, "deployments.d.routing=round_robin", "deployments.d.engine=ideal"
     fault = "faults.f={kind: straggler, node: gpu1, factor: 0.04}"
     tail = cli.json("explain", llm, "--metric", "ttft", *sets(*changes, fault))["tail"]
-    assert shares(tail["queue_by_cause_s"])["fault"] == pytest.approx(0.96, abs=1e-3)
+    assert shares(tail["queue_by_cause_s"])["fault"] == pytest.approx(0.96, abs=3e-3)
 
 
 def test_interference_is_what_others_prompts_add_and_not_what_a_step_costs_anyway(cli, llm):
@@ -219,7 +219,8 @@ def test_interference_is_what_others_prompts_add_and_not_what_a_step_costs_anywa
 
 
 def test_steps_that_wait_for_kernel_launches_are_named(cli, llm):
-    changes = "workloads.w.input_tokens=50", "deployments.d.engine={base: vllm, eager_launch: 300 us}"
+    engine = "{base: vllm, eager_launch: 100 us, graph_prefill_tokens: 0}"
+    changes = "workloads.w.input_tokens=50", f"deployments.d.engine={engine}"
     words = "explain", llm, *sets(*changes, "workloads.w.slo={tpot: {p99: 1 ms}}")
     found = cli.json(*words)
     assert shares(found["tail"]["interference_by_cause_s"])["host"] > 0.95

@@ -156,7 +156,7 @@ def test_a_cxl_link_carries_its_loads_in_flight_in_each_round_trip(cli):
 
 @pytest.mark.parametrize("fabric", ["flow", "packet"])
 def test_a_hand_off_pays_the_engines_software(cli, fabric):
-    def first_gap(engine):
+    def ttft(engine):
         pools = {"prefill": {"devices": "gpu0"}, "decode": {"devices": "gpu8"}}
         result = run(
             cli,
@@ -169,12 +169,12 @@ def test_a_hand_off_pays_the_engines_software(cli, fabric):
             },
             run={"fabric": fabric},
         )
-        return result["workloads"]["w"]["tpot_s"]["max"]
+        return result["workloads"]["w"]["ttft_s"]["max"]
 
     wire_s = 1024 * 131072 / (50e9 * 4096 / 4178)
-    assert first_gap({"handoff_overhead": "2 ms", "handoff_efficiency": "50%"}) - first_gap(
-        {}
-    ) == pytest.approx(2e-3 + wire_s, rel=1e-3)
+    assert ttft({"handoff_overhead": "2 ms", "handoff_efficiency": "50%"}) - ttft({}) == pytest.approx(
+        2e-3 + wire_s, rel=1e-3
+    )
 
 
 def test_infiniband_has_shorter_headers_than_roce(cli):

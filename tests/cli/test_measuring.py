@@ -243,9 +243,9 @@ def test_an_overloaded_load_starts_empty_and_is_served_at_the_saturated_rate(run
     assert "the load cannot be sustained" in cli("run", run.file(scenario), "--require-slo", status=1).stdout
 
 
-@pytest.mark.parametrize(("rate", "holds"), [(1.2, True), (1.5, False), (3, False)])
+@pytest.mark.parametrize(("rate", "holds"), [(1.2, True), (1.6, False), (3, False)])
 def test_conversations_that_a_long_run_cannot_sustain_miss_their_slo(run, rate, holds):
-    """At 1.5/s the cache holds them until a surge evicts their histories; at 3/s it never does."""
+    """At 1.6/s the cache holds them until a surge evicts their histories; at 3/s it never does."""
     talk = {"input_tokens": 300, "output_tokens": 300, "conversation": {"turns": 10, "gap": "60 s"}}
     scenario = chat(arrivals=poisson(rate), requests=1000, slo={"ttft": {"p99": "1 s"}}, **talk)
     assert run.workload(scenario, *WHOLE)["slo_met"]

@@ -32,7 +32,7 @@ workloads:
     slo: {latency: {p99: 20 ms}}
 """
 CHAT = """
-system: {preset: mi300x-node}
+system: {preset: h200-node}
 deployments:
   d: {model: llama-3.1-8b}
 workloads:

@@ -27,6 +27,12 @@ llama-3.1-8b,closed_loop,1,1,100,5,8
 llama-3.1-8b,closed_loop,2,2,100,5,8.2
 llama-3.1-8b,closed_loop,4,4,100,5,8.5
 llama-3.1-8b,closed_loop,6,6,100,5,8.7
+llama-3.1-8b,closed_loop,8,8,100,5,8.9
+llama-3.1-8b,closed_loop,10,10,100,5,9.1
+llama-3.1-8b,closed_loop,12,12,100,5,9.3
+llama-3.1-8b,closed_loop,14,14,100,5,9.5
+llama-3.1-8b,closed_loop,16,16,100,5,9.7
+llama-3.1-8b,closed_loop,18,18,100,5,9.9
 """
 COMMANDS = [
     "sweep every-key/scenario.yaml --catalog every-key/catalog --requests -o out.h5",
@@ -37,6 +43,7 @@ COMMANDS = [
     "explain small.yaml",
     "size small.yaml --max-batch 256 --replications 2",
     "calibrate runs.csv --system mi300x-node --precision bf16 --tensor 1",
+    "validate runs.csv --system mi300x-node --precision bf16 --tensor 1",
 ]
 
 
