@@ -187,7 +187,7 @@ std::optional<std::string_view> Deployment::refusal_at_start(const RoutedRequest
 }
 
 // A step's chunks leave the front end one after another, so a token waits for half of the others.
-Duration Deployment::relay_time(const RoutedRequest& request) const {
+Duration Deployment::relay_time(const RoutedRequest& request) {
   Fleet& fleet = *request.routing.fleet;
   const LlmSpec& llm = *fleet.spec().llm();
   const FrontEndSpec& front_end = llm.engine.front_end;

@@ -37,7 +37,7 @@ class Deployment final : private FleetOwner, private HostListener, private Trans
   void send_out(RoutedRequest& request);
   void send_bytes(RoutedRequest& request, const Transfer& transfer);
   void send_tokens(RoutedRequest& request, const FabricTime& time, Duration in_software);
-  [[nodiscard]] Duration relay_time(const RoutedRequest& request) const;
+  static Duration relay_time(const RoutedRequest& request);
   void on_crossed(RoutedRequest& request);
   void hand_off(RoutedRequest& request);
   void leave(RoutedRequest& request, const Ending& ending);

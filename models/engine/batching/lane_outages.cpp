@@ -9,8 +9,9 @@ namespace racksim {
 void wipe(Lane& lane, Instant now) {
   for (Request* request : lane.waiting.take_all()) lane.waits.end_wait(*request, now);
   lane.decoding->stall_until(now, Cause::fault);
-  const std::vector<Request*> members = lane.decoding->by_seniority();
-  std::for_each(members.rbegin(), members.rend(), [&](Request* member) { lane.decoding->take(*member); });
+  std::vector<Request*> members = lane.decoding->by_seniority();
+  std::ranges::reverse(members);
+  for (Request* member : members) lane.decoding->take(*member);
   for (auto* moving : {&lane.loading, &lane.swapping_out}) {
     for (Request* request : std::exchange(*moving, {})) lane.memory.stop_moving(*request);
   }

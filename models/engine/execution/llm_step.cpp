@@ -169,7 +169,7 @@ StepCost LlmStepModel::work_out(std::int64_t decoding, std::span<const Chunk> ch
 }
 
 // Each half reads the weights again.
-KernelTime LlmStepModel::layers_of(LlmKernels& kernels, const Batch& batch) const {
+KernelTime LlmStepModel::layers_of(LlmKernels& kernels, const Batch& batch) {
   const std::int64_t parts = batch.in_halves ? 2 : 1;
   return (kernels.layers(blocks_holding(batch.padded_tokens, parts)) +
           kernels.experts(blocks_holding(batch.tokens + batch.other_tokens, parts))) *

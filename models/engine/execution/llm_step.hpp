@@ -107,7 +107,7 @@ class LlmStepModel {
   [[nodiscard]] StepCost recall(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others);
   [[nodiscard]] StepCost work_out(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others,
                                   bool drains);
-  [[nodiscard]] KernelTime layers_of(LlmKernels& kernels, const Batch& batch) const;
+  static KernelTime layers_of(LlmKernels& kernels, const Batch& batch);
   [[nodiscard]] double lost_to_exchanges(double kernels_s) const;
   [[nodiscard]] double pipeline_pace(double busy_stages, double layers_s, double head_s) const;
   void add(const CollectiveTime& each, double calls, std::size_t channel, bool overlaps = false);

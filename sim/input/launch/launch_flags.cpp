@@ -204,9 +204,9 @@ void launch_atom(Launch& launch) {
 
 }  // namespace
 
-std::vector<std::string> apply_launch_flags(std::string_view flags, const LaunchSetting& setting,
+std::vector<std::string> apply_launch_flags(std::string_view text, const LaunchSetting& setting,
                                             const Origin& origin, Node& deployment) {
-  Launch launch{flags, setting, origin, deployment};
+  Launch launch{text, setting, origin, deployment};
   if (setting.engine == "vllm") launch_vllm(launch);
   if (setting.engine == "sglang") launch_sglang(launch);
   if (setting.engine == "trtllm") launch_trtllm(launch);

@@ -22,9 +22,10 @@ struct LaunchSetting {
   bool speculates = false;
 };
 
-/// Sets the keys in `deployment`, which already has its layout and any stated limits. `flags` are separated
-/// by spaces, as `name` or `name=value`, with or without their dashes. Returns those that no key stands for.
-std::vector<std::string> apply_launch_flags(std::string_view flags, const LaunchSetting& setting,
+/// Sets the keys in `deployment`, which already has its layout and any stated limits. The flags in `text` are
+/// separated by spaces, as `name` or `name=value`, with or without their dashes. Returns those that no key
+/// stands for.
+std::vector<std::string> apply_launch_flags(std::string_view text, const LaunchSetting& setting,
                                             const Origin& origin, Node& deployment);
 
 }  // namespace racksim

@@ -145,6 +145,17 @@ Node speculation_of(const Measurement& row) {
   return speculation;
 }
 
+/// The default of Dynamo's router, or of ATOM's.
+Node routing_of_pools(const Measurement& row) {
+  const bool at_random = row.has("engine") && lower_case(row.word("engine")) == "atom";
+  return Node::scalar(at_random ? "random" : "round_robin", row.origin);
+}
+
+Node engine_of(const Measurement& row) {
+  return row.has("engine") ? Node::scalar(row.word("engine"), row.origin_of("engine"))
+                           : Node::scalar("vllm", row.origin);
+}
+
 void check_gpus(const Measurement& row) {
   const auto devices = [&](const std::string& prefix) {
     return row.number_or(prefix + "replicas", prefix.empty() ? 1 : 0) * row.number_or(prefix + "data", 1) *
@@ -186,8 +197,7 @@ RunSettings run_settings(const Measurement& row, const std::string& deployment, 
   }
   if (complete || row.has("weights") || row.has("kv"))
     set(deployment + ".precision", precision_of(row, shape));
-  if (complete || row.has("engine"))
-    set(deployment + ".engine", row.has("engine") ? word("engine") : Node::scalar("vllm", row.origin));
+  if (complete || row.has("engine")) set(deployment + ".engine", engine_of(row));
   if (row.has("date")) set(deployment + ".software", word("date"));
   if (row.has("prefix_cache"))
     set(deployment + ".kv_cache.prefix_cache",
@@ -195,9 +205,7 @@ RunSettings run_settings(const Measurement& row, const std::string& deployment, 
   if (row.has("spec_tokens") || row.has("speculation") || row.has("spec_accept_length"))
     set(deployment + ".speculation", speculation_of(row));
   if (row.has("prefill_replicas")) {
-    // The default of Dynamo's router, and of ATOM's.
-    const bool at_random = row.has("engine") && lower_case(row.word("engine")) == "atom";
-    set(deployment + ".routing", Node::scalar(at_random ? "random" : "round_robin", row.origin));
+    set(deployment + ".routing", routing_of_pools(row));
     set_leaves(set_leaves, deployment + ".pools.prefill",
                pool_of(row, "prefill_", shape, settings.unmodelled));
   }

@@ -79,6 +79,14 @@ struct Draft {
   std::map<std::string, std::set<std::string>> devices;  ///< By the prefix of their `calibrated_on`.
 };
 
+void put_calibrated_on(Draft& draft) {
+  for (const auto& [prefix, devices] : draft.devices) {
+    Node list = Node::list();
+    for (const std::string& device : devices) list.children.push_back(Node::scalar(device));
+    put_path(draft.entry, prefix + "calibrated_on", std::move(list));
+  }
+}
+
 void refuse_loss(const std::filesystem::path& file, const Node& entry, const std::filesystem::path& folder) {
   if (!std::filesystem::exists(file)) return;
   const std::string lost = first_lost(load_yaml(file, {"--output"}), entry);
@@ -114,11 +122,7 @@ void write_entries(Calibration& calibration, const Catalog& catalog, const std::
     if (!fit.stacks.empty()) put_errors(draft_of({"errors", "serving", ""}).entry, fit, catalog);
   }
   for (auto& [file, draft] : drafts) {
-    for (const auto& [prefix, devices] : draft.devices) {
-      Node list = Node::list();
-      for (const std::string& device : devices) list.children.push_back(Node::scalar(device));
-      put_path(draft.entry, prefix + "calibrated_on", std::move(list));
-    }
+    put_calibrated_on(draft);
     refuse_loss(file, draft.entry, folder);
   }
   for (const auto& [file, draft] : drafts) {

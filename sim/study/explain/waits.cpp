@@ -40,6 +40,7 @@ std::vector<Stay> stays_of(const Scenario& scenario, const Table& requests, cons
                            const std::vector<std::size_t>& rows, const std::vector<RequestNote>& notes) {
   const std::span<const DeploymentSpec> fleets = fleets_of(scenario, question);
   const bool pooled = fleets.size() > 1;
+  const bool from_arrival = question.metric == Metric::latency || question.metric == Metric::ttft;
   const auto& replicas = column_named<std::vector<std::int64_t>>(requests, "replica");
   const auto& outputs = column_named<std::vector<std::int64_t>>(requests, "output_tokens");
   std::vector<Stay> stays;
@@ -60,21 +61,15 @@ std::vector<Stay> stays_of(const Scenario& scenario, const Table& requests, cons
       whole.at(cause) = column_named(requests, std::string{cause_names.at(cause)} + "_s")[row];
     const bool decodes = fleets.front().llm() != nullptr && outputs[row] > 1;
     const Stay prefill = until_first_token(note, decodes ? note.prefill : whole, pooled);
-    if (question.metric == Metric::latency || question.metric == Metric::ttft)
-      add(prefill, pooled ? std::span{fleets.front().replicas} : last_replica(), 1);
+    if (from_arrival) add(prefill, pooled ? std::span{fleets.front().replicas} : last_replica(), 1);
     if (!decodes) continue;
     // The wait for a decode pool is before the first token, so TPOT alone leaves it out.
-    const CauseSeconds& from = question.metric == Metric::latency || question.metric == Metric::ttft
-                                   ? note.prefill
-                                   : note.first_token;
+    const CauseSeconds& from = from_arrival ? note.prefill : note.first_token;
     const CauseSeconds& to = question.metric == Metric::ttft ? note.first_token : whole;
     Stay decode{.from_s = note.arrival_s + total(from), .to_s = note.arrival_s + total(to)};
     for (std::size_t cause = 0; cause < cause_count; ++cause)
       decode.own.at(cause) = after_first_token(to.at(cause), from.at(cause));
-    add(decode, last_replica(),
-        question.metric == Metric::latency || question.metric == Metric::ttft
-            ? 1
-            : 1 / static_cast<double>(outputs[row] - 1));
+    add(decode, last_replica(), from_arrival ? 1 : 1 / static_cast<double>(outputs[row] - 1));
   }
   return stays;
 }
