@@ -68,11 +68,11 @@ TEST_CASE("an offloaded prefix comes back with its state") {
 }
 
 TEST_CASE("a preempted request swaps its state with its blocks") {
-  const Run run =
-      replay(hybrid,
-             {"system.links.host={from: host, to: gpu, bandwidth: 1 GB/s}",
-              "deployments.d.kv_cache={tokens: 3440, preemption: swap, offload: {to: host, capacity: 1 GB}}"},
-             "arrival_s,input_tokens,output_tokens\n0,100,50\n0.001,100,50\n");
+  const Run run = replay(hybrid,
+                         {"system.links.host={from: host, to: gpu, bandwidth: 1 GB/s}",
+                          "deployments.d.kv_cache={tokens: 3440, block_size: 16, preemption: swap, offload: "
+                          "{to: host, capacity: 1 GB}}"},
+                         "arrival_s,input_tokens,output_tokens\n0,100,50\n0.001,100,50\n");
   CHECK(run.count(Outcome::completed) == 2);
   CHECK(run.column("fabric_s")[1] == near((128 * token_bytes + state_bytes) / 1e9, 1e-3));
 }

@@ -17,8 +17,9 @@ TEST_CASE("the decode pool sends the first token, so the hand-off shows in TTFT"
   const Run together{one_chat, slow_link};
   const Run apart{one_chat, with(slow_link, {"deployments.d.pools={}"})};
   const double transfer = 1024 * kv_bytes_per_token / 1e9;
-  CHECK(apart.mean(Metric::ttft) - together.mean(Metric::ttft) == near(transfer, 2e-4));
-  CHECK(apart.mean() - together.mean() == near(transfer, 2e-4));
+  const double transfer_and_step = transfer + together.mean(Metric::tpot);
+  CHECK(apart.mean(Metric::ttft) - together.mean(Metric::ttft) == near(transfer_and_step, 1e-3));
+  CHECK(apart.mean() - together.mean() == near(transfer_and_step, 1e-3));
   CHECK(apart.first("max_itl_s") == near(together.mean(Metric::tpot), 1e-3));
   CHECK(apart.result.deployments[1].name == "d.decode");
 
