@@ -305,7 +305,8 @@ class Simulation final : private LoadedRack {
 
   [[nodiscard]] WorkloadSummary summarise_workload(std::size_t workload, const Rates& rates) const {
     const std::string because = caveats_.why_unsteady(workload);
-    WorkloadSummary summary = tallies_[workload].summary(rates.span_s, because.empty());
+    WorkloadSummary summary =
+        tallies_[workload].summary(rates.span_s, options_->intervals && because.empty());
     summary.offered_per_s = rates.offered_per_s;
     if (const std::optional<Served>& served = rates.served) {
       summary.throughput_per_s = served->completed / served->span_s;

@@ -15,6 +15,7 @@ struct RunOptions {
   bool audit = false;      ///< Check every invariant after every event.
   bool shortcuts = true;   ///< Without them, every step is an event and visits every request.
   bool keep_rows = false;  ///< Fill `RunResult::tables`; memory then grows with the run.
+  bool intervals = true;   ///< Work out each percentile's confidence interval.
   std::function<void(double)> on_progress;  ///< Called now and then with the share that is done.
   /// Called with each reported request that completes. Its `arrival` and `queued` count from time zero.
   std::function<void(const Request&)> on_completed;

@@ -93,6 +93,7 @@ void Catalog::add_folder(const std::filesystem::path& folder) {
   const Origin flag{.key = "--catalog"};
   std::error_code failure;
   const std::size_t before = own_.size();
+  loaded_ = std::make_shared<Loaded>();
   for (const auto& file : std::filesystem::recursive_directory_iterator{folder, failure}) {
     const std::filesystem::path& path = file.path();
     const std::string extension = lower_case(path.extension().string());
@@ -133,8 +134,16 @@ bool Catalog::has(std::string_view kind, std::string_view name) const {
 }
 
 CatalogEntry Catalog::entry(std::string_view kind, std::string_view name, const Origin& named_at) const {
+  return loaded(kind, name, named_at);
+}
+
+const CatalogEntry& Catalog::loaded(std::string_view kind, std::string_view name,
+                                    const Origin& named_at) const {
   const std::string known = known_name(kind, name, named_at);
-  return load(kind, known, !own_.contains(address(kind, known)), 0);
+  const std::string where = address(kind, known);
+  const std::scoped_lock lock{loaded_->mutex};
+  if (const auto found = loaded_->entries.find(where); found != loaded_->entries.end()) return found->second;
+  return loaded_->entries.emplace(where, load(kind, known, !own_.contains(where), 0)).first->second;
 }
 
 std::optional<std::string> Catalog::inherit(const Field& field, std::string_view kind,
@@ -143,15 +152,16 @@ std::optional<std::string> Catalog::inherit(const Field& field, std::string_view
   Node* named = field.node->find(discriminator);
   if (named == nullptr || named->is_null()) return std::nullopt;
   const Field name = field.child(*named);
-  CatalogEntry found = entry(kind, name.text(), name.origin());
+  const CatalogEntry& found = loaded(kind, name.text(), name.origin());
   named->text = found.name;
-  lay_over(std::move(found.body), *field.node, discriminator);
+  lay_over(found.body, *field.node, discriminator);
   return found.name;
 }
 
 Catalog Catalog::with(std::string_view kind, std::string_view name, std::string path,
                       std::string value) const {
   Catalog changed = *this;
+  changed.loaded_ = std::make_shared<Loaded>();
   changed.changes_[address(kind, name)][std::move(path)] = std::move(value);
   return changed;
 }

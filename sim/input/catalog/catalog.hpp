@@ -6,6 +6,8 @@
 #include <array>
 #include <filesystem>
 #include <map>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -38,7 +40,7 @@ struct CatalogEntry {
   bool built_in = true;
 };
 
-/// Holds no mutable state, so threads may share it.
+/// Threads may share it.
 class Catalog {
  public:
   Catalog();
@@ -67,12 +69,21 @@ class Catalog {
   [[nodiscard]] std::vector<Estimate> estimates_in(const Node& resolved) const;
 
  private:
+  [[nodiscard]] const CatalogEntry& loaded(std::string_view kind, std::string_view name,
+                                           const Origin& named_at) const;
   /// The file alone, without its base.
   [[nodiscard]] CatalogEntry read_file(const std::string& where, bool built_in) const;
   [[nodiscard]] CatalogEntry load(std::string_view kind, const std::string& name, bool built_in,
                                   int depth) const;
   void take_figures(const Field& field, std::vector<Figure>& figures) const;
 
+  /// A study would otherwise merge each entry again for each of its runs.
+  struct Loaded {
+    std::mutex mutex;
+    std::map<std::string, CatalogEntry> entries;
+  };
+
+  std::shared_ptr<Loaded> loaded_ = std::make_shared<Loaded>();
   std::map<std::string, std::string_view, std::less<>> built_in_;  ///< Texts by `kind/name`.
   std::map<std::string, std::filesystem::path, std::less<>> own_;
   std::map<std::string, std::string, std::less<>> citations_;
