@@ -18,8 +18,8 @@ bool RunResult::missed_an_slo() const {
 std::optional<Interval> WorkloadSummary::band90(Metric which, double percentile,
                                                 std::optional<double> value) const {
   if (!band || !value || std::isinf(*value)) return std::nullopt;
-  const double factor = band->of(static_cast<std::size_t>(which), percentile);
-  return Interval{*value / factor, *value * factor};
+  const auto [low, high] = band->of(static_cast<std::size_t>(which), percentile);
+  return Interval{*value * low, *value * high};
 }
 
 bool WorkloadSummary::is_in_doubt(const ObjectiveVerdict& verdict) const {

@@ -132,8 +132,10 @@ DeviceBasis llm_basis(const DeploymentSpec& spec, const Stack& stack, const Erro
     band.cover(errors.band(reasons.empty() ? Novelty::stack : Novelty::runtime));
   // A projected gain is taken to be uncertain by half of its size.
   const SoftwareAge& software = spec.llm()->software;
-  for (double& factor : band.factors)
-    factor = std::exp(std::hypot(std::log(factor), std::log(software.change) / 2));
+  const auto widened = [&](double end) {
+    return std::exp(std::hypot(std::log(end), std::log(software.change) / 2));
+  };
+  for (ErrorRange& range : band.ranges) range = {1 / widened(range.low), widened(range.high)};
   if (software.projected) reasons.emplace_back("its software is a projection");
 
   const std::string& device = spec.device->name;

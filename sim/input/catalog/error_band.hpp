@@ -6,19 +6,27 @@
 
 namespace racksim {
 
-/// The factors, up or down, within which a real system lies nine times in ten. A tail is p95 or beyond.
+/// A real system's figure is between these multiples of the predicted one nine times in ten.
+struct ErrorRange {
+  double low = 1;
+  double high = 1;
+};
+
+/// A tail is p95 or beyond.
 struct ErrorBand {
   /// In the order of `Metric`, and then the rate of tokens.
   static constexpr std::array<std::string_view, 9> names{
       "latency", "latency_tail", "ttft", "ttft_tail", "tpot", "tpot_tail", "itl", "itl_tail", "throughput"};
-  std::array<double, names.size()> factors{};
+  std::array<ErrorRange, names.size()> ranges{};
 
-  [[nodiscard]] double of(std::size_t metric, double percentile) const {
-    return factors.at(2 * metric + (percentile >= 0.95 ? 1 : 0));
+  [[nodiscard]] ErrorRange of(std::size_t metric, double percentile) const {
+    return ranges.at(2 * metric + (percentile >= 0.95 ? 1 : 0));
   }
-  [[nodiscard]] double throughput() const { return factors.back(); }
+  [[nodiscard]] ErrorRange throughput() const { return ranges.back(); }
   void cover(const ErrorBand& other) {
-    std::ranges::transform(factors, other.factors, factors.begin(), std::ranges::max);
+    std::ranges::transform(ranges, other.ranges, ranges.begin(), [](ErrorRange a, ErrorRange b) {
+      return ErrorRange{std::min(a.low, b.low), std::max(a.high, b.high)};
+    });
   }
 };
 

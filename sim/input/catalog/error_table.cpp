@@ -10,11 +10,23 @@
 namespace racksim {
 namespace {
 
+ErrorRange read_range(const Field& field) {
+  constexpr Bounds above{1, true, 1e6};
+  if (!field.node->is_list()) {
+    const double factor = field.number(Dimension::number, above);
+    return {1 / factor, factor};
+  }
+  const std::vector<Field> ends = field.items();
+  if (ends.size() != 2) field.fail("expected one factor, or [low, high]");
+  return {ends.front().number(Dimension::number, {0, false, 1}),
+          ends.back().number(Dimension::number, above)};
+}
+
 ErrorBand read_band(const Field& field) {
   MapReader map{field, error_band_section()};
   ErrorBand band;
-  std::ranges::transform(ErrorBand::names, band.factors.begin(),
-                         [&](std::string_view name) { return map.number(name); });
+  std::ranges::transform(ErrorBand::names, band.ranges.begin(),
+                         [&](std::string_view name) { return read_range(map.field(name)); });
   return band;
 }
 
@@ -93,11 +105,13 @@ const Section& error_table_section() {
 
 const Section& error_band_section() {
   static const Section section = [] {
-    Section made{"error band", "The factors, up or down, that hold nine runs in ten.", {}};
+    Section made{"error band",
+                 "Each is `[low, high]`, the multiples of a prediction that hold nine runs in ten, or one "
+                 "factor for both ways.",
+                 {}};
     for (const std::string_view name : ErrorBand::names) {
-      made.keys.push_back(
-          key::quantity(name, Dimension::number, {1, true, 1e6}, required,
-                        name.ends_with("_tail") ? "For its p95 and beyond." : "For its mean or median."));
+      made.keys.push_back(key::nested(
+          name, required, name.ends_with("_tail") ? "For its p95 and beyond." : "For its mean or median."));
     }
     return made;
   }();

@@ -80,7 +80,8 @@ Problem problem_of(const TargetedRows& rows, const Catalog& catalog, const FitSe
   return kernel_problem(rows, catalog, settings);
 }
 
-EntryFit fit_entry(const TargetedRows& rows, const Problem& problem) {
+EntryFit fit_entry(const TargetedRows& rows, const Problem& problem, const Progress& on_progress) {
+  constexpr double searching = 0.8;
   require_enough(rows, problem.rows.size());
   std::set<std::string> devices;
   std::set<std::string> sources;
@@ -94,7 +95,7 @@ EntryFit fit_entry(const TargetedRows& rows, const Problem& problem) {
     if (row.row.stack) ++stacks.try_emplace(row.row.stack->text(), *row.row.stack).first->second.runs;
     values += row.observations.size();
   }
-  const Fit fit{problem};
+  const Fit fit{problem, [&](double share) { on_progress(searching * share); }};
   if (fit.fitted().empty()) {
     refuse(rows, problem.rows.size(),
            fmt::format("none of its constants moves {} of them", least_rows_for_a_key));
@@ -116,7 +117,8 @@ EntryFit fit_entry(const TargetedRows& rows, const Problem& problem) {
     done.keys[key].after = problem.keys[key].rounded_text(written[key]);
     written[key] = parse_quantity(done.keys[key].after, problem.keys[key].dimension, {});
   }
-  done.validation = cross_validate(problem, fit, written);
+  done.validation = cross_validate(problem, fit, written,
+                                   [&](double share) { on_progress(std::lerp(searching, 1, share)); });
   for (const std::size_t key : done.is_joint() ? fit.fitted() : std::vector<std::size_t>{}) {
     done.keys[key].range = {problem.keys[key].rounded_text(done.validation.least[key]),
                             problem.keys[key].rounded_text(done.validation.most[key])};
@@ -164,7 +166,10 @@ Calibration calibrate(const std::vector<Measurement>& rows, const Catalog& catal
   for (const TargetedRows& own : plan) {
     const Problem problem = problem_of(own, fitted, settings, calibration.warnings);
     for (const std::string& path : problem.held) never_held.erase(path);
-    const EntryFit& fit = calibration.fits.emplace_back(fit_entry(own, problem));
+    const auto report = [&](double done) {
+      if (on_progress) on_progress((real(rows_done) + done * real(own.size())) / real(rows.size()));
+    };
+    const EntryFit& fit = calibration.fits.emplace_back(fit_entry(own, problem, report));
     for (const KeyChange& key : fit.keys) {
       if (!key.after.empty()) fitted = fitted.with(key.target.kind, key.target.name, key.path, key.after);
     }
@@ -178,8 +183,8 @@ Calibration calibrate(const std::vector<Measurement>& rows, const Catalog& catal
           fmt::format("{}: the fit is {:.0f}% off on its own rows; check what they are said to be",
                       fit.title(), 100 * error));
     }
+    report(1);
     rows_done += own.size();
-    if (on_progress) on_progress(static_cast<double>(rows_done) / static_cast<double>(rows.size()));
   }
   if (!never_held.empty())
     throw InputError{{"--hold"}, fmt::format("these rows fit no key '{}'", *never_held.begin())};

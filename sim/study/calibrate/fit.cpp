@@ -53,7 +53,8 @@ struct Surrogate {
 
 }  // namespace
 
-Fit::Fit(const Problem& problem) : problem_{&problem} {
+Fit::Fit(const Problem& problem, Progress on_progress)
+    : problem_{&problem}, on_progress_{std::move(on_progress)} {
   for (std::size_t row = 0; row < problem.rows.size(); ++row) {
     every_row_.push_back(row);
     first_of_.push_back(row_of_.size());
@@ -173,13 +174,16 @@ std::vector<Fit::Keys> Fit::independent_sets(const Keys& keys) const {
   return sets;
 }
 
-void Fit::measure_jacobian(Point& point, const Keys& keys) const {
+void Fit::measure_jacobian(Point& point, const Keys& keys, int round) const {
   // A simulation's batches regroup at any change, which would drown a small step.
   const double size = problem_->simulated ? 0.25 : 0.005;
   point.jacobian.assign(point.values.size(), Series(point.errors.size()));
   const bool roughly = problem_->predict_roughly != nullptr;
   const Series before = roughly ? errors_at(point.values, every_row_, true) : point.errors;
-  for (const Keys& set : independent_sets(keys)) {
+  const std::vector<Keys> sets = independent_sets(keys);
+  for (std::size_t done = 0; const Keys& set : sets) {
+    // How many rounds there will be is unknown, so each counts for half of what is left.
+    if (problem_->simulated) on_progress_(1 - std::exp2(-round) * (1 - real(done++) / real(2 * sets.size())));
     KeyValues moved = point.values;
     Rows rows;
     for (const std::size_t key : set) {
@@ -236,29 +240,34 @@ KeyValues Fit::propose(const Point& point, const Keys& keys, const Series& weigh
   return values;
 }
 
+void Fit::step(Point& point, const Keys& keys, const Series& weights, double& radius) const {
+  const double least_radius = problem_->simulated ? 0.05 : 0.003;
+  for (; radius >= least_radius; radius /= 4) {
+    Point tried{propose(point, keys, weights, radius), {}, point.jacobian};
+    tried.errors = errors_at(tried.values, every_row_);
+    if (cost(tried, keys, weights) >= cost(point, keys, weights)) continue;
+    point = std::move(tried);
+    radius = std::min(2 * radius, widest_step);
+    return;
+  }
+}
+
 Fit::Point Fit::descend(KeyValues values, const Keys& keys, const Series& weights) const {
   const int rounds = problem_->simulated ? 8 : 40;
-  const double least_gain = problem_->simulated ? 0.02 : 1e-4;
-  const double least_radius = problem_->simulated ? 0.05 : 0.003;
+  const double least_gain = problem_->simulated ? 0.03 : 1e-4;
   Point point{.errors = errors_at(values, every_row_)};
   point.values = std::move(values);
+  const auto gain_since = [&](double before) { return 1 - cost(point, keys, weights) / before; };
   double radius = widest_step;
   for (int round = 0; round < rounds && !keys.empty(); ++round) {
-    measure_jacobian(point, keys);
-    const double before = cost(point, keys, weights);
-    double after = before;
-    while (radius >= least_radius) {
-      Point tried{propose(point, keys, weights, radius), {}, point.jacobian};
-      tried.errors = errors_at(tried.values, every_row_);
-      if (const double found = cost(tried, keys, weights); found < before) {
-        after = found;
-        point = std::move(tried);
-        radius = std::min(2 * radius, widest_step);
-        break;
-      }
-      radius /= 4;
+    measure_jacobian(point, keys, round);
+    const double before_round = cost(point, keys, weights);
+    for (bool again = true; again;) {
+      const double before = cost(point, keys, weights);
+      step(point, keys, weights, radius);
+      again = problem_->simulated && gain_since(before) > least_gain / 3;
     }
-    if (after >= before * (1 - least_gain)) break;
+    if (!(gain_since(before_round) > least_gain)) break;
   }
   return point;
 }

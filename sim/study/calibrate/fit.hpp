@@ -3,13 +3,15 @@
 // where soft_l1(r) is r^2 up to about 0.05 and grows as |r| beyond; simulations take a Cauchy loss.
 // Each round measures the Jacobian,
 // minimises the surrogate that this gives within a trust region, and keeps the step if the real predictions
-// bear it out. That needs few predictions, which matters when each is a simulation.
+// bear it out; simulations take several such steps on one Jacobian. That needs few predictions, which matters
+// when each is a simulation.
 #pragma once
 
 #include <cstddef>
 #include <vector>
 
 #include "sim/study/calibrate/problem.hpp"
+#include "sim/study/experiment.hpp"
 
 namespace racksim::calibrate {
 
@@ -19,7 +21,7 @@ inline constexpr std::size_t least_rows_for_a_key = 3;
 class Fit {
  public:
   /// Fits to every row. The problem must outlive the fit.
-  explicit Fit(const Problem& problem);
+  explicit Fit(const Problem& problem, Progress on_progress = [](double /*done*/) {});
 
   [[nodiscard]] const KeyValues& values() const { return last_.values; }
   /// The keys that the rows determine. The others have their present values.
@@ -46,7 +48,9 @@ class Fit {
   [[nodiscard]] double cost(const Point& point, const Keys& keys, const Series& weights) const;
   /// Keys that share no row can be moved in one prediction.
   [[nodiscard]] std::vector<Keys> independent_sets(const Keys& keys) const;
-  void measure_jacobian(Point& point, const Keys& keys) const;
+  void measure_jacobian(Point& point, const Keys& keys, int round) const;
+  /// Moves the point, and widens the radius, if some step within it lowers the cost.
+  void step(Point& point, const Keys& keys, const Series& weights, double& radius) const;
   [[nodiscard]] KeyValues propose(const Point& point, const Keys& keys, const Series& weights,
                                   double radius) const;
   [[nodiscard]] Point descend(KeyValues values, const Keys& keys, const Series& weights) const;
@@ -57,6 +61,7 @@ class Fit {
                              const KeyValues& otherwise) const;
 
   const Problem* problem_;
+  Progress on_progress_;
   Rows every_row_;
   mutable std::vector<Rows>
       rows_of_;  ///< For each key. A simulation that it leaves as it is, is not run for it again.

@@ -62,8 +62,10 @@ std::vector<double> least_squares(const std::vector<Unknown>& unknowns,
     problem.SetParameterUpperBound(values.data(), index++, each.most);
   }
   ceres::Solver::Options options;
-  // The joint fit has hundreds of unknowns, for which QR would take minutes.
-  options.linear_solver_type = unknowns.size() > 50 ? ceres::DENSE_NORMAL_CHOLESKY : ceres::DENSE_QR;
+  // The joint fit has hundreds of unknowns, for which QR or six digits would take minutes.
+  const bool large = unknowns.size() > 50;
+  options.linear_solver_type = large ? ceres::DENSE_NORMAL_CHOLESKY : ceres::DENSE_QR;
+  if (large) options.function_tolerance = 1e-4;
   options.logging_type = ceres::SILENT;
   options.max_num_iterations = 100;
   ceres::Solver::Summary summary;

@@ -43,8 +43,8 @@ std::string RunScenarios::text(const Measurement& row) const {
 }
 
 RunFigure figure_of(const WorkloadSummary& summary, std::string_view column) {
-  if (column == "output_tokens_per_s")
-    return {summary.output_tokens_per_s, summary.band ? summary.band->throughput() : 1};
+  const ErrorRange band = summary.band.value_or(ErrorBand{}).ranges.at(band_index(column));
+  if (column == "output_tokens_per_s") return {summary.output_tokens_per_s, band};
   const bool whole_batch = column == "batch_ms";
   const std::string_view name = whole_batch ? "latency" : column.substr(0, column.find('_'));
   const auto which = static_cast<std::size_t>(std::ranges::find(metric_names, name) - metric_names.begin());
@@ -54,8 +54,7 @@ RunFigure figure_of(const WorkloadSummary& summary, std::string_view column) {
     if (column == fmt::format("{}_{}_ms", name, reported_percentiles.at(index).name))
       seconds = metric.percentiles.at(index);
   }
-  return {seconds ? std::optional{*seconds * 1e3} : std::nullopt,
-          summary.band ? summary.band->factors.at(band_index(column)) : 1};
+  return {seconds ? std::optional{*seconds * 1e3} : std::nullopt, band};
 }
 
 std::size_t band_index(std::string_view column) {

@@ -29,7 +29,7 @@ class RunScenarios {
 
 struct RunFigure {
   std::optional<double> value;  ///< In its column's unit.
-  double band_factor = 1;
+  ErrorRange band;
 };
 
 /// These two take one of the `serving_metrics`.

@@ -25,14 +25,14 @@ namespace {
 
 /// In the order of `serving_metrics`. TTFT varies several times as much as TPOT between runs of one
 /// benchmark, but its p99 is the only sign of large steps. Most of the others follow from those two.
-constexpr std::array<double, serving_metrics.size()> metric_weights{0.1, 0.1, 0.3, 0.35, 0.35, 1.1, 1.5,
-                                                                    0.3, 0.5, 0.3, 0.03, 0.5,  1};
-/// A kernel that is timed alone is often not the one that a tuned server picks.
-constexpr double kernel_weight = 0.2;
+constexpr std::array<double, serving_metrics.size()> metric_weights{0.1, 0.1, 0.3, 0.35, 0.35, 2,  1.5,
+                                                                    0.3, 0.5, 0.3, 0.03, 1,    0.5};
+/// A kernel that is timed alone is often not the one that a tuned server picks, but a dense product is.
+double kernel_weight(MeasurementKind kind) { return kind == MeasurementKind::engine_gemm ? 1 : 0.2; }
 
 std::vector<Observation> observations_of(const Measurement& row) {
   if (row.kind != MeasurementKind::serving)
-    return {{kind_name(row.kind), timed(row).seconds, kernel_weight * timed(row).weight}};
+    return {{kind_name(row.kind), timed(row).seconds, kernel_weight(row.kind) * timed(row).weight}};
   std::vector<Observation> found;
   for (std::size_t index = 0; index < serving_metrics.size(); ++index) {
     const std::string_view metric = serving_metrics.at(index);
@@ -68,7 +68,9 @@ Measurement shortened(Measurement row) {
 /// Predicts rows with a catalog that the fit changes.
 struct Runs {
   Runs(Catalog unchanged, const FitSettings& settings)
-      : catalog{std::move(unchanged)}, scenarios{settings.scenario, catalog}, experiment{settings.jobs} {}
+      : catalog{std::move(unchanged)},
+        scenarios{settings.scenario, catalog},
+        experiment{.jobs = settings.jobs, .options = {.intervals = false}} {}
 
   [[nodiscard]] std::vector<std::vector<double>> predict(const std::vector<const FitRow*>& rows,
                                                          bool roughly) const {

@@ -99,20 +99,23 @@ struct Predictions {
   }
 };
 
-/// Nothing if any of its figures has too few runs.
+/// Nothing if any of its figures has too few runs. A run that is given little weight is taken as broken.
 std::optional<ErrorBand> band_of(const Problem& problem, const Ratios& held_out) {
   constexpr std::size_t least_values = 100;
+  constexpr double least_weight = 0.1;
   std::array<std::vector<double>, ErrorBand::names.size()> ratios;
   for (std::size_t row = 0; row < held_out.size(); ++row) {
-    if (!problem.rows[row].row.stack) continue;
+    const TargetedRow& run = problem.rows[row].row;
+    if (!run.stack || run.measurement->number_or("weight", 1) < least_weight) continue;
     for (std::size_t index = 0; const Observation& each : problem.rows[row].observations)
       ratios.at(band_index(each.metric)).push_back(held_out[row][index++]);
   }
   ErrorBand band;
   for (std::size_t index = 0; index < ratios.size(); ++index) {
     if (ratios.at(index).size() < least_values) return std::nullopt;
-    band.factors.at(index) =
-        quantile_of(ratios.at(index), 0.9, [](double ratio) { return std::max(ratio, 1 / ratio); });
+    const auto measured_over_predicted = [](double ratio) { return 1 / ratio; };
+    band.ranges.at(index) = {std::min(1.0, quantile_of(ratios.at(index), 0.05, measured_over_predicted)),
+                             std::max(1.0, quantile_of(ratios.at(index), 0.95, measured_over_predicted))};
   }
   return band;
 }
@@ -130,7 +133,8 @@ std::string CrossValidation::what_was_held_out() const {
   return groups.size() == folds ? "each " + grouping : fmt::format("every {}th {}", folds, grouping);
 }
 
-CrossValidation cross_validate(const Problem& problem, const Fit& fit, const KeyValues& written) {
+CrossValidation cross_validate(const Problem& problem, const Fit& fit, const KeyValues& written,
+                               const Progress& on_progress) {
   CrossValidation validation;
   std::vector<Rows> folds;
   std::size_t grouping = 0;
@@ -174,6 +178,7 @@ CrossValidation cross_validate(const Problem& problem, const Fit& fit, const Key
   }
 
   for (std::size_t other = grouping; problem.measures_bands && other < problem.groupings.size(); ++other) {
+    on_progress(real(other + 1) / real(problem.groupings.size() + 1));
     folds = folds_by(problem, other);
     if (folds.empty()) continue;
     if (other != grouping) found.held_out = predict_held_out(problem, fit, folds);

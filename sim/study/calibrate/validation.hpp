@@ -54,6 +54,7 @@ struct CrossValidation {
 ErrorSpread spread_of(const std::vector<double>& ratios);
 
 /// `written` holds the fit's values as they go into the catalog.
-CrossValidation cross_validate(const Problem& problem, const Fit& fit, const KeyValues& written);
+CrossValidation cross_validate(const Problem& problem, const Fit& fit, const KeyValues& written,
+                               const Progress& on_progress);
 
 }  // namespace racksim::calibrate

@@ -65,10 +65,12 @@ void put_errors(Node& entry, const EntryFit& fit, const Catalog& catalog) {
   for (const auto& [text, count] : runs)
     measured.children.push_back(Node::scalar(fmt::format("{} {}", text, count)));
   for (const auto& [name, band] : fit.validation.bands) {
-    Node factors = Node::map();
-    for (std::size_t index = 0; index < band.factors.size(); ++index)
-      factors.set(ErrorBand::names.at(index), Node::scalar(fmt::format("{:.3g}", band.factors.at(index))));
-    entry.set(name, measured_figure(std::move(factors), fit,
+    Node ranges = Node::map();
+    for (std::size_t index = 0; const auto [low, high] : band.ranges) {
+      Node& ends = ranges.set(ErrorBand::names.at(index++), Node::list());
+      for (const double end : {low, high}) ends.children.push_back(Node::scalar(fmt::format("{:.3g}", end)));
+    }
+    entry.set(name, measured_figure(std::move(ranges), fit,
                                     fmt::format("of runs whose {} was left out of the fit", name)));
   }
   entry.set("measured", std::move(measured));

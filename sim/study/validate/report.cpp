@@ -20,13 +20,13 @@ struct ColumnErrors {
 using ErrorsByColumn = std::map<std::string_view, ColumnErrors>;
 
 void tally(ErrorsByColumn& errors, const PredictedRow& row) {
-  for (const auto& [column, predicted, measured, factor] : row.figures) {
+  for (const auto& [column, predicted, measured, band] : row.figures) {
     if (!predicted || !measured) continue;
     const double ratio = *predicted / *measured;
     ColumnErrors& own = errors[column];
     own.ratios.push_back(ratio);
-    own.banded += factor ? 1 : 0;
-    own.within_band += std::max(ratio, 1 / ratio) <= factor ? 1 : 0;
+    own.banded += band ? 1 : 0;
+    own.within_band += band && band->low <= 1 / ratio && 1 / ratio <= band->high ? 1 : 0;
   }
 }
 
@@ -113,11 +113,11 @@ Json row_json(const PredictedRow& row) {
     return json;
   }
   json["measured"] = Json::object();
-  for (const auto& [name, predicted, measured, factor] : row.figures) {
+  for (const auto& [name, predicted, measured, band] : row.figures) {
     const std::string column{name};
     json["predicted"][column] = or_null(predicted);
     json["band90"][column] =
-        predicted && factor ? Json::array({*predicted / *factor, *predicted * *factor}) : Json();
+        predicted && band ? Json::array({*predicted * band->low, *predicted * band->high}) : Json();
     if (measured) json["measured"][column] = *measured;
   }
   json["unmodelled"] = row.unmodelled;

@@ -45,16 +45,17 @@ void predict_run(PredictedRow& found, const calibrate::RunScenarios& scenarios, 
   }
   for (const std::string_view column : serving_metrics) {
     if (column == "batch_ms" && !row.has(column)) continue;
-    const auto [value, factor] = calibrate::figure_of(summary, column);
-    found.figures.push_back({column, value, measured_in(row, column), factor});
+    const auto [value, band] = calibrate::figure_of(summary, column);
+    found.figures.push_back({column, value, measured_in(row, column), band});
   }
 }
 
 }  // namespace
 
 std::vector<PredictedRow> predict_rows(const std::vector<Measurement>& rows, const Catalog& catalog,
-                                       const calibrate::FitSettings& settings, const Experiment& experiment,
+                                       const calibrate::FitSettings& settings, Experiment experiment,
                                        bool keep_scenarios) {
+  experiment.options.intervals = false;
   std::vector<PredictedRow> found;
   std::vector<const Measurement*> timed;
   for (const Measurement& row : rows) {

@@ -13,7 +13,7 @@ struct PredictedFigure {
   std::string_view column;
   std::optional<double> predicted;
   std::optional<double> measured;
-  std::optional<double> band_factor;
+  std::optional<ErrorRange> band;
 };
 
 struct PredictedRow {
@@ -26,7 +26,7 @@ struct PredictedRow {
 };
 
 std::vector<PredictedRow> predict_rows(const std::vector<Measurement>& rows, const Catalog& catalog,
-                                       const calibrate::FitSettings& settings, const Experiment& experiment,
+                                       const calibrate::FitSettings& settings, Experiment experiment,
                                        bool keep_scenarios);
 
 std::string validation_report(const std::vector<PredictedRow>& rows);
