@@ -75,6 +75,7 @@ struct LlmSpec {
   SoftwareAge software;
   MeasuredKernels measured_kernels;
   bool two_batch_overlap = false;
+  bool cold_start = false;
   std::int64_t max_batch = 1;   ///< For each data rank.
   std::int64_t max_tokens = 1;  ///< In one micro-batch of one data rank.
   KvLayout layout;

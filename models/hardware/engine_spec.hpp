@@ -24,6 +24,7 @@ struct KernelSpeeds {
   double experts_widened = 1;  ///< Narrow weights that are multiplied in 16 bits.
   double expert_read = 1;
   double narrow_expert_read = 1;  ///< Multiplies that, for weights of under 8 bits.
+  double expert_rows = 1;         ///< Gathering their rows, gating them and summing the results.
   double elementwise = 1;
   double prompt_attention = 1;
   double decode_attention = 1;
@@ -48,16 +49,20 @@ struct FixedCosts {
 
 /// The host's work in each step.
 struct HostCosts {
-  double step_s = 0;  ///< With the devices idle, as are the next four.
+  double step_s = 0;  ///< With the devices idle, as are the next seven.
   double sequence_s = 0;
   double prefill_s = 0;    ///< In a step that has a prompt.
+  double prompt_s = 0;     ///< For each prompt in it.
+  double handoff_s = 0;    ///< For each prompt that any rank of a prefill replica hands off.
+  double first_use_s = 0;  ///< Once, after a cold start.
   double draft_s = 0;      ///< For each drafted token.
   double rank_sync_s = 0;  ///< Where data ranks step in lockstep.
   double schedule_s = 0;   ///< This and the next run beside the devices under asynchronous scheduling.
   double schedule_sequence_s = 0;
   double eager_launch_s = 0;      ///< For each kernel outside a CUDA graph.
   double eager_layer_s = 0;       ///< More for each layer of MLA there.
-  double eager_exposed = 0;       ///< The share of those two for which the devices wait.
+  double eager_sparse_s = 0;      ///< More again where it attends to an indexer's choice.
+  double eager_exposed = 0;       ///< The share of those three for which the devices wait.
   double piecewise_launch_s = 0;  ///< For each layer, under graphs that are split at attention.
 };
 
@@ -78,6 +83,11 @@ struct FrontEndSpec {
   double proxy_s = 0;               ///< What the proxy before pools adds to a request.
   std::int64_t stream_interval = 1;
   std::int64_t receive_interval = 1;
+
+  /// The time that each process takes for the chunks of one step.
+  [[nodiscard]] double sending_s(double streams) const {
+    return processes ? streams * chunk_s / (static_cast<double>(stream_interval) * *processes) : 0;
+  }
 };
 
 /// While others decode, prompts wait until every data rank has one, and they fill the step or stop coming.

@@ -15,8 +15,9 @@ EngineSpec engine_on(EngineSpec engine, const Runtime& runtime, double immaturit
   };
   const double slower = runtime.kernel_time * aged(runtime.kernel_gap);
   const double dearer = runtime.overhead_time * aged(runtime.overhead_gap);
-  for (const auto speed : {&Speeds::gemm, &Speeds::experts, &Speeds::expert_read, &Speeds::elementwise,
-                           &Speeds::prompt_attention, &Speeds::decode_attention, &Speeds::recurrence})
+  for (const auto speed :
+       {&Speeds::gemm, &Speeds::experts, &Speeds::expert_read, &Speeds::expert_rows, &Speeds::elementwise,
+        &Speeds::prompt_attention, &Speeds::decode_attention, &Speeds::recurrence})
     engine.speeds.*speed *= runtime.speeds.*speed / slower;
   // These multiply one of those above.
   for (const auto speed :
@@ -37,12 +38,14 @@ EngineSpec engine_on(EngineSpec engine, const Runtime& runtime, double immaturit
   engine.collective_wait_s = (engine.collective_wait_s + runtime.collective_wait_s) * dearer;
 
   HostCosts& host = engine.host;
+  host.eager_sparse_s += runtime.eager_sparse_s * newer;
   for (const auto cost :
-       {&HostCosts::step_s, &HostCosts::sequence_s, &HostCosts::prefill_s, &HostCosts::draft_s,
-        &HostCosts::rank_sync_s, &HostCosts::schedule_s, &HostCosts::schedule_sequence_s})
+       {&HostCosts::step_s, &HostCosts::sequence_s, &HostCosts::prefill_s, &HostCosts::prompt_s,
+        &HostCosts::handoff_s, &HostCosts::first_use_s, &HostCosts::draft_s, &HostCosts::rank_sync_s,
+        &HostCosts::schedule_s, &HostCosts::schedule_sequence_s})
     host.*cost /= core_speed;
-  for (const auto cost :
-       {&HostCosts::eager_launch_s, &HostCosts::eager_layer_s, &HostCosts::piecewise_launch_s})
+  for (const auto cost : {&HostCosts::eager_launch_s, &HostCosts::eager_layer_s, &HostCosts::eager_sparse_s,
+                          &HostCosts::piecewise_launch_s})
     host.*cost *= runtime.launch_cost / core_speed;
   for (const auto cost : {&FrontEndSpec::request_s, &FrontEndSpec::token_s, &FrontEndSpec::chunk_s})
     engine.front_end.*cost /= core_speed;

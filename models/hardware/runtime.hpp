@@ -29,9 +29,10 @@ struct Runtime {
   double overhead_time = 1;
   double sparse_time = 1;
   KernelSpeeds speeds;
-  FixedCosts fixed;              ///< Its `kernel_share` multiplies the engine's, and its times add to them.
-  double launch_cost = 1;        ///< Multiplies the host's time to launch kernels.
-  double collective_wait_s = 0;  ///< Adds to the engine's.
+  FixedCosts fixed;           ///< Its `kernel_share` multiplies the engine's, and its times add to them.
+  double launch_cost = 1;     ///< Multiplies the host's time to launch kernels.
+  double eager_sparse_s = 0;  ///< These two add to the engine's.
+  double collective_wait_s = 0;
 
   /// The share of the gaps that is left at that date.
   [[nodiscard]] double immaturity(Date date) const;

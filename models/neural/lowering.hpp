@@ -131,6 +131,7 @@ class Lowering {
   /// How many kernels a pass runs in its layers.
   [[nodiscard]] double launches() const { return launches_.kernels; }
   [[nodiscard]] double latent_layers() const { return launches_.latent; }
+  [[nodiscard]] double sparse_layers() const { return launches_.sparse; }
   [[nodiscard]] double layer_count() const { return layers_; }
   /// Under tensor parallelism.
   [[nodiscard]] double all_reduces() const { return all_reduces_; }

@@ -19,6 +19,8 @@ struct WeightFormat {
         activations{precision} {}
 
   [[nodiscard]] constexpr double bytes() const { return bits / 8; }
+  /// FP8 with a scale for each block. One for a whole matrix or row adds next to nothing to its 8 bits.
+  [[nodiscard]] constexpr bool has_block_scales() const { return bits > 8.001 && bits < 16; }
   friend bool operator==(const WeightFormat&, const WeightFormat&) = default;
 
   Precision precision;

@@ -191,12 +191,10 @@ Duration Deployment::relay_time(const RoutedRequest& request) {
   Fleet& fleet = *request.routing.fleet;
   const LlmSpec& llm = *fleet.spec().llm();
   const FrontEndSpec& front_end = llm.engine.front_end;
-  if (!front_end.processes) return Duration::from_seconds(front_end.relay_s + front_end.chunk_s);
   const double streams =
       std::min(real(fleet.replicas().roster().outstanding(request.replica)) / real(llm.shard.data),
                real(llm.lane_batch()));
-  const double chunks = streams / (real(front_end.stream_interval) * *front_end.processes);
-  return Duration::from_seconds(front_end.relay_s + front_end.chunk_s * (1 + chunks / 2));
+  return Duration::from_seconds(front_end.relay_s + front_end.chunk_s + front_end.sending_s(streams) / 2);
 }
 
 void Deployment::on_first_token(RoutedRequest& request) {

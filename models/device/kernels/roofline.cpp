@@ -17,9 +17,6 @@ double padding_rows(double rows, const Architecture& architecture) {
   return (architecture.matrix_rows + largest_tile * rows / (rows + largest_tile)) / 2;
 }
 
-/// One scale for a whole matrix or row adds next to nothing to its 8 bits.
-bool has_block_scales(const WeightFormat& format) { return format.bits > 8.001; }
-
 class Roofline final : public KernelModel {
  public:
   Roofline(const DeviceSpec& device, const EngineSpec& engine)
@@ -57,8 +54,11 @@ class Roofline final : public KernelModel {
   }
 
   [[nodiscard]] KernelTime time_of(const op::Elementwise& op) const {
-    return {op.kernels * unfused_share * kernel_s_,
-            reading(read_seconds(*device_, op.moved) / speeds_.elementwise, op.moved)};
+    return passes(op.kernels, op.moved, speeds_.elementwise);
+  }
+
+  [[nodiscard]] KernelTime passes(double kernels, Bytes moved, double speed) const {
+    return {kernels * unfused_share * kernel_s_, reading(read_seconds(*device_, moved) / speed, moved)};
   }
 
   [[nodiscard]] KernelTime time_of(const op::Gemm& op) const {
@@ -94,7 +94,7 @@ class Roofline final : public KernelModel {
     const Bytes moved{rows *
                       (op.up.inputs * width + 2 * (op.up.outputs + op.down.inputs + 2 * op.down.outputs))};
     return overlap(multiplying_s, reading(read_seconds(*device_, read) / read_speed, read)) +
-           time_of(op::Elementwise{small_expert_kernels, moved}) +
+           passes(small_expert_kernels, moved, speeds_.expert_rows) +
            KernelTime{2 * kernel_s_ + fixed_.experts_s, 0, Flops{2 * weights * rows} / peak};
   }
 
@@ -140,7 +140,7 @@ class Roofline final : public KernelModel {
 
   [[nodiscard]] double gemm_speed_in(const WeightFormat& format) const {
     const double width = element_bytes(format.activations);
-    if (width == 1) return has_block_scales(format) ? speeds_.gemm_block : speeds_.gemm_8bit;
+    if (width == 1) return format.has_block_scales() ? speeds_.gemm_block : speeds_.gemm_8bit;
     return width < 1 ? speeds_.gemm_4bit : 1;
   }
 

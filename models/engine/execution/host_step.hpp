@@ -25,8 +25,9 @@ inline std::int64_t graph_batch(const CudaGraphs& graphs, std::int64_t sequences
 struct HostLoad {
   std::int64_t sequences = 0;
   std::int64_t tokens = 0;
+  std::int64_t prompts = 0;
+  std::int64_t handoffs = 0;  ///< Of all the data ranks.
   bool decodes = false;
-  bool prefills = false;
   bool whole_graph = false;
 };
 
@@ -39,25 +40,22 @@ inline HostTime host_time(const LlmSpec& spec, const Lowering& pass, const HostL
   const EngineSpec& engine = spec.engine;
   const HostCosts& host = engine.host;
   const double sequences = real(load.sequences);
-  HostTime time{host.step_s + sequences * host.sequence_s + (load.prefills ? host.prefill_s : 0) +
+  HostTime time{host.step_s + sequences * host.sequence_s + (load.prompts > 0 ? host.prefill_s : 0) +
+                real(load.prompts) * host.prompt_s + real(load.handoffs) * host.handoff_s +
                 (load.decodes ? real(spec.speculation.tokens) * host.draft_s : 0) +
                 (spec.shard.exchanges_tokens() ? host.rank_sync_s : 0)};
   if (!load.whole_graph && load.tokens <= engine.graphs.prefill_tokens) {
     time.overlapped_s = pass.layer_count() * host.piecewise_launch_s;
   } else if (!load.whole_graph) {
-    const double launching_s =
-        pass.launches() * host.eager_launch_s + pass.latent_layers() * host.eager_layer_s;
+    const double launching_s = pass.launches() * host.eager_launch_s +
+                               pass.latent_layers() * host.eager_layer_s +
+                               pass.sparse_layers() * host.eager_sparse_s;
     time.exposed_s += launching_s * host.eager_exposed;
     time.overlapped_s = launching_s * (1 - host.eager_exposed);
   }
   (engine.async_scheduling ? time.overlapped_s : time.exposed_s) +=
       host.schedule_s + sequences * host.schedule_sequence_s;
-  const FrontEndSpec& front_end = engine.front_end;
-  if (front_end.processes) {
-    time.overlapped_s =
-        std::max(time.overlapped_s,
-                 sequences * front_end.chunk_s / (real(front_end.stream_interval) * *front_end.processes));
-  }
+  time.overlapped_s = std::max(time.overlapped_s, engine.front_end.sending_s(sequences));
   return time;
 }
 

@@ -52,6 +52,7 @@ StepKernels::StepKernels(const ReplicaSpec& spec)
 LlmStepModel::LlmStepModel(const ReplicaSpec& spec, StepKernels& kernels, const Site& site,
                            Channels& channels)
     : spec_{spec.llm()},
+      hands_off_{spec.role == Role::prefill},
       kernels_{&kernels.model},
       drafter_{kernels.drafter ? &*kernels.drafter : nullptr},
       token_{real(spec_->shard.shape.hidden) * element_bytes(spec_->shard.wide())},
@@ -152,9 +153,15 @@ StepCost LlmStepModel::work_out(std::int64_t decoding, std::span<const Chunk> ch
   if (batch.in_halves && batch.has_prefill) kernels.compute += lost_to_exchanges(kernels.total());
   if (weights_) ops_.push_back(weights_->reads(step_weights_));
 
-  const HostTime host =
-      host_time(*spec_, kernels_->lowering(),
-                {decoding + std::ssize(chunks), batch.tokens, decoding > 0, prefills(chunks), graph > 0});
+  const HostTime host = host_time(
+      *spec_, kernels_->lowering(),
+      {.sequences = decoding + std::ssize(chunks),
+       .tokens = batch.tokens,
+       .prompts = std::ranges::count_if(chunks, [](const Chunk& chunk) { return chunk.tokens > 1; }),
+       // The ranks that have prompts are taken to end as many as this one.
+       .handoffs = hands_off_ && prompt > 0 ? ending * (prompt + others.tokens) / prompt : 0,
+       .decodes = decoding > 0,
+       .whole_graph = graph > 0});
   ops_.push_back({{.host = Duration::from_seconds(host.exposed_s),
                    .compute = Duration::from_seconds(kernels.compute),
                    .memory = Duration::from_seconds(kernels.memory)}});

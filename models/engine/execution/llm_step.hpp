@@ -118,6 +118,7 @@ class LlmStepModel {
   [[nodiscard]] KernelTime add_drafting(const Batch& batch, std::span<const Chunk> chunks);
 
   const LlmSpec* spec_;
+  bool hands_off_;
   LlmKernels* kernels_;
   LlmKernels* drafter_;       ///< Null unless a layer drafts.
   std::vector<TimedOp> ops_;  ///< Of the step that is being worked out.

@@ -32,6 +32,8 @@ Lockstep::Lockstep(const ReplicaSpec& spec, const Site& site, const Channels& ch
       clock_{site, channels, *this},
       hold_{spec.role == Role::whole ? spec.llm()->engine.prefill_hold : PrefillHoldSpec{}},
       receive_interval_{spec.llm()->engine.front_end.receive_interval},
+      first_use_stall_{
+          Duration::from_seconds(spec.llm()->cold_start ? spec.llm()->engine.host.first_use_s : 0)},
       plans_ahead_{spec.llm()->engine.async_scheduling},
       one_of_many_{site.topology->nodes.size() > groups_in_a_cache * site.devices.size()},
       first_batch_{lanes.front().lane().decoding.get()} {}
@@ -163,6 +165,7 @@ void Lockstep::start(std::int64_t steps) {
       }
     }
   }
+  if (all_.prefill) its_cost.fixed.host += std::exchange(first_use_stall_, {});
   clock_.start(its_cost, slowest->context(), slowest->growth(), is_line ? steps : 1);
 }
 

@@ -63,6 +63,7 @@ class Lockstep final : private StepListener {
   std::int64_t decode_tokens_ = 0;            ///< Its tokens that are not of prompts.
   PrefillHold hold_;
   std::int64_t receive_interval_;
+  Duration first_use_stall_;  ///< Until the first step with a prompt has taken it.
   bool plans_ahead_;
   bool has_staged_ = false;
   std::int64_t steps_ = 0;

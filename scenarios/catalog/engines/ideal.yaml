@@ -32,3 +32,7 @@ eager_latent_layer: {value: 0 s, status: estimated, range: [0 s, 0 s], source: B
 collective_wait: {value: 0 s, status: estimated, range: [0 s, 0 s], source: By definition}
 expert_read_speed: {value: 100%, status: estimated, range: [100%, 100%], source: By definition}
 elementwise_speed: {value: 100%, status: estimated, range: [100%, 100%], source: By definition}
+expert_row_speed: {value: 100%, status: estimated, range: [100%, 100%], source: By definition}
+prompt_overhead: {value: 0 s, status: estimated, range: [0 s, 0 s], source: By definition}
+handoff_host_overhead: {value: 0 s, status: estimated, range: [0 s, 0 s], source: By definition}
+first_use_stall: {value: 0 s, status: estimated, range: [0 s, 0 s], source: By definition}

@@ -22,3 +22,5 @@ schedule_overhead: {value: 0 s, status: estimated, range: [0 s, 0 s], source: Wi
 schedule_per_sequence: {value: 0 s, status: estimated, range: [0 s, 0 s], source: Within its other overheads}
 eager_latent_layer: {value: 0 s, status: estimated, range: [0 s, 0 s], source: Within its other overheads}
 collective_wait: {value: 0 s, status: estimated, range: [0 s, 0 s], source: Within its other overheads}
+prompt_overhead: {value: 0 s, status: estimated, range: [0 s, 0 s], source: Within its other overheads}
+first_use_stall: {value: 0 s, status: estimated, range: [0 s, 0 s], source: Its kernels are compiled ahead of time}

@@ -19,8 +19,8 @@ namespace {
 
 using enum Dimension;
 
-constexpr std::array llm_keys{"kv_cache", "speculation", "exchange", "decode_exchange",
-                              "software", "runtime",     "overlap",  "kernel_times"};
+constexpr std::array llm_keys{"kv_cache", "speculation", "exchange",     "decode_exchange", "software",
+                              "runtime",  "overlap",     "kernel_times", "cold_start"};
 
 bool is_server(const Node& model) {
   return model.find("service_time") != nullptr || model.find("batch_times") != nullptr;
@@ -271,6 +271,9 @@ const Section& deployment_section() {
        key::choice("overlap", {"none", "two_batch"}, "none",
                    "Whether an LLM's step runs as two halves, each exchanging tokens while the other "
                    "computes. No engine does by default."),
+       key::flag(
+           "cold_start", "false",
+           "Whether an LLM's replicas have served nothing yet, and so pay the engine's `first_use_stall`."),
        key::quantity("replicas", count, one_to(100'000), "1", "Copies of the model."),
        key::quantity(
            "spares", count, {0, true, 100'000}, "0",

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
+#include "sim/core/text.hpp"
 #include "sim/input/deployment/engine_keys.hpp"
 #include "sim/input/values/date.hpp"
 #include "sim/input/values/entry_keys.hpp"
+#include "sim/input/yaml/merge.hpp"
 
 namespace racksim {
 namespace {
@@ -25,7 +29,8 @@ std::vector<Field> cases_of(const Field& engine) {
 }
 
 /// Every condition is read, so that a bad one is an error whatever the use.
-bool case_holds(const Field& when, const EngineUse& use, const Catalog& catalog) {
+bool case_holds(const Field& when, const EngineUse& use, std::string_view moe_backend,
+                const Catalog& catalog) {
   MapReader map{when, engine_condition_section()};
   const std::vector<std::string> architectures =
       read_entry_names(map, "architectures", catalog, "architectures");
@@ -37,8 +42,26 @@ bool case_holds(const Field& when, const EngineUse& use, const Catalog& catalog)
       memory < map.number_if_given("memory_below").value_or(HUGE_VAL),
       !before || (use.release && *use.release < *before),
       !map.has("speculation") || map.flag("speculation") == use.speculates,
-      !map.has("data_parallel") || map.flag("data_parallel") == use.data_parallel};
+      !map.has("data_parallel") || map.flag("data_parallel") == use.data_parallel,
+      !map.has("block_scales") || map.flag("block_scales") == use.block_scales,
+      !map.has("moe_backend") || lower_case(map.field("moe_backend").text()) == moe_backend};
   return std::ranges::all_of(met, std::identity{});
+}
+
+/// Empty for the engine's usual one. Any other must have a case, or naming it would change nothing.
+std::string moe_backend_of(const Field& engine) {
+  MapReader map{engine, engine_section()};
+  if (!map.has("moe_backend")) return "";
+  std::vector<std::string> known;
+  for (const Field& each : cases_of(engine)) {
+    if (const Node* name = find_path(*each.node, "when.moe_backend")) known.push_back(lower_case(name->text));
+  }
+  std::string backend = lower_case(map.field("moe_backend").text());
+  if (known.empty()) map.field("moe_backend").fail("this engine has figures for only its usual backend");
+  if (std::ranges::count(known, backend) == 0)
+    map.field("moe_backend")
+        .fail(fmt::format("this engine has no figures for '{}'; {}", backend, suggest(backend, known)));
+  return backend;
 }
 
 /// Whether or not it will hold.
@@ -63,13 +86,15 @@ EngineSpec read_engine(const Field& field, const Catalog& catalog) {
 }
 
 EngineSpec apply_engine_cases(const Field& field, const EngineUse& use, const Catalog& catalog) {
+  const std::string moe_backend = moe_backend_of(field);
   std::vector<Node> changes;
   for (const Field& each : cases_of(field)) {
     MapReader map{each, engine_case_section()};
-    if (case_holds(map.field("when"), use, catalog))
+    if (case_holds(map.field("when"), use, moe_backend, catalog))
       std::ranges::copy(map.field("set").node->children, std::back_inserter(changes));
   }
   field.node->erase("cases");
+  field.node->erase("moe_backend");
   for (const Node& change : changes) field.node->set(change.key, change);
   const Node* base = field.node->find("base");
   return read_engine_keys(field, base != nullptr && base->is_scalar() ? base->text : "custom", catalog);
@@ -101,7 +126,10 @@ const Section& engine_section() {
         {base_key(), calibrated_on_key(),
          key::nested("cases", no_default,
                      "Named changes to the keys below for some devices, releases or layouts, applied in "
-                     "order. A key that you write outranks those of the base's cases.")}};
+                     "order. A key that you write outranks those of the base's cases."),
+         key::text("moe_backend", no_default,
+                   "A library of expert kernels that one of its cases names, such as TensorRT-LLM's "
+                   "`trtllm`; by default its usual one.")}};
     std::ranges::copy(declarations_of(engine_keys(unused)), std::back_inserter(made.keys));
     return made;
   }();
@@ -125,7 +153,9 @@ const Section& engine_condition_section() {
        key::quantity("memory_below", Dimension::size, positive, no_default, "It has less than this."),
        key::text("before", no_default, "The deployment's `software` is a date before this one."),
        key::flag("speculation", no_default, "The deployment speculates, or does not."),
-       key::flag("data_parallel", no_default, "It has experts and several data ranks, or has not.")}};
+       key::flag("data_parallel", no_default, "It has experts and several data ranks, or has not."),
+       key::flag("block_scales", no_default, "Its weights are FP8 with a scale for each block, or are not."),
+       key::text("moe_backend", no_default, "The engine's key of this name has this value.")}};
   return section;
 }
 

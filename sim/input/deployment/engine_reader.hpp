@@ -20,6 +20,7 @@ struct EngineUse {
   std::optional<Date> release;  ///< The newest, without one.
   bool speculates = false;
   bool data_parallel = false;
+  bool block_scales = false;
 };
 
 /// `field` has been through `read_engine`. Its cases are gone afterwards, and their values are in its keys.

@@ -107,12 +107,15 @@ void read_software(DeploymentDraft& draft, const Topology& topology, Context& co
   const DeviceSpec& device = *draft.spec.device;
   MapReader map{draft.field, deployment_section()};
   const Software software = read_software_key(map);
-  llm.engine = llm.stated_engine = apply_engine_cases(
-      map.field("engine"), {&device, software.date, llm.speculation.tokens > 0, llm.shard.exchanges_tokens()},
-      *context.catalog);
+  llm.engine = llm.stated_engine =
+      apply_engine_cases(map.field("engine"),
+                         {&device, software.date, llm.speculation.tokens > 0, llm.shard.exchanges_tokens(),
+                          llm.shard.weights.has_block_scales()},
+                         *context.catalog);
   put_on_runtime(map, software, device, core_speed_in(topology), llm, context);
   read_limits(map, llm);
   read_overlap(map, llm, context);
+  llm.cold_start = map.flag("cold_start");
   if (map.has("kernel_times")) read_kernel_times(map.field("kernel_times"), device, llm, context);
 }
 

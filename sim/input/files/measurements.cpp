@@ -114,7 +114,8 @@ std::vector<Column> own_columns(MeasurementKind kind) {
                               {"memory_fraction", share, false},
                               {"prefill_memory_fraction", share, false},
                               {"spec_accept_length", amount, false},
-                              {"prefix_cache", flag, false}};
+                              {"prefix_cache", flag, false},
+                              {"cold_start", flag, false}};
   for (const char* name : {"run_id", "group", "date", "model", "checkpoint", "weights", "kv", "engine",
                            "engine_version", "speculation", "flags", "prefill_flags"})
     columns.push_back({name, word, false});

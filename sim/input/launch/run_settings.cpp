@@ -124,11 +124,6 @@ Node pool_of(const Measurement& row, const std::string& prefix, const LlmShape& 
   // TensorRT-LLM's recipes for pools list a graph for every batch size, and a table of flags drops lists.
   if (setting.engine == "trtllm" && row.has("prefill_replicas") && row.has(prefix + "max_batch"))
     put_path(pool, "engine.graph_max_batch", number_node(row.number(prefix + "max_batch"), row));
-  // SGLang counts its interval in tokens, and racksim in steps.
-  if (setting.engine == "sglang" && row.has(prefix + "stream_interval") && row.has("spec_accept_length")) {
-    put_path(pool, "engine.stream_interval",
-             number_node(std::ceil(row.number("stream_interval") / row.number("spec_accept_length")), row));
-  }
   const std::string column = prefix + "flags";
   std::ranges::copy(
       apply_launch_flags(row.has(column) ? row.word(column) : "", setting, row.origin_of(column), pool),
@@ -199,6 +194,10 @@ RunSettings run_settings(const Measurement& row, const std::string& deployment, 
     set(deployment + ".precision", precision_of(row, shape));
   if (complete || row.has("engine")) set(deployment + ".engine", engine_of(row));
   if (row.has("date")) set(deployment + ".software", word("date"));
+  // A benchmark mostly has a server that was started for it.
+  if (complete || row.has("cold_start"))
+    set(deployment + ".cold_start",
+        Node::scalar(row.number_or("cold_start", 1) == 1 ? "true" : "false", row.origin));
   if (row.has("prefix_cache"))
     set(deployment + ".kv_cache.prefix_cache",
         Node::scalar(row.number("prefix_cache") == 1 ? "true" : "false", row.origin));
