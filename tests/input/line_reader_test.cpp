@@ -42,6 +42,16 @@ TEST_CASE("UTF-8 and Latin-1 are told apart however late their first letter come
   CHECK(lines_of(ascii + "\n\xc2\xb5\n\xe9t\xe9") == Lines{ascii, "\u00b5", "\u00e9t\u00e9"});
 }
 
+TEST_CASE("a Latin-1 letter that could begin a UTF-8 one is kept at the end of a line") {
+  CHECK(lines_of("caf\xe9\nna\xc2") == Lines{"caf\u00e9", "na\u00c2"});
+}
+
+TEST_CASE("UTF-16 needs no byte-order mark, whatever it starts with") {
+  for (const std::string start : {"\r\n", "\t\t", "# "})
+    CHECK(lines_of(as_utf16(start + "a,b").substr(2)) == lines_of(start + "a,b"));
+  CHECK(lines_of("\x2d\x4e,\0b\0"sv) == Lines{"\u4e2d,b"});
+}
+
 TEST_CASE("a line end or a character may straddle two reads") {
   // The reader takes 65,536 bytes at a time.
   const std::string first(65'535, 'a');
@@ -55,6 +65,8 @@ TEST_CASE("what is not text is refused by name") {
   CHECK(refusal("\x1f\x8b\x08") == "t.txt: this is a gzip file; unpack it first");
   CHECK(refusal("PK\x03\x04") == Holding{"workbook"});
   CHECK(refusal("one\ntw\0o"sv) == Holding{"t.txt:2: this is not text"});
+  CHECK(refusal("\0\0\0\0\0\0"sv) == Holding{"t.txt:1: this is not text"});
+  CHECK(refusal("a\n\xf5\x80\x80\x80") == "t.txt:2: this is not valid UTF-8");
   CHECK(refusal(as_utf16("ab") + "c") == Holding{"middle of a character"});
   CHECK(refusal(as_utf16("a\nb").append("\x00\xde\x63\x00"sv)) == "t.txt:2: this is not valid UTF-16");
   CHECK(refusal(std::string(2U << 20U, 'a')) == "t.txt:1: this line is longer than 1 MiB");

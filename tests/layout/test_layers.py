@@ -19,7 +19,9 @@ LIBRARIES = {
     "iconv.h": "Iconv::",
     "nlohmann/": "nlohmann_json::",
     "pugixml.hpp": "pugixml::",
-    "utf8.h": "racksim::utf8",
+    "unicode/": "ICU::",
+    "uniconv.h": "Unistring::",
+    "unistr.h": "Unistring::",
     "yaml-cpp/": "racksim::yaml",
 }
 STANDARD_OR_SYSTEM = re.compile(r"[a-z_]+|(sys/)?[a-z]+\.h")

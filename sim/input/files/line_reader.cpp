@@ -4,18 +4,22 @@
 #include <array>
 #include <cerrno>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <functional>
 #include <limits>
 #include <numeric>
+#include <span>
 #include <sstream>
 #include <system_error>
 #include <utility>
 
 #include <fmt/core.h>
 #include <iconv.h>
-#include <utf8.h>
+#include <unicode/ucsdet.h>
+#include <uniconv.h>
+#include <unistr.h>
 
 #include "sim/core/text.hpp"
 
@@ -54,14 +58,26 @@ std::unique_ptr<std::istream> open_file(const std::filesystem::path& file, const
   return stream;
 }
 
-std::string valid_utf8(std::string_view text) {
-  // Files that were joined have a byte-order mark on a later line too.
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  std::string valid;
-  for (std::size_t bad = 0; (bad = utf8::find_invalid(text)) != std::string_view::npos;
-       text.remove_prefix(bad + 1))
-    utf8::append(static_cast<unsigned char>(text[bad]), valid.append(text, 0, bad));
-  return valid.append(text);
+/// ICU's name for the kind of UTF-16 that the text is in; empty for any other text.
+std::string utf16_name(std::string_view start) {
+  // ICU gives any bytes 10 as UTF-16, and text with one stray zero byte 20.
+  constexpr int least_confidence = 30;
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUCharsetDetectorPointer detector{ucsdet_open(&status)};
+  // Its verdict on UTF-16 rests on the first 30 bytes, and more would only cost time.
+  ucsdet_setText(detector.getAlias(), start.data(), std::min(30, static_cast<int>(start.size())), &status);
+  int count = 0;
+  const UCharsetMatch** best_first = ucsdet_detectAll(detector.getAlias(), &count, &status);
+  for (const UCharsetMatch* match : std::span(best_first, static_cast<std::size_t>(count))) {
+    const std::string_view name = ucsdet_getName(match, &status);
+    if (name.starts_with("UTF-16") && ucsdet_getConfidence(match, &status) >= least_confidence)
+      return std::string{name};
+  }
+  return {};
+}
+
+bool is_ascii(std::string_view text) {
+  return (std::reduce(text.begin(), text.end(), char{}, std::bit_or<char>{}) & 0x80) == 0;
 }
 
 }  // namespace
@@ -82,7 +98,6 @@ std::string_view LineReader::beginning() {
 bool LineReader::read(std::string& line) {
   line.clear();
   bool ended = false;
-  bool ascii = true;
   while (!ended && (position_ < decoded_.size() || refill())) {
     const std::string_view rest = std::string_view{decoded_}.substr(position_);
     if (std::exchange(after_carriage_return_, false) && rest.front() == '\n') {
@@ -91,7 +106,6 @@ bool LineReader::read(std::string& line) {
     }
     const std::size_t length = std::strcspn(&decoded_[position_], "\r\n");  // Stops at a zero byte too.
     line += rest.substr(0, length);
-    ascii = ascii && decoded_is_ascii_;
     if (line.size() > longest_line_)
       fail(fmt::format("this line is longer than {} MiB", longest_line_ >> 20U));
     ended = length < rest.size();
@@ -100,7 +114,7 @@ bool LineReader::read(std::string& line) {
     position_ += length + (ended ? 1 : 0);
   }
   if (!ended && line.empty()) return false;
-  if (!ascii) line = valid_utf8(line);
+  if (!is_ascii(line)) decode_line(line);
   if (line_number_ == std::numeric_limits<int>::max() - 1) fail("the file has too many lines");
   ++line_number_;
   return true;
@@ -123,8 +137,6 @@ bool LineReader::refill() {
     }
   }
   if (decoded_.empty() && !undecoded_.empty()) fail("the UTF-16 text ends in the middle of a character");
-  decoded_is_ascii_ =
-      (std::reduce(decoded_.begin(), decoded_.end(), char{}, std::bit_or<char>{}) & 0x80) == 0;
   return !decoded_.empty();
 }
 
@@ -133,11 +145,9 @@ void LineReader::look_at_start() {
   for (const auto& [first_bytes, problem] : foreign_files) {
     if (start.starts_with(first_bytes)) throw InputError{{.file = name_}, problem};
   }
-  // Without a byte-order mark, the zero half of the first letter shows the byte order.
-  const bool half_zero = start.size() >= 2 && (start[0] == '\0') != (start[1] == '\0');
-  if (!half_zero && !start.starts_with("\xff\xfe") && !start.starts_with("\xfe\xff")) return;
-  iconv_t converter =
-      iconv_open("UTF-8", start[0] == '\0' || start.starts_with("\xfe\xff") ? "UTF-16BE" : "UTF-16LE");
+  const std::string encoding = utf16_name(start);
+  if (encoding.empty()) return;
+  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<std::intptr_t>(converter) == -1)
     throw EnvironmentError{"iconv cannot decode UTF-16 here"};
   from_utf16_.reset(converter, iconv_close);
@@ -155,6 +165,21 @@ void LineReader::decode_utf16() {
   if (errno == EILSEQ && room == decoded_.size()) fail("this is not valid UTF-16");
   decoded_.resize(decoded_.size() - room);
   undecoded_.erase(0, undecoded_.size() - left);
+}
+
+void LineReader::decode_line(std::string& line) const {
+  // Files that were joined have a byte-order mark on a later line too.
+  if (line.starts_with("\ufeff")) line.erase(0, 3);
+  line += '\n';  // libunistring would drop a last Latin-1 letter as an unfinished UTF-8 one.
+  std::size_t size = 0;
+  const std::unique_ptr<std::uint8_t, void (*)(void*)> text{
+      u8_conv_from_encoding("autodetect_utf8", iconveh_error, line.data(), line.size(), nullptr, nullptr,
+                            &size),
+      std::free};
+  if (!text) throw EnvironmentError{fmt::format("decoding '{}' failed", name_)};
+  // It lets numbers beyond Unicode's last character through.
+  if (u8_check(text.get(), size) != nullptr) fail("this is not valid UTF-8");
+  line.assign(text.get(), text.get() + size - 1);
 }
 
 void LineReader::fail(std::string_view problem) const {

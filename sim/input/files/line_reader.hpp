@@ -1,6 +1,7 @@
 // Text as editors and spreadsheets save it, handed out as lines of UTF-8, in constant memory.
 // Reads UTF-8 and UTF-16 with or without a byte-order mark, and lines that end in LF, CRLF or CR.
-// A byte that is not valid UTF-8 is taken as Latin-1. Compressed and binary files are refused by name.
+// ICU recognises UTF-16, and libunistring tells UTF-8 from Latin-1 line by line. Compressed and binary files
+// are refused by name.
 #pragma once
 
 #include <cstddef>
@@ -36,6 +37,7 @@ class LineReader {
   bool refill();
   void look_at_start();
   void decode_utf16();
+  void decode_line(std::string& line) const;
   [[noreturn]] void fail(std::string_view problem) const;
 
   std::unique_ptr<std::istream> stream_;
@@ -45,7 +47,6 @@ class LineReader {
   bool started_ = false;
   std::string undecoded_;
   std::string decoded_;
-  bool decoded_is_ascii_ = false;
   std::size_t position_ = 0;  ///< In `decoded_`.
   int line_number_ = 0;
   bool after_carriage_return_ = false;

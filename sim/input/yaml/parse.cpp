@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <charconv>
 #include <sstream>
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
@@ -62,28 +62,18 @@ void refuse_runaway_brackets(std::string_view text, const std::string& file_name
   }
 }
 
-/// The UTF-16 half that an escape such as `\ud83d` at the start of `text` gives; 0 for anything else.
-unsigned escaped_half(std::string_view text) {
-  unsigned half = 0;
-  if (text.size() >= 6 && text.starts_with("\\u"))
-    std::from_chars(text.data() + 2, text.data() + 6, half, 16);
-  return half;
-}
-
-/// JSON writes a rare character as two escapes, which yaml-cpp refuses. YAML has one escape for it.
-std::string with_yaml_escapes(std::string_view json) {
+/// JSON writes a rare character as two escapes, neither valid alone, which yaml-cpp refuses.
+std::string with_pairs_decoded(std::string_view json) {
+  const auto letters = [&](std::size_t length) {
+    return nlohmann::json::parse(fmt::format("\"{}\"", json.substr(0, length)), nullptr,
+                                 /*allow_exceptions=*/false);
+  };
   std::string yaml;
   while (!json.empty()) {
-    const unsigned high = escaped_half(json);
-    const unsigned low = (high & 0xfc00U) == 0xd800 ? escaped_half(json.substr(6)) : 0;
-    if ((low & 0xfc00U) == 0xdc00) {
-      yaml += fmt::format("\\U{:08x}", 0x10000 + ((high & 0x3ffU) << 10U) + (low & 0x3ffU));
-      json.remove_prefix(12);
-    } else {
-      const std::string_view piece = json.substr(0, json.starts_with('\\') ? 2 : 1);
-      yaml += piece;
-      json.remove_prefix(piece.size());
-    }
+    const bool is_pair = json.starts_with("\\u") && !letters(6).is_string() && letters(12).is_string();
+    const std::string_view piece = json.substr(0, is_pair ? 12 : json.starts_with('\\') ? 2 : 1);
+    yaml += is_pair ? letters(12).get<std::string>() : piece;
+    json.remove_prefix(piece.size());
   }
   return yaml;
 }
@@ -127,7 +117,7 @@ InputError explained(const YAML::Exception& error, std::string_view text, const 
 
 Node parse(LineReader lines, const std::filesystem::path& folder) {
   std::string text = read_all(lines);
-  if (trimmed(text).starts_with('{')) text = with_yaml_escapes(text);
+  if (trimmed(text).starts_with('{')) text = with_pairs_decoded(text);
   refuse_runaway_brackets(text, lines.name());
   TreeBuilder builder{text, lines.name(), folder};
   // yaml-cpp 0.7 overlooks an unclosed quote if the text ends with a line end, so end with a comment.
