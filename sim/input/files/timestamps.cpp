@@ -1,13 +1,13 @@
 #include "sim/input/files/timestamps.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cstdlib>
 #include <ctime>
 
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
+#include "sim/input/values/date.hpp"
 
 namespace racksim {
 namespace {
@@ -17,13 +17,6 @@ constexpr std::string_view no_timestamp = "is not a date and time, such as 2024-
 constexpr std::string_view no_time_of_day = "is not a time of day";
 // A spreadsheet's default format drops the seconds, which would bunch a minute's requests together.
 constexpr std::string_view no_seconds = "has no seconds; save the times in full, as 2024-05-12 18:15:46.68";
-
-/// Nothing unless the whole of `text` fits the format.
-std::optional<std::tm> read_as(const std::string& text, const char* format) {
-  std::tm fields{};
-  return strptime(text.c_str(), format, &fields) == text.c_str() + text.size() ? std::optional{fields}
-                                                                               : std::nullopt;
-}
 
 /// `Nov. 16, 2023, ` as `Nov/16/2023`, so that few formats cover every spelling.
 std::string with_slashes(std::string_view date) {
@@ -40,10 +33,11 @@ WideInt zone_offset(std::string zone, const CsvCell& cell) {
   if (zone == "z" || zone == "utc" || zone == "gmt") return 0;
   if (zone.starts_with("utc") || zone.starts_with("gmt")) zone.erase(0, 3);
   if (zone.size() == 2 || zone.find(':') == 2) zone.insert(1, 1, '0');  // %z wants +02 for +2.
-  const std::optional<std::tm> fields = read_as(zone, "%z");
-  if (!fields || std::abs(fields->tm_gmtoff) >= 86'400)
+  std::tm fields{};
+  if (strptime(zone.c_str(), "%z", &fields) != zone.c_str() + zone.size() ||
+      std::abs(fields.tm_gmtoff) >= 86'400)
     throw cell.error("has an unknown time zone; write it as Z or +02:00");
-  return fields->tm_gmtoff;
+  return fields.tm_gmtoff;
 }
 
 /// Takes the fraction of a second off the front of `text`, in ticks.
@@ -58,31 +52,28 @@ WideInt take_fraction(std::string_view& text) {
 
 WideInt Timestamps::midnight(std::string_view written, const CsvCell& cell) {
   const std::string text = with_slashes(written);
-  std::optional<std::tm> date =
-      read_as(text, text.size() == 8 && std::ranges::all_of(text, is_digit) ? "%Y%m%d" : "%Y/%m/%d");
+  auto date =
+      read_date(text, text.size() == 8 && std::ranges::all_of(text, is_digit) ? "%Y%m%d" : "%Y/%m/%d");
   for (const char* format : {"%d/%b/%Y", "%d%b%Y", "%d%b/%Y", "%b/%d/%Y", "%b%d/%Y"})
-    date = date ? date : read_as(text, format);
+    date = date ? date : read_date(text, format);
   bool ambiguous = false;
   if (!date) {
-    const std::optional<std::tm> by_day = read_as(text, "%d/%m/%Y");
-    const std::optional<std::tm> by_month = read_as(text, "%m/%d/%Y");
+    const auto by_day = read_date(text, "%d/%m/%Y");
+    const auto by_month = read_date(text, "%m/%d/%Y");
     if (!by_day && !by_month) throw cell.error(no_timestamp);
     // Only day-first dates are written with points.
     const bool points = written.find('.') != std::string_view::npos;
     if (!day_first_ && (points || !by_day || !by_month)) day_first_ = points || by_day;
     date = day_first_.value_or(true) ? by_day : by_month;
-    ambiguous = !day_first_ && date->tm_mday != by_month->tm_mday;
+    ambiguous = !day_first_ && date != by_month;
   }
-  const std::tm fields = date.value_or(std::tm{});
-  const std::chrono::year_month_day day =
-      std::chrono::year{1900 + fields.tm_year} / (1 + fields.tm_mon) / fields.tm_mday;
-  if (day.year() < std::chrono::year{1000} &&
-      written.find(fmt::format("{:04}", 1900 + fields.tm_year)) == std::string_view::npos)
+  if (date && int{date->year()} < 1000 &&
+      written.find(fmt::format("{:04}", int{date->year()})) == std::string_view::npos)
     throw cell.error("needs a year of four digits; write dates as 2024-05-12");
   if (ambiguous)
     throw cell.error("is ambiguous: the day or the month could come first; write dates as 2024-05-12");
-  if (!day.ok()) throw cell.error("is not a day of the calendar");
-  return std::chrono::sys_seconds{std::chrono::sys_days{day}}.time_since_epoch().count() * ticks_in_second;
+  if (!date || !date->ok()) throw cell.error("is not a day of the calendar");
+  return std::chrono::sys_seconds{std::chrono::sys_days{*date}}.time_since_epoch().count() * ticks_in_second;
 }
 
 WideInt Timestamps::ticks(const CsvCell& cell) {

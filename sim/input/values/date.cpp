@@ -6,13 +6,15 @@
 
 namespace racksim {
 
-std::optional<std::chrono::sys_days> parse_date(const std::string& text) {
+std::optional<std::chrono::year_month_day> read_date(const std::string& text, const char* format) {
   std::tm parts{};
-  const char* end = strptime(text.c_str(), "%Y-%m-%d", &parts);
-  const auto date = std::chrono::year{parts.tm_year + 1900} / (parts.tm_mon + 1) / parts.tm_mday;
-  return end != nullptr && *end == '\0' && parts.tm_year >= 0 && date.ok()
-             ? std::optional{std::chrono::sys_days{date}}
-             : std::nullopt;
+  if (strptime(text.c_str(), format, &parts) != text.c_str() + text.size()) return std::nullopt;
+  return std::chrono::year{parts.tm_year + 1900} / (parts.tm_mon + 1) / parts.tm_mday;
+}
+
+std::optional<std::chrono::sys_days> parse_date(const std::string& text) {
+  const auto date = read_date(text, "%Y-%m-%d");
+  return date && date->ok() && int{date->year()} >= 1900 ? date : std::nullopt;
 }
 
 std::optional<std::chrono::sys_days> date_if_given(MapReader& map, std::string_view name) {
