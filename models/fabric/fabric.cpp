@@ -11,6 +11,7 @@
 #include "models/fabric/sharing/shared_links.hpp"
 #include "models/fabric/sharing/transfers.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/mapped.hpp"
 
 namespace racksim {
 namespace {
@@ -92,10 +93,7 @@ struct Fabric::Parts {
       links.wires.set_bandwidth(links.graph, rate.link, rate.total, rate.shares);
     for (const LinkId link : failing) lose_in_flight(link, before.at(link));
 
-    std::vector<LinkId> changed;
-    changed.reserve(before.size());
-    for (const auto& [link, capacity] : before) changed.push_back(link);
-    follow(changed, paths_change);
+    follow(mapped(before, [](const auto& entry) { return entry.first; }), paths_change);
   }
 
   void lose_in_flight(LinkId link, Bandwidth before) {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "sim/core/mapped.hpp"
+
 namespace racksim {
 namespace {
 
@@ -44,9 +46,7 @@ void TrafficSource::stop_repeating() {
 }
 
 std::vector<FlowRecord> TrafficSource::undelivered() const {
-  std::vector<FlowRecord> records;
-  records.reserve(under_way_.size());
-  for (const auto& [number, flow] : under_way_) records.push_back(flow.record);
+  auto records = mapped(under_way_, [](const auto& entry) { return entry.second.record; });
   std::ranges::sort(records, {}, &FlowRecord::number);
   return records;
 }

@@ -9,6 +9,7 @@
 #include "sim/cli/command.hpp"
 #include "sim/cli/console.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/output/grid.hpp"
 
@@ -65,9 +66,7 @@ Arguments parse(const Command& command, const po::options_description& options,
                       po::command_line_style::allow_guessing;  // NOLINT(*-signed-bitwise)
     parsed = po::command_line_parser{words}.options(options).style(style).run().options;
   } catch (const po::unknown_option& unknown) {
-    std::vector<std::string> known;
-    known.reserve(command.options.size());
-    for (const Option& option : command.options) known.push_back("--" + long_name(option));
+    const auto known = mapped(command.options, [](const Option& option) { return "--" + long_name(option); });
     throw InputError{origin, fmt::format("unknown option '{}'; {}", unknown.get_option_name(),
                                          suggest(unknown.get_option_name(), known))};
   } catch (const po::error& error) {

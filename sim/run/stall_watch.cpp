@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 
 namespace racksim {
@@ -102,11 +103,7 @@ double StallWatch::patience_s(const Holdups& holdups) const {
 
 std::string StallWatch::reason() const {
   const Holdups holdups = rack_->fabric.holdups(true);
-  const auto names_of = [](const std::vector<const FaultSpec*>& faults) {
-    std::vector<std::string> names(faults.size());
-    std::ranges::transform(faults, names.begin(), &FaultSpec::name);
-    return join(names);
-  };
+  const auto names_of = [](const auto& faults) { return join(mapped(faults, &FaultSpec::name)); };
   if (holdups.cut.empty())
     return fmt::format("nothing can go on under faults that last to the end ({})",
                        names_of(rack_->faults->lasting()));

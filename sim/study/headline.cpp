@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/mapped.hpp"
 #include "sim/output/run_report.hpp"
 #include "sim/study/percentile_index.hpp"
 
@@ -45,9 +46,7 @@ std::optional<double> Headline::value_of(const Reading& like) const {
 }
 
 std::vector<Headline> headlines_of(const RunResult& result) {
-  std::vector<Headline> headlines;
-  headlines.reserve(result.workloads.size() + result.traffic.size());
-  for (const WorkloadSummary& workload : result.workloads) headlines.push_back(headline_of(workload));
+  auto headlines = mapped(result.workloads, [](const WorkloadSummary& each) { return headline_of(each); });
   for (const TrafficSummary& traffic : result.traffic) {
     if (!traffic.training && !result.workloads.empty()) continue;
     Headline& headline = headlines.emplace_back(

@@ -7,6 +7,7 @@
 
 #include "models/fabric/graph/twins.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/mapped.hpp"
 
 namespace racksim {
 
@@ -119,10 +120,7 @@ void Graph::add_hashed(const LinkSpec& spec, std::span<const LinkId> beside) {
 }
 
 std::vector<double> Graph::capacities() const {
-  std::vector<double> capacities;
-  capacities.reserve(links_.size());
-  for (const Link& link : links_) capacities.push_back(link.capacity.value);
-  return capacities;
+  return mapped(links_, [](const Link& link) { return link.capacity.value; });
 }
 
 std::vector<LinkId> Graph::links_of(std::size_t spec) const {

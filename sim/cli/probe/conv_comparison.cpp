@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/output/grid.hpp"
 #include "sim/output/json.hpp"
@@ -177,9 +178,7 @@ std::string total_table(const std::vector<DeviceColumn>& columns) {
 }  // namespace
 
 ProbeAnswer compare_convolutions(const ConvQuestion& question) {
-  std::vector<DeviceColumn> columns;
-  columns.reserve(question.devices.size());
-  for (const ProbedDevice& device : question.devices) columns.push_back(column_of(question, device));
+  const auto columns = mapped(question.devices, [&](const auto& each) { return column_of(question, each); });
   std::int64_t calls = 0;
   for (const ConvCalls& layer : question.layers) calls += layer.calls;
   ProbeAnswer answer{fmt::format("{} of {}", counted(calls, "call"),

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/faults/kinds.hpp"
 
@@ -64,8 +65,7 @@ Family make_family() {
             "How long each node or link stays healthy: the mean of an exponential time, or a distribution."),
         key::drawn("repair", time, microsecond_or_more, no_default,
                    "With `mtbf`, how long each occurrence lasts; by default to the end.")}}};
-  family.variants.reserve(fault_kinds().size());
-  for (const FaultKind& kind : fault_kinds()) family.variants.push_back(kind.section);
+  family.variants = mapped(fault_kinds(), &FaultKind::section);
   return family;
 }
 
@@ -78,13 +78,11 @@ std::vector<NodeId> FaultReader::nodes(std::initializer_list<NodeKind> kinds) {
   for (const NodeId node : names->select(field)) {
     const NodeSpec& spec = topology->nodes[node];
     if (kinds.size() > 0 && std::ranges::count(kinds, spec.kind) == 0) {
-      std::vector<std::string> allowed;
-      allowed.reserve(kinds.size());
-      for (const NodeKind kind : kinds)
-        allowed.emplace_back(node_kind_names.at(static_cast<std::size_t>(kind)));
-      field.fail(fmt::format("{} is of kind {}, but {} applies only to: {}", spec.name,
-                             node_kind_names.at(static_cast<std::size_t>(spec.kind)), map.variant(),
-                             join(allowed)));
+      const auto name = [](NodeKind kind) {
+        return std::string{node_kind_names.at(static_cast<std::size_t>(kind))};
+      };
+      field.fail(fmt::format("{} is of kind {}, but {} applies only to: {}", spec.name, name(spec.kind),
+                             map.variant(), join(mapped(kinds, name))));
     }
     if (seen.insert(node).second) found.push_back(node);
   }

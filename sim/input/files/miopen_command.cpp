@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/files/line_reader.hpp"
 
@@ -97,9 +98,7 @@ std::string_view flag_name(const CommandWord& word) {
     if (text.starts_with("--") ? text.substr(2) == flag.name : text.size() == 2 && text[1] == flag.letter)
       return flag.name;
   }
-  std::vector<std::string> known;
-  known.reserve(flags.size());
-  for (const Flag& flag : flags) known.push_back(fmt::format("--{}", flag.name));
+  const auto known = mapped(flags, [](const Flag& flag) { return fmt::format("--{}", flag.name); });
   throw InputError{word.origin,
                    fmt::format("unknown MIOpenDriver flag {}; {}", in_quotes(text), suggest(text, known))};
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/mapped.hpp"
 #include "sim/input/system/hardware_reader.hpp"
 
 namespace racksim {
@@ -37,10 +38,8 @@ void read_part_formats(MapReader& map, PartFormats& formats) {
 }
 
 std::vector<Parameter> part_keys() {
-  std::vector<Parameter> keys;
-  keys.reserve(part_names.size());
-  for (const PartName& part : part_names) keys.push_back(key::nested(part.name, no_default, part.help));
-  return keys;
+  return mapped(part_names,
+                [](const PartName& part) { return key::nested(part.name, no_default, part.help); });
 }
 
 Parameter precision_key(std::string_view name, std::string_view fallback, std::string_view help) {

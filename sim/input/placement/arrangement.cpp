@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "sim/core/mapped.hpp"
 #include "sim/input/placement/bin_packing.hpp"
 #include "sim/input/placement/free_devices.hpp"
 
@@ -50,9 +51,7 @@ void pack(const std::vector<Piece>& pieces, std::span<const NodeId> devices, con
   }
   std::map<std::size_t, std::vector<NodeId>> by_enclosure;
   for (const NodeId device : devices) by_enclosure[enclosures.of(device, level)].push_back(device);
-  std::vector<std::size_t> bins;
-  bins.reserve(by_enclosure.size());
-  for (const auto& [enclosure, members] : by_enclosure) bins.push_back(members.size());
+  std::vector<std::size_t> bins = mapped(by_enclosure, [](const auto& each) { return each.second.size(); });
   const std::size_t largest = std::ranges::max(bins);
   std::vector<Piece> items;
   std::vector<std::size_t> widths;
@@ -105,9 +104,8 @@ std::vector<Claim> rearranged(std::vector<Claim> claims, const Attempt& attempt,
 std::vector<Claim> arrange(const std::vector<Claim>& claims, std::span<const NodeId> devices,
                            const Enclosures& enclosures) {
   const Straddlers none(enclosures.levels());
-  std::vector<bool> sits_well;
-  sits_well.reserve(claims.size());
-  for (const Claim& claim : claims) sits_well.push_back(count_straddlers({&claim, 1}, enclosures) == none);
+  std::vector<bool> sits_well =
+      mapped(claims, [&](const Claim& claim) { return count_straddlers({&claim, 1}, enclosures) == none; });
   Straddlers fewest = count_straddlers(claims, enclosures);
   std::vector<Claim> best = claims;
   const std::vector<bool> all_move(claims.size());

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/values/distribution_reader.hpp"
 #include "sim/input/values/quantity.hpp"
@@ -103,9 +104,7 @@ Json Definitions::quantity(Dimension dimension, const Bounds& bounds) {
 
 Json Definitions::choice(const Parameter& parameter) {
   const std::vector<std::string> choices{parameter.choices.begin(), parameter.choices.end()};
-  std::vector<Word> words;
-  words.reserve(choices.size());
-  for (const std::string& each : choices) words.push_back({each});
+  const auto words = mapped(choices, [](const std::string& each) { return Word{each}; });
   return define(join(choices, " "), word_value(words));
 }
 
@@ -205,10 +204,9 @@ Json Definitions::map_of(const Family& family, const std::string& name, const Sh
 }
 
 Json Definitions::variant_names(const Family& family) {
-  std::vector<Word> words;
-  words.reserve(family.variants.size());
-  for (const Section& variant : family.variants)
-    words.push_back({std::string{variant.name}, std::string{variant.help}});
+  const auto words = mapped(family.variants, [](const Section& each) {
+    return Word{std::string{each.name}, std::string{each.help}};
+  });
   return define(fmt::format("{}.{}", family.common.name, family.discriminator), word_value(words));
 }
 

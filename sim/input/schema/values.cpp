@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/values/quantity.hpp"
 
@@ -48,10 +49,7 @@ std::string quantity_pattern(Dimension dimension, Sign sign) {
 }
 
 std::string caseless_pattern(const std::vector<Word>& words) {
-  std::vector<std::string> patterns;
-  patterns.reserve(words.size());
-  for (const Word& word : words) patterns.push_back(caseless(word.text));
-  return join(patterns, "|");
+  return join(mapped(words, [](const Word& word) { return caseless(word.text); }), "|");
 }
 
 Json as_read(std::string_view text) {

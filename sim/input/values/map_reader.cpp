@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/values/distribution_reader.hpp"
 #include "sim/input/values/quantity.hpp"
@@ -131,9 +132,7 @@ MapReader::MapReader(Field map, const Section& section) : map_{std::move(map)}, 
 MapReader::MapReader(Field map, const Family& family) : map_{std::move(map)}, sections_{&family.common} {
   map_.expand_bare_name(family.discriminator);
   require_map();
-  std::vector<std::string_view> names;
-  names.reserve(family.variants.size());
-  for (const Section& variant : family.variants) names.push_back(variant.name);
+  const std::vector<std::string_view> names = mapped(family.variants, &Section::name);
   Node* chosen = map_.node->find(family.discriminator);
   if (chosen == nullptr) {
     map_.fail(

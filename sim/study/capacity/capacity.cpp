@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/run/rough_capacity/plan.hpp"
 #include "sim/stats/mean_interval.hpp"
@@ -74,12 +75,8 @@ Edge find_edge(const Experiment& experiment, const Scenario& scenario, const Sea
 
 Capacity summarise_edges(std::string lost, std::span<const Edge> edges) {
   Capacity capacity{std::move(lost)};
-  std::vector<double> factors;
-  factors.reserve(edges.size());
-  for (const Edge& edge : edges) {
-    if (!edge.factor) return capacity;
-    factors.push_back(*edge.factor);
-  }
+  if (std::ranges::any_of(edges, [](const Edge& edge) { return !edge.factor; })) return capacity;
+  const std::vector<double> factors = mapped(edges, [](const Edge& edge) { return *edge.factor; });
   capacity.load_factor = mean_of(factors);
   capacity.interval = mean_interval(factors);
   if (capacity.interval) capacity.interval->low = std::max(0.0, capacity.interval->low);

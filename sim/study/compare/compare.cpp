@@ -7,6 +7,7 @@
 
 #include "models/workload/request_source.hpp"
 #include "sim/core/hash.hpp"
+#include "sim/core/mapped.hpp"
 
 namespace racksim::compare {
 namespace {
@@ -65,13 +66,11 @@ PairedStudy run_comparison(std::vector<Candidate>& candidates, std::size_t repli
   const std::map<std::string, std::uint64_t> wanted = fingerprints(first.scenario);
   for (std::size_t other = 1; other < candidates.size(); ++other)
     require_same_requests(candidates[other], wanted, first.name);
-  std::vector<Variant> variants;
-  variants.reserve(candidates.size());
-  for (const Candidate& each : candidates) {
-    variants.push_back({[&each](std::uint64_t seed) {
+  const auto variants = mapped(candidates, [](const Candidate& each) {
+    return Variant{[&each](std::uint64_t seed) {
       return seed == 0 ? each.scenario : each.file->read({.changes = each.changes, .replication = seed});
-    }});
-  }
+    }};
+  });
   const std::vector<Trial> trials = experiment.run(variants, {0, replications});
   std::vector<Replicated> runs;
   for (Candidate& candidate : candidates) {

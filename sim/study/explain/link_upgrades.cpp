@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/study/explain/settings.hpp"
 
@@ -61,16 +62,10 @@ Suspect doubled_together(const std::set<Tier>& tiers, const Topology& topology, 
       parts.push_back(doubled(link, root));
   }
   if (parts.size() == 1) return parts.front();
-  std::vector<std::string> paths;
-  std::vector<std::string> sets;
-  for (const Suspect& each : parts) {
-    paths.push_back(each.path);
-    sets.push_back(each.sets.front());
-  }
-  std::vector<std::string> names;
-  names.reserve(tiers.size());
-  for (const Tier tier : tiers) names.emplace_back(tier_names.at(static_cast<std::size_t>(tier)));
-  Suspect suspect = named(join(names, " and "), join(paths, "+"), std::move(sets));
+  const auto names =
+      mapped(tiers, [](Tier tier) { return std::string{tier_names.at(static_cast<std::size_t>(tier))}; });
+  Suspect suspect = named(join(names, " and "), join(mapped(parts, &Suspect::path), "+"),
+                          mapped(parts, [](const Suspect& each) { return each.sets.front(); }));
   suspect.action = fmt::format("double all {} links", join(names, " and "));
   return suspect;
 }

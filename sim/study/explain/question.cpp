@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/study/percentile_index.hpp"
 
@@ -44,9 +45,7 @@ QuestionChoice read_question(const Scenario& scenario, const std::optional<std::
                      "run, which shows each transfer's time and the busiest links"};
   }
   QuestionChoice choice;
-  std::vector<std::string> names;
-  names.reserve(scenario.workloads.size());
-  for (const WorkloadSpec& each : scenario.workloads) names.push_back(each.source.name);
+  const auto names = mapped(scenario.workloads, [](const WorkloadSpec& each) { return each.source.name; });
   if (workload) choice.workload = index_of(*workload, names, "workload");
   if (!metric) return choice;
   const auto chosen = static_cast<Metric>(

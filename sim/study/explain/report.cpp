@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/output/grid.hpp"
 #include "sim/output/run_report.hpp"
@@ -289,12 +290,9 @@ std::string verdict_section(const Scenario& scenario, const Explanation& found) 
   for (const std::string& paragraph : verdict_of(scenario, found)) text += wrapped(paragraph);
   const Remedy* best = found.best();
   if (best == nullptr) return text;
-  std::vector<std::string> options;
-  options.reserve(best->suspect.sets.size());
-  for (const std::string& set : best->suspect.sets) {
-    const bool plain = set.find_first_of(" [{") == std::string::npos;
-    options.push_back(plain ? "--set " + set : "--set '" + set + "'");
-  }
+  const auto options = mapped(best->suspect.sets, [](const std::string& set) {
+    return set.find_first_of(" [{") == std::string::npos ? "--set " + set : "--set '" + set + "'";
+  });
   return text + fmt::format("\n  To apply the best remedy:\n    {}\n", join(options, " \\\n    "));
 }
 

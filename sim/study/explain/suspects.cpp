@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/run/measuring/usage.hpp"
 #include "sim/study/explain/columns.hpp"
@@ -59,10 +60,8 @@ Suspect all_together(const ScenarioFile& file, const Scenario& scenario) {
 }  // namespace
 
 Scenario read_with(const ScenarioFile& file, const std::vector<std::string>& sets) {
-  SweepPoint point;
-  point.changes.reserve(sets.size());
-  for (const std::string& text : sets) point.changes.push_back(parse_change(text, "--set"));
-  return file.read(point);
+  return file.read(
+      {.changes = mapped(sets, [](const std::string& text) { return parse_change(text, "--set"); })});
 }
 
 std::vector<std::string> removing_all_but(const ScenarioFile& file, const Scenario& scenario,

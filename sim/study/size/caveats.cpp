@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/output/run_report.hpp"
 #include "sim/stats/mean_interval.hpp"
@@ -59,11 +60,9 @@ void add_winner_caveats(const Platform& platform, const Evaluation& winner,
 }  // namespace
 
 Spread spread_of(const Evaluation& evaluation) {
-  std::vector<double> ratios;
+  const std::vector<double> ratios = mapped(evaluation.verdicts, &SloVerdict::ratio);
   Spread spread;
   const auto count = static_cast<double>(evaluation.verdicts.size());
-  ratios.reserve(evaluation.verdicts.size());
-  for (const SloVerdict& verdict : evaluation.verdicts) ratios.push_back(verdict.ratio);
   spread.mean = mean_of(ratios);
   if (std::isfinite(spread.mean)) spread.interval = mean_interval(ratios);
   if (spread.interval)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/core/mapped.hpp"
 #include "sim/study/run_length.hpp"
 
 namespace racksim::sizing {
@@ -37,10 +38,7 @@ bool Evaluator::meets(const Design& design, const Layout& layout) {
 }
 
 std::vector<Evaluation*> Evaluator::evaluations() {
-  std::vector<Evaluation*> all;
-  all.reserve(evaluations_.size());
-  for (auto& [layout, evaluation] : evaluations_) all.push_back(&evaluation);
-  return all;
+  return mapped(evaluations_, [](auto& entry) { return &entry.second; });
 }
 
 void add_seeds(const Experiment& experiment, const Question& question,

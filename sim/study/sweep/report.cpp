@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/study/percentile_index.hpp"
 #include "sim/study/slo_verdict.hpp"
@@ -137,9 +138,7 @@ class SweepGrid {
 }  // namespace
 
 std::vector<GridRow> sweep_rows(const RunResult& result) {
-  std::vector<GridRow> rows;
-  rows.reserve(result.workloads.size() + result.traffic.size());
-  for (const WorkloadSummary& workload : result.workloads) rows.push_back(figures_of(workload));
+  auto rows = mapped(result.workloads, [](const WorkloadSummary& each) { return figures_of(each); });
   for (const TrafficSummary& traffic : result.traffic) {
     if (traffic.training || result.workloads.empty()) rows.push_back(figures_of(traffic));
   }
@@ -190,9 +189,7 @@ std::vector<std::string> sweep_warnings(const PointRecords& points) {
       }
     }
   });
-  std::vector<std::string> lines;
-  lines.reserve(shown.size() + 1);
-  for (const auto& [warning, holders] : shown) lines.push_back(holders.text() + ": " + warning);
+  auto lines = mapped(shown, [](const auto& each) { return each.second.text() + ": " + each.first; });
   if (others > 0) lines.push_back(fmt::format("the points' JSON has {}", counted(others, "further warning")));
   return lines;
 }

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+#include <type_traits>
+#include <vector>
+
+namespace racksim {
+
+/// A vector of `make(item)`, in order. `make` may be a member.
+auto mapped(auto&& items, const auto& make) {
+  std::vector<std::decay_t<decltype(std::invoke(make, *std::begin(items)))>> made;
+  made.reserve(std::size(items));
+  for (auto&& item : items) made.push_back(std::invoke(make, item));
+  return made;
+}
+
+}  // namespace racksim
