@@ -11,7 +11,6 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
-#include "sim/output/table_shape.hpp"
 
 namespace racksim {
 namespace {

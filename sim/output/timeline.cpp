@@ -35,16 +35,6 @@ Json cell(const Column& column, std::size_t row) {
       column.values);
 }
 
-const Column& column_of(const Table& table, std::string_view name) {
-  const auto found = std::ranges::find(table.columns, name, &Column::name);
-  if (found == table.columns.end()) report_bug("a table has the columns that the timeline reads");
-  return *found;
-}
-
-const std::vector<double>& seconds_of(const Table& table, std::string_view name) {
-  return std::get<std::vector<double>>(column_of(table, name).values);
-}
-
 /// Events are written one by one, since a tree of them all would take many times their text.
 class EventText {
  public:
@@ -66,13 +56,13 @@ class EventText {
   template <class EndOf>
   void spans(const Table& table, std::string_view title, std::string_view start, const EndOf& end_of) {
     const int pid = group(table.name);
-    const std::vector<double>& starts = seconds_of(table, start);
+    const std::vector<double>& starts = column_named(table, start);
     for (std::size_t row = 0; row < starts.size(); ++row) {
       const double end_s = end_of(row);
       if (starts[row] >= to_s_ || (std::isnan(end_s) ? starts[row] : end_s) < from_s_) continue;
       Json event{{"ph", std::isnan(end_s) ? "n" : "b"},
                  {"cat", table.name},
-                 {"name", cell(column_of(table, title), row)},
+                 {"name", cell(by_name(table.columns, title), row)},
                  {"id", row},
                  {"pid", pid},
                  {"ts", starts[row] * microseconds}};
@@ -89,8 +79,8 @@ class EventText {
   /// One counter for each part, named by the first column, and each figure that is not always zero.
   void counters(const Table& table) {
     const int pid = group(table.name);
-    const std::vector<double>& starts = seconds_of(table, "start_s");
-    const std::vector<double>& ends = seconds_of(table, "end_s");
+    const std::vector<double>& starts = column_named(table, "start_s");
+    const std::vector<double>& ends = column_named(table, "end_s");
     for (const Column& column : table.columns) {
       if (column.unit == "text" || column.name == "start_s" || column.name == "end_s") continue;
       std::map<std::string, std::vector<std::pair<double, double>>> parts;
@@ -128,13 +118,13 @@ class EventText {
 
 void add_table(EventText& trace, const Table& table) {
   if (table.name == "requests") {
-    const std::vector<double>& arrivals = seconds_of(table, "arrival_s");
-    const std::vector<double>& latencies = seconds_of(table, "latency_s");
+    const std::vector<double>& arrivals = column_named(table, "arrival_s");
+    const std::vector<double>& latencies = column_named(table, "latency_s");
     trace.spans(table, "workload", "arrival_s",
                 [&](std::size_t row) { return arrivals[row] + latencies[row]; });
   } else if (table.name == "flows" || table.name == "faults") {
     const bool flows = table.name == "flows";
-    const std::vector<double>& ends = seconds_of(table, flows ? "finish_s" : "end_s");
+    const std::vector<double>& ends = column_named(table, flows ? "finish_s" : "end_s");
     trace.spans(table, flows ? "traffic" : "name", "start_s",
                 [&](std::size_t row) { return std::isnan(ends[row]) ? INFINITY : ends[row]; });
   } else if (table.name == "links" || table.name == "devices" || table.name == "hosts") {

@@ -11,7 +11,6 @@
 #include "sim/output/atomic_file.hpp"
 #include "sim/output/hdf5/library.hpp"
 #include "sim/output/result_file.hpp"
-#include "sim/output/table_shape.hpp"
 
 namespace racksim {
 namespace {

@@ -40,36 +40,23 @@ std::vector<TrafficSummary> TrafficTally::summaries() const {
 
 Table TrafficTally::table() && {
   std::ranges::sort(rows_, {}, [](const auto& row) { return std::pair{row.first, row.second.number}; });
-  std::vector<std::string> ids;
-  Labels traffic;
-  Labels from;
-  std::vector<double> bytes;
-  std::vector<double> starts;
-  std::vector<double> finishes;
-  for (const TrafficSpec& spec : scenario_->traffic) traffic.labels.push_back(spec.name);
-  if (!rows_.empty()) {
-    for (const NodeSpec& node : scenario_->topology.nodes) from.labels.push_back(node.name);
-  }
-  Labels to = from;
+  const Labels nodes{mapped(scenario_->topology.nodes, &NodeSpec::name)};
+  Table table{"flows",
+              {{"id", "text", Texts{}},
+               {"traffic", "text", Labels{mapped(scenario_->traffic, &TrafficSpec::name)}},
+               {"src", "text", nodes},
+               {"dst", "text", nodes},
+               {"bytes", "B"},
+               {"start_s", "s"},
+               {"finish_s", "s"}}};
   for (const auto& [source, flow] : rows_) {
     const auto* list = std::get_if<ListedFlows>(&scenario_->traffic[source].pattern);
-    ids.push_back(list != nullptr ? (*list)[static_cast<std::size_t>(flow.number)].id
-                                  : std::to_string(flow.number - in_lead_in_[source]));
-    traffic.rows.push_back(static_cast<std::uint32_t>(source));
-    from.rows.push_back(flow.ends.first);
-    to.rows.push_back(flow.ends.second);
-    bytes.push_back(flow.bytes.value);
-    starts.push_back(scenario_->from_zero(flow.start).seconds());
-    finishes.push_back(flow.finish == Instant::never() ? NAN : scenario_->from_zero(flow.finish).seconds());
+    const std::string id = list != nullptr ? (*list)[static_cast<std::size_t>(flow.number)].id
+                                           : std::to_string(flow.number - in_lead_in_[source]);
+    table.add_row(id, static_cast<std::uint32_t>(source), flow.ends.first, flow.ends.second, flow.bytes.value,
+                  scenario_->from_zero(flow.start).seconds(),
+                  flow.finish == Instant::never() ? NAN : scenario_->from_zero(flow.finish).seconds());
   }
-  Table table{"flows"};
-  table.add("id", "text", std::move(ids));
-  table.add("traffic", "text", std::move(traffic));
-  table.add("src", "text", std::move(from));
-  table.add("dst", "text", std::move(to));
-  table.add("bytes", "B", std::move(bytes));
-  table.add("start_s", "s", std::move(starts));
-  table.add("finish_s", "s", std::move(finishes));
   return table;
 }
 

@@ -5,19 +5,15 @@
 namespace racksim {
 
 Table fault_table(const Scenario& scenario, const FaultLog& log, Instant run_end) {
-  const auto column = [&](auto value_of) {
-    std::vector<decltype(value_of(log.rows().front()))> values(log.rows().size());
-    std::ranges::transform(log.rows(), values.begin(), value_of);
-    return values;
-  };
-  using Row = FaultLog::Row;
-  Table table{"faults"};
-  table.add("name", "text", column([](const Row& row) { return row.fault->name; }));
-  table.add("kind", "text", column([](const Row& row) { return row.fault->kind; }));
-  table.add("where", "text", column([](const Row& row) { return row.where; }));
-  table.add("start_s", "s", column([&](const Row& row) { return scenario.from_zero(row.start).seconds(); }));
-  table.add("end_s", "s",
-            column([&](const Row& row) { return scenario.from_zero(std::min(row.end, run_end)).seconds(); }));
+  Table table{"faults",
+              {{"name", "text", Texts{}},
+               {"kind", "text", Texts{}},
+               {"where", "text", Texts{}},
+               {"start_s", "s"},
+               {"end_s", "s"}}};
+  for (const auto& [fault, where, start, end] : log.rows())
+    table.add_row(fault->name, fault->kind, where, scenario.from_zero(start).seconds(),
+                  scenario.from_zero(std::min(end, run_end)).seconds());
   return table;
 }
 

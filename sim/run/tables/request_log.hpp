@@ -16,29 +16,11 @@ class RequestLog {
   explicit RequestLog(const Scenario& scenario);
 
   void add(const Request& request, const Ending& ending, const RequestMetrics& metrics, bool good);
-  Table table() &&;
+  Table table() && { return std::move(table_); }
 
  private:
-  void resize(std::size_t rows);
-
   const Scenario* scenario_;
-  Labels workload_;
-  Labels outcome_;
-  Labels reason_;
-  std::vector<std::int64_t> warmup_;
-  std::vector<std::int64_t> input_tokens_;
-  std::vector<std::int64_t> output_tokens_;
-  std::vector<std::int64_t> replica_;
-  std::vector<std::int64_t> preemptions_;
-  std::vector<std::int64_t> attempts_;
-  std::vector<std::int64_t> cached_tokens_;
-  std::vector<std::int64_t> good_;
-  std::vector<double> arrival_;
-  std::vector<double> latency_;
-  std::vector<double> ttft_;
-  std::vector<double> tpot_;
-  std::vector<double> longest_gap_;
-  std::array<std::vector<double>, cause_count> causes_;
+  Table table_{"requests"};
 };
 
 }  // namespace racksim

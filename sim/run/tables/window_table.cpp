@@ -15,24 +15,15 @@ namespace {
 
 constexpr std::array<std::string_view, 3> timed{"latency", "ttft", "tpot"};
 
-template <class Values>
-const Values& column(const Table& table, std::string_view name) {
-  return std::get<Values>(std::ranges::find(table.columns, name, &Column::name)->values);
-}
-
 /// Rows of the `requests` table, for each row of this one.
 using Cells = std::vector<std::vector<std::size_t>>;
 
-template <class Counts>
-std::vector<std::int64_t> count_in(const Cells& cells, const Counts& counts) {
-  std::vector<std::int64_t> found;
-  found.reserve(cells.size());
-  for (const std::vector<std::size_t>& rows : cells) found.push_back(std::ranges::count_if(rows, counts));
-  return found;
+Counts count_in(const Cells& cells, const auto& counts) {
+  return cells_of(cells, [&](const auto& rows) { return std::ranges::count_if(rows, counts); });
 }
 
 void add_percentiles(const Cells& cells, std::string_view metric, const Table& requests, Table& table) {
-  const auto& values = column<std::vector<double>>(requests, fmt::format("{}_s", metric));
+  const auto& values = column_named(requests, fmt::format("{}_s", metric));
   std::array<std::vector<double>, 3> found;
   for (const std::vector<std::size_t>& rows : cells) {
     Series series;
@@ -49,10 +40,10 @@ void add_percentiles(const Cells& cells, std::string_view metric, const Table& r
 }  // namespace
 
 Table window_table(const Table& requests, Duration window, Instant end) {
-  const auto& workloads = column<Labels>(requests, "workload");
-  const auto& arrivals = column<std::vector<double>>(requests, "arrival_s");
-  const auto& outcomes = column<Labels>(requests, "outcome");
-  const auto& good = column<std::vector<std::int64_t>>(requests, "good");
+  const auto& workloads = column_named<Labels>(requests, "workload");
+  const auto& arrivals = column_named(requests, "arrival_s");
+  const auto& outcomes = column_named<Labels>(requests, "outcome");
+  const auto& good = column_named<Counts>(requests, "good");
   const auto windows = static_cast<std::size_t>(
       std::max<std::int64_t>(1, (end.ticks() + window.ticks() - 1) / window.ticks()));
   Cells cells(workloads.labels.size() * windows);

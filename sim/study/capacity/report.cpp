@@ -9,7 +9,6 @@
 #include "sim/output/grid.hpp"
 #include "sim/output/json.hpp"
 #include "sim/output/run_report.hpp"
-#include "sim/study/cells.hpp"
 #include "sim/study/run_length.hpp"
 
 namespace racksim::capacity {

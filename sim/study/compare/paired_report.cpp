@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/output/grid.hpp"
-#include "sim/study/cells.hpp"
 #include "sim/study/compare/report.hpp"
 
 namespace racksim::compare {

@@ -6,7 +6,6 @@
 #include "sim/core/text.hpp"
 #include "sim/output/json.hpp"
 #include "sim/output/json_values.hpp"
-#include "sim/study/cells.hpp"
 #include "sim/study/explain/report.hpp"
 #include "sim/study/explain/verdict.hpp"
 

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "sim/study/explain/columns.hpp"
-
 namespace racksim::explain {
 namespace {
 
@@ -42,7 +40,7 @@ TimeSpot window_of(const Scenario& scenario, const Gathering& set) {
 }  // namespace
 
 std::vector<LinkSign> link_signs(const Scenario& scenario, const RunResult& result, const Gathering& slow) {
-  const Table& table = table_named(result, "links");
+  const Table& table = by_name(result.tables, "links");
   const auto& names = column_named<Labels>(table, "link");
   const auto& starts = column_named(table, "start_s");
   const auto& ends = column_named(table, "end_s");
@@ -83,7 +81,7 @@ std::vector<DeviceSign> device_signs(const Scenario& scenario, const RunResult& 
   const auto& power = column_named(*table, "power_w");
   const auto& die = column_named(*table, "die_c");
   const auto& hbm = column_named(*table, "hbm_c");
-  const auto& ecc = column_named<std::vector<std::int64_t>>(*table, "ecc_events");
+  const auto& ecc = column_named<Counts>(*table, "ecc_events");
   const TimeSpot window = window_of(scenario, slow);
   std::vector<DeviceSign> signs(names.labels.size(), {.die_c = NAN, .hbm_c = NAN});
   std::vector<double> seconds(signs.size());
@@ -112,9 +110,9 @@ std::vector<DeviceSign> device_signs(const Scenario& scenario, const RunResult& 
 
 std::vector<FaultSign> fault_signs(const RunResult& result, const Gathering& set) {
   if (!set.window) return {};
-  const Table& table = table_named(result, "faults");
-  const auto& names = column_named<std::vector<std::string>>(table, "name");
-  const auto& places = column_named<std::vector<std::string>>(table, "where");
+  const Table& table = by_name(result.tables, "faults");
+  const auto& names = column_named<Texts>(table, "name");
+  const auto& places = column_named<Texts>(table, "where");
   const auto& starts = column_named(table, "start_s");
   const auto& ends = column_named(table, "end_s");
   std::vector<FaultSign> signs;

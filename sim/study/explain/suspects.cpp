@@ -7,7 +7,6 @@
 #include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/run/measuring/usage.hpp"
-#include "sim/study/explain/columns.hpp"
 #include "sim/study/explain/settings.hpp"
 
 namespace racksim::explain {
@@ -90,7 +89,7 @@ std::vector<Suspect> list_suspects(const ScenarioFile& file, const Scenario& sce
                         keeping_placement(file, scenario, {path + "=null"})});
   }
   if (suspects.size() > 1) suspects.push_back(all_together(file, scenario));
-  if (std::ranges::any_of(column_named(table_named(result, "requests"), "throttle_s"),
+  if (std::ranges::any_of(column_named(by_name(result.tables, "requests"), "throttle_s"),
                           [](double seconds) { return seconds > 0; })) {
     suspects.push_back({SuspectKind::heat, "run.heat", "turn off all throttling", "", {"run.heat=off"}});
   }

@@ -6,13 +6,11 @@
 #include <span>
 
 #include "sim/run/measuring/usage.hpp"
-#include "sim/study/explain/columns.hpp"
 
 namespace racksim::explain {
 namespace {
 
 using Rows = std::vector<std::size_t>;
-using Counts = std::vector<std::int64_t>;
 
 double share(std::size_t part, std::size_t whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
@@ -112,7 +110,7 @@ TailAnatomy dissect_tail(const Scenario& scenario, const RunResult& result, cons
                          const std::vector<RequestNote>& notes) {
   constexpr std::array<std::string_view, metric_names.size()> columns{"latency_s", "ttft_s", "tpot_s",
                                                                       "max_itl_s"};
-  const Table& requests = table_named(result, "requests");
+  const Table& requests = by_name(result.tables, "requests");
   const auto& values = column_named(requests, columns.at(static_cast<std::size_t>(question.metric)));
   const auto& workloads = column_named<Labels>(requests, "workload").rows;
   const auto& outcomes = column_named<Labels>(requests, "outcome").rows;

@@ -4,7 +4,6 @@
 #include <span>
 
 #include "sim/run/simulation.hpp"
-#include "sim/study/explain/columns.hpp"
 #include "sim/study/explain/step_meter.hpp"
 
 namespace racksim::explain {
@@ -129,7 +128,7 @@ TracedWaits trace_waits(const Scenario& scenario, const RunResult& result, const
                         const std::vector<std::size_t>& tail_rows, const std::vector<RequestNote>& notes,
                         Experiment experiment) {
   const std::vector<Stay> stays =
-      stays_of(scenario, table_named(result, "requests"), question, tail_rows, notes);
+      stays_of(scenario, by_name(result.tables, "requests"), question, tail_rows, notes);
   if (stays.empty()) return {};
   StepMeter meter;
   for (const Stay& stay : stays) {

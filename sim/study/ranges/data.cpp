@@ -113,30 +113,25 @@ Json contest_json(const RangeStudy& study, const Contest& contest) {
 }
 
 Table bands_table(const RangeStudy& study) {
-  std::array<std::vector<std::string>, 3> names;
-  std::array<std::vector<double>, 3> numbers;
+  Table table{"bands",
+              {{"candidate", "text", Texts{}},
+               {"workload", "text", Texts{}},
+               {"metric", "text", Texts{}},
+               {"value", "s or 1/s"},
+               {"low", "s or 1/s"},
+               {"high", "s or 1/s"}}};
   for (std::size_t scenario = 0; scenario < study.scenarios.size(); ++scenario) {
     for (const Headline& headline : study.given.findings[scenario]->headlines) {
       for (const Reading& reading : headline.readings) {
         const std::string stem = reading.metric.substr(0, reading.metric.size() - 2);
         const Interval band = band_of(study, scenario, headline, reading).value_or(Interval{NAN, NAN});
-        names[0].push_back(study.scenarios[scenario]);
-        names[1].push_back(headline.name);
-        names[2].push_back(reading.is_rate() ? reading.metric
-                                             : fmt::format("{}_{}_s", stem, reading.percentile));
-        numbers[0].push_back(reading.value.value_or(NAN));
-        numbers[1].push_back(band.low);
-        numbers[2].push_back(band.high);
+        table.add_row(study.scenarios[scenario], headline.name,
+                      reading.is_rate() ? reading.metric : fmt::format("{}_{}_s", stem, reading.percentile),
+                      reading.value.value_or(NAN), band.low, band.high);
       }
     }
   }
-  Table table{"bands"};
-  if (study.scenarios.size() > 1) table.add("candidate", "text", std::move(names[0]));
-  table.add("workload", "text", std::move(names[1]));
-  table.add("metric", "text", std::move(names[2]));
-  table.add("value", "s or 1/s", std::move(numbers[0]));
-  table.add("low", "s or 1/s", std::move(numbers[1]));
-  table.add("high", "s or 1/s", std::move(numbers[2]));
+  if (study.scenarios.size() == 1) table.columns.erase(table.columns.begin());
   return table;
 }
 

@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/output/json.hpp"
-#include "sim/study/cells.hpp"
 #include "sim/study/size/caveats.hpp"
 #include "sim/study/size/report.hpp"
 

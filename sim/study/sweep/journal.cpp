@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #include "sim/core/hash.hpp"
-#include "sim/output/table_shape.hpp"
 #include "sim/study/sweep/table_bytes.hpp"
 
 namespace racksim::sweep {

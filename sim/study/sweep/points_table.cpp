@@ -10,8 +10,6 @@
 
 #include <fmt/core.h>
 
-#include "sim/study/cells.hpp"
-
 namespace racksim::sweep {
 namespace {
 

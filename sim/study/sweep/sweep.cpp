@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "sim/core/hash.hpp"
-#include "sim/output/table_shape.hpp"
 
 namespace racksim::sweep {
 namespace {

@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/output/json.hpp"
-#include "sim/output/table_shape.hpp"
 
 namespace racksim::sweep {
 namespace {
