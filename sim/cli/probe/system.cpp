@@ -33,7 +33,7 @@ Node system_tree(const Arguments& arguments) {
     set_path(root, change.path, change.value, change.origin);
   }
   if (const auto seed = arguments.value("seed")) root.set("seed", Node::scalar(*seed, {"--seed"}));
-  if (const Node* system = root.find("system"); system == nullptr || system->is_null())
+  if (find_at(root, {"system"}) == nullptr)
     throw InputError{{name}, "has no 'system', such as `system: {preset: helios}`"};
   return root;
 }
@@ -46,8 +46,7 @@ ProbedSystem read(Node root, const Catalog& catalog) {
   for (NodeId node = 0; node < nodes.size(); ++node) {
     if (nodes[node].kind == NodeKind::accelerator) probed.accelerators.push_back(node);
   }
-  if (const Node* seed = root.find("seed"); seed != nullptr && !seed->is_null())
-    probed.seed = parse_seed(seed->text, seed->origin);
+  if (const Node* seed = find_at(root, {"seed"})) probed.seed = parse_seed(seed->text, seed->origin);
   probed.warnings = std::move(context.warnings);
   return probed;
 }

@@ -38,12 +38,6 @@ struct Surroundings {
   bool reduces = false;
 };
 
-std::string text_at(const Node& root, std::initializer_list<std::string_view> path) {
-  const Node* node = &root;
-  for (const std::string_view key : path) node = node == nullptr ? nullptr : node->find(key);
-  return node == nullptr ? "" : node->text;
-}
-
 Surroundings surroundings_of(const std::string& device) {
   const Catalog built_in;
   for (const std::string& name : built_in.names("systems")) {

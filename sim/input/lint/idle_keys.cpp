@@ -86,8 +86,7 @@ bool is_usual(const Linter& linter, const std::string& path, std::string_view na
   if (own == number(usual != nullptr ? usual->text : declared.fallback)) return true;
   const Node* cases = entry.find("cases");
   return cases != nullptr && std::ranges::any_of(cases->children, [&](const Node& each) {
-           const Node* changes = each.find("set");
-           const Node* changed = changes != nullptr ? changes->find(name) : nullptr;
+           const Node* changed = find_at(each, {"set", name});
            return changed != nullptr && changed->is_scalar() && number(changed->text) == own;
          });
 }

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
+#include "sim/input/yaml/merge.hpp"
 
 namespace racksim::lint {
 namespace {
@@ -22,12 +23,8 @@ bool mentions(const Node& node, std::string_view word) {
 }  // namespace
 
 const Node* Linter::find(std::string_view path) const {
-  const Node* node = root;
-  for (const auto part : std::views::split(path, '.')) {
-    node = node->find({part.begin(), part.end()});
-    if (node == nullptr || node->is_null()) return nullptr;
-  }
-  return node;
+  const Node* node = find_path(*root, path);
+  return node != nullptr && !node->is_null() ? node : nullptr;
 }
 
 void Linter::warn(const std::string& path, std::string_view problem) const {

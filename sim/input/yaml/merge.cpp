@@ -74,10 +74,7 @@ void expand_bare_name(Node& node) {
     node.set("kv", name);
 }
 
-bool holds(const Node& map, std::string_view key) {
-  const Node* entry = map.find(key);
-  return entry != nullptr && !entry->is_null();
-}
+bool holds(const Node& map, std::string_view key) { return find_at(map, {key}) != nullptr; }
 
 bool holds_only_maps(const Node& node) {
   return node.is_map() && std::ranges::all_of(node.children, [](const Node& entry) {

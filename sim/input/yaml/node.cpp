@@ -37,4 +37,15 @@ void Node::erase(std::string_view name) {
   if (const Node* entry = find(name)) children.erase(children.begin() + (entry - children.data()));
 }
 
+const Node* find_at(const Node& root, std::initializer_list<std::string_view> keys) {
+  const Node* node = &root;
+  for (const std::string_view key : keys) node = node != nullptr ? node->find(key) : nullptr;
+  return node != nullptr && !node->is_null() ? node : nullptr;
+}
+
+std::string text_at(const Node& root, std::initializer_list<std::string_view> keys) {
+  const Node* node = find_at(root, keys);
+  return node != nullptr ? to_inline_yaml(*node) : "";
+}
+
 }  // namespace racksim

@@ -43,6 +43,11 @@ struct Node {
   void erase(std::string_view name);
 };
 
+/// The value at a path of keys; null if it is missing or deleted.
+const Node* find_at(const Node& root, std::initializer_list<std::string_view> keys);
+/// The same value as `to_inline_yaml` writes it; empty if it is not there.
+std::string text_at(const Node& root, std::initializer_list<std::string_view> keys);
+
 /// Reads one document. `file_name` is for messages. An empty text gives a null node.
 Node parse_yaml(std::string_view text, const std::string& file_name, const std::filesystem::path& folder);
 

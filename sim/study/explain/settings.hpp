@@ -6,15 +6,9 @@
 #include <string_view>
 
 #include "models/serving/deployment_spec.hpp"
-#include "sim/study/find_at.hpp"
+#include "sim/input/yaml/node.hpp"
 
 namespace racksim::explain {
-
-/// Empty if it is not there.
-inline std::string text_at(const Node& root, std::initializer_list<std::string_view> keys) {
-  const Node* node = find_at(root, keys);
-  return node != nullptr ? to_inline_yaml(*node) : "";
-}
 
 /// A pool's spec is named `chat.decode`.
 inline std::string path_of(const DeploymentSpec& spec) {

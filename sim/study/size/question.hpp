@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "sim/input/scenario_reader.hpp"
-#include "sim/study/find_at.hpp"
 
 namespace racksim::sizing {
 
