@@ -1,7 +1,9 @@
 // Words and numbers for messages and terminal tables.
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +15,14 @@ namespace racksim {
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
 std::string join(const std::vector<std::string>& words, std::string_view separator = ", ");
+
+/// Nothing unless the whole text is a plain number that fits the type.
+template <class Number>
+std::optional<Number> parse_plain(std::string_view text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  return error == std::errc{} && end == text.end() ? std::optional{value} : std::nullopt;
+}
 
 /// `did you mean 'replicas'?` if a choice is close to the word, else `expected one of: a, b, c`.
 std::string suggest(std::string_view word, const std::vector<std::string>& choices);

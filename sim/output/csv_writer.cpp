@@ -1,6 +1,5 @@
 #include "sim/output/csv_writer.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <iterator>
 #include <ostream>
@@ -16,9 +15,7 @@ namespace racksim {
 namespace {
 
 bool is_unsigned_number(std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return !text.starts_with('-') && error == std::errc{} && end == text.end() && std::isfinite(value);
+  return !text.starts_with('-') && std::isfinite(parse_plain<double>(text).value_or(NAN));
 }
 
 bool could_be_formula(std::string_view text) {

@@ -1,12 +1,13 @@
 #include "models/fabric/graph/twins.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <optional>
 #include <string_view>
 #include <tuple>
 #include <utility>
+
+#include "sim/core/text.hpp"
 
 namespace racksim {
 namespace {
@@ -42,10 +43,8 @@ struct NumberedName {
 
 NumberedName split_number(std::string_view name) {
   const std::size_t stem_size = name.find_last_not_of("0123456789") + 1;
-  const std::string_view digits = name.substr(stem_size);
-  unsigned number = 0;
-  if (std::from_chars(digits.begin(), digits.end(), number).ec != std::errc{}) return {name, std::nullopt};
-  return {name.substr(0, stem_size), number};
+  const auto number = parse_plain<unsigned>(name.substr(stem_size));
+  return {number ? name.substr(0, stem_size) : name, number};
 }
 
 bool follows(const NumberedName& next, const NumberedName& last) {

@@ -1,6 +1,5 @@
 #include "sim/study/sweep/sweep.hpp"
 
-#include <charconv>
 #include <filesystem>
 #include <set>
 #include <utility>
@@ -11,6 +10,7 @@
 #include "sim/cli/commands/sweep_output.hpp"
 #include "sim/cli/console.hpp"
 #include "sim/cli/shared_options.hpp"
+#include "sim/core/text.hpp"
 #include "sim/output/json.hpp"
 #include "sim/study/sweep/shards.hpp"
 
@@ -22,11 +22,10 @@ using sweep::Journal;
 sweep::Shard chosen_shard(const Arguments& arguments) {
   const std::optional<std::string> text = arguments.value("shard");
   if (!text) return {};
-  sweep::Shard shard{0, 0};
-  const char* end = text->data() + text->size();
-  const char* slash = std::from_chars(text->data(), end, shard.number).ptr;
-  const bool whole = slash != end && *slash == '/' && std::from_chars(slash + 1, end, shard.count).ptr == end;
-  if (!whole || shard.number < 1 || shard.number > shard.count)
+  const std::size_t slash = text->find('/');
+  const sweep::Shard shard{parse_plain<std::size_t>(text->substr(0, slash)).value_or(0),
+                           parse_plain<std::size_t>(text->substr(slash + 1)).value_or(0)};
+  if (slash == std::string::npos || shard.number < 1 || shard.number > shard.count)
     throw InputError{{"--shard"}, fmt::format("'{}' is not I/N with I from 1 to N, such as 2/8", *text)};
   return shard;
 }

@@ -1,7 +1,6 @@
 #include "sim/input/files/miopen_command.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include <fmt/core.h>
@@ -126,14 +125,12 @@ class Values {
                                     std::int64_t most = largest_conv_size) const {
     if (!has(name)) return fallback;
     const CommandWord& word = values_.find(name)->second;
-    std::int64_t value = 0;
-    const char* const end = std::to_address(word.text.end());
-    const auto [stop, error] = std::from_chars(word.text.data(), end, value);
-    if (error != std::errc{} || stop != end || value < least || value > most) {
+    const auto value = parse_plain<std::int64_t>(word.text);
+    if (!value || value < least || value > most) {
       throw InputError{word.origin, fmt::format("{} is not a whole number from {} to {}",
                                                 in_quotes(word.text), least, format_count(most))};
     }
-    return value;
+    return *value;
   }
 
   /// The first choice is the default.

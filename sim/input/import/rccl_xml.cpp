@@ -89,9 +89,8 @@ class XmlSurveyor {
     constexpr int most = 100'000;
     const std::string text = attribute(node, name);
     if (text.empty()) return std::nullopt;
-    int value = 0;
-    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (failure != std::errc{} || end != text.data() + text.size() || value < least || value > most)
+    const std::optional<int> value = parse_plain<int>(text);
+    if (!value || value < least || value > most)
       fail(node, fmt::format("{} is {}; expected a whole number from {} to {}", name, in_quotes(text), least,
                              most));
     return value;

@@ -1,7 +1,6 @@
 // Square tables, each under a title between runs of '=', and then a line for each accelerator's NUMA node.
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <limits>
 #include <optional>
 
@@ -43,9 +42,8 @@ struct Report {
 };
 
 std::optional<int> whole(std::string_view text) {
-  int value = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), value);
-  return failure == std::errc{} && end == text.end() && value >= 0 ? std::optional{value} : std::nullopt;
+  const std::optional<int> value = parse_plain<int>(text);
+  return value >= 0 ? value : std::nullopt;
 }
 
 bool names_gpu(std::string_view word) { return lower_case(word).starts_with("gpu") && whole(word.substr(3)); }

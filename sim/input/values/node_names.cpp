@@ -1,6 +1,5 @@
 #include "sim/input/values/node_names.hpp"
 
-#include <charconv>
 #include <optional>
 
 #include <fmt/core.h>
@@ -19,10 +18,9 @@ struct Numbered {
 };
 
 std::optional<Numbered> split_number(std::string_view name) {
-  Numbered split{name.substr(0, name.find_last_not_of("0123456789") + 1)};
-  const std::string_view digits = name.substr(split.stem.size());
-  const bool read = std::from_chars(digits.begin(), digits.end(), split.number).ec == std::errc{};
-  return read ? std::optional{split} : std::nullopt;
+  const std::size_t stem = name.find_last_not_of("0123456789") + 1;
+  const auto number = parse_plain<std::size_t>(name.substr(stem));
+  return number ? std::optional{Numbered{name.substr(0, stem), *number}} : std::nullopt;
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "sim/input/workload/workload_reader.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -36,10 +35,8 @@ std::size_t find_target(MapReader& map, const std::vector<DeploymentDraft>& depl
 double percentile_fraction(const Field& entry) {
   const std::string& name = entry.node->key;
   const std::string_view digits = std::string_view{name}.substr(std::min<std::size_t>(1, name.size()));
-  unsigned value = 0;
-  const auto read = std::from_chars(digits.begin(), digits.end(), value);
-  const bool well_formed = name.starts_with('p') && read.ec == std::errc{} && read.ptr == digits.end() &&
-                           value > 0 &&
+  const unsigned value = parse_plain<unsigned>(digits).value_or(0);
+  const bool well_formed = name.starts_with('p') && value > 0 &&
                            (digits.size() <= 2 || (digits.size() <= 5 && digits.starts_with("99")));
   if (!well_formed)
     entry.fail(fmt::format("'{}' is not a percentile; write p50, p95, p99, or p999 for 99.9%", name));

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -130,11 +129,8 @@ std::vector<std::string> split_path(std::string_view path, const Origin& origin)
 }
 
 Node* list_item(Node& list, const std::string& part) {
-  std::size_t index = 0;
-  const char* const end = part.data() + part.size();
-  const auto [stop, error] = std::from_chars(part.data(), end, index);
-  return error == std::errc{} && stop == end && index < list.children.size() ? &list.children[index]
-                                                                             : nullptr;
+  const auto index = parse_plain<std::size_t>(part);
+  return index && index < list.children.size() ? &list.children[*index] : nullptr;
 }
 
 /// Where `part` leads from `node`, made a copy of `missing` if it is not there; null if it cannot be.

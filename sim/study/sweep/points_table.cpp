@@ -10,6 +10,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/text.hpp"
+
 namespace racksim::sweep {
 namespace {
 
@@ -75,13 +77,6 @@ std::optional<double> number_in(const std::string& text) {
   return std::from_chars(text.data(), end, number).ptr == end ? std::optional{number} : std::nullopt;
 }
 
-std::optional<std::int64_t> integer_in(const std::string& text) {
-  std::int64_t integer = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, integer);
-  return stop == end && error == std::errc{} ? std::optional{integer} : std::nullopt;
-}
-
 /// The columns that some points need between them, in the order first met.
 class PointColumns {
  public:
@@ -93,7 +88,7 @@ class PointColumns {
     for (Changed& changed : parameters_) {
       const std::string text = point.value_at(changed.path);
       changed.all_numbers = changed.all_numbers && number_in(text).has_value();
-      changed.integers += integer_in(text) ? 1 : 0;
+      changed.integers += parse_plain<std::int64_t>(text) ? 1 : 0;
     }
     for (const PointFigure& figure : point.figures) {
       if (places_.try_emplace(figure.name, figures_.size()).second) figures_.push_back(figure);
@@ -113,7 +108,8 @@ class PointColumns {
     for (const Changed& changed : parameters_) {
       const auto text = [&](const PointRecord& each) { return each.value_at(changed.path); };
       if (changed.integers == points_) {
-        add(changed.path, "1", [&](const PointRecord& each) { return integer_in(text(each)).value_or(0); });
+        add(changed.path, "1",
+            [&](const PointRecord& each) { return parse_plain<std::int64_t>(text(each)).value_or(0); });
       } else if (changed.all_numbers) {
         add(changed.path, "1", [&](const PointRecord& each) { return number_in(text(each)).value_or(NAN); });
       } else {
