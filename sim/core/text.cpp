@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 namespace racksim {
 namespace {
@@ -52,9 +52,7 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string join(const std::vector<std::string>& words, std::string_view separator) {
-  std::string joined;
-  for (std::size_t i = 0; i < words.size(); ++i) joined.append(i == 0 ? "" : separator).append(words[i]);
-  return joined;
+  return fmt::format("{}", fmt::join(words, separator));
 }
 
 std::string suggest(std::string_view word, const std::vector<std::string>& choices) {

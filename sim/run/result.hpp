@@ -23,6 +23,12 @@ struct ReportedPercentile {
 inline constexpr std::array<ReportedPercentile, 4> reported_percentiles{
     {{"p50", 0.5, true}, {"p95", 0.95, true}, {"p99", 0.99, true}, {"p999", 0.999, false}}};
 
+inline constexpr std::size_t p50_index = 0;
+inline constexpr std::size_t p95_index = 1;
+inline constexpr std::size_t p99_index = 2;
+static_assert(reported_percentiles[p50_index].name == "p50" &&
+              reported_percentiles[p95_index].name == "p95" && reported_percentiles[p99_index].name == "p99");
+
 struct MetricSummary {
   std::optional<double> mean;
   std::optional<double> max;

@@ -6,7 +6,6 @@
 
 #include "sim/core/mapped.hpp"
 #include "sim/output/run_report.hpp"
-#include "sim/study/percentile_index.hpp"
 
 namespace racksim {
 namespace {

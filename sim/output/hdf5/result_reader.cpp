@@ -13,6 +13,7 @@
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/output/hdf5/library.hpp"
+#include "sim/output/hdf5_signature.hpp"
 #include "sim/output/result_file.hpp"
 
 namespace racksim {
@@ -39,15 +40,11 @@ void check_signature(const fs::path& path) {
   const fs::file_status status = fs::status(path, error);
   if (status.type() == fs::file_type::not_found) refuse_to_read(path, "no such file");
   if (!error && !fs::is_regular_file(status)) refuse_to_read(path, foreign);
-  std::ifstream file{path, std::ios::binary};
-  if (!file) {
+  if (!std::ifstream{path}) {
     throw EnvironmentError{
         fmt::format("cannot read '{}': {}", path.string(), std::generic_category().message(errno))};
   }
-  constexpr std::string_view signature = "\x89HDF\r\n\x1a\n";
-  std::array<char, signature.size()> start{};
-  file.read(start.data(), start.size());
-  if (!std::ranges::equal(start, signature)) refuse_to_read(path, foreign);
+  if (!is_hdf5(path)) refuse_to_read(path, foreign);
 }
 
 Handle open_file(const fs::path& path) {

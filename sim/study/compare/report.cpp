@@ -10,7 +10,6 @@
 #include "sim/output/grid.hpp"
 #include "sim/output/json.hpp"
 #include "sim/output/run_report.hpp"
-#include "sim/study/percentile_index.hpp"
 #include "sim/study/slo_verdict.hpp"
 
 namespace racksim::compare {

@@ -7,7 +7,6 @@
 
 #include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
-#include "sim/study/percentile_index.hpp"
 
 namespace racksim::explain {
 namespace {

@@ -9,7 +9,6 @@
 
 #include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
-#include "sim/study/percentile_index.hpp"
 #include "sim/study/slo_verdict.hpp"
 
 namespace racksim::sweep {
