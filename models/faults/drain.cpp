@@ -1,6 +1,5 @@
 // Takes replicas, switches or pools out of use in good order: together for as long as the fault lasts, or in
 // turn, as a rolling upgrade does.
-#include <algorithm>
 #include <deque>
 
 #include "models/faults/effects.hpp"

@@ -5,7 +5,6 @@
 
 #include <array>
 #include <functional>
-#include <optional>
 
 #include "models/serving/client_spec.hpp"
 #include "models/serving/deployment.hpp"

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <string>
 #include <unordered_map>
 
 #include "models/traffic/background_load.hpp"

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "sim/input/faults/fault_reader.hpp"
 #include "sim/input/lint/lint.hpp"
 #include "sim/input/placement/layout.hpp"

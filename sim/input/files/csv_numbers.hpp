@@ -3,7 +3,6 @@
 // stands only if the table's other numbers bear it out or, failing any, it is the custom for the separator.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 
 #include "sim/input/files/csv_reader.hpp"

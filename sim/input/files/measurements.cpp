@@ -1,7 +1,6 @@
 #include "sim/input/files/measurements.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 #include <utility>
 

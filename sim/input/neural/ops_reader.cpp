@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "sim/core/text.hpp"
 #include "sim/input/files/miopen_log.hpp"
 
 namespace racksim {

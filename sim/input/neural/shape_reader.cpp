@@ -1,6 +1,5 @@
 #include "sim/input/neural/shape_reader.hpp"
 
-#include <algorithm>
 #include <deque>
 
 #include <fmt/core.h>

@@ -1,7 +1,6 @@
 #include "sim/input/values/quantity.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <initializer_list>
 #include <limits>

@@ -1,7 +1,6 @@
 #include "sim/run/measuring/load_meter.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "sim/run/loaded_rack.hpp"
 

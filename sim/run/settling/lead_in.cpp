@@ -1,8 +1,6 @@
 #include "sim/run/settling/lead_in.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <utility>
 
 #include <fmt/core.h>
 

@@ -2,7 +2,6 @@
 // doubles its length until its second half shows one or the other. docs/measuring.md has the rules.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "sim/input/scenario.hpp"

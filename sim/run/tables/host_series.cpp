@@ -1,7 +1,6 @@
 #include "sim/run/tables/host_series.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace racksim {
 

@@ -1,8 +1,6 @@
 #include "sim/run/tables/request_log.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <utility>
 
 namespace racksim {
 

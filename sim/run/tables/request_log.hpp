@@ -1,9 +1,6 @@
 // The `requests` table: one row for each request that is reported, in order of arrival.
 #pragma once
 
-#include <array>
-#include <vector>
-
 #include "sim/input/scenario.hpp"
 #include "sim/run/measuring/request_metrics.hpp"
 #include "sim/run/tables/table.hpp"

@@ -1,7 +1,6 @@
 #include "sim/run/tables/system_tables.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace racksim {
 

@@ -3,7 +3,6 @@
 
 #include <initializer_list>
 #include <string>
-#include <string_view>
 
 #include "models/serving/deployment_spec.hpp"
 #include "sim/input/yaml/node.hpp"

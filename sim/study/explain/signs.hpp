@@ -1,7 +1,6 @@
 // What the counters of the hardware show where and when the tail gathers.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 

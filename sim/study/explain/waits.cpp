@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <span>
 
-#include "sim/run/simulation.hpp"
 #include "sim/study/explain/step_meter.hpp"
 
 namespace racksim::explain {

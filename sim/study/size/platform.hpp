@@ -1,7 +1,6 @@
 // One system under search: how many devices and copies a layout takes of it, and the scenario that results.
 #pragma once
 
-#include <array>
 #include <optional>
 #include <string>
 #include <vector>
