@@ -2,7 +2,10 @@
 // needed, so their return is not an event.
 #pragma once
 
-#include "models/fabric/packet/ring.hpp"
+#include <utility>
+
+#include <boost/container/deque.hpp>
+
 #include "sim/core/time.hpp"
 
 namespace racksim {
@@ -13,7 +16,8 @@ class Credits {
 
   /// Whether the sender holds that many now. If not, it is waiting.
   bool cover(double bytes, Instant now) {
-    for (; !returns_.empty() && returns_.front().at <= now; returns_.pop()) held_ += returns_.front().bytes;
+    for (; !returns_.empty() && returns_.front().at <= now; returns_.pop_front())
+      held_ += returns_.front().bytes;
     if (held_ >= bytes) return true;
     awaited_ = true;
     return false;
@@ -24,7 +28,7 @@ class Credits {
 
   /// True if the sender has waited since the last return, and so must be woken. Returns keep their order.
   bool give_back(double bytes, Instant at) {
-    returns_.push({at, bytes});
+    returns_.push_back({at, bytes});
     return std::exchange(awaited_, false);
   }
 
@@ -37,7 +41,7 @@ class Credits {
   /// Those held and those on their way.
   [[nodiscard]] double unspent() const {
     double bytes = held_;
-    for (std::size_t index = 0; index < returns_.size(); ++index) bytes += returns_[index].bytes;
+    for (const Return& each : returns_) bytes += each.bytes;
     return bytes;
   }
 
@@ -49,7 +53,7 @@ class Credits {
 
   double held_;
   bool awaited_ = false;
-  Ring<Return> returns_;
+  boost::container::deque<Return> returns_;
 };
 
 }  // namespace racksim

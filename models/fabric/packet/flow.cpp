@@ -35,7 +35,7 @@ void Sender::take(const Packet& packet, Instant now, double backlog) {
   ++flow->in_network;
   if (window_ > 0) credits_.spend(packet.bytes);
   if (!lost_.empty() && lost_.front().ready <= now) {
-    lost_.pop();
+    lost_.pop_front();
     return;
   }
   --unsent;
@@ -66,7 +66,7 @@ bool Sender::acknowledge(const Packet& packet, Instant at) {
 
 void Sender::lose(const Packet& packet, Instant at) {
   flow->sent = flow->sent - Bytes{packet.bytes};
-  lost_.push({this, packet.bytes, at, step, 0, packet.last});
+  lost_.push_back({this, packet.bytes, at, step, 0, packet.last});
   if (window_ == 0) return;
   credits_.give_back(packet.bytes, at);
   if (packet.window != cuts_) return;

@@ -7,9 +7,10 @@
 #include <cstdint>
 #include <vector>
 
+#include <boost/container/deque.hpp>
+
 #include "models/fabric/graph/graph.hpp"
 #include "models/fabric/packet/credits.hpp"
-#include "models/fabric/packet/ring.hpp"
 
 namespace racksim {
 
@@ -70,7 +71,7 @@ class Sender {
  private:
   void resize_window(double bytes);
 
-  Ring<Packet> lost_;
+  boost::container::deque<Packet> lost_;
   double gap_ticks_ = 0;  ///< Between packets, at the offered rate.
   double spare_ticks_ = 0;
   double offered_share_ = 1;

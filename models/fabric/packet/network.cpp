@@ -230,7 +230,7 @@ void PacketNetwork::end_turn(Port& port, ClassQueue& queue, bool stays, double p
 
 bool PacketNetwork::leave_lane(Port& port, VirtualLane& lane) {
   const double bytes = lane.packets.front().bytes;
-  lane.packets.pop();
+  lane.packets.pop_front();
   lane.bytes -= bytes;
   const Wire& wire = links_.wires[lane.link];
   if (wire.shared_input) lane.free_at = links_.events.now() + time_to_move(Bytes{bytes}, wire.rate);
@@ -272,7 +272,7 @@ void PacketNetwork::forward(Port& port, Packet packet, Duration on_wire) {
   VirtualLane& lane = *step.lane;
   if (!wire.drops()) lane.credits.spend(packet.bytes);
   lane.bytes += packet.bytes;
-  lane.packets.push(packet);
+  lane.packets.push_back(packet);
   if (lane.packets.size() == 1) list_head(lane, flow.traffic_class);
 }
 

@@ -18,6 +18,8 @@
 #include <tuple>
 #include <vector>
 
+#include <boost/container/deque.hpp>
+
 #include "models/fabric/packet/class_arbiter.hpp"
 #include "models/fabric/packet/flow.hpp"
 #include "models/fabric/sharing/shared_links.hpp"
@@ -29,7 +31,7 @@ struct VirtualLane {
   LinkId link = 0;  ///< That fills it.
   double room = 0;  ///< With what is on the way.
   Credits credits;
-  Ring<Packet> packets;
+  boost::container::deque<Packet> packets;
   double bytes = 0;
   Instant free_at;  ///< A shared input gives out one packet at a time.
 };
