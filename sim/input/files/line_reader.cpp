@@ -64,8 +64,8 @@ std::string utf16_name(std::string_view start) {
   constexpr int least_confidence = 30;
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUCharsetDetectorPointer detector{ucsdet_open(&status)};
-  // Its verdict on UTF-16 rests on the first 30 bytes, and more would only cost time.
-  ucsdet_setText(detector.getAlias(), start.data(), std::min(30, static_cast<int>(start.size())), &status);
+  start = start.substr(0, 30);  // Its verdict on UTF-16 rests on these, and more would only cost time.
+  ucsdet_setText(detector.getAlias(), start.data(), static_cast<int>(start.size()), &status);
   int count = 0;
   const UCharsetMatch** best_first = ucsdet_detectAll(detector.getAlias(), &count, &status);
   for (const UCharsetMatch* match : std::span(best_first, static_cast<std::size_t>(count))) {
