@@ -9,6 +9,7 @@
 
 #include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
+#include "sim/output/json.hpp"
 #include "sim/study/slo_verdict.hpp"
 
 namespace racksim::sweep {
