@@ -1,11 +1,11 @@
 #include "sim/input/files/miopen_command.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include <fmt/core.h>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/files/line_reader.hpp"
 
@@ -97,9 +97,7 @@ std::string_view flag_name(const CommandWord& word) {
     if (text.starts_with("--") ? text.substr(2) == flag.name : text.size() == 2 && text[1] == flag.letter)
       return flag.name;
   }
-  std::vector<std::string> known;
-  known.reserve(flags.size());
-  for (const Flag& flag : flags) known.push_back(fmt::format("--{}", flag.name));
+  const auto known = mapped(flags, [](const Flag& flag) { return fmt::format("--{}", flag.name); });
   throw InputError{word.origin,
                    fmt::format("unknown MIOpenDriver flag {}; {}", in_quotes(text), suggest(text, known))};
 }
@@ -127,14 +125,12 @@ class Values {
                                     std::int64_t most = largest_conv_size) const {
     if (!has(name)) return fallback;
     const CommandWord& word = values_.find(name)->second;
-    std::int64_t value = 0;
-    const char* const end = std::to_address(word.text.end());
-    const auto [stop, error] = std::from_chars(word.text.data(), end, value);
-    if (error != std::errc{} || stop != end || value < least || value > most) {
+    const auto value = parse_plain<std::int64_t>(word.text);
+    if (!value || value < least || value > most) {
       throw InputError{word.origin, fmt::format("{} is not a whole number from {} to {}",
                                                 in_quotes(word.text), least, format_count(most))};
     }
-    return value;
+    return *value;
   }
 
   /// The first choice is the default.

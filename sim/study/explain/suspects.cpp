@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/run/measuring/usage.hpp"
-#include "sim/study/explain/columns.hpp"
 #include "sim/study/explain/settings.hpp"
 
 namespace racksim::explain {
@@ -59,10 +59,8 @@ Suspect all_together(const ScenarioFile& file, const Scenario& scenario) {
 }  // namespace
 
 Scenario read_with(const ScenarioFile& file, const std::vector<std::string>& sets) {
-  SweepPoint point;
-  point.changes.reserve(sets.size());
-  for (const std::string& text : sets) point.changes.push_back(parse_change(text, "--set"));
-  return file.read(point);
+  return file.read(
+      {.changes = mapped(sets, [](const std::string& text) { return parse_change(text, "--set"); })});
 }
 
 std::vector<std::string> removing_all_but(const ScenarioFile& file, const Scenario& scenario,
@@ -91,7 +89,7 @@ std::vector<Suspect> list_suspects(const ScenarioFile& file, const Scenario& sce
                         keeping_placement(file, scenario, {path + "=null"})});
   }
   if (suspects.size() > 1) suspects.push_back(all_together(file, scenario));
-  if (std::ranges::any_of(column_named(table_named(result, "requests"), "throttle_s"),
+  if (std::ranges::any_of(column_named(by_name(result.tables, "requests"), "throttle_s"),
                           [](double seconds) { return seconds > 0; })) {
     suspects.push_back({SuspectKind::heat, "run.heat", "turn off all throttling", "", {"run.heat=off"}});
   }
