@@ -30,6 +30,8 @@ struct Projection {
   [[nodiscard]] double parameters() const {
     return copies * (matrix.elements() + (bias ? matrix.outputs : 0));
   }
+  /// Engines merge it into another product, or run it on a stream beside one, which hides its latency.
+  bool overlapped = false;
 };
 
 /// The earlier tokens that a query reads.

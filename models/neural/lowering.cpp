@@ -127,7 +127,8 @@ OpList Lowering::layers(std::int64_t tokens) const {
     ops.emplace_back(op::Elementwise{work.small_kernels,
                                      Bytes{rows * work.moved_per_token * element_bytes(shard_.wide())}});
     for (const Projection& each : work.projections)
-      ops.emplace_back(op::Gemm{rows, each.matrix, format_of(each.part, stored), each.copies});
+      ops.emplace_back(
+          op::Gemm{rows, each.matrix, format_of(each.part, stored), each.copies, each.overlapped});
   }
   return list;
 }

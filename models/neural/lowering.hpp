@@ -70,6 +70,7 @@ struct Gemm {
   Matrix matrix;
   WeightFormat format;
   double copies = 1;
+  bool overlapped = false;  ///< As in `Projection`.
 };
 /// A layer's routed experts: sorting the rows, two grouped products, the gate between them, and the sum.
 struct Experts {

@@ -378,6 +378,79 @@ def test_large_decode_batches_draw_the_power_limit(cli, scenario):
     assert [watts(16), watts(64), watts(256)] == pytest.approx([515, 632, 693], rel=0.06)
 
 
+def test_a_cold_start_stalls_the_first_prompts_once(run):
+    def ttft(**keys):
+        return run({**LLAMA, "engine": ideal(first_use_stall="2 s"), **keys}, clients(4))["ttft_s"]
+
+    warm, cold = ttft(), ttft(cold_start=True)
+    assert cold["max"] == pytest.approx(warm["max"] + 2)
+    assert cold["mean"] == pytest.approx(warm["mean"] + 2 * 4 / 32)
+
+
+def test_no_lead_in_hides_a_cold_start(cli, scenario):
+    file = scenario({**LLAMA, "engine": ideal(first_use_stall="2 s"), "cold_start": True}, clients(4))
+    assert cli.json("run", file, "--set", "run.measure=steady")["workloads"]["w"]["ttft_s"]["max"] > 2
+
+
+@pytest.mark.parametrize("key", ["first_use_stall", "handoff_host_overhead"])
+def test_a_cost_that_the_deployment_never_pays_is_named(cli, scenario, key):
+    file = scenario({**LLAMA, "engine": ideal(**{key: "1 s"})}, at_once(1, 10, 2))
+    assert f"{key}: has no effect" in cli("check", file).stderr
+
+
+def test_each_prompt_of_a_step_costs_host_time(run):
+    def ttft(overhead):
+        return run({**LLAMA, "engine": ideal(prompt_overhead=overhead)}, at_once(8, 100, 2))["ttft_s"]["max"]
+
+    assert ttft("10 ms") - ttft("0 s") == pytest.approx(8 * 0.01)
+
+
+def test_a_prefill_replica_hands_off_the_prompts_of_all_its_ranks_in_turn(run):
+    def ttft(overhead):
+        pools = {"prefill": {"parallel": {"data": 4, "expert": 4}}}
+        deployment = {
+            "model": "qwen3-30b-a3b",
+            "engine": ideal(handoff_host_overhead=overhead),
+            "pools": pools,
+        }
+        return run(deployment, at_once(8, 100, 2))["ttft_s"]["max"]
+
+    assert ttft("10 ms") - ttft("0 s") == pytest.approx(8 * 0.01)
+
+
+def test_a_case_can_be_for_block_scales_or_a_backend(resolved):
+    cases = {
+        "blocks": {"when": {"block_scales": True}, "set": {"relay_latency": "7 ms"}},
+        "own": {"when": {"moe_backend": "own"}, "set": {"relay_latency": "9 ms"}},
+    }
+
+    def relay(model, **keys):
+        deployment = {**model, "engine": ideal(cases=cases, **keys)}
+        return resolved(deployment, at_once(1, 10, 2))["engine"]["relay_latency"]
+
+    assert relay({**LLAMA, "precision": "fp8"}) == "0 s"
+    assert relay(WIDE) == "7 ms"
+    assert relay(WIDE, moe_backend="OWN") == "9 ms"
+
+
+@pytest.mark.parametrize(
+    ("engine", "problem"), [("vllm", "only its usual backend"), ("trtllm", "no figures for 'marlin'")]
+)
+def test_a_backend_without_figures_is_refused(cli, scenario, engine, problem):
+    file = scenario({**WIDE, "engine": {"base": engine, "moe_backend": "marlin"}}, at_once(1, 10, 2))
+    assert problem in cli("check", file, status=2).stderr
+
+
+def test_a_band_has_separate_ends(cli, scenario):
+    ends = dict.fromkeys(("latency", "ttft", "tpot", "itl"), (0.5, 4))
+    band = {**ends, **{f"{name}_tail": 8 for name in ends}, "throughput": 2}
+    cli.write("own/errors/serving.yaml", yaml.safe_dump({"base": "serving", "sweep": band}))
+    file = scenario({"model": "llama-3.1-70b", "parallel": {"tensor": 2}}, at_once(4, 100, 10))
+    tpot = cli.json("run", file, "--catalog", "own")["workloads"]["w"]["tpot_s"]
+    assert tpot["band90"]["mean"] == pytest.approx([tpot["mean"] / 2, tpot["mean"] * 4])
+    assert tpot["band90"]["p99"] == pytest.approx([tpot["p99"] / 8, tpot["p99"] * 8])
+
+
 def test_the_band_widens_with_what_was_not_measured(run):
     def width(system, **keys):
         deployment = {"model": "llama-3.1-70b", "precision": "fp8", "parallel": {"tensor": 2}, **keys}

@@ -115,6 +115,21 @@ def test_a_flag_that_the_row_contradicts_or_whose_value_is_unknown_is_named(cli,
     assert cli.json("validate", runs)["rows"][0]["unmodelled"] == [flag.split("=")[0]]
 
 
+def test_a_row_is_of_a_new_server_unless_it_says_otherwise(cli):
+    assert deployment_of(cli)["cold_start"] is True
+    assert deployment_of(cli, cold_start=0)["cold_start"] is False
+
+
+def test_a_stream_interval_is_in_steps_under_speculation_too(cli):
+    deployment = deployment_of(cli, stream_interval=30, spec_tokens=2, spec_accept_length=2.1)
+    assert deployment["engine"]["stream_interval"] == 30
+
+
+def test_tensorrt_llms_backend_for_experts_is_passed_on(cli):
+    deployment = deployment_of(cli, engine="trtllm", flags="moe_config.backend=TRTLLM")
+    assert deployment["engine"]["moe_backend"] == "trtllm"
+
+
 def test_a_flag_that_is_not_modelled_is_named(cli):
     runs = table(cli, {**RUN, "flags": "enable-symm-mem context-length=9000"})
     assert cli.json("validate", runs)["rows"][0]["unmodelled"] == ["enable-symm-mem"]

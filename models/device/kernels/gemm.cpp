@@ -112,6 +112,11 @@ KernelTime gemm_time(const DeviceSpec& device, const GemmShape& shape) {
   return loop + unhidden + KernelTime{parts.fixed_s, waiting_s + parts.write_s};
 }
 
+KernelTime gemm_throughput_time(const DeviceSpec& device, const GemmShape& shape) {
+  const Parts parts = parts_of(device, shape);
+  return overlap(parts.arithmetic_s, parts.read_s) + KernelTime{0, parts.write_s};
+}
+
 KernelLimits gemm_limits(const DeviceSpec& device, const GemmShape& shape) {
   const Parts parts = parts_of(device, shape);
   return {parts.tiled_s, parts.read_s + parts.write_s, parts.fixed_s + parts.walk_s};

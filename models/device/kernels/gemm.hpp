@@ -36,6 +36,8 @@ Bytes gemm_bytes(const DeviceSpec& device, const GemmShape& shape);
 /// With the kernel's fixed cost. The device must be able to multiply the weights.
 KernelTime gemm_time(const DeviceSpec& device, const GemmShape& shape);
 
+/// What it adds to another kernel that runs with it and fills the device: no latency, and no idle units.
+KernelTime gemm_throughput_time(const DeviceSpec& device, const GemmShape& shape);
 KernelLimits gemm_limits(const DeviceSpec& device, const GemmShape& shape);
 
 /// The rate of the main loop, which a large product approaches.

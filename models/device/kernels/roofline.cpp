@@ -65,12 +65,15 @@ class Roofline final : public KernelModel {
     const GemmShape shape{op.rows,   op.matrix.outputs, op.matrix.inputs, op.format.activations,
                           op.copies, op.format.bytes()};
     const double speed = gemm_speed_in(op.format);
-    const KernelTime tuned = gemm_time(*device_, shape);
-    const KernelTime own{(tuned.compute - fixed_cost(*device_).compute) / (speeds_.gemm * speed),
+    const KernelTime tuned = op.overlapped
+                                 ? gemm_throughput_time(*device_, shape)
+                                 : gemm_time(*device_, shape) + KernelTime{-fixed_cost(*device_).compute};
+    const KernelTime own{tuned.compute / (speeds_.gemm * speed),
                          tuned.memory / (speeds_.gemm * speeds_.gemm_read)};
     const double arithmetic_s = gemm_flops(shape) / peak_for(*device_, shape.weights);
     const double least_s = reading(arithmetic_s, gemm_bytes(*device_, shape));
-    return own * std::max(1.0, least_s / own.total()) + KernelTime{kernel_s_, 0, arithmetic_s};
+    return own * std::max(1.0, least_s / own.total()) +
+           KernelTime{op.overlapped ? 0 : kernel_s_, 0, arithmetic_s};
   }
 
   [[nodiscard]] KernelTime time_of(const op::Experts& op) const {

@@ -21,7 +21,9 @@ void add_compressor(const CompressedAttention& attention, std::int64_t dim, doub
   const double overlap = attention.heads.indexer ? 2 : 1;
   const double width = 2 * overlap * real(dim);
   const double tokens = real(attention.compression);
-  work.projections.push_back({Part::unquantised, {width - projected, real(shard.shape.hidden)}});
+  work.projections.push_back({.part = Part::unquantised,
+                              .matrix = {width - projected, real(shard.shape.hidden)},
+                              .overlapped = true});
   work.small_parameters += (tokens * overlap + 1) * real(dim);
   work.small_kernels += 2;
   work.moved_per_token += 2 * width;

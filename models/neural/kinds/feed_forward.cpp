@@ -11,8 +11,9 @@ void add(const FeedForward& block, const LlmShard& shard, LayerWork& work) {
   const auto add_block = [&](std::int64_t whole_width, Part up, Part down) {
     if (whole_width == 0) return;
     const double width = real(whole_width) / real(shard.tensor);
-    work.projections.push_back({up, {ups * width, hidden}, block.bias});
-    work.projections.push_back({down, {hidden, width}, block.bias});
+    const bool beside_experts = up == Part::shared_experts;
+    work.projections.push_back({up, {ups * width, hidden}, block.bias, 1, beside_experts});
+    work.projections.push_back({down, {hidden, width}, block.bias, 1, beside_experts});
     ++work.small_kernels;
     work.moved_per_token += (ups + 1) * width;
   };

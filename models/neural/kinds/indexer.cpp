@@ -15,9 +15,11 @@ void add_indexer(const Indexer& indexer, double query_inputs, const LlmShard& sh
   const double dim = real(indexer.head_dim);
   const double heads =
       real(indexer.block > 1 ? std::max<std::int64_t>(1, indexer.heads / shard.tensor) : indexer.heads);
-  work.projections.push_back({Part::indexer, {heads * dim, query_inputs}});
+  work.projections.push_back(
+      {.part = Part::indexer, .matrix = {heads * dim, query_inputs}, .overlapped = true});
   // The key, and a weight for each head.
-  work.projections.push_back({Part::unquantised, {dim + heads, real(shard.shape.hidden)}});
+  work.projections.push_back(
+      {.part = Part::unquantised, .matrix = {dim + heads, real(shard.shape.hidden)}, .overlapped = true});
   work.small_parameters += 2 * dim;
   work.small_kernels += kernels;
   work.moved_per_token += 2 * (heads + 1) * dim;

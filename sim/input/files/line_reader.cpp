@@ -170,6 +170,8 @@ void LineReader::decode_utf16() {
 void LineReader::decode_line(std::string& line) const {
   // Files that were joined have a byte-order mark on a later line too.
   if (line.starts_with("\ufeff")) line.erase(0, 3);
+  // Converting is slow, and would give back UTF-8 as it is.
+  if (u8_check(reinterpret_cast<const std::uint8_t*>(line.data()), line.size()) == nullptr) return;
   line += '\n';  // libunistring would drop a last Latin-1 letter as an unfinished UTF-8 one.
   std::size_t size = 0;
   const std::unique_ptr<std::uint8_t, void (*)(void*)> text{

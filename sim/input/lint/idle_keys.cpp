@@ -119,6 +119,8 @@ void check_llm_engine(const Linter& linter, const DeploymentSpec& spec) {
     const std::string key = fmt::format("{}.engine.{}", path, name);
     if (linter.find(key) != nullptr && !is_usual(linter, path, name)) linter.idle(key, reason, {cause});
   };
+  if (!spec.llm()->cold_start) idle("first_use_stall", "the deployment has no cold_start", "cold_start");
+  if (spec.role == Role::whole) idle("handoff_host_overhead", "the deployment has no pools", "pools");
   if (spec.role != Role::whole) idle("prefill_hold_steps", "no pool both takes prompts and decodes", "pools");
   for (const char* name : {"prefill_hold_fill", "prefill_hold_quiet"}) {
     if (engine.prefill_hold.most_steps == 0) idle(name, "prefill_hold_steps is 0", "prefill_hold_steps");
