@@ -2,7 +2,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "sim/input/schema/reference.hpp"
+#include "tests/input/key_reference.hpp"
 #include "tests/input/refusal.hpp"
 #include "tests/support/near.hpp"
 #include "tests/support/scenario_text.hpp"

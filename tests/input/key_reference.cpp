@@ -1,4 +1,4 @@
-#include "sim/input/schema/reference.hpp"
+#include "tests/input/key_reference.hpp"
 
 #include <array>
 
@@ -7,7 +7,7 @@
 #include "sim/core/text.hpp"
 #include "sim/input/schema/sections.hpp"
 
-namespace racksim {
+namespace racksim::testing {
 namespace {
 
 std::string type_of(const Parameter& parameter) {
@@ -72,4 +72,4 @@ std::string key_reference() {
   return text;
 }
 
-}  // namespace racksim
+}  // namespace racksim::testing
