@@ -4,8 +4,6 @@
 #include <memory>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "models/engine/batching/continuous.hpp"
 
 namespace racksim {
@@ -28,10 +26,9 @@ void require_hand_off(const DeploymentSpec& prefill, const DeploymentSpec& decod
       if (context.fabric->connected(from.front(), to.front()) &&
           context.fabric->connected(from.back(), to.back()))
         continue;
-      throw LayoutError{
-          decode.origin,
-          fmt::format("no path carries the KV cache from {} to {}; add links, or choose other devices",
-                      context.topology->nodes[from.front()].name, context.topology->nodes[to.front()].name)};
+      throw LayoutError{decode.origin,
+                        "no path carries the KV cache from {} to {}; add links, or choose other devices",
+                        context.topology->nodes[from.front()].name, context.topology->nodes[to.front()].name};
     }
   }
 }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
-
 namespace racksim {
 namespace {
 
@@ -54,10 +52,9 @@ void FleetOutages::require_migration(std::size_t replica, const Origin& origin) 
     if (&to == &from ||
         std::ranges::equal(from, to, [&](NodeId a, NodeId b) { return context_.fabric->connected(a, b); }))
       continue;
-    throw LayoutError{
-        origin,
-        fmt::format("no path carries a KV cache from {} to {}; add links, or use 'requests: finish'",
-                    context_.topology->nodes[from.front()].name, context_.topology->nodes[to.front()].name)};
+    throw LayoutError{origin,
+                      "no path carries a KV cache from {} to {}; add links, or use 'requests: finish'",
+                      context_.topology->nodes[from.front()].name, context_.topology->nodes[to.front()].name};
   }
 }
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "models/engine/llm_replica.hpp"
 #include "models/engine/server_replica.hpp"
 
@@ -16,9 +14,8 @@ void require_connected(const DeploymentSpec& spec, const RackContext& context,
     for (std::size_t j = i + 1; j < devices.size(); ++j) {
       if (context.fabric->connected(devices[i], devices[j])) continue;
       throw LayoutError{
-          spec.origin,
-          fmt::format("{} and {} share a replica but no path joins them; add links, or choose other devices",
-                      context.topology->nodes[devices[i]].name, context.topology->nodes[devices[j]].name)};
+          spec.origin, "{} and {} share a replica but no path joins them; add links, or choose other devices",
+          context.topology->nodes[devices[i]].name, context.topology->nodes[devices[j]].name};
     }
   }
 }

@@ -1,7 +1,5 @@
 #include "models/traffic/background_load.hpp"
 
-#include <fmt/core.h>
-
 #include "models/traffic/traffic.hpp"
 #include "models/traffic/training_job.hpp"
 
@@ -10,9 +8,9 @@ namespace racksim {
 std::unique_ptr<BackgroundLoad> make_background_load(const TrafficSpec& spec, const LoadSetting& setting) {
   for (const auto& [from, to] : spec.pairs) {
     if (setting.fabric->connected(from, to)) continue;
-    throw LayoutError{
-        spec.origin, fmt::format("no path leads from {} to {}; add links, or let a node between them forward",
-                                 setting.topology->nodes[from].name, setting.topology->nodes[to].name)};
+    throw LayoutError{spec.origin,
+                      "no path leads from {} to {}; add links, or let a node between them forward",
+                      setting.topology->nodes[from].name, setting.topology->nodes[to].name};
   }
   if (std::holds_alternative<Training>(spec.pattern)) return std::make_unique<TrainingJob>(spec, setting);
   return std::make_unique<TrafficSource>(spec, setting);

@@ -67,8 +67,8 @@ Arguments parse(const Command& command, const po::options_description& options,
     parsed = po::command_line_parser{words}.options(options).style(style).run().options;
   } catch (const po::unknown_option& unknown) {
     const auto known = mapped(command.options, [](const Option& option) { return "--" + long_name(option); });
-    throw InputError{origin, fmt::format("unknown option '{}'; {}", unknown.get_option_name(),
-                                         suggest(unknown.get_option_name(), known))};
+    throw InputError{origin, "unknown option '{}'; {}", unknown.get_option_name(),
+                     suggest(unknown.get_option_name(), known)};
   } catch (const po::error& error) {
     throw InputError{origin, error.what()};
   }
@@ -80,7 +80,7 @@ Arguments parse(const Command& command, const po::options_description& options,
   }
   for (const Option& option : command.options) {
     if (!option.repeatable && arguments.all(long_name(option)).size() > 1)
-      throw InputError{origin, fmt::format("--{} is given twice", long_name(option))};
+      throw InputError{origin, "--{} is given twice", long_name(option)};
   }
   return arguments;
 }
@@ -117,19 +117,17 @@ Command command_named(const std::string& name) {
     names.emplace_back(command.name);
   }
   if (name.ends_with(".yaml") || name.ends_with(".yml"))
-    throw InputError{{"racksim"}, fmt::format("a command comes first, as in `racksim run {}`", name)};
-  throw InputError{{"racksim"}, fmt::format("unknown command '{}'; {}", name, suggest(name, names))};
+    throw InputError{{"racksim"}, "a command comes first, as in `racksim run {}`", name};
+  throw InputError{{"racksim"}, "unknown command '{}'; {}", name, suggest(name, names)};
 }
 
 void check_operands(const Command& command, const std::vector<std::string>& operands) {
   const Origin origin{fmt::format("racksim {}", command.name)};
   const std::string usage = "usage: racksim " + usage_of(command);
-  if (operands.size() < command.least_operands)
-    throw InputError{origin, fmt::format("an argument is missing; {}", usage)};
+  if (operands.size() < command.least_operands) throw InputError{origin, "an argument is missing; {}", usage};
   if (operands.size() > command.most_operands) {
-    throw InputError{origin,
-                     fmt::format("'{}' is an argument too many (a value with a space needs quotes); {}",
-                                 operands[command.most_operands], usage)};
+    throw InputError{origin, "'{}' is an argument too many (a value with a space needs quotes); {}",
+                     operands[command.most_operands], usage};
   }
 }
 

@@ -68,7 +68,7 @@ std::optional<std::string> output_folder(const Arguments& arguments, std::string
   std::optional<std::string> folder = arguments.value(option);
   if (!folder) return folder;
   if (folder->empty() || (std::filesystem::exists(*folder) && !std::filesystem::is_directory(*folder)))
-    throw InputError{{fmt::format("--{}", option)}, fmt::format("'{}' is not a folder", *folder)};
+    throw InputError{{fmt::format("--{}", option)}, "'{}' is not a folder", *folder};
   check_output_folder(*folder);
   return folder;
 }

@@ -13,7 +13,7 @@ namespace {
 std::optional<std::filesystem::path> named_folder(const Arguments& arguments, const Option& option) {
   const std::optional<std::string> name = arguments.value(option.name);
   if (std::error_code ignored; name && !std::filesystem::is_directory(*name, ignored))
-    throw InputError{{fmt::format("--{}", option.name)}, fmt::format("there is no folder '{}'", *name)};
+    throw InputError{{fmt::format("--{}", option.name)}, "there is no folder '{}'", *name};
   return name;
 }
 
@@ -50,8 +50,7 @@ std::optional<std::string> checked_output(const Arguments& arguments) {
   for (const char* input : {".yaml", ".yml", ".json", ".jsonl", ".csv"}) {
     if (extension != input) continue;
     throw InputError{
-        {"--output"},
-        fmt::format("'{}' is named like an input, and the result is HDF5; end its name in .h5", *output)};
+        {"--output"}, "'{}' is named like an input, and the result is HDF5; end its name in .h5", *output};
   }
   check_output_path(*output);
   return output;
@@ -72,8 +71,8 @@ void refuse_input(const Arguments& arguments, std::string_view option, const Sce
   file.check_sweep();
   for (const std::filesystem::path& input : file.files()) {
     if (std::filesystem::equivalent(input, *path, ignored))
-      throw InputError{{fmt::format("--{}", option)},
-                       fmt::format("'{}' is an input of this command; choose another name", *path)};
+      throw InputError{
+          {fmt::format("--{}", option)}, "'{}' is an input of this command; choose another name", *path};
   }
 }
 

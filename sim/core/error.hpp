@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include <fmt/core.h>
+
 namespace racksim {
 
 /// Where a value was written. Prints as `chat.yaml:14:5: deployments.chat`, without the parts it lacks.
@@ -21,6 +23,11 @@ struct Origin {
 class InputError : public std::runtime_error {
  public:
   InputError(const Origin& origin, std::string_view problem);
+  /// As `fmt::format`. Text with no values is taken as it stands.
+  template <class First, class... Rest>
+  InputError(const Origin& origin, fmt::format_string<const First&, const Rest&...> problem,
+             const First& first, const Rest&... rest)
+      : InputError{origin, fmt::format(problem, first, rest...)} {}
 
   /// The message from its key on, for results, which must not depend on where the scenario was kept.
   [[nodiscard]] std::string without_file() const { return std::string{what()}.substr(file_length_); }

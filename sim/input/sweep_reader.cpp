@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "sim/core/text.hpp"
 
 namespace racksim {
@@ -34,8 +32,8 @@ Change parse_change(std::string_view text, std::string_view flag) {
   const Origin origin{std::string{flag}};
   const std::size_t equals = text.find('=');
   if (equals == std::string_view::npos || trimmed(text.substr(equals + 1)).empty()) {
-    throw InputError{origin, fmt::format("'{}' is not PATH=VALUE, such as deployments.chat.replicas={}", text,
-                                         flag == "--vary" ? "[2, 4]" : "4")};
+    throw InputError{origin, "'{}' is not PATH=VALUE, such as deployments.chat.replicas={}", text,
+                     flag == "--vary" ? "[2, 4]" : "4"};
   }
   Change change{std::string{trimmed(text.substr(0, equals))},
                 parse_yaml(text.substr(equals + 1), origin.file, {}), origin};
@@ -53,18 +51,15 @@ void check_changes(const std::vector<Change>& changes) {
     const auto later = std::find_if(change + 1, changes.end(),
                                     [&](const Change& other) { return within(change->path, other.path); });
     if (later == changes.end()) continue;
-    throw InputError{
-        change->origin,
-        fmt::format("'{}' would be overwritten by the later '{}'; remove one, or put the wider path first",
-                    change->path, later->path)};
+    throw InputError{change->origin,
+                     "'{}' would be overwritten by the later '{}'; remove one, or put the wider path first",
+                     change->path, later->path};
   }
 }
 
 void Sweep::add_axis(const Change& values) {
-  if (!values.value.is_list() || values.value.children.empty()) {
-    throw InputError{values.origin,
-                     fmt::format("'{}' needs a list of values, such as [2, 4, 8]", values.path)};
-  }
+  if (!values.value.is_list() || values.value.children.empty())
+    throw InputError{values.origin, "'{}' needs a list of values, such as [2, 4, 8]", values.path};
   std::erase_if(axes, [&](const std::vector<Change>& axis) { return axis.front().path == values.path; });
   std::vector<Change>& axis = axes.emplace_back();
   for (const Node& value : values.value.children) axis.push_back({values.path, value, values.origin});

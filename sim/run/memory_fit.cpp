@@ -3,8 +3,6 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
-
 #include "models/engine/execution/placed_data.hpp"
 #include "sim/core/text.hpp"
 
@@ -19,10 +17,9 @@ std::set<std::pair<NodeId, std::size_t>> shards_of(const DeploymentSpec& spec, c
     for (std::size_t rank = 0; rank < devices.size(); ++rank) {
       const std::optional<NodeId> node = memory_node(fabric, devices[rank], placed.tier);
       if (!node) {
-        throw LayoutError{placed.origin,
-                          fmt::format("no {} reaches {}; add one with links to it, or choose another tier",
-                                      placed.tier == MemoryTier::host ? "host" : "node of kind memory",
-                                      topology.nodes[devices[rank]].name)};
+        throw LayoutError{placed.origin, "no {} reaches {}; add one with links to it, or choose another tier",
+                          placed.tier == MemoryTier::host ? "host" : "node of kind memory",
+                          topology.nodes[devices[rank]].name};
       }
       shards.emplace(*node, rank);
     }
@@ -35,9 +32,12 @@ void check_room(const std::map<NodeId, Bytes>& used, const Origin& origin, const
     const NodeSpec& spec = topology.nodes[node];
     const Bytes capacity = spec.memory.value_or(MemorySpec{}).capacity;
     if (bytes <= capacity) continue;
-    throw LayoutError{origin, fmt::format("{} would hold {} and has {}; place less there, or raise its '{}'",
-                                          spec.name, format_bytes(bytes), format_bytes(capacity),
-                                          spec.kind == NodeKind::host ? "model.memory" : "capacity")};
+    throw LayoutError{origin,
+                      "{} would hold {} and has {}; place less there, or raise its '{}'",
+                      spec.name,
+                      format_bytes(bytes),
+                      format_bytes(capacity),
+                      spec.kind == NodeKind::host ? "model.memory" : "capacity"};
   }
 }
 

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "sim/core/error.hpp"
 
 namespace racksim {
@@ -313,9 +311,9 @@ void PacketNetwork::check_budget(double more_hops, LinkId link) const {
   if (hops_ + more_hops <= max_hops_) [[likely]]
     return;
   throw LayoutError{mode_key(),
-                    fmt::format("the traffic on {} takes this run past {:g} packet-hops, which is too "
-                                "many to simulate; shorten the run, send less, or use `flow`",
-                                links_.graph.name(link), max_hops_)};
+                    "the traffic on {} takes this run past {:g} packet-hops, which is too "
+                    "many to simulate; shorten the run, send less, or use `flow`",
+                    links_.graph.name(link), max_hops_};
 }
 
 void PacketNetwork::check_deadlock(const VirtualLane& start) const {
@@ -327,10 +325,9 @@ void PacketNetwork::check_deadlock(const VirtualLane& start) const {
     if (lane != &start) continue;
     throw LayoutError{
         mode_key(),
-        fmt::format(
-            "credit deadlock at {:g} s: {} is one of a ring of {} links, each waiting for room in the "
-            "next; give the nodes on it a queue for each destination, or break the ring",
-            links_.events.now().seconds(), links_.graph.name(start.link), passed + 1)};
+        "credit deadlock at {:g} s: {} is one of a ring of {} links, each waiting for room in the "
+        "next; give the nodes on it a queue for each destination, or break the ring",
+        links_.events.now().seconds(), links_.graph.name(start.link), passed + 1};
   }
 }
 

@@ -50,10 +50,9 @@ std::string kind_named(const Catalog& catalog, const std::string& word) {
   }
   for (const std::string_view kind : catalog_kinds) {
     if (catalog.has(kind, lowered))
-      throw InputError{here(),
-                       fmt::format("a kind comes first, as in `racksim catalog {} {}`", kind, lowered)};
+      throw InputError{here(), "a kind comes first, as in `racksim catalog {} {}`", kind, lowered};
   }
-  throw InputError{here(), fmt::format("unknown kind '{}'; {}", word, suggest(word, all_kinds()))};
+  throw InputError{here(), "unknown kind '{}'; {}", word, suggest(word, all_kinds())};
 }
 
 std::vector<CatalogEntry> entries_of(const Catalog& catalog, const std::string& kind) {
@@ -70,7 +69,7 @@ CatalogEntry entry_named(const Catalog& catalog, const std::string& kind, const 
     if (policy.name == lower_case(name)) return std::move(policy);
     names.push_back(policy.name);
   }
-  throw InputError{here(), fmt::format("unknown policy '{}'; {}", name, suggest(name, names))};
+  throw InputError{here(), "unknown policy '{}'; {}", name, suggest(name, names)};
 }
 
 Json entry_json(const CatalogEntry& entry) {

@@ -44,7 +44,7 @@ void read_replicas(const std::string& text, sizing::Options& options) {
   options.most_replicas =
       count_in(dots == std::string::npos ? text : text.substr(dots + 2), "replicas", bounds);
   if (options.most_replicas < options.least_replicas)
-    throw InputError{{"--replicas"}, fmt::format("'{}' is not a range from low to high, such as 2..8", text)};
+    throw InputError{{"--replicas"}, "'{}' is not a range from low to high, such as 2..8", text};
 }
 
 sizing::Options read_options(const Arguments& arguments) {
@@ -72,8 +72,7 @@ sizing::Options read_options(const Arguments& arguments) {
 void check_destination(const fs::path& destination) {
   const Origin flag{"--write"};
   if (destination.extension() != ".yaml" && destination.extension() != ".yml")
-    throw InputError{flag,
-                     fmt::format("'{}' will hold a scenario; end its name in .yaml", destination.string())};
+    throw InputError{flag, "'{}' will hold a scenario; end its name in .yaml", destination.string()};
   check_output_path(destination);
 }
 

@@ -26,7 +26,7 @@ sweep::Shard chosen_shard(const Arguments& arguments) {
   const sweep::Shard shard{parse_plain<std::size_t>(text->substr(0, slash)).value_or(0),
                            parse_plain<std::size_t>(text->substr(slash + 1)).value_or(0)};
   if (slash == std::string::npos || shard.number < 1 || shard.number > shard.count)
-    throw InputError{{"--shard"}, fmt::format("'{}' is not I/N with I from 1 to N, such as 2/8", *text)};
+    throw InputError{{"--shard"}, "'{}' is not I/N with I from 1 to N, such as 2/8", *text};
   return shard;
 }
 
@@ -64,8 +64,7 @@ void warn_of_overridden_options(const Arguments& arguments, const Sweep& sweep) 
 
 ExitStatus print_plan(const Arguments& arguments, const ScenarioFile& file, const Experiment& reading) {
   for (const char* option : {"output", "resume", "shard", "requests", "require-slo"}) {
-    if (arguments.has(option))
-      throw InputError{{"--plan"}, fmt::format("runs nothing; leave out --{}", option)};
+    if (arguments.has(option)) throw InputError{{"--plan"}, "runs nothing; leave out --{}", option};
   }
   Json json = json_document("sweep_plan");
   json["points"] = sweep::plan_sweep(file, std::string{program_version()}, {}, reading).points;

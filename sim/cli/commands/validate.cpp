@@ -16,8 +16,7 @@ void write_scenarios(const std::filesystem::path& folder, const std::vector<vali
   for (std::size_t row = 0; row < rows.size(); ++row) {
     std::error_code is_new;
     if (std::filesystem::equivalent(file_of(row), arguments.value("scenario").value_or(""), is_new))
-      throw InputError{{"--write"},
-                       fmt::format("would replace {}, which is an input", file_of(row).string())};
+      throw InputError{{"--write"}, "would replace {}, which is an input", file_of(row).string()};
   }
   std::filesystem::create_directories(folder);
   for (std::size_t row = 0; row < rows.size(); ++row) {

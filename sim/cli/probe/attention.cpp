@@ -21,7 +21,7 @@ AttentionShape read_shape(const Arguments& arguments, Precision precision) {
       .causal = arguments.has("causal"),
       .precision = precision};
   if (std::fmod(shape.heads, shape.kv_heads) != 0)
-    throw InputError{{"--kv-heads"}, fmt::format("must divide the {} of --heads", shape.heads)};
+    throw InputError{{"--kv-heads"}, "must divide the {} of --heads", shape.heads};
   if (shape.causal && shape.q_len > shape.kv_len)
     throw InputError{{"--kv-len"},
                      "with --causal it counts the queries' own tokens, so it is at least --q-len"};

@@ -51,8 +51,7 @@ Extent option_axes(const Arguments& arguments, std::string_view name, std::size_
   std::vector<std::int64_t> sizes = option_sizes(arguments, name, static_cast<double>(usual));
   if (sizes.size() == 1) sizes = std::vector(axes, sizes.front());
   if (sizes.size() != axes)
-    throw InputError{{fmt::format("--{}", name)},
-                     fmt::format("give one number, or {}: one for each axis", axes)};
+    throw InputError{{fmt::format("--{}", name)}, "give one number, or {}: one for each axis", axes};
   return extent_of(sizes, axes, usual);
 }
 
@@ -60,8 +59,7 @@ ConvShape given_shape(const Arguments& arguments) {
   const Origin origin{"racksim probe conv"};
   for (const std::string_view name : {"input", "filter", "dtype"}) {
     if (!arguments.has(name))
-      throw InputError{origin,
-                       fmt::format("--{} is missing; give --input, --filter and --dtype, or a --log", name)};
+      throw InputError{origin, "--{} is missing; give --input, --filter and --dtype, or a --log", name};
   }
   const std::vector<std::int64_t> input = option_sizes(arguments, "input", 1);
   if (input.size() != 4 && input.size() != 5)

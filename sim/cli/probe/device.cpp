@@ -24,9 +24,8 @@ DeviceSpec read_probed_device(const Arguments& arguments) {
   check_changes(changes);
   for (const Change& change : changes) {
     if (!change.path.starts_with("device.")) {
-      throw InputError{
-          change.origin,
-          fmt::format("this probe reads only the device; start '{}' with 'device.'", change.path)};
+      throw InputError{change.origin, "this probe reads only the device; start '{}' with 'device.'",
+                       change.path};
     }
     set_path(root, change.path, change.value, change.origin);
   }
@@ -61,7 +60,7 @@ Precision checked_arithmetic(const DeviceSpec& device, Precision stored, std::ve
     std::vector<std::string> has;
     has.reserve(device.peak.size());
     for (const auto& [precision, rate] : device.peak) has.emplace_back(name_of(precision));
-    throw InputError{{"--dtype"}, fmt::format("{} or anything wider; it has: {}", lacks, join(has))};
+    throw InputError{{"--dtype"}, "{} or anything wider; it has: {}", lacks, join(has)};
   }
   if (element_bytes(*arithmetic) > element_bytes(stored)) {
     const std::string note =

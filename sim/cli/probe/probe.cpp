@@ -51,14 +51,13 @@ void check_options(const ProbeKind& kind, const Arguments& arguments) {
   const std::vector<Option> allowed = options_of(kind);
   for (const auto& [name, values] : arguments.options) {
     if (!lists(allowed, name))
-      throw InputError{origin,
-                       fmt::format("--{} is for another kind of probe; usage: {}", name, usage(kind))};
+      throw InputError{origin, "--{} is for another kind of probe; usage: {}", name, usage(kind)};
     if (values.size() > 1 && !std::ranges::find(allowed, name, &Option::name)->repeatable)
-      throw InputError{origin, fmt::format("--{} is given twice", name)};
+      throw InputError{origin, "--{} is given twice", name};
   }
   for (const Option& each : kind.needed) {
     if (!arguments.has(each.name))
-      throw InputError{origin, fmt::format("--{} is missing; usage: {}", each.name, usage(kind))};
+      throw InputError{origin, "--{} is missing; usage: {}", each.name, usage(kind)};
   }
 }
 

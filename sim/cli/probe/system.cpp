@@ -1,7 +1,5 @@
 #include "sim/cli/probe/system.hpp"
 
-#include <fmt/core.h>
-
 #include "models/fabric/fabric.hpp"
 #include "sim/cli/option_values.hpp"
 #include "sim/cli/shared_options.hpp"
@@ -27,8 +25,8 @@ Node system_tree(const Arguments& arguments) {
   check_changes(changes);
   for (const Change& change : changes) {
     if (change.path != "system" && !change.path.starts_with("system.")) {
-      throw InputError{change.origin,
-                       fmt::format("a probe reads only the system; start '{}' with 'system.'", change.path)};
+      throw InputError{change.origin, "a probe reads only the system; start '{}' with 'system.'",
+                       change.path};
     }
     set_path(root, change.path, change.value, change.origin);
   }
@@ -65,9 +63,8 @@ ProbedSystem open_system(const Arguments& arguments, std::size_t accelerators) {
   const std::size_t in_copy = has / probed.system.copies;
   const std::size_t copies = (accelerators + in_copy - 1) / in_copy;
   if (root.find("system")->find("copies") != nullptr) {
-    throw InputError{flag,
-                     fmt::format("the system has {} accelerators; system.copies: {} would hold {} ranks", has,
-                                 copies, accelerators)};
+    throw InputError{flag, "the system has {} accelerators; system.copies: {} would hold {} ranks", has,
+                     copies, accelerators};
   }
   set_path(root, "system.copies", Node::scalar(std::to_string(copies), flag), flag);
   return read(std::move(root), catalog);
@@ -76,8 +73,9 @@ ProbedSystem open_system(const Arguments& arguments, std::size_t accelerators) {
 void require_route(Fabric& fabric, const Topology& topology, NodeId from, NodeId to) {
   if (fabric.connected(from, to)) return;
   throw InputError{{"--system"},
-                   fmt::format("no route leads from {} to {}; join them by links, switches or 'scale_out'",
-                               topology.nodes[from].name, topology.nodes[to].name)};
+                   "no route leads from {} to {}; join them by links, switches or 'scale_out'",
+                   topology.nodes[from].name,
+                   topology.nodes[to].name};
 }
 
 // Copies are alike, so past the first few hundred ranks it is enough that each reaches the first.

@@ -17,12 +17,11 @@ std::vector<std::uint32_t> read_covered(const Field& list, const std::vector<std
     if (found == names.end() || found->empty()) {
       std::vector<std::string> known = names;
       std::erase(known, "");
-      item.fail(fmt::format("'{}' is not a workload of this deployment; {}", item.text(),
-                            known.empty() ? "it has none" : suggest(item.text(), known)));
+      item.fail("'{}' is not a workload of this deployment; {}", item.text(),
+                known.empty() ? "it has none" : suggest(item.text(), known));
     }
     const auto index = static_cast<std::uint32_t>(found - names.begin());
-    if (std::ranges::find(covered, index) != covered.end())
-      item.fail(fmt::format("'{}' is listed twice", item.text()));
+    if (std::ranges::find(covered, index) != covered.end()) item.fail("'{}' is listed twice", item.text());
     covered.push_back(index);
   }
   return covered;

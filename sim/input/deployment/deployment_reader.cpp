@@ -59,7 +59,7 @@ ServerSpec read_op_server(MapReader& deployment, Context& context) {
   deployment.fill("engine", "pytorch");
   pass.engine = read_engine(deployment.field("engine"), *context.catalog);
   if (const std::vector<std::string> keys = changed_llm_keys(pass.engine, *context.catalog); !keys.empty())
-    deployment.field("engine").fail(fmt::format("'{}' has no effect on a one-pass model", keys.front()));
+    deployment.field("engine").fail("'{}' has no effect on a one-pass model", keys.front());
   if (const Node* cases = deployment.field("engine").node->find("cases");
       cases != nullptr && std::ranges::any_of(cases->children, [](const Node& each) {
         return !each.origin.file.starts_with(built_in_prefix);
@@ -102,7 +102,7 @@ ServerSpec read_server(MapReader& deployment, Context& context) {
   server.max_batch = batching.count("max_batch");
   if (!server.batch_times.empty() && server.max_batch > largest) {
     batching.field("max_batch")
-        .fail(fmt::format("is above {}, the largest size in 'batch_times'; add a time for it", largest));
+        .fail("is above {}, the largest size in 'batch_times'; add a time for it", largest);
   }
   server.window = batching.duration("window");
   if (batching.variant() == "adaptive") {
@@ -195,10 +195,9 @@ void pair_pools(DeploymentSpec& prefill, DeploymentSpec& decode) {
     if (policy.scope == Scope::replica ||
         std::ranges::count(prefill.admission, policy.name, &AdmissionSpec::name) > 0)
       continue;
-    throw InputError{
-        decode.origin,
-        fmt::format("'{}' has deployment scope, so it belongs beside 'pools'; or give it scope: replica",
-                    policy.name)};
+    throw InputError{decode.origin,
+                     "'{}' has deployment scope, so it belongs beside 'pools'; or give it scope: replica",
+                     policy.name};
   }
   prefill.role = Role::prefill;
   decode.role = Role::decode;
@@ -240,10 +239,10 @@ MapReader batching_reader(MapReader& deployment, bool is_llm) {
     field.node->set("policy", Node::scalar(usual, field.origin()));
   MapReader batching{field, batching_family()};
   if (is_llm != (batching.variant() == "continuous")) {
-    field.fail(fmt::format(
+    field.fail(
         "{}, not '{}'",
         is_llm ? "an LLM takes the policy 'continuous'" : "a one-pass model takes 'window' or 'adaptive'",
-        batching.variant()));
+        batching.variant());
   }
   return batching;
 }

@@ -61,10 +61,9 @@ ExchangeLibrary read_usable_exchange(const Field& field, const LlmShard& shard, 
   if (!shard.exchanges_tokens()) {
     context.warn(field.origin(), "has no effect while parallel.data is 1");
   } else if (library.copies != TokenCopies::all && !shard.routes_tokens()) {
-    throw LayoutError{
-        field.origin(),
-        fmt::format("{} needs whole experts on each device; set parallel.expert to {}, or use {}",
-                    library.name, shard.data * shard.tensor, gathering_exchange)};
+    throw LayoutError{field.origin(),
+                      "{} needs whole experts on each device; set parallel.expert to {}, or use {}",
+                      library.name, shard.data * shard.tensor, gathering_exchange};
   } else if (crosses_network && !library.crosses_network) {
     throw LayoutError{field.origin(), network_refusal(library)};
   }

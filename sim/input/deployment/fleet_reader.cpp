@@ -51,8 +51,7 @@ AutoscaleSpec read_autoscale(const Field& field, DeploymentDraft& draft) {
   AutoscaleSpec scale{static_cast<std::size_t>(map.count("min")), map.number("target"), map.duration("every"),
                       map.duration("cooldown")};
   if (scale.least > draft.replicas)
-    map.field("min").fail(
-        fmt::format("is above 'replicas', which is the most that it may use and is {}", draft.replicas));
+    map.field("min").fail("is above 'replicas', which is the most that it may use and is {}", draft.replicas);
   draft.spec.loading = read_loading(map, draft.spec);
   return scale;
 }
@@ -62,7 +61,7 @@ void read_reserved(const Field& field, const AdmissionSetting& tenants, Deployme
   for (const Field& entry : field.named_entries()) {
     const auto found = std::ranges::find(tenants.workloads, entry.node->key);
     if (found == tenants.workloads.end())
-      entry.fail(fmt::format("unknown workload; {}", suggest(entry.node->key, tenants.workloads)));
+      entry.fail("unknown workload; {}", suggest(entry.node->key, tenants.workloads));
     owners.insert(owners.end(), static_cast<std::size_t>(entry.number(count, {0, true, 100'000})),
                   static_cast<std::uint32_t>(found - tenants.workloads.begin()));
   }
@@ -72,9 +71,9 @@ void read_reserved(const Field& field, const AdmissionSetting& tenants, Deployme
   const std::size_t always_there = draft.spec.autoscale ? draft.spec.autoscale->least : draft.replicas;
   if (owners.size() >= always_there) {
     field.fail(
-        fmt::format("takes {} of {} replicas and must leave one to share; for wholly separate devices, use a "
-                    "deployment for each tenant",
-                    owners.size(), always_there));
+        "takes {} of {} replicas and must leave one to share; for wholly separate devices, use a "
+        "deployment for each tenant",
+        owners.size(), always_there);
   }
 }
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "sim/input/deployment/engine_reader.hpp"
 #include "sim/input/deployment/speculation_reader.hpp"
 #include "sim/input/neural/llm_reader.hpp"
@@ -114,7 +112,7 @@ void read_block_size(DeploymentDraft& draft) {
   map.fill("block_size", std::to_string(llm.engine.block_size));
   llm.layout.block_size = map.count("block_size");
   if (const std::int64_t least = llm.layout.block_size; draft.kv_tokens.value_or(least) < least)
-    map.field("tokens").fail(fmt::format("is less than one block, or {} tokens", least));
+    map.field("tokens").fail("is less than one block, or {} tokens", least);
 }
 
 const Section& precision_section() {

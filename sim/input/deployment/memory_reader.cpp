@@ -1,7 +1,5 @@
 #include "sim/input/deployment/memory_reader.hpp"
 
-#include <fmt/core.h>
-
 #include "sim/core/text.hpp"
 
 namespace racksim {
@@ -43,8 +41,7 @@ std::optional<PlacedSpec> read_embeddings(const Field& field, double devices, By
   }
   const bool has_hot_set = map.has("hot_size") || map.has("hot_hits");
   const Bytes hot{has_hot_set ? map.number("hot_size") : 0};
-  if (hot > whole)
-    map.field("hot_size").fail(fmt::format("is larger than the tables' 'size', {}", format_bytes(whole)));
+  if (hot > whole) map.field("hot_size").fail("is larger than the tables' 'size', {}", format_bytes(whole));
   placed.remote_reads = has_hot_set ? 1 - map.number("hot_hits") : 1;
   placed.local_shard = (placed.tier == MemoryTier::hbm ? whole : hot) / devices;
   placed.remote_shard = whole / devices;

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include <boost/math/tools/roots.hpp>
-#include <fmt/core.h>
 
 namespace racksim {
 namespace {
@@ -57,7 +56,7 @@ void read_speculation(const Field& field, LlmSpec& llm) {
     map.refuse("acceptance", "cannot stand beside 'accepted_length'");
     if (map.number("accepted_length") > real(speculation.queries())) {
       map.field("accepted_length")
-          .fail(fmt::format("is above {}, the drafted tokens and one more", speculation.queries()));
+          .fail("is above {}, the drafted tokens and one more", speculation.queries());
     }
     speculation.acceptance = acceptance_for(map.number("accepted_length"), speculation);
   } else if (map.has("acceptance")) {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
-
 #include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/faults/kinds.hpp"
@@ -31,8 +29,8 @@ std::vector<std::size_t> links_between(const Field& between, const Topology& top
       found.push_back(index);
   }
   if (found.empty()) {
-    between.fail(fmt::format("no link joins {} and {} directly; name the two ends of one link",
-                             to_inline_yaml(*ends[0].node), to_inline_yaml(*ends[1].node)));
+    between.fail("no link joins {} and {} directly; name the two ends of one link",
+                 to_inline_yaml(*ends[0].node), to_inline_yaml(*ends[1].node));
   }
   return found;
 }
@@ -81,8 +79,8 @@ std::vector<NodeId> FaultReader::nodes(std::initializer_list<NodeKind> kinds) {
       const auto name = [](NodeKind kind) {
         return std::string{node_kind_names.at(static_cast<std::size_t>(kind))};
       };
-      field.fail(fmt::format("{} is of kind {}, but {} applies only to: {}", spec.name, name(spec.kind),
-                             map.variant(), join(mapped(kinds, name))));
+      field.fail("{} is of kind {}, but {} applies only to: {}", spec.name, name(spec.kind), map.variant(),
+                 join(mapped(kinds, name)));
     }
     if (seen.insert(node).second) found.push_back(node);
   }
@@ -95,8 +93,8 @@ std::vector<LinkSpan> FaultReader::links() {
     const LinkSpec& link = topology->links[index];
     const int count = map.has("links") ? static_cast<int>(map.count("links")) : link.count;
     if (count > link.count) {
-      map.field("links").fail(fmt::format("{} and {} are joined by only {}", topology->nodes[link.a].name,
-                                          topology->nodes[link.b].name, link.count));
+      map.field("links").fail("{} and {} are joined by only {}", topology->nodes[link.a].name,
+                              topology->nodes[link.b].name, link.count);
     }
     spans.push_back({index, 0, count});
   }

@@ -22,19 +22,17 @@ double fallback_factor(MapReader& map, const LinkSpec& link, const Catalog& cata
   for (const char* name : {"lanes", "generation"}) {
     if (!map.has(name)) continue;
     const Field field = map.field(name);
-    if (link.lanes == 0)
-      field.fail(fmt::format("the links '{}' have no type; use 'factor' or 'bandwidth'", link.group));
+    if (link.lanes == 0) field.fail("the links '{}' have no type; use 'factor' or 'bandwidth'", link.group);
     const std::string older =
         fmt::format("{}{}", link.type.substr(0, link.type.find_first_of("0123456789")), map.count(name));
     if (field.node->key == "generation" && !catalog.has("links", older)) {
-      field.fail(fmt::format("the links '{}' are {}, and the catalog has no {}; use 'factor' or 'bandwidth'",
-                             link.group, link.type, older));
+      field.fail("the links '{}' are {}, and the catalog has no {}; use 'factor' or 'bandwidth'", link.group,
+                 link.type, older);
     }
     const double share = field.node->key == "lanes"
                              ? map.number(name) / link.lanes
                              : lane_payload(older, field, catalog) / lane_payload(link.type, field, catalog);
-    if (share > 1)
-      field.fail(fmt::format("is more than the healthy link has ({}-x{})", link.type, link.lanes));
+    if (share > 1) field.fail("is more than the healthy link has ({}-x{})", link.type, link.lanes);
     factor *= share;
   }
   return factor;

@@ -3,8 +3,6 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
-
 #include "models/device/power/power_manager.hpp"
 #include "sim/input/faults/kinds.hpp"
 
@@ -17,14 +15,14 @@ void read_cooling_loss(FaultReader& reader, FaultSpec& fault) {
   for (const NodeId node : fault.nodes) {
     const NodeSpec& spec = reader.topology->nodes[node];
     if (!spec.device->power)
-      reader.map.field("node").fail(fmt::format("{} makes no heat; give its model a 'power'", spec.name));
+      reader.map.field("node").fail("{} makes no heat; give its model a 'power'", spec.name);
   }
   fault.make_effect = cooling_loss_effect(factor);
 }
 
 const PowerSpec& power_of(const NodeSpec& node, const Field& cap) {
   const std::optional<PowerSpec>& power = node.device->power;
-  if (!power) cap.fail(fmt::format("what {} draws is not known; give its model a 'power'", node.name));
+  if (!power) cap.fail("what {} draws is not known; give its model a 'power'", node.name);
   return *power;
 }
 
@@ -37,8 +35,8 @@ void read_device_cap(FaultReader& reader, FaultSpec& fault) {
     const NodeSpec& spec = reader.topology->nodes[node];
     const PowerSpec& power = power_of(spec, field);
     if (watts < lowest_cap_w(power)) {
-      field.fail(fmt::format("{} draws {} W at its lowest clock, so it cannot hold this cap", spec.name,
-                             std::ceil(lowest_cap_w(power))));
+      field.fail("{} draws {} W at its lowest clock, so it cannot hold this cap", spec.name,
+                 std::ceil(lowest_cap_w(power)));
     }
     binds = binds || watts < power.limit_w;
   }
@@ -72,8 +70,7 @@ void read_rack_cap(FaultReader& reader, FaultSpec& fault) {
   if (fault.nodes.empty()) field.fail("slows accelerators, and this system has none");
   for (const auto& [rack, least] : least_w) {
     if (watts < least)
-      field.fail(fmt::format("a rack draws {} W at its lowest clocks, so it cannot hold this cap",
-                             std::ceil(least)));
+      field.fail("a rack draws {} W at its lowest clocks, so it cannot hold this cap", std::ceil(least));
   }
   fault.make_effect = rack_cap_effect(racks, watts);
 }

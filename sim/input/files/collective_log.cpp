@@ -53,8 +53,8 @@ Measurement read_row(const Words& words, const Run& run, const Origin& origin, C
     throw InputError{origin,
                      "no heading with 'size' and 'time' comes before this row; keep the test's whole output"};
   if (words.size() < run.columns.size()) {
-    throw InputError{origin, fmt::format("this row has {} values under {} headings; it is cut short",
-                                         words.size(), run.columns.size())};
+    throw InputError{origin, "this row has {} values under {} headings; it is cut short", words.size(),
+                     run.columns.size()};
   }
   Measurement row{MeasurementKind::collective, origin};
   const CsvCell written{words[run.place("time")], origin.file, origin.line, "time"};

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-
 #include "sim/core/text.hpp"
 
 namespace racksim {
@@ -32,8 +30,7 @@ WeightFormat format_in(const Measurement& row, std::string_view column) {
   } else {
     std::vector<std::string> known{precision_names.begin(), precision_names.end()};
     known.insert(known.end(), {"fp8_block", "w4a16_mxfp4"});
-    throw InputError{row.origin_of(column),
-                     fmt::format("unknown precision '{}'; {}", word, suggest(word, known))};
+    throw InputError{row.origin_of(column), "unknown precision '{}'; {}", word, suggest(word, known)};
   }
   return format;
 }
@@ -104,7 +101,7 @@ MeasuredKernel kernel_of(const Measurement& row, const DeviceSpec& device) {
     kernel.tokens = count_in(row, "m");
   }
   if (!device.arithmetic_for(kernel.shard.weights.activations))
-    throw InputError{row.origin_of("dtype"), fmt::format("{} cannot multiply that precision", device.name)};
+    throw InputError{row.origin_of("dtype"), "{} cannot multiply that precision", device.name};
   kernel.seconds = row.number("time_us") * 1e-6;
   return kernel;
 }
@@ -121,7 +118,7 @@ MeasuredKernels read_kernel_table(const std::filesystem::path& file, const Origi
     };
     if (is_of("device", device.name) && is_of("engine", engine)) table.push_back(kernel_of(row, device));
   }
-  if (table.empty()) throw LayoutError{named_at, fmt::format("has no row of {} on {}", engine, device.name)};
+  if (table.empty()) throw LayoutError{named_at, "has no row of {} on {}", engine, device.name};
   return table;
 }
 

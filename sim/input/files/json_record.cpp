@@ -4,7 +4,6 @@
 #include <array>
 #include <utility>
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "sim/core/text.hpp"
@@ -135,8 +134,8 @@ std::optional<std::size_t> JsonRecord::find(std::string_view key) const {
 std::size_t JsonRecord::place(std::string_view key) const {
   const std::optional<std::size_t> found = find(key);
   if (!found) {
-    throw InputError{origin({}), fmt::format("there is no key {}; this object has {}", in_quotes(key),
-                                             keys_.names.empty() ? "none" : join(keys_.names))};
+    throw InputError{origin({}), "there is no key {}; this object has {}", in_quotes(key),
+                     keys_.names.empty() ? "none" : join(keys_.names)};
   }
   if (std::ranges::count(keys_.names, keys_.names[*found]) > 1)
     throw InputError{origin(key), "is given twice; remove one"};

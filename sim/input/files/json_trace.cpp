@@ -52,8 +52,8 @@ TraceFormat format_of(const JsonRecord& first, const TraceColumns& columns) {
                                    : "Mooncake's 'timestamp', 'input_length', 'output_length' and "
                                      "'hash_ids', a result of 'vllm bench serve', or "
                                      "'arrival_s'; name other keys with the 'columns' key";
-  throw InputError{first.origin({}), fmt::format("{} are not the keys of a known trace; expected {}",
-                                                 in_quotes(join(first.keys().names)), expected)};
+  throw InputError{first.origin({}), "{} are not the keys of a known trace; expected {}",
+                   in_quotes(join(first.keys().names)), expected};
 }
 
 std::vector<std::uint64_t> blocks_of(const JsonRecord& record) {
@@ -64,8 +64,8 @@ std::vector<std::uint64_t> blocks_of(const JsonRecord& record) {
     const std::optional<Decimal> number = parse_decimal(text);
     const std::optional<WideInt> block = number && number->is_whole() ? number->rounded() : std::nullopt;
     if (!block || *block < INT64_MIN || *block > WideInt{UINT64_MAX})
-      throw InputError{record.origin(blocks_key),
-                       fmt::format("{} is not a whole number of at most 64 bits", in_quotes(text))};
+      throw InputError{record.origin(blocks_key), "{} is not a whole number of at most 64 bits",
+                       in_quotes(text)};
     blocks.push_back(static_cast<std::uint64_t>(*block));
   }
   return blocks;

@@ -221,9 +221,9 @@ MeasurementFile read_table(LineReader lines) {
 [[noreturn]] void refuse_missing(const Measurement& row, std::string_view column) {
   const std::string_view option = option_for(column);
   const bool in_scenario = row.kind == MeasurementKind::serving || column == "system";
-  throw InputError{row.origin, fmt::format("the file does not give '{}'{}{}", column,
-                                           option.empty() ? "" : fmt::format("; add --{}", option),
-                                           !option.empty() && in_scenario ? " or --scenario" : "")};
+  throw InputError{row.origin, "the file does not give '{}'{}{}", column,
+                   option.empty() ? "" : fmt::format("; add --{}", option),
+                   !option.empty() && in_scenario ? " or --scenario" : ""};
 }
 
 }  // namespace

@@ -76,8 +76,7 @@ std::size_t choose_word(const CommandWord& word, const std::vector<std::string>&
   const std::string given = lower_case(word.text);
   const auto found = std::ranges::find(choices, given);
   if (found == choices.end())
-    throw InputError{word.origin,
-                     fmt::format("unknown {} {}; {}", noun, in_quotes(word.text), suggest(given, choices))};
+    throw InputError{word.origin, "unknown {} {}; {}", noun, in_quotes(word.text), suggest(given, choices)};
   return static_cast<std::size_t>(found - choices.begin());
 }
 
@@ -91,15 +90,13 @@ Precision precision_of(const CommandWord& type) {
 std::string_view flag_name(const CommandWord& word) {
   const std::string_view text = word.text;
   if (!text.starts_with('-'))
-    throw InputError{word.origin,
-                     fmt::format("expected a flag such as -n or --in_h, not {}", in_quotes(text))};
+    throw InputError{word.origin, "expected a flag such as -n or --in_h, not {}", in_quotes(text)};
   for (const Flag& flag : flags) {
     if (text.starts_with("--") ? text.substr(2) == flag.name : text.size() == 2 && text[1] == flag.letter)
       return flag.name;
   }
   const auto known = mapped(flags, [](const Flag& flag) { return fmt::format("--{}", flag.name); });
-  throw InputError{word.origin,
-                   fmt::format("unknown MIOpenDriver flag {}; {}", in_quotes(text), suggest(text, known))};
+  throw InputError{word.origin, "unknown MIOpenDriver flag {}; {}", in_quotes(text), suggest(text, known)};
 }
 
 /// A command's values, by the long name of their flag.
@@ -109,12 +106,11 @@ class Values {
     for (std::size_t at = 1; at < words.size(); at += 2) {
       const std::string_view name = flag_name(words[at]);
       if (at + 1 == words.size())
-        throw InputError{words[at].origin,
-                         fmt::format("{} needs a value; is the line cut short?", words[at].text)};
+        throw InputError{words[at].origin, "{} needs a value; is the line cut short?", words[at].text};
       CommandWord value = words[at + 1];
       value.origin.key = words[at].text;
       if (has(name) && values_.find(name)->second.text != value.text)
-        throw InputError{value.origin, fmt::format("--{} is given twice, with different values", name)};
+        throw InputError{value.origin, "--{} is given twice, with different values", name};
       values_.emplace(name, std::move(value));
     }
   }
@@ -127,8 +123,8 @@ class Values {
     const CommandWord& word = values_.find(name)->second;
     const auto value = parse_plain<std::int64_t>(word.text);
     if (!value || value < least || value > most) {
-      throw InputError{word.origin, fmt::format("{} is not a whole number from {} to {}",
-                                                in_quotes(word.text), least, format_count(most))};
+      throw InputError{word.origin, "{} is not a whole number from {} to {}", in_quotes(word.text), least,
+                       format_count(most)};
     }
     return *value;
   }

@@ -57,9 +57,8 @@ const std::vector<std::string>& list_of(const JsonRecord& result, std::string_vi
                                         std::size_t requests) {
   const std::vector<std::string>& items = result.list(key);
   if (items.size() != requests) {
-    throw InputError{result.origin(key),
-                     fmt::format("has {}, while there are {} requests; it needs one for each",
-                                 counted(std::ssize(items), "item"), requests)};
+    throw InputError{result.origin(key), "has {}, while there are {} requests; it needs one for each",
+                     counted(std::ssize(items), "item"), requests};
   }
   return items;
 }
@@ -77,12 +76,11 @@ Trace read_vllm_result(const JsonRecord& result) {
   const bool unthrottled = result.has(vllm_format.input_tokens) && result.has(vllm_format.output_tokens) &&
                            result.has("request_rate") && result.cell("request_rate").text == "inf";
   if (!timed && !unthrottled) {
-    throw InputError{
-        origin,
-        fmt::format("this result of 'vllm bench serve' {}, so it cannot be replayed; save one with "
-                    "--save-detailed from a version that records 'start_times'{}",
-                    result.has(vllm_format.input_tokens) ? "has lengths but no start times" : "is a summary",
-                    like_workload(result))};
+    throw InputError{origin,
+                     "this result of 'vllm bench serve' {}, so it cannot be replayed; save one with "
+                     "--save-detailed from a version that records 'start_times'{}",
+                     result.has(vllm_format.input_tokens) ? "has lengths but no start times" : "is a summary",
+                     like_workload(result)};
   }
   const std::vector<std::string> starts =
       timed ? result.list(vllm_format.arrival)

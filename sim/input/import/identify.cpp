@@ -75,8 +75,7 @@ Identity identify_device(const Survey& survey, const std::optional<std::string>&
   }
   const auto refusal = [&](std::string_view problem) {
     return InputError{
-        {survey.file},
-        fmt::format("{}; add --device NAME, with a name from `racksim catalog devices`", problem)};
+        {survey.file}, "{}; add --device NAME, with a name from `racksim catalog devices`", problem};
   };
   if (kinds.empty()) throw refusal("does not say which accelerator this is");
   if (kinds.size() > 1) throw refusal(fmt::format("has accelerators of several kinds ({})", shown));

@@ -170,8 +170,7 @@ void check_scale_up(Survey& survey, const std::string& device, const Surrounding
   const bool any = survey.has_scale_up();
   if (any && usual.link.empty()) {
     throw InputError{
-        {survey.file},
-        fmt::format("no preset has {}, so the type of its links is unknown; add --link TYPE", device)};
+        {survey.file}, "no preset has {}, so the type of its links is unknown; add --link TYPE", device};
   }
   if (!any && survey.accelerators > 1)
     survey.warn("the file shows no xGMI or NVLink, so the accelerators talk over PCIe");

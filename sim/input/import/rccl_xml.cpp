@@ -49,8 +49,8 @@ class XmlSurveyor {
     const pugi::xml_parse_result parsed =
         document_.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!parsed)
-      throw InputError{origin_at(parsed.offset),
-                       fmt::format("is not well-formed XML: {}", lower_case(parsed.description()))};
+      throw InputError{origin_at(parsed.offset), "is not well-formed XML: {}",
+                       lower_case(parsed.description())};
     const pugi::xml_node system = document_.document_element();
     if (std::string_view{system.name()} != "system")
       fail(system, "expected <system>; NCCL_TOPO_DUMP_FILE=topo.xml makes RCCL or NCCL write such a file");

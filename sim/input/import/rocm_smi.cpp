@@ -26,7 +26,9 @@ struct Table {
 
   [[noreturn]] void fail(std::size_t row, std::size_t column, std::string_view expected) const {
     throw InputError{{origin.file, lines[row], 0, fmt::format("{} to {}", names[row], names[column])},
-                     fmt::format("{} is not {}", in_quotes(rows[row][column]), expected)};
+                     "{} is not {}",
+                     in_quotes(rows[row][column]),
+                     expected};
   }
 };
 
@@ -56,11 +58,10 @@ void add_line(Table& table, const Words& words, const Origin& origin) {
     return;
   }
   if (table.rows.size() == table.names.size())
-    throw InputError{origin, fmt::format("the table's heading ends at {}", table.names.back())};
+    throw InputError{origin, "the table's heading ends at {}", table.names.back()};
   const std::string& expected = table.names[table.rows.size()];
   if (words.front() != expected || words.size() != table.names.size() + 1)
-    throw InputError{origin,
-                     fmt::format("expected {} and {} values on one line", expected, table.names.size())};
+    throw InputError{origin, "expected {} and {} values on one line", expected, table.names.size()};
   table.rows.emplace_back(words.begin() + 1, words.end());
   table.lines.push_back(origin.line);
 }
@@ -100,8 +101,8 @@ const Table& checked_link_types(const Report& report, const std::string& file) {
   }
   for (const auto& [title, table] : report.tables) {
     if (table.names.empty() || table.rows.size() < table.names.size())
-      throw InputError{table.origin, fmt::format("the table ends after {}; is the file cut short?",
-                                                 counted(std::ssize(table.rows), "row"))};
+      throw InputError{table.origin, "the table ends after {}; is the file cut short?",
+                       counted(std::ssize(table.rows), "row")};
   }
   for (const auto& [title, table] : report.tables) {
     if (table.names != types->names)

@@ -14,7 +14,7 @@ void add_depth_range(const Field& field, std::int64_t layers, Depths& depths) {
   const auto number = [&](std::size_t from, std::size_t to, double least) {
     Node part = Node::scalar(std::string{trimmed(text.substr(from, to - from))}, field.node->origin);
     if (part.text.empty() || part.text.find_first_not_of("0123456789") != std::string::npos)
-      field.fail(fmt::format("'{}' names no layers; write them as 3, 0..2, 3..47/4 or mtp", text));
+      field.fail("'{}' names no layers; write them as 3, 0..2, 3..47/4 or mtp", text);
     return static_cast<std::int64_t>(Field{&part, field.path}.number(Dimension::count, {least, true, 1e6}));
   };
   const std::size_t slash = text.find('/');
@@ -22,8 +22,7 @@ void add_depth_range(const Field& field, std::int64_t layers, Depths& depths) {
   const std::int64_t first = number(0, dots, 0);
   const std::int64_t last = dots == std::string::npos ? first : number(dots + 2, slash, real(first));
   const std::int64_t step = slash == std::string::npos ? 1 : number(slash + 1, std::string::npos, 1);
-  if (last >= layers)
-    field.fail(fmt::format("'{}' is past the last layer; they are numbered 0..{}", text, layers - 1));
+  if (last >= layers) field.fail("'{}' is past the last layer; they are numbered 0..{}", text, layers - 1);
   for (std::int64_t depth = first; depth <= last; depth += step) depths.insert(depth);
 }
 

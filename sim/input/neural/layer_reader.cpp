@@ -1,7 +1,5 @@
 #include "sim/input/neural/layer_reader.hpp"
 
-#include <fmt/core.h>
-
 #include "sim/core/text.hpp"
 
 namespace racksim {
@@ -12,7 +10,7 @@ enum class MixerChoice : std::uint8_t { attention, compressed, gated_delta, kimi
 enum class FeedForwardChoice : std::uint8_t { dense, experts, both, none };
 
 std::int64_t divisor_of(std::int64_t heads, LayerKeys& keys, std::string_view name, std::int64_t value) {
-  if (heads % value != 0) keys.holder(name).field(name).fail(fmt::format("must divide the {} heads", heads));
+  if (heads % value != 0) keys.holder(name).field(name).fail("must divide the {} heads", heads);
   return value;
 }
 
@@ -116,7 +114,7 @@ void read_experts(LayerKeys& keys, FeedForward& block, LlmShape& shape) {
   if (shape.experts_per_token > shape.experts) {
     keys.holder("experts_per_token")
         .field("experts_per_token")
-        .fail(fmt::format("must be at most the {}", counted(shape.experts, "expert")));
+        .fail("must be at most the {}", counted(shape.experts, "expert"));
   }
   shape.expert_latent = keys.count_or("expert_latent", 0);
   block.expert = keys.count("ffn");

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "sim/core/text.hpp"
 #include "sim/input/neural/hugging_face/config.hpp"
 #include "sim/input/neural/shape_reader.hpp"
@@ -26,8 +24,8 @@ void require_groups_for_added_layers(const Field& field, const Node& base) {
   const Field own = field.child(*layers);
   const std::string& before = base.find("layers")->text;
   if (own.number(Dimension::count, positive) > parse_quantity(before, Dimension::count, {})) {
-    own.fail(fmt::format("adds to the {} layers that the model's groups describe; restate their 'at' too: {}",
-                         before, to_inline_yaml(*groups)));
+    own.fail("adds to the {} layers that the model's groups describe; restate their 'at' too: {}", before,
+             to_inline_yaml(*groups));
   }
 }
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "sim/input/files/miopen_log.hpp"
 
 namespace racksim {
@@ -39,7 +37,7 @@ OpSize fixed(std::int64_t count) { return {static_cast<double>(count)}; }
 Extent read_extent(const Field& field, std::size_t dimensions, std::int64_t least) {
   const std::vector<Field> items = one_or_more(field);
   if (field.node->is_list() && items.size() != dimensions)
-    field.fail(fmt::format("expected one number, or a list of {}", dimensions));
+    field.fail("expected one number, or a list of {}", dimensions);
   Extent values{least, least, least};
   for (std::size_t i = 0; i < dimensions; ++i) {
     values.at(values.size() - dimensions + i) = static_cast<std::int64_t>(
@@ -73,8 +71,8 @@ ConvShape read_conv_shape(MapReader& map) {
   shape.dilation = read_extent(map.field("dilation"), dimensions, 1);
   shape.groups = map.count("groups");
   if (shape.channels % shape.groups != 0 || shape.filters % shape.groups != 0) {
-    map.field("groups").fail(
-        fmt::format("must divide both the {} channels and the {} filters", shape.channels, shape.filters));
+    map.field("groups").fail("must divide both the {} channels and the {} filters", shape.channels,
+                             shape.filters);
   }
   for (std::size_t i = 0; i < shape.input.size(); ++i) {
     if (shape.dilation.at(i) * (shape.filter.at(i) - 1) >= shape.input.at(i) + 2 * shape.pad.at(i))
@@ -136,7 +134,7 @@ class ListReader {
   AttentionOp read_attention(MapReader& map) {
     map.fill("kv_heads", std::to_string(map.count("heads")));
     if (map.count("heads") % map.count("kv_heads") != 0)
-      map.field("kv_heads").fail(fmt::format("must divide the {} heads", map.count("heads")));
+      map.field("kv_heads").fail("must divide the {} heads", map.count("heads"));
     const AttentionOp op{product(read_dims(map.field("length"), one_to(1e8))), map.number("heads"),
                          map.number("kv_heads"), map.number("head_dim"), map.flag("causal")};
     last_ = {op.length, {op.heads * op.head_dim}};
@@ -177,8 +175,8 @@ class ListReader {
       const bool by_first = op.function == ElementFunction::batch_norm;
       const OpSize scaled = by_first ? last_.front() : last_.back();
       if (scaled.token_factors > 0) {
-        map.self().fail(fmt::format("has weights along the {} size of its shape, so that cannot be 'tokens'",
-                                    by_first ? "first" : "last"));
+        map.self().fail("has weights along the {} size of its shape, so that cannot be 'tokens'",
+                        by_first ? "first" : "last");
       }
       op.parameters = 2 * scaled.fixed;
     }

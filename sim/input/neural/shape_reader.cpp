@@ -55,16 +55,14 @@ class ShapeReader {
     if (!model_.has("window")) model_.refuse("window_layers", "has no effect without 'window'");
     window_layers_ = count_or("window_layers", layers_);
     if (window_layers_ > layers_)
-      model_.field("window_layers").fail(fmt::format("must be at most the {}", counted(layers_, "layer")));
+      model_.field("window_layers").fail("must be at most the {}", counted(layers_, "layer"));
     if (!model_.has("experts")) {
       for (const char* name : {"dense_layers", "quantise_experts_only"})
         model_.refuse(name, "has no effect without 'experts'");
     }
     dense_layers_ = count_or("dense_layers", 0);
-    if (dense_layers_ >= layers_) {
-      model_.field("dense_layers")
-          .fail(fmt::format("leaves no layer for the experts; it must be below {}", layers_));
-    }
+    if (dense_layers_ >= layers_)
+      model_.field("dense_layers").fail("leaves no layer for the experts; it must be below {}", layers_);
   }
 
   static void read_stored_parts(MapReader& map, PartFormats& formats) {

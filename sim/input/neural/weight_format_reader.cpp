@@ -14,7 +14,7 @@ WeightFormat read_weight_format(const Field& field) {
   format.bits = map.number_if_given("bits").value_or(format.bits);
   if (map.has("activations")) format.activations = static_cast<Precision>(map.choice("activations"));
   if (element_bytes(element_of(format.activations)) < element_bytes(element_of(format.precision)))
-    map.field("activations").fail(fmt::format("must be at least as wide as {}", name_of(format.precision)));
+    map.field("activations").fail("must be at least as wide as {}", name_of(format.precision));
   return format;
 }
 

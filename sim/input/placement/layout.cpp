@@ -45,8 +45,7 @@ void check_arithmetic(const DeploymentSpec& spec, Precision weights, Context& co
   if (!arithmetic) {
     std::vector<std::string> has;
     for (const auto& [precision, rate] : spec.device->peak) has.emplace_back(name_of(precision));
-    throw LayoutError{spec.origin,
-                      fmt::format("{} or anything wider; set 'precision' to one of: {}", lacks, join(has))};
+    throw LayoutError{spec.origin, "{} or anything wider; set 'precision' to one of: {}", lacks, join(has)};
   }
   if (element_bytes(*arithmetic) > element_bytes(weights)) {
     context.warn(spec.origin, fmt::format("{}, so the weights are stored in it and computed in {}", lacks,
@@ -85,11 +84,12 @@ void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
   const Bytes cache = budget.cache + (draft.kv_tokens ? budget.unused : Bytes{});
   if (cache < least_cache(llm)) {
     const Bytes free = std::max(Bytes{}, budget.weights + cache - least_cache(llm));
-    throw LayoutError{
-        spec.origin,
-        fmt::format("the weights need {} a device and {} is free, once the engine has reserved {}; {}",
-                    format_bytes(budget.weights), format_bytes(free), format_bytes(budget.reserved),
-                    remedy(llm, spec.device->memory))};
+    throw LayoutError{spec.origin,
+                      "the weights need {} a device and {} is free, once the engine has reserved {}; {}",
+                      format_bytes(budget.weights),
+                      format_bytes(free),
+                      format_bytes(budget.reserved),
+                      remedy(llm, spec.device->memory)};
   }
   const KvLayout& layout = llm.layout = cache_layout(llm);
   const double token_bytes = layout.block_bytes.value * real(layout.growth()) / real(layout.block_size);
@@ -97,15 +97,13 @@ void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
   if (draft.kv_tokens.value_or(0) > room) {
     throw LayoutError{
         spec.origin,
-        fmt::format(
-            "the weights leave room for {} of KV cache; lower kv_cache.tokens or raise parallel.tensor",
-            counted(room, "token"))};
+        "the weights leave room for {} of KV cache; lower kv_cache.tokens or raise parallel.tensor",
+        counted(room, "token")};
   }
   llm.kv_blocks = draft.kv_tokens.value_or(room) / layout.block_size * layout.growth();
   if (llm.kv_blocks < layout.blocks(1)) {
-    throw LayoutError{spec.origin,
-                      fmt::format("a sequence's state alone takes the room of {}; raise kv_cache.tokens",
-                                  counted(std::llround(least_cache(llm).value / token_bytes), "token"))};
+    throw LayoutError{spec.origin, "a sequence's state alone takes the room of {}; raise kv_cache.tokens",
+                      counted(std::llround(least_cache(llm).value / token_bytes), "token")};
   }
   llm.kv_tokens = layout.tokens_in(llm.kv_blocks);
   if (llm.kv_tokens + 1 < shard.shape.context) {
@@ -129,18 +127,22 @@ void check_pass(const DeploymentSpec& spec, const PassSpec& pass, Context& conte
         spec.placed ? spec.placed->local_shard.value > 0 : model.table_bytes() > weights / 2;
     throw LayoutError{
         spec.origin,
-        fmt::format("the weights need {} and one request's activations {}, and {} is free; {}use a narrower "
-                    "precision or a larger device",
-                    format_bytes(weights), format_bytes(each), format_bytes(usable),
-                    tables_matter ? "keep less of the tables in HBM, with memory.embeddings, or " : "")};
+        "the weights need {} and one request's activations {}, and {} is free; {}use a narrower "
+        "precision or a larger device",
+        format_bytes(weights),
+        format_bytes(each),
+        format_bytes(usable),
+        tables_matter ? "keep less of the tables in HBM, with memory.embeddings, or " : ""};
   }
   const std::int64_t max_batch = std::get<ServerSpec>(spec.model).max_batch;
   if (const Bytes all = each * static_cast<double>(max_batch); weights + all > usable) {
     throw LayoutError{spec.origin,
-                      fmt::format("a batch of {} needs {} for activations and the weights leave {}; "
-                                  "batching.max_batch: {} would fit",
-                                  max_batch, format_bytes(all), format_bytes(usable - weights),
-                                  static_cast<std::int64_t>((usable - weights) / each))};
+                      "a batch of {} needs {} for activations and the weights leave {}; "
+                      "batching.max_batch: {} would fit",
+                      max_batch,
+                      format_bytes(all),
+                      format_bytes(usable - weights),
+                      static_cast<std::int64_t>((usable - weights) / each)};
   }
 }
 
@@ -148,9 +150,8 @@ void check_embeddings(const DeploymentSpec& spec) {
   if (!spec.placed || spec.placed->local_shard <= spec.device->memory) return;
   throw LayoutError{
       spec.placed->origin,
-      fmt::format(
-          "each device would hold {} of the tables and has {}; raise parallel.tensor, or keep less in HBM",
-          format_bytes(spec.placed->local_shard), format_bytes(spec.device->memory))};
+      "each device would hold {} of the tables and has {}; raise parallel.tensor, or keep less in HBM",
+      format_bytes(spec.placed->local_shard), format_bytes(spec.device->memory)};
 }
 
 void warn_of_straddling(const DeploymentSpec& spec, const System& system, Context& context) {

@@ -17,8 +17,7 @@ std::vector<bool> training_devices(const std::vector<TrafficSpec>& traffic, cons
     if (training == nullptr) continue;
     for (const NodeId device : training->devices) {
       if (taken[device])
-        throw LayoutError{each.origin,
-                          fmt::format("{} already runs another training job", topology.nodes[device].name)};
+        throw LayoutError{each.origin, "{} already runs another training job", topology.nodes[device].name};
       taken[device] = true;
     }
   }
@@ -45,12 +44,12 @@ void place_in_order(DeploymentDraft& draft, const std::vector<NodeId>& available
   if (slots < replicas) {
     throw LayoutError{
         spec.origin,
-        fmt::format(
-            "replicas: {}{} x {} in `parallel` needs {} and {} free; lower either, or add system.copies",
-            draft.replicas, spec.spares > 0 ? fmt::format(" and spares: {}", spec.spares) : "",
-            draft.devices_each,
-            counted(static_cast<std::int64_t>(replicas * draft.devices_each), "accelerator"),
-            available.size() == 1 ? "1 is" : fmt::format("{} are", available.size()))};
+        "replicas: {}{} x {} in `parallel` needs {} and {} free; lower either, or add system.copies",
+        draft.replicas,
+        spec.spares > 0 ? fmt::format(" and spares: {}", spec.spares) : "",
+        draft.devices_each,
+        counted(static_cast<std::int64_t>(replicas * draft.devices_each), "accelerator"),
+        available.size() == 1 ? "1 is" : fmt::format("{} are", available.size())};
   }
   for (std::size_t replica = 0; replica < replicas; ++replica) {
     const std::size_t slot = draft.spread ? replica * slots / replicas : replica;
@@ -64,9 +63,8 @@ void place_in_order(DeploymentDraft& draft, const std::vector<NodeId>& available
   for (const std::vector<NodeId>& devices : spec.replicas) {
     for (const NodeId device : devices) {
       if (!is_predicted || *topology.nodes[device].device == *spec.device) continue;
-      throw LayoutError{spec.origin,
-                        fmt::format("{} and {} are different devices; choose one kind with 'devices'",
-                                    first.name, topology.nodes[device].name)};
+      throw LayoutError{spec.origin, "{} and {} are different devices; choose one kind with 'devices'",
+                        first.name, topology.nodes[device].name};
     }
   }
 }

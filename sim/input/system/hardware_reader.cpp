@@ -42,13 +42,13 @@ LinkProtocol read_protocol(MapReader& map) {
     protocol.buffer = Bytes{map.number("buffer")};
     const Bytes packet = protocol.max_payload + protocol.header;
     if (protocol.buffer < packet)
-      map.field("buffer").fail(fmt::format("must hold at least one packet, {}", format_bytes(packet)));
+      map.field("buffer").fail("must hold at least one packet, {}", format_bytes(packet));
   }
   protocol.mark_above = Bytes{map.number_if_given("mark_above").value_or(0)};
   if (protocol.mark_above > protocol.buffer) {
     map.field("mark_above")
-        .fail(fmt::format("no queue could reach it, for the 'buffer' is {}; lower it, or write null",
-                          format_bytes(protocol.buffer)));
+        .fail("no queue could reach it, for the 'buffer' is {}; lower it, or write null",
+              format_bytes(protocol.buffer));
   }
   protocol.packet_loss = map.number("packet_loss");
   protocol.joules_per_bit = map.number("energy");
@@ -105,7 +105,7 @@ DeviceSpec read_device(const Field& field, const Catalog& catalog) {
     Node name = Node::scalar(entry.node->key, entry.node->key_origin);
     const Precision precision = read_precision({&name, entry.path});
     if (precision != element_of(precision))
-      entry.fail(fmt::format("{} runs at the fp4 rate; write fp4", name_of(precision)));
+      entry.fail("{} runs at the fp4 rate; write fp4", name_of(precision));
     device.peak[precision] = FlopRate{entry.number(flop_rate, positive)};
   }
   if (device.peak.empty()) map.field("peak").fail("needs at least one rate, such as {bf16: 5 PFLOP/s}");

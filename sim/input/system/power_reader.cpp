@@ -24,12 +24,11 @@ ThermalStage read_stage(MapReader& map, const std::string& name, double usual_re
 PowerSpec read_power(const Field& field) {
   MapReader map{field, power_section()};
   PowerSpec spec{.limit_w = map.number("limit"), .idle_w = map.number("idle")};
-  if (spec.idle_w >= spec.limit_w)
-    map.field("idle").fail(fmt::format("must be below the 'limit', {} W", spec.limit_w));
+  if (spec.idle_w >= spec.limit_w) map.field("idle").fail("must be below the 'limit', {} W", spec.limit_w);
   map.fill("memory_bound", fmt::format("{:.6g} W", spec.idle_w + 0.64 * (spec.limit_w - spec.idle_w)));
   spec.memory_bound_w = map.number("memory_bound");
   if (spec.memory_bound_w <= spec.idle_w)
-    map.field("memory_bound").fail(fmt::format("must be above 'idle', {} W", spec.idle_w));
+    map.field("memory_bound").fail("must be above 'idle', {} W", spec.idle_w);
   map.fill("arithmetic", fmt::format("{:.6g} W", 2 * spec.limit_w));
   spec.arithmetic_w = map.number("arithmetic");
   spec.burst = map.number("burst");

@@ -1,7 +1,5 @@
 #include "sim/input/system/qos_reader.hpp"
 
-#include <fmt/core.h>
-
 namespace racksim {
 
 std::vector<TrafficClass> read_classes(const Field& qos) {
@@ -15,8 +13,8 @@ std::vector<TrafficClass> read_classes(const Field& qos) {
             map.number("reserve")};
     reserved += read.reserve;
     if (reserved > 1 + rounding) {
-      map.field("reserve").fail(
-          fmt::format("brings the reserves to {:g}% of a link; together they may be 100%", 100 * reserved));
+      map.field("reserve").fail("brings the reserves to {:g}% of a link; together they may be 100%",
+                                100 * reserved);
     }
   }
   return classes;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "models/hardware/loads_in_flight.hpp"
 #include "sim/input/system/hardware_reader.hpp"
 #include "sim/input/system/library_reader.hpp"
@@ -104,9 +102,8 @@ std::optional<LayoutError> lane_shortage(const std::vector<NodeGroup>& groups, c
       if (wired[end] <= has || lanes_at(link, end) == 0) continue;
       return LayoutError{
           links.child(*links.node->find(link.group)).origin(),
-          fmt::format(
-              "{} lanes are wired to {}, which has {}; use fewer or narrower links, or raise its 'lanes'",
-              wired[end], copy.nodes[end].name, has)};
+          "{} lanes are wired to {}, which has {}; use fewer or narrower links, or raise its 'lanes'",
+          wired[end], copy.nodes[end].name, has};
     }
   }
   return std::nullopt;

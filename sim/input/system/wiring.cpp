@@ -2,8 +2,6 @@
 
 #include <optional>
 
-#include <fmt/core.h>
-
 #include "sim/input/system/hardware_reader.hpp"
 
 namespace racksim {
@@ -30,12 +28,10 @@ std::vector<Join> joins_between(const Field& pattern, std::size_t from, std::siz
     return joins;
   }
   const std::size_t more = std::max(from, to);
-  if (pattern.text() == "pairs" && from != to) {
-    pattern.fail(fmt::format("'pairs' needs as many nodes in 'from' as in 'to', not {} and {}", from, to));
-  }
-  if (more % std::min(from, to) != 0) {
-    pattern.fail(fmt::format("'split' needs one side to divide the other, and {} and {} do not", from, to));
-  }
+  if (pattern.text() == "pairs" && from != to)
+    pattern.fail("'pairs' needs as many nodes in 'from' as in 'to', not {} and {}", from, to);
+  if (more % std::min(from, to) != 0)
+    pattern.fail("'split' needs one side to divide the other, and {} and {} do not", from, to);
   for (std::size_t i = 0; i < more; ++i) joins.emplace_back(i * from / more, i * to / more);
   return joins;
 }
@@ -55,8 +51,7 @@ std::vector<int> read_per_pair(const Field& field, std::size_t ends) {
     return counts;
   }
   for (const Field& item : field.items()) counts.push_back(read(item));
-  if (counts.size() != ends)
-    field.fail(fmt::format("a list needs one number for each of the {} nodes in 'to'", ends));
+  if (counts.size() != ends) field.fail("a list needs one number for each of the {} nodes in 'to'", ends);
   return counts;
 }
 
@@ -85,9 +80,9 @@ Duration read_propagation(MapReader& map, const std::optional<LinkType>& type) {
   if (!type) return Duration::from_seconds(metres * usual_seconds_per_metre);
   if (const std::optional<double> reach = type->reach_metres; reach && metres > *reach) {
     map.field("length").fail(
-        fmt::format("{:g} m is beyond the {:g} m that {} reaches; shorten it, choose another type, or raise "
-                    "the type's 'reach'",
-                    metres, *reach, type->name));
+        "{:g} m is beyond the {:g} m that {} reaches; shorten it, choose another type, or raise "
+        "the type's 'reach'",
+        metres, *reach, type->name);
   }
   return Duration::from_seconds(metres * type->seconds_per_metre);
 }
@@ -126,8 +121,7 @@ void read_link_group(const Field& group, const NodeNames& names, const Catalog& 
   const std::vector<NodeId> from = names.select(map.field("from"));
   const std::vector<NodeId> to = within && !map.has("to") ? from : names.select(map.field("to"));
   if (within && to != from)
-    map.field("to").fail(
-        fmt::format("a {} joins the nodes in 'from' to each other; remove 'to'", pattern.text()));
+    map.field("to").fail("a {} joins the nodes in 'from' to each other; remove 'to'", pattern.text());
   if (topology.links.size() + count_joins(pattern.text(), from.size(), to.size()) > most_links) {
     group.fail("would make over 2,000,000 links; join the nodes through switches");
   }
@@ -140,8 +134,8 @@ void read_link_group(const Field& group, const NodeNames& names, const Catalog& 
     link.a = from[i];
     link.b = to[j];
     if (link.a == link.b) {
-      group.fail(fmt::format("would join {} to itself; within one group use pattern: mesh or ring",
-                             topology.nodes[link.a].name));
+      group.fail("would join {} to itself; within one group use pattern: mesh or ring",
+                 topology.nodes[link.a].name);
     }
     link.count = per_pair[j];
     if (!tier_given)

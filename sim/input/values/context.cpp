@@ -33,8 +33,8 @@ void pin_hash(MapReader& map, std::uint64_t hash) {
   const std::string found = fmt::format("fnv1a-{:016x}", hash);
   map.fill("hash", found);
   if (map.field("hash").text() != found) {
-    map.field("hash").fail(fmt::format(
-        "the file's rows have changed, and now hash to {}; restore the file or remove this key", found));
+    map.field("hash").fail(
+        "the file's rows have changed, and now hash to {}; restore the file or remove this key", found);
   }
 }
 

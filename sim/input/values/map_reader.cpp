@@ -134,10 +134,8 @@ MapReader::MapReader(Field map, const Family& family) : map_{std::move(map)}, se
   require_map();
   const std::vector<std::string_view> names = mapped(family.variants, &Section::name);
   Node* chosen = map_.node->find(family.discriminator);
-  if (chosen == nullptr) {
-    map_.fail(
-        fmt::format("needs '{}', one of: {}", family.discriminator, join({names.begin(), names.end()})));
-  }
+  if (chosen == nullptr)
+    map_.fail("needs '{}', one of: {}", family.discriminator, join({names.begin(), names.end()}));
   variant_index_ = choose(map_.child(*chosen), names, family.discriminator);
   sections_.push_back(&family.variants[variant_index_]);
   // Setting only the discriminator keeps the keys that still apply and drops those of the variant it
@@ -159,7 +157,7 @@ Field MapReader::field(std::string_view name) {
   if (!has(name)) {
     const Parameter& wanted = parameter(name);
     if (wanted.fallback == required || wanted.fallback == no_default)
-      map_.fail(fmt::format("needs '{}'. {}", name, wanted.help));
+      map_.fail("needs '{}'. {}", name, wanted.help);
     fill(name, std::string{wanted.fallback});
   }
   return map_.child(*map_.node->find(name));
@@ -246,8 +244,7 @@ void MapReader::check_keys(const Family* family) {
   for (Node& entry : map_.node->children) {
     if (const Parameter* found = declared(entry.key)) {
       const bool blank = entry.is_null() && entry.text.empty();
-      if (blank && found->fallback != "{}")
-        map_.child(entry).fail(fmt::format("needs a value. {}", found->help));
+      if (blank && found->fallback != "{}") map_.child(entry).fail("needs a value. {}", found->help);
       continue;
     }
     if (family != nullptr && entry.key == family->discriminator) continue;
@@ -265,8 +262,8 @@ void MapReader::check_keys(const Family* family) {
 std::size_t choose(const Field& field, const std::vector<std::string_view>& choices, std::string_view noun) {
   const auto found = std::ranges::find(choices, lower_case(field.text()));
   if (found == choices.end()) {
-    field.fail(fmt::format("unknown {} '{}'; {}", noun, field.text(),
-                           suggest(field.text(), {choices.begin(), choices.end()})));
+    field.fail("unknown {} '{}'; {}", noun, field.text(),
+               suggest(field.text(), {choices.begin(), choices.end()}));
   }
   field.node->text = *found;
   return static_cast<std::size_t>(found - choices.begin());

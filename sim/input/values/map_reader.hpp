@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <fmt/core.h>
+
 #include "sim/core/distribution.hpp"
 #include "sim/core/parameter.hpp"
 #include "sim/core/time.hpp"
@@ -30,6 +32,11 @@ struct Field {
   /// Within a catalog entry that the user has changed, this is where they changed it.
   [[nodiscard]] Origin origin() const;
   [[noreturn]] void fail(std::string_view problem) const;
+  template <class First, class... Rest>
+  [[noreturn]] void fail(fmt::format_string<const First&, const Rest&...> problem, const First& first,
+                         const Rest&... rest) const {
+    fail(fmt::format(problem, first, rest...));
+  }
 
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] double number(Dimension dimension, const Bounds& bounds) const;

@@ -29,8 +29,8 @@ void NodeNames::add(const std::string& name, const std::string& group, NodeId no
   const bool hides_group = name != group && groups_.contains(name);
   const bool hidden_by_node = !groups_.contains(group) && nodes_.contains(group);
   if (hides_group || hidden_by_node || !nodes_.emplace(name, node).second) {
-    throw InputError{origin, fmt::format("the name '{}' is used twice; rename one of them",
-                                         hidden_by_node ? group : name)};
+    throw InputError{origin, "the name '{}' is used twice; rename one of them",
+                     hidden_by_node ? group : name};
   }
   groups_[group].push_back(name);
 }
@@ -49,7 +49,7 @@ NodeId NodeNames::find(const std::string& name, const Origin& origin) const {
     known.push_back(members.size() == 1 ? members.front()
                                         : members.front() + ".." + members.back().substr(group.size()));
   }
-  throw InputError{origin, fmt::format("unknown node '{}'; there are {}", name, join(known))};
+  throw InputError{origin, "unknown node '{}'; there are {}", name, join(known)};
 }
 
 std::vector<NodeId> NodeNames::select(const Field& field) const {
@@ -77,9 +77,8 @@ void NodeNames::select_into(const Field& field, std::vector<NodeId>& nodes) cons
   }
   const std::optional<Numbered> first = split_number(std::string_view{text}.substr(0, dots));
   const std::optional<Numbered> last = split_number(std::string_view{text}.substr(dots + 2));
-  if (!first || !last || (!last->stem.empty() && last->stem != first->stem) || last->number < first->number) {
-    field.fail(fmt::format("'{}' is not a range; write it as gpu0..35, from low to high", text));
-  }
+  if (!first || !last || (!last->stem.empty() && last->stem != first->stem) || last->number < first->number)
+    field.fail("'{}' is not a range; write it as gpu0..35, from low to high", text);
   for (std::size_t number = first->number; number <= last->number; ++number) {
     nodes.push_back(find(fmt::format("{}{}", first->stem, number), origin));
   }

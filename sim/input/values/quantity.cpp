@@ -140,7 +140,7 @@ std::string unit_problem(std::string_view unit, const Notation& notation) {
 }
 
 [[noreturn]] void refuse(std::string_view text, std::string_view problem, const Origin& origin) {
-  throw InputError{origin, fmt::format("{} {}", in_quotes(text), problem)};
+  throw InputError{origin, "{} {}", in_quotes(text), problem};
 }
 
 }  // namespace

@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include <fmt/core.h>
-
 #include "sim/core/text.hpp"
 
 namespace racksim {
@@ -13,8 +11,8 @@ std::vector<NodeId> read_devices(const Field& field, const Topology& topology, c
   std::set<NodeId> seen;
   for (const NodeId device : devices) {
     const NodeSpec& node = topology.nodes[device];
-    if (node.kind != NodeKind::accelerator) field.fail(fmt::format("{} is not an accelerator", node.name));
-    if (!seen.insert(device).second) field.fail(fmt::format("{} is listed twice", node.name));
+    if (node.kind != NodeKind::accelerator) field.fail("{} is not an accelerator", node.name);
+    if (!seen.insert(device).second) field.fail("{} is listed twice", node.name);
   }
   return devices;
 }
@@ -26,7 +24,7 @@ ClassId read_class(MapReader& map, const Topology& topology) {
     if (each.name == field.text()) return static_cast<ClassId>(names.size());
     names.push_back(each.name);
   }
-  field.fail(fmt::format("system.qos has no class '{}'; {}", field.text(), suggest(field.text(), names)));
+  field.fail("system.qos has no class '{}'; {}", field.text(), suggest(field.text(), names));
 }
 
 Parameter class_key() { return key::text("class", "default", "The class in `system.qos` of what it sends."); }

@@ -72,8 +72,8 @@ TraceArrivals read_replay(MapReader& map, Context& context) {
   replay.first = first_row_from(trace, map.number("start"));
   replay.last = map.has("end") ? first_row_from(trace, map.number("end")) : rows.size();
   if (replay.first >= replay.last) {
-    map.self().fail(fmt::format("no row lies between 'start' and 'end'; the trace runs from 0 s to {}",
-                                format_seconds(trace.seconds_between(0, rows.size() - 1))));
+    map.self().fail("no row lies between 'start' and 'end'; the trace runs from 0 s to {}",
+                    format_seconds(trace.seconds_between(0, rows.size() - 1)));
   }
   if (const std::size_t skipped = rows.size() - (replay.last - replay.first); skipped > 0) {
     context.warn(map.self().origin(), fmt::format("'start' and 'end' leave out {} of the trace's {}",
@@ -84,9 +84,9 @@ TraceArrivals read_replay(MapReader& map, Context& context) {
   if (const double span_s = trace.seconds_between(replay.first, replay.last - 1);
       trace.time_scale > 1 && span_s / replay.speedup > horizon_seconds) {
     map.self().fail(
-        fmt::format("its rows span {} days, and a run can last 100; choose a part with 'start' and 'end', or "
-                    "raise 'speedup'",
-                    format_number(span_s / 86'400)));
+        "its rows span {} days, and a run can last 100; choose a part with 'start' and 'end', or "
+        "raise 'speedup'",
+        format_number(span_s / 86'400));
   }
   replay.repeat = map.count("repeat");
   return replay;

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
-
 #include "sim/input/files/flow_file.hpp"
 #include "sim/input/values/references.hpp"
 
@@ -23,7 +21,7 @@ void read_flow_list(MapReader& map, const NodeNames& names, const Context& conte
     const NodePair ends{names.find(row.from, {path.string(), row.line, 0, "src"}),
                         names.find(row.to, {path.string(), row.line, 0, "dst"})};
     if (ends.first == ends.second)
-      throw InputError{{path.string(), row.line, 0, "dst"}, fmt::format("'{}' is also the source", row.to)};
+      throw InputError{{path.string(), row.line, 0, "dst"}, "'{}' is also the source", row.to};
     pairs.insert(ends);
     flows.push_back({std::move(row.id), row.start, ends, row.bytes});
   }
@@ -60,15 +58,15 @@ std::vector<NodePair> read_pairs(MapReader& map, const Topology& topology, const
   const std::vector<NodeId> to = names.select(map.field("to"));
   if (from.size() != to.size() && from.size() != 1 && to.size() != 1) {
     map.field("to").fail(
-        fmt::format("the ends pair up in order, so {} and {} nodes do not match; make them equal, or make "
-                    "one a single node",
-                    from.size(), to.size()));
+        "the ends pair up in order, so {} and {} nodes do not match; make them equal, or make "
+        "one a single node",
+        from.size(), to.size());
   }
   std::vector<NodePair> pairs;
   for (std::size_t i = 0; i < std::max(from.size(), to.size()); ++i) {
     const NodePair& pair = pairs.emplace_back(from[i % from.size()], to[i % to.size()]);
     if (pair.first == pair.second)
-      map.field("to").fail(fmt::format("{} would send to itself", topology.nodes[pair.first].name));
+      map.field("to").fail("{} would send to itself", topology.nodes[pair.first].name);
   }
   return pairs;
 }

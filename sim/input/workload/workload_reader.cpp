@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-
 #include "sim/core/text.hpp"
 #include "sim/input/workload/arrivals_reader.hpp"
 #include "sim/input/workload/client_reader.hpp"
@@ -27,7 +25,7 @@ std::size_t find_target(MapReader& map, const std::vector<DeploymentDraft>& depl
   const Field target = map.field("target");
   const auto found = std::ranges::find(names, target.text());
   if (found == names.end())
-    target.fail(fmt::format("unknown deployment '{}'; {}", target.text(), suggest(target.text(), names)));
+    target.fail("unknown deployment '{}'; {}", target.text(), suggest(target.text(), names));
   return indices[static_cast<std::size_t>(found - names.begin())];
 }
 
@@ -38,8 +36,7 @@ double percentile_fraction(const Field& entry) {
   const unsigned value = parse_plain<unsigned>(digits).value_or(0);
   const bool well_formed = name.starts_with('p') && value > 0 &&
                            (digits.size() <= 2 || (digits.size() <= 5 && digits.starts_with("99")));
-  if (!well_formed)
-    entry.fail(fmt::format("'{}' is not a percentile; write p50, p95, p99, or p999 for 99.9%", name));
+  if (!well_formed) entry.fail("'{}' is not a percentile; write p50, p95, p99, or p999 for 99.9%", name);
   return value / std::pow(10, std::max<double>(2, static_cast<double>(digits.size())));
 }
 

@@ -120,10 +120,8 @@ std::vector<std::string> split_path(std::string_view path, const Origin& origin)
     const std::size_t end = std::min(path.find('.', start), path.size());
     parts.emplace_back(trimmed(path.substr(start, end - start)));
     start = end + 1;
-    if (parts.back().empty() || parts.size() > yaml_limits::depth) {
-      throw InputError{origin,
-                       fmt::format("{} is not a path, such as deployments.chat.replicas", in_quotes(path))};
-    }
+    if (parts.back().empty() || parts.size() > yaml_limits::depth)
+      throw InputError{origin, "{} is not a path, such as deployments.chat.replicas", in_quotes(path)};
   }
   return parts;
 }
@@ -158,14 +156,12 @@ void set_folder(Node& node, const std::filesystem::path& folder) {
 Node load_chain(const std::filesystem::path& file, const Origin& named_at, FileFinder& finder,
                 std::vector<std::filesystem::path>& chain) {
   for (const std::filesystem::path& earlier : chain) {
-    if (std::error_code ignored; std::filesystem::equivalent(earlier, file, ignored)) {
-      throw InputError{named_at,
-                       fmt::format("'{}' extends itself, directly or through other files", earlier.string())};
-    }
+    if (std::error_code ignored; std::filesystem::equivalent(earlier, file, ignored))
+      throw InputError{named_at, "'{}' extends itself, directly or through other files", earlier.string()};
   }
   if (chain.size() > yaml_limits::extended_files) {
-    throw InputError{named_at, fmt::format("a chain of extends may be at most {} files long",
-                                           yaml_limits::extended_files)};
+    throw InputError{named_at, "a chain of extends may be at most {} files long",
+                     yaml_limits::extended_files};
   }
   chain.push_back(file);
 
@@ -244,8 +240,8 @@ void set_path(Node& root, std::string_view dotted_path, Node value, const Origin
     Node* next = step_into(*node, parts[i], i + 1 == parts.size() ? value : empty_map, origin);
     if (next == nullptr) {
       const std::string reached = join({parts.begin(), parts.begin() + static_cast<std::ptrdiff_t>(i)}, ".");
-      throw InputError{origin, fmt::format("cannot set {}: {} is {}", in_quotes(dotted_path),
-                                           in_quotes(reached), why_no_entry(*node))};
+      throw InputError{origin, "cannot set {}: {} is {}", in_quotes(dotted_path), in_quotes(reached),
+                       why_no_entry(*node)};
     }
     node = next;
   }

@@ -40,8 +40,8 @@ std::string read_all(LineReader& lines) {
     check_characters(line, lines);
     text.append(line).push_back('\n');
     if (text.size() > yaml_limits::file_bytes) {
-      throw InputError{{.file = lines.name()},
-                       fmt::format("a YAML file may hold at most {} MiB", yaml_limits::file_bytes >> 20U)};
+      throw InputError{
+          {.file = lines.name()}, "a YAML file may hold at most {} MiB", yaml_limits::file_bytes >> 20U};
     }
   }
   return text;
@@ -55,10 +55,8 @@ void refuse_runaway_brackets(std::string_view text, const std::string& file_name
   for (const char letter : text) {
     if (letter == '\n') ++line;
     if (letter == ']' || letter == '}') unclosed = std::max(0, unclosed - 1);
-    if ((letter == '[' || letter == '{') && ++unclosed > most_unclosed) {
-      throw InputError{{file_name, line},
-                       fmt::format("values are nested more than {} deep", yaml_limits::depth)};
-    }
+    if ((letter == '[' || letter == '{') && ++unclosed > most_unclosed)
+      throw InputError{{file_name, line}, "values are nested more than {} deep", yaml_limits::depth};
   }
 }
 

@@ -4,8 +4,6 @@
 #include <array>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "sim/core/text.hpp"
 #include "sim/input/files/decimal.hpp"
 #include "sim/input/files/line_reader.hpp"
@@ -29,9 +27,8 @@ void refuse_split_number(const Node& map, const Node& key) {
   if (before.text.empty() || !is_digit(before.text.back()) || before.origin.line != key.origin.line ||
       before.origin.column + std::ssize(before.text) + 1 != key.origin.column)
     return;
-  throw InputError{before.origin,
-                   fmt::format("{} has a comma; write decimals as 1.5 and thousands as 1500 or 1_500",
-                               in_quotes(before.text + "," + key.text))};
+  throw InputError{before.origin, "{} has a comma; write decimals as 1.5 and thousands as 1500 or 1_500",
+                   in_quotes(before.text + "," + key.text)};
 }
 
 }  // namespace
@@ -90,9 +87,8 @@ void TreeBuilder::OnMapStart(const YAML::Mark& mark, const std::string& tag, YAM
 Node TreeBuilder::make(Node::Shape shape, const YAML::Mark& mark, const std::string& tag) {
   latest_ = mark;
   Node node{.shape = shape, .origin = origin_of(mark), .folder = folder_};
-  if (!changes_nothing(tag)) {
-    throw InputError{node.origin, fmt::format("the tag {} has no meaning here; remove it", in_quotes(tag))};
-  }
+  if (!changes_nothing(tag))
+    throw InputError{node.origin, "the tag {} has no meaning here; remove it", in_quotes(tag)};
   charge(node, open_.size(), node.origin);
   return node;
 }
@@ -129,19 +125,15 @@ void TreeBuilder::add(Node node, YAML::anchor_t anchor, bool is_merge_key) {
 }
 
 void TreeBuilder::charge(const Node& node, std::size_t depth, const Origin& origin) {
-  if (depth > yaml_limits::depth) {
-    throw InputError{origin, fmt::format("values are nested more than {} deep", yaml_limits::depth)};
-  }
+  if (depth > yaml_limits::depth)
+    throw InputError{origin, "values are nested more than {} deep", yaml_limits::depth};
   if (++nodes_ > yaml_limits::nodes) {
-    throw InputError{origin,
-                     fmt::format("the file has more than {} keys and values, counting what aliases copy",
-                                 format_count(yaml_limits::nodes))};
+    throw InputError{origin, "the file has more than {} keys and values, counting what aliases copy",
+                     format_count(yaml_limits::nodes)};
   }
   text_bytes_ += node.text.size() + node.key.size();
-  if (text_bytes_ > yaml_limits::text_bytes) {
-    throw InputError{origin,
-                     fmt::format("aliases copy more than {} MiB of text", yaml_limits::text_bytes >> 20U)};
-  }
+  if (text_bytes_ > yaml_limits::text_bytes)
+    throw InputError{origin, "aliases copy more than {} MiB of text", yaml_limits::text_bytes >> 20U};
   for (const Node& child : node.children) charge(child, depth + 1, origin);
 }
 
@@ -150,8 +142,8 @@ void TreeBuilder::add_key(Open& map, Node key, bool merges) {
   if (merges && map.merged)
     throw InputError{key.origin, "'<<' is repeated; merge several maps with '<<: [*a, *b]'"};
   if (!merges && !map.keys.insert(key.text).second) {
-    throw InputError{key.origin, fmt::format("the key {} is repeated; it is already on line {}",
-                                             in_quotes(key.text), map.node.find(key.text)->key_origin.line)};
+    throw InputError{key.origin, "the key {} is repeated; it is already on line {}", in_quotes(key.text),
+                     map.node.find(key.text)->key_origin.line};
   }
   map.key = std::move(key);
   map.key_merges = merges;

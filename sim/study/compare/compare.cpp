@@ -48,14 +48,13 @@ void require_same_requests(const Candidate& candidate, const std::map<std::strin
     if (found != wanted.end() && found->second == own.at(workload.source.name)) continue;
     throw InputError{
         workload.source.origin,
-        fmt::format(
-            "does not send the same requests as {} does; candidates need the same workload names, arrivals, "
-            "lengths and warm-up, so share them with 'extends', or vary the load with sweep",
-            first)};
+        "does not send the same requests as {} does; candidates need the same workload names, arrivals, "
+        "lengths and warm-up, so share them with 'extends', or vary the load with sweep",
+        first};
   }
   if (own.size() != wanted.size())
-    throw InputError{{candidate.name},
-                     fmt::format("lacks a workload that {} has; candidates need the same workloads", first)};
+    throw InputError{
+        {candidate.name}, "lacks a workload that {} has; candidates need the same workloads", first};
 }
 
 }  // namespace

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 
@@ -15,7 +13,7 @@ std::size_t index_of(const std::string& word, const std::vector<std::string>& na
                      const std::string& noun) {
   const auto found = std::ranges::find(names, word);
   if (found == names.end())
-    throw InputError{{"--" + noun}, fmt::format("unknown {} '{}'; {}", noun, word, suggest(word, names))};
+    throw InputError{{"--" + noun}, "unknown {} '{}'; {}", noun, word, suggest(word, names)};
   return static_cast<std::size_t>(found - names.begin());
 }
 
@@ -56,8 +54,9 @@ QuestionChoice read_question(const Scenario& scenario, const std::optional<std::
     if (has_tokens && choice.workload.value_or(index) == index) return choice;
   }
   throw InputError{{"--metric"},
-                   fmt::format("only requests to an LLM have '{}', and {}; use latency", *metric,
-                               workload ? *workload + " sends none" : "no workload sends any")};
+                   "only requests to an LLM have '{}', and {}; use latency",
+                   *metric,
+                   workload ? *workload + " sends none" : "no workload sends any"};
 }
 
 Question settle_question(const QuestionChoice& choice, const RunResult& result) {
@@ -84,8 +83,9 @@ Question settle_question(const QuestionChoice& choice, const RunResult& result) 
   }
   if (workload.count(Outcome::completed) > 0 && !p99_of(workload.metric(question->metric))) {
     throw InputError{{"--metric"},
-                     fmt::format("every answer of {} is one token, so it has no '{}'; use ttft or latency",
-                                 workload.name, metric_names.at(static_cast<std::size_t>(question->metric)))};
+                     "every answer of {} is one token, so it has no '{}'; use ttft or latency",
+                     workload.name,
+                     metric_names.at(static_cast<std::size_t>(question->metric))};
   }
   return *question;
 }

@@ -4,8 +4,6 @@
 #include <set>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "models/engine/cache/memory_budget.hpp"
 #include "sim/run/rough_capacity/plan.hpp"
 
@@ -93,7 +91,7 @@ class Lister {
                                       {"--expert", !options.expert.empty()},
                                       {"--max-tokens", !options.max_tokens.empty()},
                                       {"--pools", options.pooling.has_value()}}) {
-      if (given) throw InputError{{flag}, fmt::format("is for LLMs only, and '{}' is not one", spec_->name)};
+      if (given) throw InputError{{flag}, "is for LLMs only, and '{}' is not one", spec_->name};
     }
     const auto& server = std::get<ServerSpec>(spec_->model);
     // A batch takes one request's `service_time`, so a larger one would be capacity for nothing.
@@ -205,8 +203,8 @@ class Lister {
       layout[pool].replicas = platform_->least_replicas(role_of(layout, pool));
       if (layout[pool].replicas > options_->most_replicas) {
         throw InputError{{"--replicas"},
-                         fmt::format("the deployment's 'autoscale' or 'reserved' needs at least {}",
-                                     layout[pool].replicas)};
+                         "the deployment's 'autoscale' or 'reserved' needs at least {}",
+                         layout[pool].replicas};
       }
     }
     try {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
-
 #include "sim/core/text.hpp"
 
 namespace racksim::sizing {
@@ -20,14 +18,14 @@ std::string chosen_deployment(const Node& written, const std::string& wanted) {
   const Origin file{written.origin.file};
   if (names.empty()) throw InputError{file, "size needs a deployment to lay out"};
   if (wanted.empty() && names.size() > 1) {
-    throw InputError{file, fmt::format("size lays out one deployment and holds the others; choose one of {} "
-                                       "with --deployment",
-                                       join(names))};
+    throw InputError{file,
+                     "size lays out one deployment and holds the others; choose one of {} "
+                     "with --deployment",
+                     join(names)};
   }
   if (wanted.empty()) return names.front();
   if (std::ranges::count(names, wanted) == 0)
-    throw InputError{{"--deployment"},
-                     fmt::format("unknown deployment '{}'; {}", wanted, suggest(wanted, names))};
+    throw InputError{{"--deployment"}, "unknown deployment '{}'; {}", wanted, suggest(wanted, names)};
   return wanted;
 }
 

@@ -17,10 +17,9 @@ void require_slo(const Platform& platform) {
         return each.target == platform.target() && !each.slo.objectives.empty();
       }))
     return;
-  throw InputError{
-      scenario.origin,
-      fmt::format("size needs a workload of '{}' with an 'slo', such as {{latency: {{p99: 100 ms}}}}",
-                  platform.question().options.deployment)};
+  throw InputError{scenario.origin,
+                   "size needs a workload of '{}' with an 'slo', such as {{latency: {{p99: 100 ms}}}}",
+                   platform.question().options.deployment};
 }
 
 void require_cost(const Platform& platform) {
@@ -30,14 +29,14 @@ void require_cost(const Platform& platform) {
   for (const NodeSpec& node : topology.nodes) {
     if (!node.device) continue;
     if (!node.device->power && (cost == Cost::watts || (cost == Cost::dollars && topology.usd_per_kwh))) {
-      throw InputError{flag, fmt::format("the power of {} on {} is not known; give its model a 'power'",
-                                         node.name, platform.name())};
+      throw InputError{flag, "the power of {} on {} is not known; give its model a 'power'", node.name,
+                       platform.name()};
     }
     if (!node.usd_per_hour && cost == Cost::dollars) {
       throw InputError{flag,
-                       fmt::format("{} on {} has no price; give its node a 'price', such as 2.5 USD/h, in "
-                                   "the scenario's system or in a system of your --catalog",
-                                   node.name, platform.name())};
+                       "{} on {} has no price; give its node a 'price', such as 2.5 USD/h, in "
+                       "the scenario's system or in a system of your --catalog",
+                       node.name, platform.name()};
     }
   }
 }
@@ -104,7 +103,7 @@ Study find_size(const Question& question, const Experiment& experiment) {
   for (const std::string& preset : options.systems.empty() ? std::vector<std::string>{""} : options.systems) {
     const Platform& platform = platforms.emplace_back(question, preset);
     if (std::ranges::count(platforms, platform.name(), &Platform::name) > 1)
-      throw InputError{{"--system"}, fmt::format("'{}' is given twice", preset)};
+      throw InputError{{"--system"}, "'{}' is given twice", preset};
     if (!platform.sample()) continue;
     require_slo(platform);
     require_cost(platform);

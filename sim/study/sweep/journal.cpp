@@ -58,8 +58,7 @@ void Journal::take_over() {
     std::string why = difference(kept, header_);
     if (why.empty() && kept.shard != header_.shard) why = fmt::format("it is of shard {}", kept.shard.number);
     if (!why.empty())
-      throw InputError{{path_.string()},
-                       fmt::format("is not of this sweep: {}; remove it to start again", why)};
+      throw InputError{{path_.string()}, "is not of this sweep: {}; remove it to start again", why};
     whole_up_to = ftello(file_.get());
   }
   while (const std::optional<std::string> line = read_line()) {

@@ -3,8 +3,6 @@
 #include <map>
 #include <utility>
 
-#include <fmt/core.h>
-
 namespace racksim::sweep {
 namespace {
 
@@ -96,16 +94,16 @@ Journal merge_shards(const std::vector<std::string>& files, const std::filesyste
     read_shard(file, [&](SweepHeader header) -> Journal& {
       if (!whole) first = header;
       if (const std::string why = difference(first, header); !why.empty())
-        throw InputError{{file}, fmt::format("is not of the same sweep as {}: {}", files.front(), why)};
+        throw InputError{{file}, "is not of the same sweep as {}: {}", files.front(), why};
       if (const auto [other, added] = holders.emplace(header.shard.number, file); !added)
-        throw InputError{{file}, fmt::format("is shard {}, as {} is", other->first, other->second)};
+        throw InputError{{file}, "is shard {}, as {} is", other->first, other->second};
       header.shard = {};
       return whole ? *whole : whole.emplace(Journal::temporary(folder, std::move(header)));
     });
   }
   for (std::size_t number = 1; number <= first.shard.count; ++number) {
     if (!holders.contains(number))
-      throw InputError{{"racksim merge"}, fmt::format("shard {}/{} is missing", number, first.shard.count)};
+      throw InputError{{"racksim merge"}, "shard {}/{} is missing", number, first.shard.count};
   }
   return std::move(whole).value();
 }

@@ -16,8 +16,7 @@ namespace {
 Node load_object(const std::filesystem::path& file, const Origin& named_at) {
   Node root = load_yaml(file, named_at);
   if (root.is_map()) return root;
-  throw InputError{named_at,
-                   fmt::format("'{}' is not a Hugging Face config, which is one JSON object", file.string())};
+  throw InputError{named_at, "'{}' is not a Hugging Face config, which is one JSON object", file.string()};
 }
 
 void put_precision(Node& shape, std::string_view name, Precision precision) {

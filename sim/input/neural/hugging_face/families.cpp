@@ -91,9 +91,9 @@ const Node& family_of(const Field& config) {
   if (const Node* family = family_with(classes.empty() ? "types" : "classes", named.text())) return *family;
   const bool both = type && !classes.empty();
   named.fail(
-      fmt::format("the architecture '{}'{} cannot be modelled; the makers' own classes of these types "
-                  "can: {}",
-                  named.text(), both ? fmt::format(" of the type '{}'", type->text()) : "", known_types()));
+      "the architecture '{}'{} cannot be modelled; the makers' own classes of these types "
+      "can: {}",
+      named.text(), both ? fmt::format(" of the type '{}'", type->text()) : "", known_types());
 }
 
 void refuse_foreign_features(const Field& config, const std::set<std::string>& consulted) {
@@ -108,8 +108,7 @@ void refuse_foreign_features(const Field& config, const std::set<std::string>& c
       continue;
     for (const Telltale& sign : telltales) {
       if (!entry.node->key.starts_with(sign.prefix) || modelled.contains(sign.feature)) continue;
-      entry.fail(fmt::format("a '{}' model with {} cannot be modelled", word_at(config, "model_type"),
-                             sign.feature));
+      entry.fail("a '{}' model with {} cannot be modelled", word_at(config, "model_type"), sign.feature);
     }
   }
 }

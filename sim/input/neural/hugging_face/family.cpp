@@ -7,8 +7,6 @@
 #include <ranges>
 #include <span>
 
-#include <fmt/core.h>
-
 #include "sim/core/text.hpp"
 #include "sim/input/neural/depths.hpp"
 #include "sim/input/neural/hugging_face/families.hpp"
@@ -93,8 +91,8 @@ class Translator {
 
   [[noreturn]] void fail_without(const Node& sources) const {
     const Node& first = one_or_all(sources).front();
-    text_.fail(fmt::format("this config needs '{}'; add it, or write the model's shape in the scenario",
-                           first.is_map() ? first.children.front().text : first.text));
+    text_.fail("this config needs '{}'; add it, or write the model's shape in the scenario",
+               first.is_map() ? first.children.front().text : first.text);
   }
 
   [[nodiscard]] std::int64_t count_of(const Node& sources, double least = 0) const {
@@ -146,12 +144,11 @@ class Translator {
     std::ranges::transform(allowed.children, std::back_inserter(names), &Node::text);
     for (const std::string& entry : entries) {
       if (std::ranges::count(names, entry) == 0)
-        list.fail(fmt::format("layers of type '{}' cannot be modelled in this family, only: {}", entry,
-                              join(names)));
+        list.fail("layers of type '{}' cannot be modelled in this family, only: {}", entry, join(names));
     }
     // Some lists go on into the MTP layers.
     if (std::ssize(entries) < layers_ || std::ssize(entries) > layers_ + mtp_layers_)
-      list.fail(fmt::format("has {} entries, but 'num_hidden_layers' is {}", entries.size(), layers_));
+      list.fail("has {} entries, but 'num_hidden_layers' is {}", entries.size(), layers_);
   }
 
   [[nodiscard]] std::optional<Depths> numbered(const Node& rule) const {

@@ -2,7 +2,6 @@
 
 #include <regex>
 
-#include <fmt/core.h>
 #include <fnmatch.h>
 
 namespace racksim::hugging_face {
@@ -32,14 +31,14 @@ ModulePattern::ModulePattern(std::string text, const Field& where, bool any_subs
     : roots_{roots_of(text)} {
   // The library's matcher recurses on the expression's length.
   constexpr std::size_t longest = 1000;
-  if (text.size() > longest) where.fail(fmt::format("is longer than {} characters", longest));
+  if (text.size() > longest) where.fail("is longer than {} characters", longest);
   if (text.starts_with("re:")) {
     try {
       matches_ = [expression = std::regex{text.substr(3)}](const std::string& module) {
         return std::regex_search(module, expression, std::regex_constants::match_continuous);
       };
     } catch (const std::regex_error&) {
-      where.fail(fmt::format("'{}' is not a regular expression that racksim can read", text));
+      where.fail("'{}' is not a regular expression that racksim can read", text);
     }
   } else if (const std::size_t wild = text.find_first_of("*?["); wild != std::string::npos) {
     matches_ = [start = text.substr(0, wild), holder = text + ".*", text](const std::string& module) {

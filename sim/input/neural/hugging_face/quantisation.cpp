@@ -156,10 +156,10 @@ std::string method_of(const Field& config) {
 
 UnsizedFormat::UnsizedFormat(const Field& where, std::string_view problem)
     : InputError{where.origin(),
-                 fmt::format("{}; state the format in the scenario, as model: {{base: config.json, "
-                             "stored_precision: {{format: int4, bits: 4.25, activations: bf16}}}}, with "
-                             "'stored_parts' for any parts that differ",
-                             problem)} {}
+                 "{}; state the format in the scenario, as model: {{base: config.json, "
+                 "stored_precision: {{format: int4, bits: 4.25, activations: bf16}}}}, with "
+                 "'stored_parts' for any parts that differ",
+                 problem} {}
 
 Quantisation read_quantisation(const Field& config, const Field& text) {
   const std::string method = method_of(config);
@@ -187,9 +187,9 @@ std::optional<Precision> declared_kv(const Field& config) {
   if (type == "fp4") return Precision::mxfp4;
   if (type == "none") return std::nullopt;
   scheme->fail(
-      fmt::format("a KV cache of '{}' cannot be sized; remove this key, and set the deployment's "
-                  "precision.kv",
-                  type));
+      "a KV cache of '{}' cannot be sized; remove this key, and set the deployment's "
+      "precision.kv",
+      type);
 }
 
 }  // namespace racksim::hugging_face
