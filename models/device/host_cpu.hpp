@@ -27,7 +27,7 @@ class HostCpu final : private SpeedListener {
   void cancel(const HostListener& listener, std::uint32_t tag);
 
   /// Core-seconds of finished jobs, over the number of cores.
-  [[nodiscard]] double busy_seconds() const { return core_seconds_ / static_cast<double>(core_count_); }
+  [[nodiscard]] double busy_seconds() const { return core_seconds_ / real(core_count_); }
   [[nodiscard]] std::int64_t waiting() const { return std::ssize(waiting_); }
   [[nodiscard]] Duration time_paused() const;
 

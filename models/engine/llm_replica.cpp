@@ -98,7 +98,7 @@ Duration LlmReplica::busy_time() const {
 double LlmReplica::kv_share() const {
   double sum = 0;
   for (const auto& group : groups_) sum += group->kv_share();
-  return sum / static_cast<double>(groups_.size());
+  return sum / real(groups_.size());
 }
 
 ReplicaUsage LlmReplica::read_usage() {

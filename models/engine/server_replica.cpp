@@ -13,9 +13,8 @@ double batch_seconds(const std::map<std::int64_t, double>& batch_times, std::int
   ensure(above != batch_times.end(), "no batch is larger than the largest that was timed");
   if (above->first == size || above == batch_times.begin()) return above->second;
   const auto below = std::prev(above);
-  return std::lerp(
-      below->second, above->second,
-      static_cast<double>(size - below->first) / static_cast<double>(above->first - below->first));
+  return std::lerp(below->second, above->second,
+                   real(size - below->first) / real(above->first - below->first));
 }
 
 PassBatch padded(const std::vector<Request*>& requests) {
@@ -35,7 +34,7 @@ ServerStepModel::ServerStepModel(const ReplicaSpec& spec, const Site& site)
   if (spec_->pass) pass_.emplace(spec, site, channels_);
   if (!spec.placed || spec.placed->of_ops) return;
   embeddings_.emplace(*spec.placed, *spec.device, site, channels_);
-  looked_up_ = spec.placed->row * spec.placed->lookups / static_cast<double>(site.devices.size());
+  looked_up_ = spec.placed->row * spec.placed->lookups / real(site.devices.size());
 }
 
 StepCost ServerStepModel::cost(const PassBatch& batch, double service_s) {

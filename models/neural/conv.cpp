@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/units.hpp"
+
 namespace racksim {
 namespace {
 
@@ -34,9 +36,7 @@ std::optional<std::string> axis_problem(const ConvShape& shape, std::size_t axis
 
 }  // namespace
 
-double volume(const Extent& extent) {
-  return static_cast<double>(extent[0]) * static_cast<double>(extent[1]) * static_cast<double>(extent[2]);
-}
+double volume(const Extent& extent) { return real(extent[0]) * real(extent[1]) * real(extent[2]); }
 
 Extent ConvShape::output() const {
   Extent size{};
@@ -49,20 +49,14 @@ Extent ConvShape::output() const {
 }
 
 double ConvShape::flops() const {
-  return 2 * static_cast<double>(batch) * volume(transposed ? input : output()) * weight_elements();
+  return 2 * real(batch) * volume(transposed ? input : output()) * weight_elements();
 }
 
-double ConvShape::input_elements() const {
-  return static_cast<double>(batch) * static_cast<double>(channels) * volume(input);
-}
+double ConvShape::input_elements() const { return real(batch) * real(channels) * volume(input); }
 
-double ConvShape::weight_elements() const {
-  return static_cast<double>(filters * channels) / static_cast<double>(groups) * volume(filter);
-}
+double ConvShape::weight_elements() const { return real(filters * channels) / real(groups) * volume(filter); }
 
-double ConvShape::output_elements() const {
-  return static_cast<double>(batch) * static_cast<double>(filters) * volume(output());
-}
+double ConvShape::output_elements() const { return real(batch) * real(filters) * volume(output()); }
 
 ConvShape ConvShape::plain() const {
   if (!transposed) return *this;

@@ -19,9 +19,8 @@ Autoscaler::Autoscaler(const AutoscaleSpec& spec, std::size_t most, EventQueue& 
 
 void Autoscaler::review() {
   const Instant now = events_->now();
-  const double by_load = std::ceil(static_cast<double>(outstanding_()) / spec_->target);
-  const auto needed = static_cast<std::size_t>(
-      std::clamp(by_load, static_cast<double>(spec_->least), static_cast<double>(most_)));
+  const double by_load = std::ceil(real(outstanding_()) / spec_->target);
+  const auto needed = static_cast<std::size_t>(std::clamp(by_load, real(spec_->least), real(most_)));
   if (needed >= wanted_ || now - last_needed_ >= spec_->cooldown) {
     last_needed_ = now;
     wanted_ = needed;

@@ -139,7 +139,7 @@ std::optional<Duration> Deployment::host_work(const RequestShape& shape) const {
   if (llm_ == nullptr && pass_ == nullptr) return std::nullopt;
   const EngineSpec& engine = llm_ != nullptr ? llm_->engine : pass_->engine;
   const std::int64_t tokens = llm_ != nullptr || pass_->model.context > 0 ? shape.input_tokens : 0;
-  const double work_s = engine.front_end.request_s + engine.front_end.token_s * static_cast<double>(tokens);
+  const double work_s = engine.front_end.request_s + engine.front_end.token_s * real(tokens);
   if (llm_ == nullptr && work_s == 0) return std::nullopt;
   return Duration::from_seconds(work_s);
 }
@@ -170,8 +170,7 @@ void Deployment::send_in(RoutedRequest& request) {
                {way.host, way.device, *request.shape.input_bytes, std::nullopt, entry_.spec().traffic_class});
   } else if (llm_ != nullptr && way.front_end != nullptr) {
     send_tokens(request,
-                context_.fabric->message(way.inbound,
-                                         token_id_size * static_cast<double>(request.shape.input_tokens)),
+                context_.fabric->message(way.inbound, token_id_size * real(request.shape.input_tokens)),
                 Duration::from_seconds(decode_ ? llm_->engine.front_end.proxy_s : 0));
   } else {
     on_crossed(request);

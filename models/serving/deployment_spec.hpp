@@ -40,8 +40,7 @@ struct DeploymentSpec : ReplicaSpec {
   [[nodiscard]] std::size_t working_replicas() const { return replicas.size() - spares; }
   /// By all of a replica's devices.
   [[nodiscard]] Bytes weights_to_load() const {
-    return llm() != nullptr ? llm()->resident_weights() * static_cast<double>(replicas.front().size())
-                            : loading.weights;
+    return llm() != nullptr ? llm()->resident_weights() * real(replicas.front().size()) : loading.weights;
   }
 };
 

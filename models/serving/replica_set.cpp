@@ -93,7 +93,7 @@ QueueView ReplicaSet::load(bool in_detail, std::optional<std::size_t> replica) c
     ++queue.replicas;
   }
   queue.replicas = std::max<std::int64_t>(1, queue.replicas);
-  queue.kv_share /= static_cast<double>(queue.replicas);
+  queue.kv_share /= real(queue.replicas);
   return queue;
 }
 

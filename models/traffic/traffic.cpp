@@ -52,16 +52,15 @@ std::vector<FlowRecord> TrafficSource::undelivered() const {
 }
 
 double TrafficSource::progress() const {
-  if (const auto* list = std::get_if<ListedFlows>(&spec_->pattern)) {
-    return static_cast<double>(started_ - std::ssize(under_way_)) / static_cast<double>(list->size());
-  }
+  if (const auto* list = std::get_if<ListedFlows>(&spec_->pattern))
+    return real(started_ - std::ssize(under_way_)) / real(list->size());
   return spec_->repeats() ? std::min(1.0, events_->now().seconds() / spec_->end.seconds()) : 1;
 }
 
 // A stable backlog stays far below the square root of the number of starts.
 bool TrafficSource::fell_behind() const {
   constexpr double least_backlog = 3;
-  const double starts = static_cast<double>(started_) / static_cast<double>(spec_->pairs.size());
+  const double starts = real(started_) / real(spec_->pairs.size());
   return spec_->repeats() && backlog_ > std::max(least_backlog, 1.5 * std::sqrt(starts));
 }
 
@@ -103,7 +102,7 @@ void TrafficSource::send(NodePair ends, Bytes bytes, std::optional<Bandwidth> ra
   const bool waits = fabric_->waits_for_path(transfer);
   under_way_.emplace(number, Flow{{number, ends, bytes, events_->now(), Instant::never()}, transfer, waits});
   if (waits) ++held_;
-  backlog_ = static_cast<double>(under_way_.size() - held_) / static_cast<double>(spec_->pairs.size());
+  backlog_ = real(under_way_.size() - held_) / real(spec_->pairs.size());
 }
 
 void TrafficSource::on_delivered(std::uint64_t tag, const FabricTime& /*time*/) {

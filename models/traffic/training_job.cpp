@@ -32,8 +32,7 @@ std::vector<FlowRecord> TrainingJob::undelivered() const {
 }
 
 double TrainingJob::progress() const {
-  const double by_steps =
-      training_->steps ? static_cast<double>(steps_) / static_cast<double>(*training_->steps) : 0;
+  const double by_steps = training_->steps ? real(steps_) / real(*training_->steps) : 0;
   return std::clamp(setting_.events->now().seconds() / spec_->end.seconds(), by_steps, 1.0);
 }
 

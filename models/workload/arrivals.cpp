@@ -31,9 +31,7 @@ class Renewal final : public ArrivalProcess {
 class Constant final : public ArrivalProcess {
  public:
   explicit Constant(double rate) : rate_{rate} {}
-  std::optional<Arrival> next() override {
-    return Arrival{Instant::from_seconds(static_cast<double>(sent_++) / rate_)};
-  }
+  std::optional<Arrival> next() override { return Arrival{Instant::from_seconds(real(sent_++) / rate_)}; }
 
  private:
   double rate_;
@@ -106,10 +104,10 @@ class Scheduled final : public PiecewisePoisson {
 
 class Batch final : public ArrivalProcess {
  public:
-  Batch(std::int64_t count, double span_s) : count_{count}, gap_s_{span_s / static_cast<double>(count)} {}
+  Batch(std::int64_t count, double span_s) : count_{count}, gap_s_{span_s / real(count)} {}
   std::optional<Arrival> next() override {
     if (sent_ == count_) return std::nullopt;
-    return Arrival{Instant::from_seconds(gap_s_ * static_cast<double>(sent_++))};
+    return Arrival{Instant::from_seconds(gap_s_ * real(sent_++))};
   }
 
  private:
@@ -127,7 +125,7 @@ class Replay final : public ArrivalProcess {
   std::optional<Arrival> next() override {
     if (row_ == spec_.last) {
       if (++pass_ >= spec_.repeat) return std::nullopt;
-      const auto rows = static_cast<double>(spec_.last - spec_.first);
+      const auto rows = real(spec_.last - spec_.first);
       const double pass_s = rows > 1 ? span_s(spec_) * rows / (rows - 1) : 0;
       pass_start_ = pass_start_.after_seconds(pass_s / spec_.speedup);
       row_ = spec_.first;
@@ -200,9 +198,8 @@ std::optional<double> mean_rate(const ArrivalSpec& spec) {
     return (bursty->rate * bursty->calm_for + bursty->burst_rate * bursty->burst_for) /
            (bursty->calm_for + bursty->burst_for);
   }
-  if (const auto* replay = std::get_if<TraceArrivals>(&spec); replay != nullptr && span_s(*replay) > 0) {
-    return static_cast<double>(replay->last - replay->first - 1) * replay->speedup / span_s(*replay);
-  }
+  if (const auto* replay = std::get_if<TraceArrivals>(&spec); replay != nullptr && span_s(*replay) > 0)
+    return real(replay->last - replay->first - 1) * replay->speedup / span_s(*replay);
   return std::nullopt;
 }
 

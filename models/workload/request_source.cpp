@@ -26,11 +26,11 @@ std::int64_t draw_tokens(std::uint32_t traced, const Distribution& length, Rando
 double least_span_s(const SourceSpec& source) {
   if (const auto* replay = std::get_if<TraceArrivals>(&source.arrivals);
       replay != nullptr && !source.requests) {
-    return replay->trace->seconds_between(replay->first, replay->last - 1) *
-           static_cast<double>(replay->repeat) / replay->speedup;
+    return replay->trace->seconds_between(replay->first, replay->last - 1) * real(replay->repeat) /
+           replay->speedup;
   }
   if (!source.requests || source.conversation) return 0;
-  const auto gaps = static_cast<double>(*source.requests - 1);
+  const auto gaps = real(*source.requests - 1);
   if (const auto* constant = std::get_if<ConstantArrivals>(&source.arrivals)) return gaps / constant->rate;
   constexpr double deviations = 6;
   const auto* renewal = std::get_if<RenewalArrivals>(&source.arrivals);
@@ -112,15 +112,12 @@ void RequestSource::switch_off() {
 
 double RequestSource::progress() const {
   const double now_s = std::max(0.0, (events_->now() - zero_).seconds());
-  const auto arrived = static_cast<double>(std::max<std::int64_t>(0, number_));
-  const double open = std::min(arrived, static_cast<double>(talking_.in_use()));
+  const auto arrived = real(std::max<std::int64_t>(0, number_));
+  const double open = std::min(arrived, real(talking_.in_use()));
   double done = spec_->stop == Instant::never() ? 0 : now_s / (spec_->stop - zero_).seconds();
-  if (spec_->requests)
-    done = std::max(done, static_cast<double>(reported_) / static_cast<double>(*spec_->requests));
-  if (const auto* replay = std::get_if<TraceArrivals>(&spec_->arrivals)) {
-    done = std::max(done, (arrived - open) / static_cast<double>(replay->last - replay->first) /
-                              static_cast<double>(replay->repeat));
-  }
+  if (spec_->requests) done = std::max(done, real(reported_) / real(*spec_->requests));
+  if (const auto* replay = std::get_if<TraceArrivals>(&spec_->arrivals))
+    done = std::max(done, (arrived - open) / real(replay->last - replay->first) / real(replay->repeat));
   if (const auto* schedule = std::get_if<ScheduledArrivals>(&spec_->arrivals);
       schedule != nullptr && runs_out(spec_->arrivals)) {
     // Conversations outlast the schedule, so it is done only as far as they are.

@@ -36,7 +36,7 @@ struct Trace {
       block_starts;  ///< With prefixes: where each row's blocks start, and then their end.
 
   [[nodiscard]] double seconds_between(std::size_t earlier, std::size_t later) const {
-    return (rows[later].at - rows[earlier].at).seconds() * static_cast<double>(time_scale);
+    return (rows[later].at - rows[earlier].at).seconds() * real(time_scale);
   }
 
   [[nodiscard]] std::span<const std::uint64_t> blocks_of(std::size_t row) const {

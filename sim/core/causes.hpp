@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "sim/core/time.hpp"
+#include "sim/core/units.hpp"
 
 namespace racksim {
 
@@ -54,8 +55,7 @@ class Causes {
   [[nodiscard]] std::array<double, cause_count> seconds() const {
     std::array<double, cause_count> parts{};
 #pragma GCC unroll 12
-    for (std::size_t i = 0; i < cause_count; ++i)
-      parts[i] = static_cast<double>(ticks_[i]) * (1 / ticks_per_second);
+    for (std::size_t i = 0; i < cause_count; ++i) parts[i] = real(ticks_[i]) * (1 / ticks_per_second);
     return parts;
   }
 

@@ -6,6 +6,8 @@
 #include <optional>
 #include <string_view>
 
+#include "sim/core/units.hpp"
+
 namespace racksim {
 
 class RandomStream {
@@ -21,12 +23,10 @@ class RandomStream {
   }
 
   /// Strictly between 0 and 1.
-  double uniform() { return (static_cast<double>(bits() >> 12U) + 0.5) * 0x1p-52; }
+  double uniform() { return (real(bits() >> 12U) + 0.5) * 0x1p-52; }
 
   /// One of 0 ... count - 1.
-  std::size_t below(std::size_t count) {
-    return static_cast<std::size_t>(uniform() * static_cast<double>(count));
-  }
+  std::size_t below(std::size_t count) { return static_cast<std::size_t>(uniform() * real(count)); }
 
   double exponential();        ///< Mean 1.
   double normal();             ///< Mean 0, standard deviation 1.

@@ -5,6 +5,8 @@
 #include <compare>
 #include <cstdint>
 
+#include "sim/core/units.hpp"
+
 namespace racksim {
 
 inline constexpr double ticks_per_second = 1e12;
@@ -26,7 +28,7 @@ class Duration {
   }
 
   [[nodiscard]] constexpr std::int64_t ticks() const { return ticks_; }
-  [[nodiscard]] constexpr double seconds() const { return static_cast<double>(ticks_) / ticks_per_second; }
+  [[nodiscard]] constexpr double seconds() const { return real(ticks_) / ticks_per_second; }
 
   friend Duration operator+(Duration a, Duration b) {
     std::int64_t sum = 0;

@@ -21,8 +21,8 @@ Change change_at(const Field& entry) {
 }
 
 void check_size(const Sweep& sweep, const Origin& origin) {
-  auto points = static_cast<double>(std::max<std::size_t>(1, sweep.cases.size()) * sweep.replications);
-  for (const std::vector<Change>& axis : sweep.axes) points *= static_cast<double>(axis.size());
+  auto points = real(std::max<std::size_t>(1, sweep.cases.size()) * sweep.replications);
+  for (const std::vector<Change>& axis : sweep.axes) points *= real(axis.size());
   if (points > most_points) throw InputError{origin, "the sweep would have over 1,000,000 points"};
 }
 

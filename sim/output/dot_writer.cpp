@@ -123,7 +123,7 @@ std::string to_dot(const Topology& topology, std::string_view title, Drawing dra
   }
   // Ranks suit switched systems, but would draw a mesh as a chain.
   const bool on_a_circle = has_mesh && topology.nodes.size() <= most_on_a_circle;
-  const double rank_inches = std::clamp(static_cast<double>(edges.size()) / 32, 1.0, 14.0);
+  const double rank_inches = std::clamp(real(edges.size()) / 32, 1.0, 14.0);
   return fmt::format(
       "graph system {{\n"
       "  graph [{}, fontname=Helvetica, fontsize={:.0f}, labelloc=t, outputorder=edgesfirst];\n"

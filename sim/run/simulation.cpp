@@ -220,8 +220,7 @@ class Simulation final : private LoadedRack {
   [[nodiscard]] double progress() const {
     double done = 1;
     for (const RequestSource& source : sources()) done = std::min(done, source.progress());
-    if (!sources().empty())
-      return done * static_cast<double>(rows_ - in_flight_) / std::max(1.0, static_cast<double>(rows_));
+    if (!sources().empty()) return done * real(rows_ - in_flight_) / std::max(1.0, real(rows_));
     for (const auto& source : traffic()) done = std::min(done, source->progress());
     return done;
   }

@@ -5,6 +5,8 @@
 #include <bit>
 #include <cmath>
 
+#include "sim/core/units.hpp"
+
 namespace racksim {
 namespace {
 
@@ -17,13 +19,13 @@ constexpr std::array<double, 2 * fewest_batches - 1> student_t_table{
 double total(const std::vector<BatchTally>& batches, std::uint64_t BatchTally::* field) {
   std::uint64_t sum = 0;
   for (const BatchTally& batch : batches) sum += batch.*field;
-  return static_cast<double>(sum);
+  return real(sum);
 }
 
 /// The number of batches, with a short last one counting for less than a whole.
 double effective_count(const std::vector<BatchTally>& batches) {
   double squares = 0;
-  for (const BatchTally& batch : batches) squares += std::pow(static_cast<double>(batch.size), 2);
+  for (const BatchTally& batch : batches) squares += std::pow(real(batch.size), 2);
   return std::pow(total(batches, &BatchTally::size), 2) / squares;
 }
 
@@ -32,9 +34,8 @@ double cluster_size(const std::vector<BatchTally>& batches, std::uint64_t BatchT
   const double share = total(batches, side) / samples;
   if (share == 0 || share == 1) return 1;
   double squares = 0;
-  for (const BatchTally& batch : batches) {
-    squares += std::pow(static_cast<double>(batch.*side) - share * static_cast<double>(batch.size), 2);
-  }
+  for (const BatchTally& batch : batches)
+    squares += std::pow(real(batch.*side) - share * real(batch.size), 2);
   const double count = effective_count(batches);
   return squares * count / (count - 1) / (samples * share * (1 - share));
 }

@@ -33,7 +33,7 @@ std::uint64_t LogHistogram::run_in_bucket(const SampleRamp& ramp) {
   const std::uint64_t left = ramp.end - ramp.begin;
   if (stays(left)) return left;
   const double steps = ((ramp.step > 0 ? upper_edge(value) : lower_edge(value)) - value) / ramp.step;
-  std::uint64_t run = 1 + static_cast<std::uint64_t>(std::min(steps, static_cast<double>(left - 1)));
+  std::uint64_t run = 1 + static_cast<std::uint64_t>(std::min(steps, real(left - 1)));
   while (!stays(run)) run /= 2;  // Rounding can carry the last value over the edge.
   return run;
 }
@@ -43,7 +43,7 @@ Ranking LogHistogram::ranking() const {
   for (const Octave& octave : octaves_) {
     for (const Bucket& bucket : octave.buckets) {
       if (bucket.count == 0) continue;
-      const double mean = bucket.first + bucket.excess / static_cast<double>(bucket.count);
+      const double mean = bucket.first + bucket.excess / real(bucket.count);
       const double highest = std::nextafter(upper_edge(bucket.first), 0.0);
       ranking.append(std::clamp(mean, lower_edge(bucket.first), highest), bucket.count);
     }
@@ -63,11 +63,11 @@ CauseSeconds LogHistogram::tail(std::uint64_t count) const {
       const Bucket& bucket = octave.buckets[i - 1];
       if (bucket.count == 0) continue;
       const std::uint64_t part = bucket.excess == 0 ? bucket.count : std::min(bucket.count, count - taken);
-      add_scaled(sum, octave.causes[i - 1], static_cast<double>(part) / static_cast<double>(bucket.count));
+      add_scaled(sum, octave.causes[i - 1], real(part) / real(bucket.count));
       taken += part;
     }
   }
-  for (double& part : sum) part /= static_cast<double>(taken);
+  for (double& part : sum) part /= real(taken);
   return sum;
 }
 

@@ -61,7 +61,7 @@ class LogHistogram {
     Bucket& bucket = octaves_[octave].buckets[bucket_of(value)];
     if (bucket.count == 0) bucket.first = value;
     bucket.count += count;
-    bucket.excess += (value - bucket.first + offset) * static_cast<double>(count);
+    bucket.excess += (value - bucket.first + offset) * real(count);
   }
   void allocate(std::size_t octave);
   static std::uint64_t run_in_bucket(const SampleRamp& ramp);

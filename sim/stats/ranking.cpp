@@ -21,10 +21,10 @@ double Ranking::mean() const {
   double excess = 0;
   std::uint64_t before = 0;
   for (const Level& level : levels_) {
-    excess += (level.value - least) * static_cast<double>(level.at_most - before);
+    excess += (level.value - least) * real(level.at_most - before);
     before = level.at_most;
   }
-  return least + excess / static_cast<double>(count());
+  return least + excess / real(count());
 }
 
 double Ranking::at_rank(std::uint64_t rank) const {
@@ -33,7 +33,7 @@ double Ranking::at_rank(std::uint64_t rank) const {
 
 double Ranking::quantile(double fraction) const {
   const auto rank = static_cast<std::uint64_t>(position(fraction));
-  const double way = position(fraction) - static_cast<double>(rank);
+  const double way = position(fraction) - real(rank);
   const double low = at_rank(rank);
   const double high = at_rank(rank + 1);
   // Starting from the nearer end keeps the rounded result between the two.

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/core/units.hpp"
+
 namespace racksim {
 
 class Ranking {
@@ -18,7 +20,7 @@ class Ranking {
 
   // These need at least one sample.
   [[nodiscard]] double mean() const;
-  [[nodiscard]] double position(double fraction) const { return fraction * static_cast<double>(count() - 1); }
+  [[nodiscard]] double position(double fraction) const { return fraction * real(count() - 1); }
   [[nodiscard]] double at_rank(std::uint64_t rank) const;
   [[nodiscard]] double quantile(double fraction) const;
 

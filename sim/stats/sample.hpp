@@ -29,7 +29,7 @@ struct SampleRamp {
   std::uint64_t end = 0;
   std::uint64_t weight = 0;
 
-  [[nodiscard]] double at(std::uint64_t index) const { return first + step * static_cast<double>(index); }
+  [[nodiscard]] double at(std::uint64_t index) const { return first + step * real(index); }
 };
 
 }  // namespace racksim

@@ -132,8 +132,8 @@ double Series::section_margin(double fraction, std::size_t sections) const {
     // The last batch may be a short one, so it does not count in dividing them.
     for (std::size_t batch = 0; batch < batches.size(); ++batch) {
       if (std::min(sections - 1, batch * sections / (batches.size() - 1)) != section) continue;
-      size += static_cast<double>(batches[batch].size);
-      at_most += static_cast<double>(batches[batch].at_most);
+      size += real(batches[batch].size);
+      at_most += real(batches[batch].at_most);
     }
     return at_most / size;
   };
@@ -145,7 +145,7 @@ double Series::section_margin(double fraction, std::size_t sections) const {
       (share_in(section, (low + high) / 2) < fraction ? low : high) = (low + high) / 2;
     squares += std::pow(ranking().quantile(high) - ranking().quantile(fraction), 2);
   }
-  const auto count = static_cast<double>(sections);
+  const auto count = real(sections);
   return student_t(0.95, count - 1) * std::sqrt(squares / (count - 1) / count);
 }
 

@@ -11,7 +11,7 @@ namespace racksim {
 TailFloor::TailFloor(double fraction, std::uint64_t most_samples) {
   constexpr double most_watched = 1e6;  // Memory must not grow with the run.
   constexpr double for_interpolation = 2;
-  const double in_tail = std::ceil((1 - fraction) * static_cast<double>(most_samples)) + for_interpolation;
+  const double in_tail = std::ceil((1 - fraction) * real(most_samples)) + for_interpolation;
   if (in_tail <= most_watched) in_tail_ = static_cast<std::size_t>(in_tail);
 }
 

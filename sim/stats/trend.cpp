@@ -40,10 +40,10 @@ double Trend::drift() const {
   constexpr double clear_share = 0.7;
   const std::vector<double> means = means_of(sums_, counts_);
   if (means.size() < 3) return 0;
-  const auto count = static_cast<double>(means.size());
+  const auto count = real(means.size());
   double covariance = 0;
   for (std::size_t block = 0; block < means.size(); ++block)
-    covariance += (static_cast<double>(block) - (count - 1) / 2) * means[block] / (count - 1);
+    covariance += (real(block) - (count - 1) / 2) * means[block] / (count - 1);
   const double slope = covariance / (count * (count + 1) / 12);
   return slope * covariance >= clear_share * variance_of(means) ? slope * count : 0;
 }

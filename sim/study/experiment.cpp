@@ -61,7 +61,7 @@ void Experiment::for_each(std::size_t count,
       const Progress progress = [&](double share) {
         const std::scoped_lock lock{mutex};
         done += share - std::exchange(reported, share);
-        report(done / static_cast<double>(count));
+        report(done / real(count));
       };
       try {
         task(index, progress);

@@ -37,8 +37,7 @@ double verdict_span_s(const Scenario& scenario, const LeadIn& lead_in) {
     const std::optional<double> rate = request_rate(workload.source);
     if (!rate) continue;
     const double given_s =
-        std::min(workload.source.stop.seconds(),
-                 static_cast<double>(workload.source.requests.value_or(INT64_MAX)) / *rate);
+        std::min(workload.source.stop.seconds(), real(workload.source.requests.value_or(INT64_MAX)) / *rate);
     span_s = std::max({span_s, given_s - scenario.warmup_end.seconds(), samples_needed(workload.slo) / *rate,
                        swings_in_a_run * swing_s(workload.source)});
   }

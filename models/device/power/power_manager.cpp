@@ -68,7 +68,7 @@ void PowerManager::look() {
     catch_up(group);
     const DeviceTotals& totals = group.meter.totals();
     racks_[group.rack].watts += (totals.joules - std::exchange(group.joules_at_look, totals.joules)) /
-                                span_s * static_cast<double>(group.nodes.size());
+                                span_s * real(group.nodes.size());
     worked = std::exchange(group.busy_s_at_look, totals.work.busy_s) != totals.work.busy_s || worked;
     const Temperatures temperatures = group.meter.temperatures();
     group.hottest = {std::max(group.hottest.die_c, temperatures.die_c),
@@ -99,8 +99,7 @@ void PowerManager::hold_rack_caps(int looks) {
   const auto [since, joules_then] = *last_other_joules_;
   const double joules = other_joules_();
   last_other_joules_ = {events_->now(), joules};
-  const double others_w =
-      (joules - joules_then) / (events_->now() - since).seconds() / static_cast<double>(racks_.size());
+  const double others_w = (joules - joules_then) / (events_->now() - since).seconds() / real(racks_.size());
   for (RackState& rack : racks_) {
     if (rack.caps.empty()) continue;
     const double room_w = lowest(rack.caps) - others_w - rack.idle_w;

@@ -108,9 +108,7 @@ void KvCache::release(const Prefix& prefix, const SharedPart& part, std::int64_t
   take(part.blocks - blocks);
 }
 
-double KvCache::read_peak() {
-  return static_cast<double>(std::exchange(peak_, held_)) / static_cast<double>(capacity_);
-}
+double KvCache::read_peak() { return real(std::exchange(peak_, held_)) / real(capacity_); }
 
 void KvCache::use(Entry& entry) {
   if (entry.users++ > 0) return;

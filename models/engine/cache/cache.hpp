@@ -29,7 +29,7 @@ class KvCache {
   [[nodiscard]] std::int64_t held() const { return held_; }
   [[nodiscard]] std::int64_t free() const { return capacity_ - held_; }
   [[nodiscard]] double share_held(std::int64_t more = 0) const {
-    return static_cast<double>(held_ + more) / static_cast<double>(capacity_);
+    return real(held_ + more) / real(capacity_);
   }
   /// The held blocks that are shared, each counted once.
   [[nodiscard]] std::int64_t shared_held() const { return cached_blocks_ - idle_blocks_; }

@@ -124,7 +124,7 @@ void LaneMemory::wipe() {
 }
 
 Bytes LaneMemory::bytes_of(std::int64_t blocks) const {
-  return spec_->layout.block_bytes * static_cast<double>(blocks * std::ssize(site_.devices));
+  return spec_->layout.block_bytes * real(blocks * std::ssize(site_.devices));
 }
 
 Bytes LaneMemory::bytes_sent_ahead(const KvSource& source) const {

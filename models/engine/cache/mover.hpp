@@ -29,7 +29,7 @@ class Mover final : private TransferListener {
     for (std::size_t i = 0; i < flows; ++i) {
       move.flows.emplace_back(fabric_->send({.from = from[i * from.size() / flows],
                                              .to = to[i * to.size() / flows],
-                                             .bytes = total / static_cast<double>(flows),
+                                             .bytes = total / real(flows),
                                              .traffic_class = traffic_class_,
                                              .software = software},
                                             *this, started_ * most_flows + i));
@@ -43,7 +43,7 @@ class Mover final : private TransferListener {
     legs.reserve(flows);
     for (std::size_t i = 0; i < flows; ++i)
       legs.push_back({from[i * from.size() / flows], to[i * to.size() / flows]});
-    return fabric_->healthy_cost(legs).rate * static_cast<double>(flows);
+    return fabric_->healthy_cost(legs).rate * real(flows);
   }
 
   /// Ends the owner's moves, which then tell nobody.

@@ -19,8 +19,8 @@ class SpreadStore {
   SpreadStore(std::vector<NodeId> nodes, const std::function<OffloadStore&(NodeId)>& store_at)
       : nodes_{std::move(nodes)} {
     for (const NodeId node : std::set<NodeId>{nodes_.begin(), nodes_.end()}) {
-      const auto shards = static_cast<double>(std::ranges::count(nodes_, node));
-      parts_.push_back({&store_at(node), shards / static_cast<double>(nodes_.size())});
+      const auto shards = real(std::ranges::count(nodes_, node));
+      parts_.push_back({&store_at(node), shards / real(nodes_.size())});
     }
   }
 

@@ -29,7 +29,7 @@ class PrefillHold {
   bool admits(const PromptBacklog& backlog, std::int64_t step) {
     if (!held_) held_ = {step, step, backlog.tokens};
     if (backlog.tokens > held_->tokens) held_ = {held_->since, step, backlog.tokens};
-    const bool full = static_cast<double>(backlog.tokens) >= spec_.fill * static_cast<double>(backlog.budget);
+    const bool full = real(backlog.tokens) >= spec_.fill * real(backlog.budget);
     const bool quiet = spec_.quiet_steps > 0 && step - held_->grown >= spec_.quiet_steps;
     const bool ready = backlog.ranks_with_prompt == backlog.ranks && (full || quiet);
     if (ready || backlog.ranks_with_prompt == 0 || !backlog.decoding || backlog.prefilling ||

@@ -14,7 +14,7 @@ void schedule_as_sglang(const BatchLimits& limits, LaneView& lane, BatchPlan& pl
   constexpr double decay_steps = 600;
   constexpr std::int64_t most_counted = 4096;
   constexpr Headroom in_decode_pool{1, 512};
-  const double decayed = std::min(1.0, static_cast<double>(lane.calm_steps()) / decay_steps);
+  const double decayed = std::min(1.0, real(lane.calm_steps()) / decay_steps);
   const Headroom headroom{std::lerp(first_share, last_share, decayed), most_counted};
   schedule_continuously(limits, limits.decode_pool ? in_decode_pool : headroom, Victim::least_generated, lane,
                         plan);

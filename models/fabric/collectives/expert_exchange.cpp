@@ -86,7 +86,7 @@ std::vector<Leg> all_legs(const Pattern& pattern) {
 ExpertExchange::ExpertExchange(Fabric& fabric, const Topology& topology, TokenCopies copies,
                                std::span<const NodeId> ranks, const ExpertRouting& routing,
                                const CollectiveOptions& options)
-    : ranks_{static_cast<double>(ranks.size())} {
+    : ranks_{real(ranks.size())} {
   CollectiveTask task{CollectiveOp::all_to_all, ranks, domains_of(topology, options.wiring, ranks)};
   domains_ = task.domains.size();
   if (copies == TokenCopies::all) {

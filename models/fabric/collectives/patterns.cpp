@@ -10,14 +10,14 @@ namespace {
 /// A direct exchange with more pairs than this is stood for by a sample that loads every port alike.
 constexpr std::size_t most_pairs = 16'384;
 
-double ratio(std::size_t a, std::size_t b) { return static_cast<double>(a) / static_cast<double>(b); }
+double ratio(std::size_t a, std::size_t b) { return real(a) / real(b); }
 
 /// The part of a buffer that is not a member's own.
 double others(std::size_t members) { return ratio(members - 1, members); }
 
 /// An all-reduce is a reduce-scatter and then an all-gather.
 std::size_t passes(const CollectiveTask& task) { return task.op == CollectiveOp::all_reduce ? 2 : 1; }
-double volume(const CollectiveTask& task) { return static_cast<double>(passes(task)); }
+double volume(const CollectiveTask& task) { return real(passes(task)); }
 
 std::size_t largest_domain(const CollectiveTask& task) {
   std::size_t largest = 0;
@@ -172,7 +172,7 @@ Pattern direct_broadcast(const CollectiveTask& task) {
 
 /// The first rank receives `skew` times the mean, and the others share the rest evenly.
 void apply_skew(const CollectiveTask& task, std::vector<Leg>& legs) {
-  const auto ranks = static_cast<double>(task.ranks.size());
+  const auto ranks = real(task.ranks.size());
   const double busiest = std::min(task.skew, ranks);
   for (Leg& leg : legs) leg.share *= leg.to == task.ranks.front() ? busiest : (ranks - busiest) / (ranks - 1);
   std::erase_if(legs, [](const Leg& leg) { return leg.share == 0; });
@@ -189,7 +189,7 @@ Pattern direct_exchange(const CollectiveTask& task) {
     if (ranks * ranks <= most_pairs) {
       add_pairs(from, to, share_each * weight, pattern.between.legs);
     } else {
-      const auto pairs = static_cast<double>(from.ranks.size() * to.ranks.size());
+      const auto pairs = real(from.ranks.size() * to.ranks.size());
       add_rails(from, to, share_each * weight * pairs, pattern.between.legs);
     }
   });
@@ -295,8 +295,7 @@ Pattern forwarded_exchange(const CollectiveTask& task,
   for_sampled_pairs(task.domains.size(), ranks, [&](std::size_t first, std::size_t second, double weight) {
     const Domain& from = task.domains[first];
     const Domain& to = task.domains[second];
-    add_rails(from, to, weight * into_domain(to) * static_cast<double>(from.ranks.size()),
-              pattern.between.legs);
+    add_rails(from, to, weight * into_domain(to) * real(from.ranks.size()), pattern.between.legs);
   });
   return pattern;
 }

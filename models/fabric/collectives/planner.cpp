@@ -66,7 +66,7 @@ Collective CollectivePlanner::plan(const CollectiveLibrary& library, const OwnCo
                                   rounds * direct.flows->crossing_s,
                        .burst_s_per_byte = traffic * direct.flows->seconds_per_byte / efficiency,
                        .most_bytes = most_bytes,
-                       .crossings = static_cast<double>(rounds),
+                       .crossings = real(rounds),
                        .method = {CollectiveAlgorithm::direct, CollectiveProtocol::simple, rounds},
                        .flows = direct.flows});
   };

@@ -87,7 +87,7 @@ std::vector<Leg> every_link(std::span<const NodeId> ranks) {
   std::vector<Leg> legs;
   for (const NodeId from : ranks) {
     for (const NodeId to : ranks) {
-      if (from != to) legs.push_back({from, to, 1 / static_cast<double>(ranks.size() - 1)});
+      if (from != to) legs.push_back({from, to, 1 / real(ranks.size() - 1)});
     }
   }
   return legs;

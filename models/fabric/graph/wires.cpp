@@ -63,7 +63,7 @@ Framing Wires::framing(const Route& route) const {
 
 void Wires::set_bandwidth(Graph& graph, std::size_t spec, Bandwidth total, std::span<const double> shares) {
   const LinkSpec& link = topology_.links.at(spec);
-  const auto up = static_cast<double>(link.count - std::ranges::count(shares, 0.0));
+  const auto up = real(link.count - std::ranges::count(shares, 0.0));
   const Bandwidth usable = std::min(total, credit_limit(link) * std::max(1.0, up));
   graph.set_bandwidth(spec, usable, shares);
   set_excess(graph, spec, total - usable);
@@ -73,7 +73,7 @@ void Wires::set_excess(const Graph& graph, std::size_t spec, Bandwidth excess) {
   const std::vector<LinkId> links = graph.links_of(spec);
   const Bandwidth change = excess - std::exchange(spec_excess_[spec], excess);
   for (const LinkId link : links) {
-    link_excess_[link] += change * 2 / static_cast<double>(links.size());
+    link_excess_[link] += change * 2 / real(links.size());
     if (!graph.links()[link].down()) wires_[link].rate = graph.links()[link].capacity + link_excess_[link];
   }
 }

@@ -42,7 +42,7 @@ void Sender::take(const Packet& packet, Instant now, double backlog) {
   --flow->unsent;
   if (gap_ticks_ == 0) return;
   const Duration gap = whole_ticks(std::max(0.0, gap_ticks_ + spare_ticks_));
-  spare_ticks_ += gap_ticks_ - static_cast<double>(gap.ticks());
+  spare_ticks_ += gap_ticks_ - real(gap.ticks());
   next_offer_ =
       std::max(next_offer_, now + (Duration{} - whole_ticks(std::max(burst_packets, backlog) * gap_ticks_))) +
       gap;

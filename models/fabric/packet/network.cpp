@@ -194,7 +194,7 @@ Duration PacketNetwork::occupy(Port& port, const Packet& packet, Duration waited
 
   const double ticks = cost * port.ticks_per_byte + port.spare_ticks;
   const Duration on_wire = Duration::from_seconds(std::max(1.0, ticks) / ticks_per_second);
-  port.spare_ticks = std::max(-1.0, ticks - static_cast<double>(on_wire.ticks()));
+  port.spare_ticks = std::max(-1.0, ticks - real(on_wire.ticks()));
   port.busy_until = links_.events.now() + on_wire;
   return on_wire;
 }

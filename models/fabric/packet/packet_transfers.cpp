@@ -210,7 +210,7 @@ void PacketTransfers::deal(Entry& entry) {
   std::int64_t dealt = 0;
   for (Sender& sender : flow.senders) {
     const Step& step = flow.steps[sender.step];
-    due += step.fraction * static_cast<double>(flow.unsent);
+    due += step.fraction * real(flow.unsent);
     const bool last = &sender == &flow.senders.back();
     sender.unsent = (last ? flow.unsent : std::min(flow.unsent, static_cast<std::int64_t>(due))) - dealt;
     dealt += sender.unsent;

@@ -11,7 +11,7 @@ Duration newcomer_wait(const SharedLinks& links, const Queueing& queueing, const
       const double rate = load.of_class(link, other).value;
       // Standing demands that the solver does not hold have the link to themselves, so there is one at most.
       const std::size_t users = std::max<std::size_t>(1, links.solver.members(link, other).size());
-      if (rate > 0) crowd.add(links.is_lower(other, traffic_class), rate, static_cast<double>(users));
+      if (rate > 0) crowd.add(links.is_lower(other, traffic_class), rate, real(users));
     }
     return crowd;
   };

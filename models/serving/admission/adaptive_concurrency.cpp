@@ -21,7 +21,7 @@ class AdaptiveLimit : public AdmissionPolicy {
                                              : std::clamp(20.0, least_, most_)} {}
 
   Verdict admit(const RequestView& /*request*/, const QueueView& queue) final {
-    in_flight_ = static_cast<double>(queue.in_flight());
+    in_flight_ = real(queue.in_flight());
     return admit_if(in_flight_ + 1 <= limit_);
   }
 

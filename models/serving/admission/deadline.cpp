@@ -22,10 +22,9 @@ class Deadline final : public AdmissionPolicy {
     // Admitting into an empty queue renews the estimate, so a bad spell cannot shut the door for ever.
     if (queue.waiting == 0 || served_ == 0 || request.deadline == Instant::never()) return Verdict::admit;
     const double gap_s = gaps_s_ / served_;
-    const double all_waiting_s = tokens_ > 0 ? static_cast<double>(queue.waiting_tokens) * gaps_s_ / tokens_
-                                             : static_cast<double>(queue.waiting) * gap_s;
-    const double ahead_s =
-        all_waiting_s * (1 - static_cast<double>(queue.overtaken) / static_cast<double>(queue.waiting));
+    const double all_waiting_s =
+        tokens_ > 0 ? real(queue.waiting_tokens) * gaps_s_ / tokens_ : real(queue.waiting) * gap_s;
+    const double ahead_s = all_waiting_s * (1 - real(queue.overtaken) / real(queue.waiting));
     const double predicted_s = ahead_s + (queue.running > 0 ? gap_s : 0) + services_s_ / served_;
     return admit_if(predicted_s * (1 + margin_) <= (request.deadline - request.now).seconds());
   }
@@ -44,7 +43,7 @@ class Deadline final : public AdmissionPolicy {
     if (!service) return;
     const double kept = std::exp(-(request.now - last_served_).seconds() / window_s_);
     served_ = served_ * kept + 1;
-    tokens_ = tokens_ * kept + static_cast<double>(request.input_tokens);
+    tokens_ = tokens_ * kept + real(request.input_tokens);
     gaps_s_ = gaps_s_ * kept + (request.now - std::max(last_served_, request.arrival)).seconds();
     services_s_ = services_s_ * kept + service->seconds();
     last_served_ = request.now;

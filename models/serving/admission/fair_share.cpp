@@ -20,8 +20,7 @@ class FairShare final : public AdmissionPolicy {
     for (const Tenant& other : tenants_) {
       if (&other != &own && other.in_flight > 0) weights += other.weight;
     }
-    return admit_if(static_cast<double>(own.in_flight) * weights <
-                    static_cast<double>(places_) * request.weight);
+    return admit_if(real(own.in_flight) * weights < real(places_) * request.weight);
   }
   void on_admitted(const RequestView& request) override { ++tenant(request).in_flight; }
   void on_left(const RequestView& request, bool /*completed*/, const QueueView& /*queue*/) override {

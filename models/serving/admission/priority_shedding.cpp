@@ -16,7 +16,7 @@ class PriorityShedding final : public AdmissionPolicy {
     priorities_.insert(request.priority);
     double limit = max_queue_;
     for (auto higher = priorities_.begin(); *higher > request.priority; ++higher) limit *= step_;
-    return admit_if(queue.waiting == 0 || static_cast<double>(queue.waiting) < limit);
+    return admit_if(queue.waiting == 0 || real(queue.waiting) < limit);
   }
   void on_admitted(const RequestView& request) override { priorities_.insert(request.priority); }
   [[nodiscard]] bool watches() const override { return false; }

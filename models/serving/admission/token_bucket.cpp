@@ -28,13 +28,13 @@ class TokenBucket final : public AdmissionPolicy {
   }
   void on_admitted(const RequestView& request) override { spend(request.now, price(request)); }
   void on_left(const RequestView& request, bool /*completed*/, const QueueView& /*queue*/) override {
-    if (counts_tokens_) spend(request.now, static_cast<double>(request.output_tokens));
+    if (counts_tokens_) spend(request.now, real(request.output_tokens));
   }
   [[nodiscard]] bool watches() const override { return counts_tokens_; }
 
  private:
   [[nodiscard]] double price(const RequestView& request) const {
-    return counts_tokens_ ? static_cast<double>(request.input_tokens) : 1;
+    return counts_tokens_ ? real(request.input_tokens) : 1;
   }
   [[nodiscard]] double level_at(Instant now) const {
     return std::min(burst_, level_ + rate_ * (now - spent_at_).seconds());

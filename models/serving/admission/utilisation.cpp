@@ -18,7 +18,7 @@ class BusyShare final : public AdmissionPolicy {
   Verdict admit(const RequestView& request, const QueueView& queue) override {
     measure(request.now, queue);
     const double work_each_s = completed_ > 0 ? busy_s_ / completed_ : 0;
-    const double promised_s = work_each_s * static_cast<double>(queue.waiting);
+    const double promised_s = work_each_s * real(queue.waiting);
     return admit_if(share_ + promised_s / replica_seconds(queue) < target_);
   }
   void on_left(const RequestView& request, bool completed, const QueueView& queue) override {
@@ -28,7 +28,7 @@ class BusyShare final : public AdmissionPolicy {
 
  private:
   [[nodiscard]] double replica_seconds(const QueueView& queue) const {
-    return window_s_ * static_cast<double>(std::max<std::int64_t>(1, queue.replicas));
+    return window_s_ * real(std::max<std::int64_t>(1, queue.replicas));
   }
 
   /// Exact if the new busy time was spread evenly since the last call.
@@ -56,8 +56,8 @@ class SlotShare final : public AdmissionPolicy {
       : target_{settings.number("target")}, capacity_{settings.number("capacity")} {}
 
   Verdict admit(const RequestView& /*request*/, const QueueView& queue) override {
-    const double slots = capacity_ * static_cast<double>(std::max<std::int64_t>(1, queue.replicas));
-    return admit_if(static_cast<double>(queue.in_flight()) / slots < target_);
+    const double slots = capacity_ * real(std::max<std::int64_t>(1, queue.replicas));
+    return admit_if(real(queue.in_flight()) / slots < target_);
   }
 
  private:

@@ -31,8 +31,7 @@ class PrefixAffinity final : public Router {
       const Homes& homes = recent_.contains(segment.key) ? recent_ : older_;
       const auto found = homes.find(segment.key);
       if (found == homes.end() || segment.end > fleet.input_tokens()) break;
-      if (static_cast<double>(segment.end) >= min_match_ * static_cast<double>(fleet.input_tokens()))
-        home = found->second;
+      if (real(segment.end) >= min_match_ * real(fleet.input_tokens())) home = found->second;
     }
     const std::span<const std::int32_t> load = fleet.outstanding();
     for (std::size_t choice = 0; home && choice < load.size(); ++choice) {

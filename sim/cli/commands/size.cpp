@@ -38,7 +38,7 @@ std::optional<Choice> choice_of(const Arguments& arguments, std::string_view opt
 }
 
 void read_replicas(const std::string& text, sizing::Options& options) {
-  const Bounds bounds = one_to(static_cast<double>(options.most_replicas));
+  const Bounds bounds = one_to(real(options.most_replicas));
   const std::size_t dots = text.find("..");
   options.least_replicas = count_in(text.substr(0, dots), "replicas", bounds);
   options.most_replicas =

@@ -16,8 +16,7 @@ CollectiveOptions read_options(const Arguments& arguments, const CollectiveTask&
   CollectiveOptions options;
   if (arguments.has("skew")) {
     if (task.op != CollectiveOp::all_to_all) throw InputError{{"--skew"}, "applies only to --op all_to_all"};
-    options.skew =
-        option_number(arguments, "skew", Dimension::number, one_to(static_cast<double>(task.ranks.size())));
+    options.skew = option_number(arguments, "skew", Dimension::number, one_to(real(task.ranks.size())));
   }
   if (arguments.has("algorithm")) {
     options.algorithm = static_cast<CollectiveAlgorithm>(option_choice(

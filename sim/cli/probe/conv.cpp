@@ -48,7 +48,7 @@ Extent extent_of(const std::vector<std::int64_t>& sizes, std::size_t axes, std::
 
 Extent option_axes(const Arguments& arguments, std::string_view name, std::size_t axes, std::int64_t usual) {
   if (!arguments.has(name)) return {usual, usual, usual};
-  std::vector<std::int64_t> sizes = option_sizes(arguments, name, static_cast<double>(usual));
+  std::vector<std::int64_t> sizes = option_sizes(arguments, name, real(usual));
   if (sizes.size() == 1) sizes = std::vector(axes, sizes.front());
   if (sizes.size() != axes)
     throw InputError{{fmt::format("--{}", name)}, "give one number, or {}: one for each axis", axes};

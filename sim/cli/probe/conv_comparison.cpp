@@ -43,7 +43,7 @@ std::optional<double> total_if(const ConvQuestion& question, const DeviceSpec& d
     change(shape);
     const std::optional<ConvEstimate> estimate = question.estimate(device, shape);
     if (!estimate) return std::nullopt;
-    total += estimate->total() * static_cast<double>(calls);
+    total += estimate->total() * real(calls);
   }
   return total;
 }
@@ -53,7 +53,7 @@ DeviceColumn column_of(const ConvQuestion& question, const ProbedDevice& probed)
   DeviceColumn column{device.name, calibration_of(probed)};
   for (const auto& [shape, calls] : question.layers) {
     column.calls.push_back(question.required_estimate(device, shape));
-    column.total.add(column.calls.back(), static_cast<double>(calls));
+    column.total.add(column.calls.back(), real(calls));
     column.other_layout_s.push_back(
         total_if(question, device, std::array{ConvCalls{shape}}, [](ConvShape& each) {
           each.layout = each.layout == ConvLayout::nchw ? ConvLayout::nhwc : ConvLayout::nchw;
@@ -123,9 +123,7 @@ void add_json(const std::vector<ConvCalls>& layers, const std::vector<DeviceColu
 
 std::string layer_table(const std::vector<ConvCalls>& layers, const std::vector<DeviceColumn>& columns) {
   const DeviceColumn& first = columns.front();
-  const auto cost = [&](std::size_t row) {
-    return first.calls[row].total() * static_cast<double>(layers[row].calls);
-  };
+  const auto cost = [&](std::size_t row) { return first.calls[row].total() * real(layers[row].calls); };
   std::vector<std::size_t> order(layers.size());
   std::ranges::generate(order, [row = std::size_t{0}]() mutable { return row++; });
   std::ranges::stable_sort(order, std::greater{}, cost);

@@ -11,7 +11,7 @@ namespace racksim::cli {
 namespace {
 
 ExpertRouting read_expert_routing(const Arguments& arguments, double ranks) {
-  ExpertRouting routing{static_cast<double>(option_count(arguments, "experts", 1e5, usual_experts))};
+  ExpertRouting routing{real(option_count(arguments, "experts", 1e5, usual_experts))};
   routing.topk = option_number(arguments, "topk", Dimension::count, one_to(routing.experts));
   if (arguments.has("skew"))
     routing.skew = option_number(arguments, "skew", Dimension::number, one_to(ranks));

@@ -85,8 +85,7 @@ std::vector<ProbeFigure> target_figures(const Arguments& arguments, const ProbeM
   needed.reserve(peaks.size());
   for (const auto& [name, peak] : peaks) {
     // Rounding in the sum must not ask for one more device than an exact fit.
-    const double devices =
-        std::ceil(target.value / (peak * efficiency) * static_cast<double>(accelerators) * (1 - 1e-12));
+    const double devices = std::ceil(target.value / (peak * efficiency) * real(accelerators) * (1 - 1e-12));
     if (devices > 1e15) throw InputError{{"--target"}, "would need more than 1e15 devices; ask for less"};
     needed.emplace_back(name, std::max<std::int64_t>(1, static_cast<std::int64_t>(devices)));
   }

@@ -61,7 +61,7 @@ std::optional<PlacedSpec> read_placed_data(const Field& field, std::size_t devic
   map.refuse("weights", pass != nullptr ? "is for LLMs; a one-pass model can place only its 'embeddings'"
                                         : "has no effect on a model whose times are given");
   if (!map.has("embeddings")) return std::nullopt;
-  return read_embeddings(map.field("embeddings"), static_cast<double>(devices_each),
+  return read_embeddings(map.field("embeddings"), real(devices_each),
                          pass != nullptr ? pass->model.table_bytes() : Bytes{});
 }
 

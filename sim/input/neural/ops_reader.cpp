@@ -31,7 +31,7 @@ OpSize product(const Dims& dims) {
   return size;
 }
 
-OpSize fixed(std::int64_t count) { return {static_cast<double>(count)}; }
+OpSize fixed(std::int64_t count) { return {real(count)}; }
 
 /// The last `dimensions` of depth, height and width, from one number for all or a number for each.
 Extent read_extent(const Field& field, std::size_t dimensions, std::int64_t least) {
@@ -40,8 +40,8 @@ Extent read_extent(const Field& field, std::size_t dimensions, std::int64_t leas
     field.fail("expected one number, or a list of {}", dimensions);
   Extent values{least, least, least};
   for (std::size_t i = 0; i < dimensions; ++i) {
-    values.at(values.size() - dimensions + i) = static_cast<std::int64_t>(
-        items[i % items.size()].number(count, {static_cast<double>(least), true, 1e5}));
+    values.at(values.size() - dimensions + i) =
+        static_cast<std::int64_t>(items[i % items.size()].number(count, {real(least), true, 1e5}));
   }
   return values;
 }
@@ -211,7 +211,7 @@ void read_log(MapReader& map, OpModel& model, Context& context) {
   model.precision = log.layers.front().shape.precision;
   // A repeated line may be another layer or the same one again, so only its time is known to add up.
   for (const ConvCalls& layer : log.layers)
-    model.ops.push_back({layer.shape, static_cast<double>(layer.calls), /*repeats_share_weights=*/true});
+    model.ops.push_back({layer.shape, real(layer.calls), /*repeats_share_weights=*/true});
 }
 
 }  // namespace

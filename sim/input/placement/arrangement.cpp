@@ -88,7 +88,7 @@ std::vector<Claim> rearranged(std::vector<Claim> claims, const Attempt& attempt,
         continue;
       }
       // The middle of its share, since the start may be what is left of an enclosure before.
-      const double from = (static_cast<double>(i) + 0.5) / static_cast<double>(claim.replicas.size());
+      const double from = (real(i) + 0.5) / real(claim.replicas.size());
       Piece rest{claim.replicas[i], claim.groups, 0, claim.spread ? from : 0};
       while (!rest.devices.empty())
         pieces.push_back(rest.cut(attempt.whole ? claim.groups.front() : claim.groups.back()));

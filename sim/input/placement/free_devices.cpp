@@ -51,7 +51,7 @@ std::optional<std::size_t> FreeDevices::find(std::size_t level, const Room& with
   const std::size_t width = piece.devices.size();
   std::size_t& open = among.first_open[width];
   while (open < among.rooms.size() && among.rooms[open].free < width) ++open;
-  const auto preferred = static_cast<std::size_t>(piece.from * static_cast<double>(devices_.size()));
+  const auto preferred = static_cast<std::size_t>(piece.from * real(devices_.size()));
   for (const std::size_t start : {std::max(preferred, within.first), within.first}) {
     if (start >= within.end) continue;
     for (std::size_t i = std::max(open, among.room_of[start]); i <= among.room_of[within.end - 1]; ++i) {

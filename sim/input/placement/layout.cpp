@@ -135,7 +135,7 @@ void check_pass(const DeploymentSpec& spec, const PassSpec& pass, Context& conte
         tables_matter ? "keep less of the tables in HBM, with memory.embeddings, or " : ""};
   }
   const std::int64_t max_batch = std::get<ServerSpec>(spec.model).max_batch;
-  if (const Bytes all = each * static_cast<double>(max_batch); weights + all > usable) {
+  if (const Bytes all = each * real(max_batch); weights + all > usable) {
     throw LayoutError{spec.origin,
                       "a batch of {} needs {} for activations and the weights leave {}; "
                       "batching.max_batch: {} would fit",

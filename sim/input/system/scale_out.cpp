@@ -48,16 +48,15 @@ void add_scale_out(const Field& field, const NodeNames& names_in_copy, const Cat
   if (ports.empty())
     field.fail("joins the accelerators of the copies, and this system has none; name other nodes in 'from'");
 
-  const double uplinks = static_cast<double>(ports.size()) * link.count / oversubscription;
+  const double uplinks = real(ports.size()) * link.count / oversubscription;
   const auto whole_uplinks = static_cast<std::size_t>(std::max(1.0, std::round(uplinks)));
   if (link.hashed) {
     spine_count = std::min(spine_count, whole_uplinks);
-    if (std::abs(static_cast<double>(whole_uplinks) / uplinks - 1) > 0.005) {
+    if (std::abs(real(whole_uplinks) / uplinks - 1) > 0.005) {
       system.misfit.emplace(
           map.field("oversubscription").origin(),
           fmt::format("gives a leaf {:.3g} uplinks, and hashed flows need whole ones; {:.4g} would give {}",
-                      uplinks, uplinks * oversubscription / static_cast<double>(whole_uplinks),
-                      whole_uplinks));
+                      uplinks, uplinks * oversubscription / real(whole_uplinks), whole_uplinks));
     }
   }
 
@@ -81,7 +80,7 @@ void add_scale_out(const Field& field, const NodeNames& names_in_copy, const Cat
   }
 
   // Where the ratio asks for part of a striped link, the links are made slower, so that the ratio is exact.
-  const double to_each_spine = uplinks / static_cast<double>(spine_count);
+  const double to_each_spine = uplinks / real(spine_count);
   link.count = static_cast<int>(std::ceil(to_each_spine));
   if (!link.hashed) link.bandwidth = link.bandwidth * (to_each_spine / link.count);
   link.latency = link.latency + propagation;

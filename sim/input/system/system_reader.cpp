@@ -90,7 +90,7 @@ std::optional<LayoutError> lane_shortage(const std::vector<NodeGroup>& groups, c
   for (const NodeGroup& group : groups) limit.insert(limit.end(), group.count.value_or(1), group.lanes);
   const auto lanes_at = [&](const LinkSpec& link, NodeId end) {
     const bool counts = link.tier == Tier::scale_up || copy.nodes[end].kind != NodeKind::accelerator;
-    return counts ? static_cast<double>(link.count) * link.lanes : 0;
+    return counts ? real(link.count) * link.lanes : 0;
   };
   std::vector<double> wired(copy.nodes.size());
   for (const LinkSpec& link : copy.links) {

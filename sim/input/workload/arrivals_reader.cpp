@@ -46,7 +46,7 @@ TraceColumns read_columns(const Field& field) {
 
 /// The first row that arrives at or after `seconds`.
 std::size_t first_row_from(const Trace& trace, double seconds) {
-  const double scaled = seconds / static_cast<double>(trace.time_scale);
+  const double scaled = seconds / real(trace.time_scale);
   if (scaled > horizon_seconds) return trace.rows.size();
   const auto found = std::ranges::lower_bound(trace.rows, Duration::from_seconds(scaled), {}, &TraceRow::at);
   return static_cast<std::size_t>(found - trace.rows.begin());

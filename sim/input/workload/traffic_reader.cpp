@@ -36,7 +36,7 @@ void read_training(const Field& field, const Topology& topology, const NodeNames
                     Bytes{map.number("bytes")}, static_cast<CollectiveOp>(map.choice("collective"))};
   if (training.collective == CollectiveOp::all_to_all) {
     training.skew = map.number("skew");
-    if (training.skew > static_cast<double>(training.devices.size()))
+    if (training.skew > real(training.devices.size()))
       map.field("skew").fail("cannot be above the number of devices");
   } else {
     map.refuse("skew", "is for all_to_all only");

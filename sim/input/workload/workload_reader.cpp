@@ -37,7 +37,7 @@ double percentile_fraction(const Field& entry) {
   const bool well_formed = name.starts_with('p') && value > 0 &&
                            (digits.size() <= 2 || (digits.size() <= 5 && digits.starts_with("99")));
   if (!well_formed) entry.fail("'{}' is not a percentile; write p50, p95, p99, or p999 for 99.9%", name);
-  return value / std::pow(10, std::max<double>(2, static_cast<double>(digits.size())));
+  return value / std::pow(10, std::max<double>(2, real(digits.size())));
 }
 
 Slo read_slo(const Field& field, bool has_tokens) {

@@ -4,11 +4,13 @@
 #include <array>
 #include <cmath>
 
+#include "sim/core/units.hpp"
+
 namespace racksim {
 
 void BacklogTrend::sample(std::int64_t waiting) {
   constexpr std::size_t most_samples = 256;
-  samples_.push_back(static_cast<double>(waiting));
+  samples_.push_back(real(waiting));
   if (samples_.size() < most_samples) return;
   for (std::size_t i = 0; i < most_samples / 2; ++i) samples_[i] = samples_[2 * i + 1];
   samples_.resize(most_samples / 2);
@@ -21,11 +23,11 @@ bool BacklogTrend::growing() const {
   if (each == 0) return false;
   std::array<double, 4> quarters{};
   for (std::size_t i = 0; i < 4 * each; ++i)
-    quarters.at(i / each) += samples_[samples_.size() - 4 * each + i] / static_cast<double>(each);
+    quarters.at(i / each) += samples_[samples_.size() - 4 * each + i] / real(each);
   // The first quarter may still be filling the batches, so it need only be no higher than the second.
   const bool rises =
       quarters[0] <= quarters[1] + least_rise && quarters[1] < quarters[2] && quarters[2] < quarters[3];
-  return rises && quarters[3] - quarters[1] > std::max(least_rise, std::sqrt(static_cast<double>(arrivals_)));
+  return rises && quarters[3] - quarters[1] > std::max(least_rise, std::sqrt(real(arrivals_)));
 }
 
 }  // namespace racksim

@@ -167,7 +167,7 @@ std::vector<std::string> Caveats::problems_of(std::size_t workload, const Worklo
   constexpr double fewest_bursts = 10;
   if (const auto* bursty = std::get_if<BurstyArrivals>(&source.arrivals);
       bursty != nullptr && summary.offered > 0) {
-    const double bursts = static_cast<double>(summary.offered) / summary.offered_per_s.value_or(HUGE_VAL) /
+    const double bursts = real(summary.offered) / summary.offered_per_s.value_or(HUGE_VAL) /
                           (bursty->calm_for + bursty->burst_for);
     if (bursts < fewest_bursts)
       problems.emplace_back("the run is too short for ten of its bursts, so its tail depends on the seed");

@@ -43,7 +43,7 @@ PowerSummary power_summary(const Topology& topology, std::size_t rack_count, con
   power.mean_w = power.energy_j / span_s;
   power.energy_j *= output.span_s / span_s;
   const double others_w = power.mean_w - power.mean_w_by_part[accelerators_part];
-  const auto racks = static_cast<double>(rack_count);
+  const auto racks = real(rack_count);
   // A run may be shorter than one period.
   power.peak_w = std::max(power.mean_w, last.peak_w + others_w);
   power.peak_rack_w = std::max(power.mean_w / racks, last.peak_rack_w + others_w / racks);
@@ -121,7 +121,7 @@ EnergyReading read_energy(const Topology& topology, const Rack& rack) {
   reading.hottest.reserve(rack.power.groups().size());
   for (const PowerManager::Group& group : rack.power.groups()) {
     const PowerMeter meter = rack.power.read(group);
-    reading.joules[accelerators_part] += meter.totals().joules * static_cast<double>(group.nodes.size());
+    reading.joules[accelerators_part] += meter.totals().joules * real(group.nodes.size());
     reading.throttled_s.push_back(meter.totals().throttled_s);
     reading.hottest.push_back({std::max(group.hottest.die_c, meter.temperatures().die_c),
                                std::max(group.hottest.hbm_c, meter.temperatures().hbm_c)});

@@ -91,7 +91,7 @@ SaturatedRate LoadMeter::saturated_rate() const {
     const Sample& from = samples_[i - 1];
     if (!from.backlog || !samples_[i].backlog) continue;
     const auto add_to = [&](SaturatedRate& rate) {
-      rate.completions += static_cast<double>(samples_[i].completed - from.completed);
+      rate.completions += real(samples_[i].completed - from.completed);
       rate.span_s += (samples_[i].at - from.at).seconds();
     };
     add_to(all);
@@ -107,9 +107,9 @@ SaturatedRate LoadMeter::saturated_rate() const {
 }
 
 double LoadMeter::arrival_span_s(double think_s) const {
-  const auto arrivals = static_cast<double>(arrivals_);
+  const auto arrivals = real(arrivals_);
   // By Little's law, which holds however a closed loop's clients bunch together.
-  const auto clients = static_cast<double>(clients_of(source_->arrivals));
+  const auto clients = real(clients_of(source_->arrivals));
   const double cycles_s = clients > 0 ? (latency_s_ + arrivals * think_s) / clients : 0;
   if (std::holds_alternative<ClosedLoop>(source_->arrivals)) return cycles_s;
   // From an empty start, few conversations have come to their later turns.
@@ -125,14 +125,13 @@ double LoadMeter::arrival_span_s(double think_s) const {
 Rates LoadMeter::rates(double think_s, const std::function<bool(double)>& can_serve) const {
   if (arrivals_ == 0) return {};
   const double span_s = arrival_span_s(think_s);
-  Rates rates{rate_of(static_cast<double>(arrivals_), span_s), span_s, span_s};
+  Rates rates{rate_of(real(arrivals_), span_s), span_s, span_s};
   const bool overloaded = overloaded_ || lead_in_->stability == Stability::overloaded;
   const bool settled = lead_in_->leads_in && !overloaded;
   if (const SaturatedRate saturated = overloaded ? saturated_rate() : SaturatedRate{};
       saturated.span_s > 0 && completed_ > 0) {
     if (saturated.completions > 0)
-      rates.span_s =
-          std::max(span_s, static_cast<double>(completed_) * saturated.span_s / saturated.completions);
+      rates.span_s = std::max(span_s, real(completed_) * saturated.span_s / saturated.completions);
   } else if (span_s == 0 || (brief_ && !settled && (overloaded || !can_serve(*rates.offered_per_s)))) {
     rates.span_s = std::max(span_s, (last_end_ - start_).seconds());
   } else if (!(settled && stationary_) && !std::holds_alternative<ClosedLoop>(source_->arrivals)) {
@@ -155,15 +154,14 @@ bool LoadMeter::says_too_little(double span_s) const {
 void LoadMeter::add_served(const Request& request, bool good, Instant now) {
   ++served_.completed;
   served_.good += good ? 1 : 0;
-  served_.output_tokens += static_cast<double>(request.shape.output_tokens);
+  served_.output_tokens += real(request.shape.output_tokens);
   served_.span_s = (now - served_from_).seconds();
   served_latency_s_ += (now - request.arrival).seconds();
 }
 
 Rates LoadMeter::whole_rates(Instant end) const {
   const double span_s = (end - scenario_->warmup_end).seconds();
-  return {rate_of(static_cast<double>(arrivals_ - 1), (last_arrival_ - first_arrival_).seconds()), span_s,
-          span_s};
+  return {rate_of(real(arrivals_ - 1), (last_arrival_ - first_arrival_).seconds()), span_s, span_s};
 }
 
 }  // namespace racksim

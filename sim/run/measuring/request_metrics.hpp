@@ -22,7 +22,7 @@ struct RequestMetrics {
     const Duration first = request.first_token_causes.total();
     ttft = first.seconds();
     if (request.shape.output_tokens < 2) return;
-    tpot = (end - request.arrival - first).seconds() / static_cast<double>(request.shape.output_tokens - 1);
+    tpot = (end - request.arrival - first).seconds() / real(request.shape.output_tokens - 1);
     // Gaps are timed at the replica, and the first and last tokens wait differently on their way from it.
     longest_gap = std::max(tpot, std::min(request.longest_gap, end - request.arrival - first).seconds());
   }

@@ -23,7 +23,7 @@ double share_between(const UsageReading& first, const UsageReading& last, double
 }
 
 std::optional<double> ratio(std::int64_t part, std::int64_t whole) {
-  return whole > 0 ? std::optional{static_cast<double>(part) / static_cast<double>(whole)} : std::nullopt;
+  return whole > 0 ? std::optional{real(part) / real(whole)} : std::nullopt;
 }
 
 std::size_t stem_length(const std::string& name) { return name.find_last_not_of("0123456789") + 1; }
@@ -70,8 +70,7 @@ void report_usage(const Scenario& scenario, const UsageReading& first, const Usa
       const ReplicaUsage& to = last.replicas[index][replica];
       const double busy = share((to.busy - from.busy).seconds());
       result.busiest_devices.push_back({node_list(scenario.topology, spec.replicas[replica]), busy});
-      summary.utilisation =
-          std::min(1.0, summary.utilisation + busy / static_cast<double>(spec.working_replicas()));
+      summary.utilisation = std::min(1.0, summary.utilisation + busy / real(spec.working_replicas()));
       summary.preemptions += to.preemptions - from.preemptions;
       if (spec.llm() != nullptr)
         summary.peak_kv_share = std::max(summary.peak_kv_share.value_or(0), to.peak_kv_share);

@@ -11,7 +11,7 @@ constexpr double tail_fraction = 0.99;
 
 CauseSeconds causes_per_token(const Request& request) {
   CauseSeconds per_token = (request.causes - request.first_token_causes).seconds();
-  const double share = 1 / static_cast<double>(request.shape.output_tokens - 1);
+  const double share = 1 / real(request.shape.output_tokens - 1);
   // The first token's trip to the host can be a little slower than the last one's.
   for (double& part : per_token) part = std::max(0.0, part * share);
   return per_token;
@@ -75,9 +75,9 @@ WorkloadSummary WorkloadTally::summary(double span_s, bool with_intervals) const
   ensure(std::reduce(summary.outcomes.begin(), summary.outcomes.end()) == summary.offered,
          "every request ends exactly once");
   if (span_s > 0) {
-    summary.throughput_per_s = static_cast<double>(summary.count(Outcome::completed)) / span_s;
-    summary.goodput_per_s = static_cast<double>(good_) / span_s;
-    if (has_tokens()) summary.output_tokens_per_s = static_cast<double>(output_tokens_) / span_s;
+    summary.throughput_per_s = real(summary.count(Outcome::completed)) / span_s;
+    summary.goodput_per_s = real(good_) / span_s;
+    if (has_tokens()) summary.output_tokens_per_s = real(output_tokens_) / span_s;
   }
   const double latency_s = series_.at(static_cast<std::size_t>(Metric::latency)).mean().value_or(0);
   const double swings_s = swing_s(spec_->source);
@@ -99,15 +99,15 @@ WorkloadSummary WorkloadTally::summary(double span_s, bool with_intervals) const
 
 // Requests that did not complete sit above every sample, as infinitely slow.
 ObjectiveVerdict WorkloadTally::judge(const Objective& objective) const {
-  const auto completed = static_cast<double>(counts_.count(Outcome::completed));
-  const auto offered = static_cast<double>(counts_.offered);
-  const double excused = std::min(static_cast<double>(counts_.count(Outcome::rejected)),
-                                  std::floor(spec_->slo.max_rejected * offered + 1e-9));
+  const auto completed = real(counts_.count(Outcome::completed));
+  const auto offered = real(counts_.offered);
+  const double excused =
+      std::min(real(counts_.count(Outcome::rejected)), std::floor(spec_->slo.max_rejected * offered + 1e-9));
   const double lost = offered - completed - excused;
   if (completed == 0) return {objective, lost > 0 ? std::optional{HUGE_VAL} : std::nullopt, false};
 
   const Series& samples = series_.at(static_cast<std::size_t>(objective.metric));
-  const auto count = static_cast<double>(samples.count());
+  const auto count = real(samples.count());
   // One-token answers have no gaps, so only the losses can miss the objective.
   if (count == 0)
     return lost > 0 ? ObjectiveVerdict{objective, HUGE_VAL, false}

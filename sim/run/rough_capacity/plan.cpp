@@ -25,12 +25,12 @@ double padded_length(const SourceSpec& source, std::int64_t batch, std::int64_t 
     const std::size_t row = traced ? replay->first + i * (replay->last - replay->first) / draws : 0;
     const double length =
         traced ? replay->trace->rows[row].input_tokens : std::round(source.input_tokens.draw(stream));
-    if (length <= static_cast<double>(context)) lengths.push_back(length);
+    if (length <= real(context)) lengths.push_back(length);
   }
-  if (lengths.empty()) return static_cast<double>(context);
+  if (lengths.empty()) return real(context);
   std::ranges::sort(lengths);
   const auto all_within = [&](std::size_t shortest) {
-    return std::pow(static_cast<double>(shortest) / static_cast<double>(lengths.size()), batch);
+    return std::pow(real(shortest) / real(lengths.size()), batch);
   };
   double mean = 0;
   for (std::size_t i = 0; i < lengths.size(); ++i) mean += lengths[i] * (all_within(i + 1) - all_within(i));
@@ -73,8 +73,7 @@ void plan_server(const DeploymentSpec& spec, PassShape shape, const Site& site, 
     const double reading_s = cost.bursts.at(channel).moving_s;
     batch_s = std::max(batch_s, shared_reading_s(spec, *site.fabric, step.channels().at(channel), reading_s));
   }
-  plan.capacity_per_s =
-      static_cast<double>(shape.batch) * static_cast<double>(spec.working_replicas()) / batch_s;
+  plan.capacity_per_s = real(shape.batch) * real(spec.working_replicas()) / batch_s;
   if (!server.pass) return;
   const OpModel& model = server.pass->model;
   const PassKernels kernels = step.pass()->kernels(shape);

@@ -27,7 +27,7 @@ class RequestDeck {
 
   [[nodiscard]] double mean_input() const { return mean_input_; }
   /// The tokens of an answer after its first.
-  [[nodiscard]] double mean_decoded() const { return decoded_.back() / static_cast<double>(sample_.size()); }
+  [[nodiscard]] double mean_decoded() const { return decoded_.back() / real(sample_.size()); }
   /// The standard deviation of the answers' lengths over their mean.
   [[nodiscard]] double output_cv() const;
 

@@ -127,15 +127,14 @@ class Pilot final : private TrialRun {
     for (std::size_t sample = 0; sample < Trend::blocks * samples_in_a_block; ++sample) {
       block_ = sample / samples_in_a_block;
       // At random within its slot, or it could keep step with even arrivals.
-      const double share =
-          (static_cast<double>(sample) + jitter_.uniform()) / (Trend::blocks * samples_in_a_block);
+      const double share = (real(sample) + jitter_.uniform()) / (Trend::blocks * samples_in_a_block);
       run_until(window_start_ + window_length().scaled(share));
       for (auto& [entry, target] : targets_) {
         const Deployment& deployment = rack().deployments.at(entry);
         const QueueView load = deployment.load(true);
-        const auto in_flight = static_cast<double>(deployment.in_flight());
+        const auto in_flight = real(deployment.in_flight());
         target.window.in_flight.add(block_, in_flight);
-        target.window.waiting.add(block_, in_flight - static_cast<double>(load.running));
+        target.window.waiting.add(block_, in_flight - real(load.running));
         target.window.kv_share.add(block_, load.kv_share);
       }
     }
@@ -220,7 +219,7 @@ class Pilot final : private TrialRun {
       const Sender& sender = senders_[index];
       if (sender.ended == 0) return sender.had_unanswered;
       // Under LIFO those that end have not waited, so the ones that are left count too.
-      const double passed_over_s = static_cast<double>(sender.unanswered) * window_s - sender.latency_s;
+      const double passed_over_s = real(sender.unanswered) * window_s - sender.latency_s;
       return std::max(sender.backlog_s, passed_over_s) >= long_wait_s * sender.ended;
     };
     const bool any_waits = std::ranges::any_of(target.workloads, waits);
@@ -281,10 +280,8 @@ class Pilot final : private TrialRun {
     sender.target->travel_s += early[Cause::fabric].seconds();
     if (ending.outcome != Outcome::completed) return;
     ++sender.completed;
-    if (attempt.shape.input_tokens > 0) {
-      window.prefix_hit_share.add(block_, static_cast<double>(attempt.cached_tokens) /
-                                              static_cast<double>(attempt.shape.input_tokens));
-    }
+    if (attempt.shape.input_tokens > 0)
+      window.prefix_hit_share.add(block_, real(attempt.cached_tokens) / real(attempt.shape.input_tokens));
   }
 
   TimeScales scales_;

@@ -11,14 +11,12 @@ double requests_to_fill_cache(const SourceSpec& source, const DeploymentSpec& ta
   constexpr double passes = 5;
   const LlmSpec* llm = target.llm();
   if (!source.prefix || source.prefix->share == 0 || llm == nullptr || !llm->prefix_cache) return 0;
-  const double caches = static_cast<double>(target.working_replicas()) * static_cast<double>(llm->shard.data);
-  auto blocks = static_cast<double>(llm->kv_blocks);
+  const double caches = real(target.working_replicas()) * real(llm->shard.data);
+  auto blocks = real(llm->kv_blocks);
   if (llm->offload)
-    blocks +=
-        llm->offload->capacity.value / llm->layout.block_bytes.value / static_cast<double>(llm->shard.tensor);
-  const auto blocks_each =
-      static_cast<double>(llm->layout.blocks(std::llround(source.prefix->tokens.rough_mean())));
-  const double held = std::min(static_cast<double>(source.prefix->count), blocks / blocks_each);
+    blocks += llm->offload->capacity.value / llm->layout.block_bytes.value / real(llm->shard.tensor);
+  const auto blocks_each = real(llm->layout.blocks(std::llround(source.prefix->tokens.rough_mean())));
+  const double held = std::min(real(source.prefix->count), blocks / blocks_each);
   return passes * caches * held * turns_per_arrival(source) / source.prefix->share;
 }
 
@@ -43,7 +41,7 @@ OfferedLoad load_of(const SourceSpec& source, double share) {
 double credit_lasts_s(const Scenario& scenario, std::size_t deployment, const AdmissionSpec& policy) {
   if (policy.kind->credit_lasts_s == nullptr) return 0;
   const DeploymentSpec& spec = scenario.deployments[deployment];
-  const double share = policy.scope == Scope::replica ? 1 / static_cast<double>(spec.working_replicas()) : 1;
+  const double share = policy.scope == Scope::replica ? 1 / real(spec.working_replicas()) : 1;
   const std::size_t entry = deployment - (spec.role == Role::decode ? 1 : 0);
   OfferedLoad total;
   double longest_s = 0;

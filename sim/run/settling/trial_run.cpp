@@ -57,7 +57,7 @@ std::int64_t TrialRun::healthy_backlog(std::size_t entry) const {
 void TrialRun::on_flow(std::size_t source, const FlowRecord& /*flow*/) {
   constexpr double requests_in_a_transfer = 10;
   const auto* training = std::get_if<Training>(&scenario().traffic[source].pattern);
-  work_ += requests_in_a_transfer * (training != nullptr ? static_cast<double>(training->devices.size()) : 1);
+  work_ += requests_in_a_transfer * (training != nullptr ? real(training->devices.size()) : 1);
 }
 
 }  // namespace racksim

@@ -34,7 +34,7 @@ std::vector<DeviceSeries::Reading> DeviceSeries::read() const {
   readings.reserve(devices_.size());
   for (const Device& device : devices_) {
     const Activity work = rack_->speeds.activity(device.node);
-    const auto ecc_events = static_cast<double>(rack_->speeds.ecc_events(device.node));
+    const auto ecc_events = real(rack_->speeds.ecc_events(device.node));
     Reading& reading = readings.emplace_back(Reading{
         work.busy_s, work.memory_s, NAN, rack_->events.now().seconds(), 0, ecc_events, NAN, NAN, NAN, NAN});
     if (device.group != none) {
@@ -48,7 +48,7 @@ std::vector<DeviceSeries::Reading> DeviceSeries::read() const {
     }
     if (device.deployment == none) continue;
     const QueueView queue = rack_->fleets[device.deployment]->load(false, device.replica);
-    reading.queue_depth = static_cast<double>(queue.waiting);
+    reading.queue_depth = real(queue.waiting);
     if (scenario_->deployments[device.deployment].llm() != nullptr)
       reading.kv_share = rack_->fleets[device.deployment]->replicas()[device.replica].replica->kv_share();
   }

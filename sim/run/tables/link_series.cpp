@@ -47,7 +47,7 @@ void LinkSeries::sample() {
     throw InputError{{scenario_->origin.file, 0, 0, "run.window"},
                      "the links table would pass 20,000,000 rows; widen the window or leave it out"};
   }
-  const bool fits = window_.seconds() * static_cast<double>(taken) <= horizon_seconds;
+  const bool fits = window_.seconds() * real(taken) <= horizon_seconds;
   next_time_ = fits ? scenario_->zero.after(samples_.start_of(taken)) : Instant::never();
 }
 

@@ -62,8 +62,7 @@ Table window_table(const Table& requests, Duration window, Instant end) {
     names.rows.push_back(static_cast<std::uint32_t>(starts.size() / windows));
     starts.push_back(start.seconds());
     ends.push_back(std::min(end, start + window).seconds());
-    goodput.push_back(ends.back() > starts.back() ? static_cast<double>(count) / (ends.back() - starts.back())
-                                                  : NAN);
+    goodput.push_back(ends.back() > starts.back() ? real(count) / (ends.back() - starts.back()) : NAN);
   }
   Table table{"windows"};
   table.add("workload", "text", std::move(names));

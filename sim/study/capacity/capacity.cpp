@@ -223,9 +223,7 @@ CapacityStudy find_capacity(const ScenarioFile& file, std::size_t replications,
 
   CapacityStudy study{replications, open_loop_rate(scenario)};
   for (const std::string& lost : losses) {
-    const auto share = [&](std::size_t cases) {
-      return static_cast<double>(cases) / static_cast<double>(losses.size());
-    };
+    const auto share = [&](std::size_t cases) { return real(cases) / real(losses.size()); };
     CapacitySearch search{file, replications, lost,
                           experiment.stage(share(study.cases.size()), share(study.cases.size() + 1))};
     study.cases.push_back(search.run());

@@ -52,7 +52,7 @@ void adjust_requests(Scenario& scenario, double factor) {
   for (WorkloadSpec& workload : scenario.workloads) {
     SourceSpec& source = workload.source;
     if (!is_open_loop(source) || !source.requests) continue;
-    const double scaled_part = keeps_length ? static_cast<double>(*source.requests)
+    const double scaled_part = keeps_length ? real(*source.requests)
                                             : mean_rate(source.arrivals).value_or(0) *
                                                   turns_per_arrival(source) * scenario.warmup_end.seconds();
     source.requests = std::max<std::int64_t>(1, *source.requests + std::llround((factor - 1) * scaled_part));

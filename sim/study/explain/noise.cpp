@@ -48,8 +48,7 @@ std::string placebo(const Scenario& scenario, std::size_t index) {
     if (scenario.topology.nodes[node].kind == NodeKind::accelerator) devices.push_back(node);
   }
   return fmt::format("faults.{}={{kind: straggler, node: [{}], factor: {:.5f}}}", name,
-                     node_list(scenario.topology, devices),
-                     1 - placebo_step * static_cast<double>(index + 1));
+                     node_list(scenario.topology, devices), 1 - placebo_step * real(index + 1));
 }
 
 Noise measure_noise(const Score& baseline, std::span<const Score> placebos) {

@@ -27,9 +27,7 @@ struct Score {
   bool overloaded = false;
   double throttle_s = 0;  ///< In the tail of the latency.
 
-  [[nodiscard]] double lost_share() const {
-    return offered > 0 ? static_cast<double>(lost) / static_cast<double>(offered) : 0;
-  }
+  [[nodiscard]] double lost_share() const { return offered > 0 ? real(lost) / real(offered) : 0; }
   /// The logarithm of its p99 over the other's. A run that completed nothing is slower than any that did.
   [[nodiscard]] double slower_than(const Score& other) const;
 };

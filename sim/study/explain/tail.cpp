@@ -12,9 +12,7 @@ namespace {
 
 using Rows = std::vector<std::size_t>;
 
-double share(std::size_t part, std::size_t whole) {
-  return static_cast<double>(part) / static_cast<double>(whole);
-}
+double share(std::size_t part, std::size_t whole) { return real(part) / real(whole); }
 
 Profile profile_of(std::span<const std::size_t> rows, const Table& requests, Metric metric,
                    const std::vector<RequestNote>& notes) {
@@ -23,8 +21,8 @@ Profile profile_of(std::span<const std::size_t> rows, const Table& requests, Met
   const auto& outputs = column_named<Counts>(requests, "output_tokens");
   const double weight = share(1, rows.size());
   for (const std::size_t row : rows) {
-    profile.input_tokens += weight * static_cast<double>(inputs[row]);
-    profile.output_tokens += weight * static_cast<double>(outputs[row]);
+    profile.input_tokens += weight * real(inputs[row]);
+    profile.output_tokens += weight * real(outputs[row]);
   }
   for (std::size_t cause = 0; cause < cause_count; ++cause) {
     const auto& whole = column_named(requests, std::string{cause_names.at(cause)} + "_s");
@@ -32,7 +30,7 @@ Profile profile_of(std::span<const std::size_t> rows, const Table& requests, Met
       if (metric == Metric::latency) return whole[row];
       const double first = notes.at(row).first_token.at(cause);
       if (metric == Metric::ttft) return first;
-      return after_first_token(whole[row], first) / static_cast<double>(outputs[row] - 1);
+      return after_first_token(whole[row], first) / real(outputs[row] - 1);
     };
     for (const std::size_t row : rows) profile.causes.at(cause) += weight * counted_s(row);
   }

@@ -44,7 +44,7 @@ std::vector<Stay> stays_of(const Scenario& scenario, const Table& requests, cons
   std::vector<Stay> stays;
   const auto add = [&](Stay stay, std::span<const std::vector<NodeId>> places, double weight) {
     stay.replicas = places;
-    stay.weight = weight / static_cast<double>(rows.size());
+    stay.weight = weight / real(rows.size());
     if (part(stay.own, Cause::queue) + part(stay.own, Cause::interference) > 0) stays.push_back(stay);
   };
   for (const std::size_t row : rows) {
@@ -67,7 +67,7 @@ std::vector<Stay> stays_of(const Scenario& scenario, const Table& requests, cons
     Stay decode{.from_s = note.arrival_s + total(from), .to_s = note.arrival_s + total(to)};
     for (std::size_t cause = 0; cause < cause_count; ++cause)
       decode.own.at(cause) = after_first_token(to.at(cause), from.at(cause));
-    add(decode, last_replica(), from_arrival ? 1 : 1 / static_cast<double>(outputs[row] - 1));
+    add(decode, last_replica(), from_arrival ? 1 : 1 / real(outputs[row] - 1));
   }
   return stays;
 }

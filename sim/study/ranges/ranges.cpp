@@ -55,7 +55,7 @@ class SensitivityAnalysis {
   }
 
   RangeStudy run(std::size_t draws, const CornerChoice& corners) && {
-    const double share = 0.7 / static_cast<double>(used_.size());
+    const double share = 0.7 / real(used_.size());
     for (std::size_t scenario = 0; scenario < used_.size(); ++scenario) run_ends(scenario, share);
     if (study_.estimates.empty()) return std::move(study_);
     add_draws(draws);

@@ -62,7 +62,7 @@ void add_winner_caveats(const Platform& platform, const Evaluation& winner,
 Spread spread_of(const Evaluation& evaluation) {
   const std::vector<double> ratios = mapped(evaluation.verdicts, &SloVerdict::ratio);
   Spread spread;
-  const auto count = static_cast<double>(evaluation.verdicts.size());
+  const auto count = real(evaluation.verdicts.size());
   spread.mean = mean_of(ratios);
   if (std::isfinite(spread.mean)) spread.interval = mean_interval(ratios);
   if (spread.interval)

@@ -179,7 +179,7 @@ class Lister {
       layout[pool] = shape;
       if (!has_room_for(layout)) continue;
       if (const auto design = rate(layout))
-        rated.emplace_back(-design->capacity_per_s[pool] / static_cast<double>(shape.width()), shape);
+        rated.emplace_back(-design->capacity_per_s[pool] / real(shape.width()), shape);
     }
     std::ranges::sort(rated);
     std::vector<Pool> best;
@@ -216,7 +216,7 @@ class Lister {
           listed_.skipped.emplace(describe(layout), "no prompt fits the model's context or the KV cache");
           return std::nullopt;
         }
-        design.capacity_per_s.push_back(*planned.capacity_per_s / static_cast<double>(layout[pool].replicas));
+        design.capacity_per_s.push_back(*planned.capacity_per_s / real(layout[pool].replicas));
         listed_.offered_per_s = planned.offered_per_s;
       }
       return design;

@@ -16,7 +16,7 @@ const SloVerdict& Evaluation::worst() const {
 double Evaluation::cost(Cost which) const {
   if (which == Cost::watts) return result.power ? result.power->mean_w : NAN;
   if (which == Cost::dollars) return result.cost ? result.cost->usd_per_hour : NAN;
-  return static_cast<double>(devices);
+  return real(devices);
 }
 
 bool ranks_before(const Evaluation& one, const Evaluation& other, Cost cost) {

@@ -25,7 +25,7 @@ Evaluation* Evaluator::run(const Design& design, const Layout& layout) {
   evaluation.result = std::move(*trial.result);
   evaluation.verdicts.push_back(slo_verdict(evaluation.result));
   for (std::size_t pool = 0; offered_per_s_ && pool < layout.size(); ++pool) {
-    const double capacity = design.capacity_per_s[pool] * static_cast<double>(layout[pool].replicas);
+    const double capacity = design.capacity_per_s[pool] * real(layout[pool].replicas);
     evaluation.rough_load = std::max(evaluation.rough_load.value_or(0), *offered_per_s_ / capacity);
   }
   const std::scoped_lock lock{mutex_};

@@ -107,14 +107,13 @@ std::optional<Layout> ReplicaSearch::split(std::int64_t budget) const {
   std::int64_t low = floor_.front().replicas;
   std::int64_t high = most_replicas(floor_, 0, budget);
   const auto capacity = [&](const Layout& layout, std::size_t pool) {
-    return design_->capacity_per_s[pool] * static_cast<double>(layout[pool].replicas);
+    return design_->capacity_per_s[pool] * real(layout[pool].replicas);
   };
   // The first try gives the pools the same rough capacity.
   const double decoders_each = design_->capacity_per_s.front() / design_->capacity_per_s.back();
-  const std::int64_t balanced = std::llround(
-      static_cast<double>(budget - platform_->devices(with_replicas(with_replicas(floor_, 0, 0), 1, 0))) /
-      (static_cast<double>(floor_.front().width()) +
-       decoders_each * static_cast<double>(floor_.back().width())));
+  const std::int64_t balanced =
+      std::llround(real(budget - platform_->devices(with_replicas(with_replicas(floor_, 0, 0), 1, 0))) /
+                   (real(floor_.front().width()) + decoders_each * real(floor_.back().width())));
   for (std::int64_t prefill = std::max(low, std::min(balanced, high)); low <= high;
        prefill = (low + high + 1) / 2) {
     const std::optional<Layout> layout = topped_up(with_replicas(floor_, 0, prefill), budget);

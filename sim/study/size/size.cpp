@@ -117,8 +117,7 @@ Study find_size(const Question& question, const Experiment& experiment) {
     Evaluator& evaluator = evaluators.emplace_back(experiment, platform, designs.offered_per_s);
     search_system(platform, designs, evaluator, [&](double share) {
       constexpr double before_confirming = 0.9;
-      experiment.report(before_confirming * (static_cast<double>(study.systems.size()) + share) /
-                        static_cast<double>(platforms.size()));
+      experiment.report(before_confirming * (real(study.systems.size()) + share) / real(platforms.size()));
     });
     SystemSearched searched{platform.name(), platform.most_copies(), {}, designs.skipped};
     for (const Design& design : designs.designs) searched.designs.push_back(design.smallest);

@@ -78,8 +78,7 @@ class SystemSearch {
         for (ReplicaSearch& each : wave) each.learn_from(*evaluation);
       }
       search_wave(wave);
-      if (on_progress)
-        on_progress(1 - static_cast<double>(left.size()) / static_cast<double>(searches_.size()));
+      if (on_progress) on_progress(1 - real(left.size()) / real(searches_.size()));
     }
   }
 
@@ -152,8 +151,7 @@ class SystemSearch {
     std::ranges::stable_sort(searches_, {}, [](const ReplicaSearch& each) {
       double devices_a_request = 0;
       for (std::size_t pool = 0; pool < each.floor().size(); ++pool)
-        devices_a_request +=
-            static_cast<double>(each.floor()[pool].width()) / each.design().capacity_per_s[pool];
+        devices_a_request += real(each.floor()[pool].width()) / each.design().capacity_per_s[pool];
       return devices_a_request;
     });
     search_wave(std::span{searches_}.first(std::min(designs_shown, searches_.size())));

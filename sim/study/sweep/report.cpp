@@ -27,10 +27,10 @@ std::string short_name(const std::string& path, const std::vector<std::string>& 
 }
 
 GridRow figures_of(const WorkloadSummary& workload) {
-  const auto lost = static_cast<double>(workload.offered - workload.count(Outcome::completed));
+  const auto lost = real(workload.offered - workload.count(Outcome::completed));
   return {workload.name,
           rate_cell(workload.goodput_per_s),
-          workload.offered > 0 ? share_cell(lost / static_cast<double>(workload.offered)) : "n/a",
+          workload.offered > 0 ? share_cell(lost / real(workload.offered)) : "n/a",
           seconds_cell(workload.metric(Metric::latency).percentiles[p50_index]),
           seconds_cell(workload.metric(Metric::latency).percentiles[p95_index]),
           seconds_cell(workload.metric(Metric::latency).percentiles[p99_index]),
