@@ -32,12 +32,9 @@ void check_room(const std::map<NodeId, Bytes>& used, const Origin& origin, const
     const NodeSpec& spec = topology.nodes[node];
     const Bytes capacity = spec.memory.value_or(MemorySpec{}).capacity;
     if (bytes <= capacity) continue;
-    throw LayoutError{origin,
-                      "{} would hold {} and has {}; place less there, or raise its '{}'",
-                      spec.name,
-                      format_bytes(bytes),
-                      format_bytes(capacity),
-                      spec.kind == NodeKind::host ? "model.memory" : "capacity"};
+    throw LayoutError(origin, "{} would hold {} and has {}; place less there, or raise its '{}'", spec.name,
+                      format_bytes(bytes), format_bytes(capacity),
+                      spec.kind == NodeKind::host ? "model.memory" : "capacity");
   }
 }
 

@@ -323,11 +323,11 @@ void PacketNetwork::check_deadlock(const VirtualLane& start) const {
     lane = step_of(head).lane;
     if (lane == nullptr || links_.wires[lane->link].drops() || !lane->credits.exhausted(head.bytes)) return;
     if (lane != &start) continue;
-    throw LayoutError{
+    throw LayoutError(
         mode_key(),
         "credit deadlock at {:g} s: {} is one of a ring of {} links, each waiting for room in the "
         "next; give the nodes on it a queue for each destination, or break the ring",
-        links_.events.now().seconds(), links_.graph.name(start.link), passed + 1};
+        links_.events.now().seconds(), links_.graph.name(start.link), passed + 1);
   }
 }
 

@@ -14,12 +14,11 @@ std::optional<ConvEstimate> ConvQuestion::estimate(const DeviceSpec& device, con
 
 ConvEstimate ConvQuestion::required_estimate(const DeviceSpec& device, const ConvShape& shape) const {
   if (const std::optional<ConvEstimate> found = estimate(device, shape)) return *found;
-  throw InputError{{"--algorithm"},
+  throw InputError({"--algorithm"},
                    "{} has no Winograd kernel for {}; those are in {}, for 2-D filters above 1x1 with no "
                    "dilation: forward with a stride of 1 or 2, or the data gradient with a stride of 1",
-                   device.name,
-                   conv_text(shape),
-                   device.convolution.fp16_winograd ? "fp32 and fp16" : "fp32"};
+                   device.name, conv_text(shape),
+                   device.convolution.fp16_winograd ? "fp32 and fp16" : "fp32");
 }
 
 std::vector<std::int64_t> shown_sizes(const ConvShape& shape, const Extent& extent) {

@@ -68,12 +68,11 @@ ServerSpec read_op_server(MapReader& deployment, Context& context) {
   // Only an engine that serves text has a tokeniser.
   if (pass.engine.front_end.token_s > 0 && context.catalog->has("engines", pass.engine.name) &&
       context.catalog->entry("engines", pass.engine.name, {}).body.find("token_overhead") != nullptr) {
-    context.warn(
-        deployment.field("engine").origin(),
-        fmt::format("{}'s host times are those of serving LLMs, and add {} to each request and {} to "
-                    "each batch; {{base: pytorch, fuses: true}} is a fusing engine without them",
-                    pass.engine.name, format_seconds(pass.engine.front_end.request_s),
-                    format_seconds(pass.engine.host.step_s)));
+    context.warn(deployment.field("engine").origin(),
+                 "{}'s host times are those of serving LLMs, and add {} to each request and {} to "
+                 "each batch; {{base: pytorch, fuses: true}} is a fusing engine without them",
+                 pass.engine.name, format_seconds(pass.engine.front_end.request_s),
+                 format_seconds(pass.engine.host.step_s));
   }
   return {std::move(pass)};
 }
@@ -123,9 +122,8 @@ void warn_of_policies(const DeploymentSpec& spec, const Field& admission, Contex
                    "give it a 'capacity'");
     }
     if (kind != "queue_limit" && policy.scope == Scope::replica && spec.routing.kind->holds_requests) {
-      context.warn(
-          admission.origin(),
-          fmt::format("under shared_queue, '{}' stands once for all the replicas together", policy.name));
+      context.warn(admission.origin(), "under shared_queue, '{}' stands once for all the replicas together",
+                   policy.name);
     }
   }
 }

@@ -175,11 +175,9 @@ void CsvReader::check_row() const {
   const std::vector<std::string>& cells = splitter_.cells();
   const std::size_t width = header_.names.size();
   if (cells.size() < width) {
-    throw InputError{{.file = lines_.name(), .line = line_, .key = header_.names[cells.size()]},
-                     "the value is missing; the row {} has {} of the header's {} columns",
-                     in_quotes(record_),
-                     cells.size(),
-                     width};
+    throw InputError({.file = lines_.name(), .line = line_, .key = header_.names[cells.size()]},
+                     "the value is missing; the row {} has {} of the header's {} columns", in_quotes(record_),
+                     cells.size(), width);
   }
   if (filled_width(cells) > width) {
     fail(line_,

@@ -48,8 +48,8 @@ void check_arithmetic(const DeploymentSpec& spec, Precision weights, Context& co
     throw LayoutError{spec.origin, "{} or anything wider; set 'precision' to one of: {}", lacks, join(has)};
   }
   if (element_bytes(*arithmetic) > element_bytes(weights)) {
-    context.warn(spec.origin, fmt::format("{}, so the weights are stored in it and computed in {}", lacks,
-                                          name_of(*arithmetic)));
+    context.warn(spec.origin, "{}, so the weights are stored in it and computed in {}", lacks,
+                 name_of(*arithmetic));
   }
 }
 
@@ -84,12 +84,10 @@ void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
   const Bytes cache = budget.cache + (draft.kv_tokens ? budget.unused : Bytes{});
   if (cache < least_cache(llm)) {
     const Bytes free = std::max(Bytes{}, budget.weights + cache - least_cache(llm));
-    throw LayoutError{spec.origin,
+    throw LayoutError(spec.origin,
                       "the weights need {} a device and {} is free, once the engine has reserved {}; {}",
-                      format_bytes(budget.weights),
-                      format_bytes(free),
-                      format_bytes(budget.reserved),
-                      remedy(llm, spec.device->memory)};
+                      format_bytes(budget.weights), format_bytes(free), format_bytes(budget.reserved),
+                      remedy(llm, spec.device->memory));
   }
   const KvLayout& layout = llm.layout = cache_layout(llm);
   const double token_bytes = layout.block_bytes.value * real(layout.growth()) / real(layout.block_size);
@@ -107,9 +105,8 @@ void size_cache(DeploymentDraft& draft, LlmSpec& llm, Context& context) {
   }
   llm.kv_tokens = layout.tokens_in(llm.kv_blocks);
   if (llm.kv_tokens + 1 < shard.shape.context) {
-    context.warn(spec.origin,
-                 fmt::format("the longest request that fits the KV cache is {}, though the model allows {}",
-                             counted(llm.kv_tokens + 1, "token"), format_count(shard.shape.context)));
+    context.warn(spec.origin, "the longest request that fits the KV cache is {}, though the model allows {}",
+                 counted(llm.kv_tokens + 1, "token"), format_count(shard.shape.context));
   }
 }
 
@@ -125,24 +122,20 @@ void check_pass(const DeploymentSpec& spec, const PassSpec& pass, Context& conte
   if (weights + each > usable) {
     const bool tables_matter =
         spec.placed ? spec.placed->local_shard.value > 0 : model.table_bytes() > weights / 2;
-    throw LayoutError{
+    throw LayoutError(
         spec.origin,
         "the weights need {} and one request's activations {}, and {} is free; {}use a narrower "
         "precision or a larger device",
-        format_bytes(weights),
-        format_bytes(each),
-        format_bytes(usable),
-        tables_matter ? "keep less of the tables in HBM, with memory.embeddings, or " : ""};
+        format_bytes(weights), format_bytes(each), format_bytes(usable),
+        tables_matter ? "keep less of the tables in HBM, with memory.embeddings, or " : "");
   }
   const std::int64_t max_batch = std::get<ServerSpec>(spec.model).max_batch;
   if (const Bytes all = each * real(max_batch); weights + all > usable) {
-    throw LayoutError{spec.origin,
+    throw LayoutError(spec.origin,
                       "a batch of {} needs {} for activations and the weights leave {}; "
                       "batching.max_batch: {} would fit",
-                      max_batch,
-                      format_bytes(all),
-                      format_bytes(usable - weights),
-                      static_cast<std::int64_t>((usable - weights) / each)};
+                      max_batch, format_bytes(all), format_bytes(usable - weights),
+                      static_cast<std::int64_t>((usable - weights) / each));
   }
 }
 
@@ -160,10 +153,10 @@ void warn_of_straddling(const DeploymentSpec& spec, const System& system, Contex
       const auto elsewhere = std::ranges::find_if(
           devices, [&](NodeId device) { return system.copy_of[device] != system.copy_of[devices.front()]; });
       if (elsewhere == devices.end()) continue;
-      context.warn(spec.origin, fmt::format("{} and {} share a replica but lie in different copies, so its "
-                                            "collectives cross the scale-out network",
-                                            system.topology.nodes[devices.front()].name,
-                                            system.topology.nodes[*elsewhere].name));
+      context.warn(spec.origin,
+                   "{} and {} share a replica but lie in different copies, so its "
+                   "collectives cross the scale-out network",
+                   system.topology.nodes[devices.front()].name, system.topology.nodes[*elsewhere].name);
       return;
     }
   }

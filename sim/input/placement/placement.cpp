@@ -42,14 +42,12 @@ void place_in_order(DeploymentDraft& draft, const std::vector<NodeId>& available
   const std::size_t slots = available.size() / draft.devices_each;
   const std::size_t replicas = draft.replicas + spec.spares;
   if (slots < replicas) {
-    throw LayoutError{
+    throw LayoutError(
         spec.origin,
         "replicas: {}{} x {} in `parallel` needs {} and {} free; lower either, or add system.copies",
-        draft.replicas,
-        spec.spares > 0 ? fmt::format(" and spares: {}", spec.spares) : "",
-        draft.devices_each,
-        counted(static_cast<std::int64_t>(replicas * draft.devices_each), "accelerator"),
-        available.size() == 1 ? "1 is" : fmt::format("{} are", available.size())};
+        draft.replicas, spec.spares > 0 ? fmt::format(" and spares: {}", spec.spares) : "",
+        draft.devices_each, counted(static_cast<std::int64_t>(replicas * draft.devices_each), "accelerator"),
+        available.size() == 1 ? "1 is" : fmt::format("{} are", available.size()));
   }
   for (std::size_t replica = 0; replica < replicas; ++replica) {
     const std::size_t slot = draft.spread ? replica * slots / replicas : replica;

@@ -34,6 +34,11 @@ struct Context {
   std::vector<std::string> warnings;
 
   void warn(const Origin& origin, std::string_view problem);
+  template <class First, class... Rest>
+  void warn(const Origin& origin, fmt::format_string<const First&, const Rest&...> problem,
+            const First& first, const Rest&... rest) {
+    warn(origin, fmt::format(problem, first, rest...));
+  }
 
   /// The file that `field` names. The field is rewritten to name it from the scenario's own folder.
   [[nodiscard]] std::filesystem::path locate(const Field& field) const;

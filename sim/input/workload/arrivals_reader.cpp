@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "sim/core/text.hpp"
 
 namespace racksim {
@@ -54,9 +52,8 @@ std::size_t first_row_from(const Trace& trace, double seconds) {
 
 void warn_about(const Trace& trace, const Origin& file, Context& context) {
   if (trace.failed_rows > 0) {
-    context.warn(file, fmt::format("left out {} of the file's {}, for requests that failed",
-                                   format_count(trace.failed_rows),
-                                   counted(trace.failed_rows + std::ssize(trace.rows), "row")));
+    context.warn(file, "left out {} of the file's {}, for requests that failed",
+                 format_count(trace.failed_rows), counted(trace.failed_rows + std::ssize(trace.rows), "row"));
   }
   if (!trace.caveat.empty()) context.warn(file, trace.caveat);
 }
@@ -76,9 +73,8 @@ TraceArrivals read_replay(MapReader& map, Context& context) {
                     format_seconds(trace.seconds_between(0, rows.size() - 1)));
   }
   if (const std::size_t skipped = rows.size() - (replay.last - replay.first); skipped > 0) {
-    context.warn(map.self().origin(), fmt::format("'start' and 'end' leave out {} of the trace's {}",
-                                                  format_count(static_cast<std::int64_t>(skipped)),
-                                                  counted(std::ssize(rows), "row")));
+    context.warn(map.self().origin(), "'start' and 'end' leave out {} of the trace's {}",
+                 format_count(static_cast<std::int64_t>(skipped)), counted(std::ssize(rows), "row"));
   }
   replay.speedup = map.number("speedup");
   if (const double span_s = trace.seconds_between(replay.first, replay.last - 1);
