@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/core/mapped.hpp"
+
 namespace racksim {
 
 LlmReplica::LlmReplica(const ReplicaSpec& spec, const Site& site, const LlmSupplies& supplies,
@@ -10,10 +12,10 @@ LlmReplica::LlmReplica(const ReplicaSpec& spec, const Site& site, const LlmSuppl
     : events_{site.events}, round_robin_{spec.llm()->engine.round_robin_ranks} {
   const LlmSpec& llm = *spec.llm();
   const auto make_batch = [&] {
-    const bool summed = supplies.shortcuts && llm.speculation.tokens == 0;
-    return summed ? make_summed_batch(llm, *supplies.observer)
-                  : make_visited_batch(llm, *supplies.observer, {supplies.acceptance_seeds->bits(), ""},
-                                       supplies.shortcuts);
+    const bool keeps_sums = supplies.shortcuts && llm.speculation.tokens == 0;
+    return keeps_sums ? make_summed_batch(llm, *supplies.observer)
+                      : make_visited_batch(llm, *supplies.observer, {supplies.acceptance_seeds->bits(), ""},
+                                           supplies.shortcuts);
   };
   const auto store_at = [&](NodeId node) -> OffloadStore& {
     return supplies.stores->try_emplace(node, llm.offload->capacity).first->second;
@@ -24,11 +26,10 @@ LlmReplica::LlmReplica(const ReplicaSpec& spec, const Site& site, const LlmSuppl
                   .mover = supplies.mover,
                   .interrupt = [this, first = lanes_.size()] { group_of(first).interrupt(); }};
     if (llm.offload) {
-      std::vector<NodeId> nearest;
-      nearest.reserve(lane.devices.size());
-      for (const NodeId device : lane.devices)
-        nearest.push_back(memory_node(*site.fabric, device, llm.offload->tier).value());
-      lane.store.emplace(std::move(nearest), store_at);
+      const auto nearest = [&](NodeId device) {
+        return memory_node(*site.fabric, device, llm.offload->tier).value();
+      };
+      lane.store.emplace(mapped(lane.devices, nearest), store_at);
     }
     lanes_.emplace_back(spec, lane, make_batch(), owner, *supplies.observer);
   }
@@ -70,16 +71,10 @@ void LlmReplica::set_evacuating(bool evacuating) {
 
 bool LlmReplica::lends_cache() const { return std::ranges::any_of(lanes_, &ContinuousBatcher::lends_cache); }
 
-std::int64_t LlmReplica::running() const {
-  std::int64_t requests = 0;
-  for (const ContinuousBatcher& batcher : lanes_) requests += batcher.running();
-  return requests;
-}
+std::int64_t LlmReplica::running() const { return summed(lanes_, &ContinuousBatcher::running); }
 
 std::int64_t LlmReplica::overtaken_by(const Request& request) const {
-  std::int64_t requests = 0;
-  for (const ContinuousBatcher& batcher : lanes_) requests += batcher.lane().waiting.overtaken_by(request);
-  return requests;
+  return summed(lanes_, [&](const auto& batcher) { return batcher.lane().waiting.overtaken_by(request); });
 }
 
 std::int64_t LlmReplica::vacancy(std::int64_t outstanding) const {
@@ -95,11 +90,7 @@ Duration LlmReplica::busy_time() const {
   return Duration::from_ticks(ticks);
 }
 
-double LlmReplica::kv_share() const {
-  double sum = 0;
-  for (const auto& group : groups_) sum += group->kv_share();
-  return sum / real(groups_.size());
-}
+double LlmReplica::kv_share() const { return summed(groups_, &Lockstep::kv_share) / real(groups_.size()); }
 
 ReplicaUsage LlmReplica::read_usage() {
   ReplicaUsage usage;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
+
+#include "sim/core/mapped.hpp"
 
 namespace racksim {
 namespace {
@@ -36,6 +39,10 @@ Tensors tensors_of(const Op& op) {
 
 double parameters_of(const Op& op) {
   return tensors_of(op).parameters * (op.repeats_share_weights ? 1 : op.repeat);
+}
+
+auto tables_of(const std::vector<Op>& ops) {
+  return std::views::filter(ops, [](const Op& op) { return std::holds_alternative<EmbeddingOp>(op.kind); });
 }
 
 double request_flops(const Op& op, std::int64_t tokens) {
@@ -81,25 +88,16 @@ OpWork OpModel::work(const Op& op, PassShape pass) const {
           weight * (table != nullptr ? total(table->lookups, pass) * table->width : sizes.parameters)};
 }
 
-double OpModel::parameters() const {
-  double sum = 0;
-  for (const Op& op : ops) sum += parameters_of(op);
-  return sum;
-}
+double OpModel::parameters() const { return summed(ops, parameters_of); }
 
 Bytes OpModel::weight_bytes() const {
-  Bytes sum;
-  for (const Op& op : ops) sum += Bytes{parameters_of(op) * element_bytes(precision_of(op))};
-  return sum;
+  return summed(ops,
+                [&](const Op& op) { return Bytes{parameters_of(op) * element_bytes(precision_of(op))}; });
 }
 
 Bytes OpModel::table_bytes() const {
-  Bytes sum;
-  for (const Op& op : ops) {
-    if (std::holds_alternative<EmbeddingOp>(op.kind))
-      sum += Bytes{parameters_of(op) * element_bytes(precision)};
-  }
-  return sum;
+  return summed(tables_of(ops),
+                [&](const Op& op) { return Bytes{parameters_of(op) * element_bytes(precision)}; });
 }
 
 Bytes OpModel::activation_bytes(PassShape pass) const {
@@ -112,11 +110,7 @@ Bytes OpModel::activation_bytes(PassShape pass) const {
 }
 
 Bytes OpModel::looked_up(PassShape pass) const {
-  Bytes sum;
-  for (const Op& op : ops) {
-    if (std::holds_alternative<EmbeddingOp>(op.kind)) sum += work(op, pass).weights * op.repeat;
-  }
-  return sum;
+  return summed(tables_of(ops), [&](const Op& op) { return work(op, pass).weights * op.repeat; });
 }
 
 Bytes OpModel::input_bytes(PassShape pass) const {

@@ -1,9 +1,9 @@
-#include <algorithm>
 #include <functional>
 
 #include <fmt/core.h>
 
 #include "models/neural/kinds/kinds.hpp"
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 
 namespace racksim {
@@ -21,9 +21,7 @@ std::vector<std::int64_t> degrees_that(std::int64_t most, const std::function<bo
 }
 
 std::string listed(const std::vector<std::int64_t>& degrees) {
-  std::vector<std::string> words(degrees.size());
-  std::ranges::transform(degrees, words.begin(), [](std::int64_t each) { return std::to_string(each); });
-  return join(words);
+  return join(mapped(degrees, [](std::int64_t each) { return std::to_string(each); }));
 }
 
 kinds::Problem tensor_problem(const LlmShape& shape, std::int64_t tensor) {

@@ -14,4 +14,11 @@ auto mapped(auto&& items, const auto& make) {
   return made;
 }
 
+/// The sum of `value(item)`, added in order. `value` may be a member.
+auto summed(auto&& items, const auto& value) {
+  std::decay_t<decltype(std::invoke(value, *std::begin(items)))> sum{};
+  for (auto&& item : items) sum += std::invoke(value, item);
+  return sum;
+}
+
 }  // namespace racksim

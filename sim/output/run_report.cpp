@@ -149,9 +149,8 @@ std::string traffic_of(const RunResult& result) {
 }
 
 std::string busiest(std::string_view title, const std::vector<BusyPart>& parts) {
-  std::vector<GridRow> rows;
-  rows.reserve(parts.size());
-  for (const BusyPart& part : parts) rows.push_back({part.name, share_cell(part.utilisation)});
+  const auto rows =
+      mapped(parts, [](auto& part) { return GridRow{part.name, share_cell(part.utilisation)}; });
   return rows.empty() ? "" : fmt::format("\n{}\n{}", title, render_grid(rows, 1));
 }
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/units.hpp"
 
 namespace racksim {
@@ -17,9 +18,7 @@ constexpr std::array<double, 2 * fewest_batches - 1> student_t_table{
     12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228, 2.201, 2.179, 2.160, 2.145, 2.131};
 
 double total(const std::vector<BatchTally>& batches, std::uint64_t BatchTally::* field) {
-  std::uint64_t sum = 0;
-  for (const BatchTally& batch : batches) sum += batch.*field;
-  return real(sum);
+  return real(summed(batches, field));
 }
 
 /// The number of batches, with a short last one counting for less than a whole.

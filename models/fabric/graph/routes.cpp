@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sim/core/error.hpp"
+#include "sim/core/mapped.hpp"
 
 namespace racksim {
 
@@ -73,9 +74,7 @@ RouteId RouteFinder::find_hashed(NodeId from, NodeId to, FlowKey key) {
 }
 
 RouteId RouteFinder::route_of_hops(NodeId from, NodeId to) {
-  std::vector<LinkId> links(hops_.size());
-  std::ranges::transform(hops_, links.begin(), &Hop::link);
-  const auto [entry, added] = route_of_links_.try_emplace(std::move(links));
+  const auto [entry, added] = route_of_links_.try_emplace(mapped(hops_, &Hop::link));
   if (added) entry->second = add_route(from, to);
   return entry->second;
 }

@@ -6,6 +6,7 @@
 #include "models/fabric/sharing/queueing_crowd.hpp"
 #include "models/fabric/sharing/queueing_warnings.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/mapped.hpp"
 
 namespace racksim {
 namespace {
@@ -170,12 +171,10 @@ bool Transfers::waits_for_path(TransferId transfer) const {
 }
 
 std::vector<LinkCounters> Transfers::counters() const {
-  std::vector<LinkCounters> counters;
-  counters.reserve(links_.graph.links().size());
-  for (const Queueing::Totals& met : queueing_.totals())
-    counters.push_back(
-        {.queued_s = met.queued_s, .stalled_s = met.stalled_s, .marks = met.marks, .retransmits = met.drops});
-  return counters;
+  return mapped(queueing_.totals(), [](const Queueing::Totals& met) {
+    return LinkCounters{
+        .queued_s = met.queued_s, .stalled_s = met.stalled_s, .marks = met.marks, .retransmits = met.drops};
+  });
 }
 
 std::vector<std::string> Transfers::warnings(const std::vector<LinkCounters>& totals) const {

@@ -24,7 +24,7 @@ class RequestTimes {
     return age;
   }
 
-  [[nodiscard]] std::int64_t size() const { return static_cast<std::int64_t>(times_.size()); }
+  [[nodiscard]] std::int64_t size() const { return std::ssize(times_); }
 
  private:
   using Key = std::tuple<std::int64_t, std::uint32_t, std::int64_t>;

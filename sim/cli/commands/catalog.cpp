@@ -57,9 +57,7 @@ std::string kind_named(const Catalog& catalog, const std::string& word) {
 
 std::vector<CatalogEntry> entries_of(const Catalog& catalog, const std::string& kind) {
   if (kind == "policies") return policies();
-  std::vector<CatalogEntry> entries;
-  for (const std::string& name : catalog.names(kind)) entries.push_back(catalog.entry(kind, name, here()));
-  return entries;
+  return mapped(catalog.names(kind), [&](const auto& name) { return catalog.entry(kind, name, here()); });
 }
 
 CatalogEntry entry_named(const Catalog& catalog, const std::string& kind, const std::string& name) {

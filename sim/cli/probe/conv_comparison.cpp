@@ -177,11 +177,10 @@ std::string total_table(const std::vector<DeviceColumn>& columns) {
 
 ProbeAnswer compare_convolutions(const ConvQuestion& question) {
   const auto columns = mapped(question.devices, [&](const auto& each) { return column_of(question, each); });
-  std::int64_t calls = 0;
-  for (const ConvCalls& layer : question.layers) calls += layer.calls;
-  ProbeAnswer answer{fmt::format("{} of {}", counted(calls, "call"),
-                                 counted(static_cast<std::int64_t>(question.layers.size()), "convolution")),
-                     columns.front().total.total(), columns.front().total.bound()};
+  const std::int64_t calls = summed(question.layers, &ConvCalls::calls);
+  ProbeAnswer answer{
+      fmt::format("{} of {}", counted(calls, "call"), counted(std::ssize(question.layers), "convolution")),
+      columns.front().total.total(), columns.front().total.bound()};
   answer.tables = fmt::format("{}\n{}", layer_table(question.layers, columns), total_table(columns));
   answer.add_json = [layers = question.layers, columns](Json& json) { add_json(layers, columns, json); };
   return answer;

@@ -57,9 +57,7 @@ Precision checked_arithmetic(const DeviceSpec& device, Precision stored, std::ve
   const std::optional<Precision> arithmetic = device.arithmetic_for(stored);
   const std::string lacks = fmt::format("{} cannot multiply {}", device.name, name_of(stored));
   if (!arithmetic) {
-    std::vector<std::string> has;
-    has.reserve(device.peak.size());
-    for (const auto& [precision, rate] : device.peak) has.emplace_back(name_of(precision));
+    const auto has = mapped(device.peak, [](const auto& each) { return std::string{name_of(each.first)}; });
     throw InputError{{"--dtype"}, "{} or anything wider; it has: {}", lacks, join(has)};
   }
   if (element_bytes(*arithmetic) > element_bytes(stored)) {

@@ -33,10 +33,7 @@ ProbeMap<double> total_peaks(const Arguments& arguments, ProbedSystem& probed) {
       for (const auto& [precision, rate] : device.peak) totals[precision] += rate;
     }
   }
-  ProbeMap<double> peaks;
-  peaks.reserve(totals.size());
-  for (const auto& [precision, rate] : totals) peaks.emplace_back(name_of(precision), rate.value);
-  return peaks;
+  return mapped(totals, [](const auto& each) { return std::pair{name_of(each.first), each.second.value}; });
 }
 
 /// What the ends of a tier's links can send at once; switches only pass it on.
@@ -70,10 +67,8 @@ ProbeFigure bandwidth_figure(std::string_view field, std::string_view label, Ban
 template <class Value>
 ProbeFigure map_figure(std::string_view field, std::string_view label, const ProbeMap<Value>& map,
                        std::string (*format)(Value)) {
-  std::vector<std::string> entries;
-  entries.reserve(map.size());
-  for (const auto& [name, value] : map) entries.push_back(fmt::format("{} in {}", format(value), name));
-  return {field, map, label, join(entries, "\n")};
+  const auto row = [&](const auto& each) { return fmt::format("{} in {}", format(each.second), each.first); };
+  return {field, map, label, join(mapped(map, row), "\n")};
 }
 
 std::vector<ProbeFigure> target_figures(const Arguments& arguments, const ProbeMap<double>& peaks,

@@ -100,10 +100,8 @@ std::string report_of(const ProbeAnswer& answer) {
 
 ExitStatus probe(const Arguments& arguments) {
   const std::vector<ProbeKind> kinds = probe_kinds();
-  std::vector<std::string_view> names(kinds.size());
-  std::ranges::transform(kinds, names.begin(), &ProbeKind::name);
   Node name = Node::scalar(arguments.operands.front(), {"racksim probe"});
-  const ProbeKind& kind = kinds[choose(Field{&name}, names, "kind")];
+  const ProbeKind& kind = kinds[choose(Field{&name}, mapped(kinds, &ProbeKind::name), "kind")];
   check_options(kind, arguments);
   const ProbeAnswer answer = kind.answer(arguments);
   print_warnings(arguments, answer.warnings);

@@ -1,14 +1,13 @@
 #include "sim/run/tables/host_series.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace racksim {
 
 std::vector<HostSeries::Reading> HostSeries::read() const {
-  std::vector<Reading> readings;
-  readings.reserve(rack_->hosts.size());
-  for (const auto& [node, cpu] : rack_->hosts) readings.push_back({cpu.busy_seconds(), cpu.waiting()});
-  return readings;
+  return mapped(rack_->hosts | std::views::values,
+                [](const HostCpu& cpu) { return Reading{cpu.busy_seconds(), cpu.waiting()}; });
 }
 
 Table HostSeries::table() && {

@@ -115,8 +115,7 @@ std::string size_report(const Study& study) {
   }
   text += section("The best on each system that has one", study, bests);
 
-  std::int64_t runs = 0;
-  for (const Evaluation& evaluation : study.evaluations) runs += runs_of(evaluation);
+  const std::int64_t runs = summed(study.evaluations, runs_of);
   text += fmt::format("\nSearched for '{}', in {} of {}\n", study.options.deployment, counted(runs, "run"),
                       counted(std::ssize(study.evaluations), "layout"));
   for (const SystemSearched& system : study.systems) text += scope(system);

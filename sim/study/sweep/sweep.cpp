@@ -39,8 +39,7 @@ SweepHeader plan_sweep(const ScenarioFile& file, std::string version, Shard shar
   SweepHeader header{std::move(version), empty_hash, sweep.size(), shard, {}, file.seed(), file.resolved()};
   for (const std::uint64_t hash : hashes)
     header.fingerprint = stable_hash(std::to_string(hash), header.fingerprint);
-  header.axes.reserve(sweep.axes.size());
-  for (const std::vector<Change>& axis : sweep.axes) header.axes.push_back(axis.front().path);
+  header.axes = mapped(sweep.axes, [](const std::vector<Change>& axis) { return axis.front().path; });
   return header;
 }
 
