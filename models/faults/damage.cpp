@@ -7,6 +7,11 @@
 
 namespace racksim {
 
+std::vector<NodeId> switches_and_pools(std::vector<NodeId> nodes, const Topology& topology) {
+  std::erase_if(nodes, [&](NodeId node) { return topology.nodes[node].device || topology.nodes[node].host; });
+  return nodes;
+}
+
 std::vector<LinkChange> changes_around(const Topology& topology, std::span<const NodeId> nodes,
                                        double factor) {
   std::vector<LinkChange> changes;

@@ -21,6 +21,8 @@ struct LinkChange {
   std::optional<Bandwidth> bandwidth;
 };
 
+std::vector<NodeId> switches_and_pools(std::vector<NodeId> nodes, const Topology& topology);
+
 /// All the links of these nodes, each once, with the factor.
 std::vector<LinkChange> changes_around(const Topology& topology, std::span<const NodeId> nodes,
                                        double factor);

@@ -10,11 +10,6 @@
 namespace racksim {
 namespace {
 
-std::vector<NodeId> switches_and_pools(std::vector<NodeId> nodes, const Topology& topology) {
-  std::erase_if(nodes, [&](NodeId node) { return topology.nodes[node].device || topology.nodes[node].host; });
-  return nodes;
-}
-
 class RollingDrain final : public FaultEffect {
  public:
   RollingDrain(const FaultSpec& fault, const FaultParts& parts, const RollSpec& roll)

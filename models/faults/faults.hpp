@@ -18,7 +18,6 @@ class Faults {
   Faults(const std::vector<FaultSpec>& specs, const FaultParts& parts);
   Faults(const Faults&) = delete;
   Faults& operator=(const Faults&) = delete;
-  ~Faults() = default;
 
   [[nodiscard]] const FaultLog& log() const { return log_; }
   [[nodiscard]] bool has_occurred(const FaultSpec& fault) const;

@@ -3,6 +3,7 @@
 
 #include "models/faults/effects.hpp"
 #include "models/faults/replica_loss.hpp"
+#include "models/serving/fleet_outages.hpp"
 #include "sim/core/event_queue.hpp"
 
 namespace racksim {
@@ -51,13 +52,24 @@ class JitteryHost {
 MakeFaultEffect node_down_effect() {
   return [](const FaultSpec& fault, const FaultParts& parts) {
     expect_losses(fault, parts);
-    const auto lose = [&fault, &parts](const Occurrence& by) {
-      for (const NodeId node : by.nodes) lose_replicas_on(node, fault, parts);
+    const Outage outage{lasts_for_good(fault)};
+    // Replicas go before their links do, and return after them. Occurrences may overlap on one node.
+    const auto lose = [outage, &parts](const Occurrence& by) {
+      constexpr Ending ending{Outcome::failed, "node_down"};
+      for (const NodeId node : by.nodes) {
+        const std::vector<ReplicaRef> lost = replicas_on({&node, 1}, parts);
+        for (const auto& [fleet, replica] : lost) fleet->begin_outage(replica, outage);
+        for (const auto& [fleet, replica] : lost) fleet->lose(replica, ending);
+        for (FleetOutages* fleet : *parts.fleets) fleet->lose_store(node, ending);
+      }
       parts.damage->take_down_links(by);
     };
-    return effect_of(lose, [&fault, &parts](const Occurrence& by) {
+    return effect_of(lose, [outage, &parts](const Occurrence& by) {
       parts.damage->undo(by);
-      for (const NodeId node : by.nodes) restore_replicas_on(node, fault, parts);
+      for (const NodeId node : by.nodes) {
+        for (const auto& [fleet, replica] : replicas_on({&node, 1}, parts))
+          fleet->end_outage(replica, outage);
+      }
     });
   };
 }

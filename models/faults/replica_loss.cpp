@@ -36,17 +36,4 @@ void expect_migrations(const FaultSpec& fault, const FaultParts& parts) {
     fleet->require_migration(replica, fault.origin);
 }
 
-void lose_replicas_on(NodeId node, const FaultSpec& fault, const FaultParts& parts) {
-  constexpr Ending ending{Outcome::failed, "node_down"};
-  const std::vector<ReplicaRef> lost = replicas_on({&node, 1}, parts);
-  for (const auto& [fleet, replica] : lost) fleet->begin_outage(replica, {lasts_for_good(fault)});
-  for (const auto& [fleet, replica] : lost) fleet->lose(replica, ending);
-  for (FleetOutages* fleet : *parts.fleets) fleet->lose_store(node, ending);
-}
-
-void restore_replicas_on(NodeId node, const FaultSpec& fault, const FaultParts& parts) {
-  for (const auto& [fleet, replica] : replicas_on({&node, 1}, parts))
-    fleet->end_outage(replica, {lasts_for_good(fault)});
-}
-
 }  // namespace racksim

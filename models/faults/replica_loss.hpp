@@ -25,10 +25,5 @@ bool lasts_for_good(const FaultSpec& fault);
 void expect_losses(const FaultSpec& fault, const FaultParts& parts);
 /// Likewise, if it may move requests. Throws a LayoutError if their caches have no path.
 void expect_migrations(const FaultSpec& fault, const FaultParts& parts);
-/// Called as each occurrence of `node_down` begins, before the node's links go down, for a node of any kind.
-/// Occurrences of different faults may overlap on one node.
-void lose_replicas_on(NodeId node, const FaultSpec& fault, const FaultParts& parts);
-/// Called as each of those occurrences ends, after the links are back.
-void restore_replicas_on(NodeId node, const FaultSpec& fault, const FaultParts& parts);
 
 }  // namespace racksim

@@ -60,6 +60,6 @@ Command schema_command();
 /// Runs the command that `words` name, and turns any failure into a message and an exit status.
 ExitStatus run_command_line(const std::vector<std::string>& words);
 
-std::string_view program_version();
+std::string program_version();
 
 }  // namespace racksim::cli

@@ -191,6 +191,6 @@ ExitStatus run_command_line(const std::vector<std::string>& words) {
   }
 }
 
-std::string_view program_version() { return RACKSIM_VERSION; }
+std::string program_version() { return RACKSIM_VERSION; }
 
 }  // namespace racksim::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,10 @@ double option_number(const Arguments& arguments, std::string_view name, Dimensio
                      const Bounds& bounds);
 std::size_t option_choice(const Arguments& arguments, std::string_view name,
                           const std::vector<std::string_view>& choices);
+template <class Enum>
+Enum option_enum(const Arguments& arguments, std::string_view name, std::span<const std::string_view> names) {
+  return static_cast<Enum>(option_choice(arguments, name, {names.begin(), names.end()}));
+}
 /// A quantity, or a plain number of bytes.
 Bytes option_bytes(const Arguments& arguments, std::string_view name);
 

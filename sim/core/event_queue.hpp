@@ -29,7 +29,6 @@ class Timer {
   explicit Timer(std::function<void()> action) : action_{std::move(action)} {}
   Timer(const Timer&) = delete;
   Timer& operator=(const Timer&) = delete;
-  ~Timer() = default;
 
   [[nodiscard]] bool pending() const { return slot_ != idle; }
 

@@ -18,7 +18,6 @@ class TimedPool {
   explicit TimedPool(std::function<void(std::uint32_t)> on_timer) : on_timer_{std::move(on_timer)} {}
   TimedPool(const TimedPool&) = delete;
   TimedPool& operator=(const TimedPool&) = delete;
-  ~TimedPool() = default;
 
   /// The slot of a free item, as its last user left it.
   std::uint32_t take() {

@@ -16,10 +16,7 @@ FabricOptions fabric_options(const Scenario& scenario, bool shortcuts) {
     for (const LinkSpan& span : fault.links)
       distinct.insert({scenario.topology.links[span.link].a, scenario.topology.links[span.link].b});
     // What happens to an accelerator or a host happens alike to its links to all of a set of twins.
-    std::vector<NodeId> passive = fault.nodes;
-    std::erase_if(passive, [&](NodeId node) {
-      return scenario.topology.nodes[node].device || scenario.topology.nodes[node].host;
-    });
+    const std::vector<NodeId> passive = switches_and_pools(fault.nodes, scenario.topology);
     for (const LinkChange& change : changes_around(scenario.topology, passive, 1)) {
       const LinkSpec& link = scenario.topology.links[change.span.link];
       distinct.insert({link.a, link.b});

@@ -18,9 +18,8 @@ ExitStatus show_capacity(const Arguments& arguments) {
   print_warnings(arguments, study.warnings);
   const std::string json = capacity_json(study);
   if (output)
-    write_result_file(
-        *output,
-        {std::string{program_version()}, file.seed(), file.resolved(), json, {capacity_table(study)}});
+    write_result_file(*output,
+                      {program_version(), file.seed(), file.resolved(), json, {capacity_table(study)}});
   print(arguments.has("json") ? json : capacity_report(study));
   return ExitStatus::done;
 }

@@ -37,8 +37,7 @@ ResultFile result_file(const std::vector<Candidate>& candidates, const std::stri
   }
   std::vector<Table> tables{points_table(points)};
   if (study) std::ranges::move(range_tables(*study), std::back_inserter(tables));
-  return {std::string{program_version()}, candidates.front().scenario.seed, scenarios, json,
-          std::move(tables)};
+  return {program_version(), candidates.front().scenario.seed, scenarios, json, std::move(tables)};
 }
 
 std::string report(const std::vector<Candidate>& candidates, const compare::PairedStudy& paired,

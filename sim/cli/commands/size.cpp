@@ -100,8 +100,7 @@ ExitStatus size(const Arguments& arguments) {
   }
   if (output) {
     write_result_file(
-        *output,
-        {std::string{program_version()}, file.seed(), file.resolved(), json, {sizing::layouts_table(study)}});
+        *output, {program_version(), file.seed(), file.resolved(), json, {sizing::layouts_table(study)}});
   }
   print(arguments.has("json") ? json : report);
   return slo_status(arguments, !study.winner);

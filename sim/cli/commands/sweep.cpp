@@ -67,7 +67,7 @@ ExitStatus print_plan(const Arguments& arguments, const ScenarioFile& file, cons
     if (arguments.has(option)) throw InputError{{"--plan"}, "runs nothing; leave out --{}", option};
   }
   Json json = json_document("sweep_plan");
-  json["points"] = sweep::plan_sweep(file, std::string{program_version()}, {}, reading).points;
+  json["points"] = sweep::plan_sweep(file, program_version(), {}, reading).points;
   for (const std::filesystem::path& each : file.files())
     json["files"].push_back(std::filesystem::absolute(each).string());
   print(json_text(json));
@@ -92,8 +92,7 @@ ExitStatus run_sweep(const Arguments& arguments) {
   if (arguments.has("requests") && !output)
     throw InputError{{"--requests"}, "adds a table to the result file; name one with -o"};
 
-  sweep::SweepHeader header =
-      sweep::plan_sweep(file, std::string{program_version()}, chosen_shard(arguments), reading);
+  sweep::SweepHeader header = sweep::plan_sweep(file, program_version(), chosen_shard(arguments), reading);
   header.requests = arguments.has("requests");
   Journal journal = open_journal(arguments, output, std::move(header));
   complete_sweep(journal, file, experiment_of(arguments));

@@ -19,8 +19,7 @@ CollectiveOptions read_options(const Arguments& arguments, const CollectiveTask&
     options.skew = option_number(arguments, "skew", Dimension::number, one_to(real(task.ranks.size())));
   }
   if (arguments.has("algorithm")) {
-    options.algorithm = static_cast<CollectiveAlgorithm>(option_choice(
-        arguments, "algorithm", {collective_algorithm_names.begin(), collective_algorithm_names.end()}));
+    options.algorithm = option_enum<CollectiveAlgorithm>(arguments, "algorithm", collective_algorithm_names);
     if (const auto why = obstacle(*options.algorithm, task)) throw InputError{{"--algorithm"}, *why};
   }
   return options;
@@ -43,14 +42,13 @@ std::vector<ProbeFigure> method_figures(const std::optional<CollectiveMethod>& m
                       collective_protocol_names.at(static_cast<std::size_t>(method->protocol)))};
 }
 
-ProbeAnswer time_collective(const Arguments& arguments, std::size_t op, const EngineSpec* engine) {
+ProbeAnswer time_collective(const Arguments& arguments, CollectiveOp op, const EngineSpec* engine) {
   const double ranks = option_number(arguments, "ranks", Dimension::count, one_to(100'000));
   const Bytes bytes = option_bytes(arguments, "bytes");
   const ProbedSystem probed = open_system(arguments, static_cast<std::size_t>(ranks));
   const Topology& topology = probed.system.topology;
 
-  CollectiveTask task{static_cast<CollectiveOp>(op),
-                      std::span{probed.accelerators}.first(static_cast<std::size_t>(ranks))};
+  CollectiveTask task{op, std::span{probed.accelerators}.first(static_cast<std::size_t>(ranks))};
   task.domains = ScaleUpWiring{topology}.domains(task.ranks);
   CollectiveOptions options = read_options(arguments, task);
   if (engine != nullptr) options.own = &engine->own_collectives;
@@ -73,21 +71,19 @@ ProbeAnswer time_collective(const Arguments& arguments, std::size_t op, const En
        seconds_figure("transfer_s", "moving bytes", time.burst_s),
        rate_figure("algorithm_bytes_per_s", "algorithm bandwidth", bytes, time_s),
        rate_figure("bus_bytes_per_s", "bus bandwidth", bytes * bus_factor(task.op, ranks), time_s)});
-  return {fmt::format("{} of {} on {} of {}", collective_op_names.at(op), format_bytes(bytes),
-                      counted(std::ssize(task.ranks), "rank"), probed.system.name),
+  return {fmt::format("{} of {} on {} of {}", collective_op_names.at(static_cast<std::size_t>(op)),
+                      format_bytes(bytes), counted(std::ssize(task.ranks), "rank"), probed.system.name),
           time_s, fabric_bound(time.latency_s, time.burst_s), figures, probed.warnings};
 }
 
 ProbeAnswer answer_collective(const Arguments& arguments) {
-  return time_collective(
-      arguments, option_choice(arguments, "op", {collective_op_names.begin(), collective_op_names.end()}),
-      nullptr);
+  return time_collective(arguments, option_enum<CollectiveOp>(arguments, "op", collective_op_names), nullptr);
 }
 
 ProbeAnswer answer_all_reduce(const Arguments& arguments) {
   Node name = Node::scalar(option_text(arguments, "engine"), {"--engine"});
   const EngineSpec engine = read_engine({&name}, open_catalog(arguments));
-  return time_collective(arguments, static_cast<std::size_t>(CollectiveOp::all_reduce), &engine);
+  return time_collective(arguments, CollectiveOp::all_reduce, &engine);
 }
 
 }  // namespace

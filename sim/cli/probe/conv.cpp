@@ -23,12 +23,6 @@ constexpr std::array shape_options =
                            {"transposed", "", "A transposed convolution, whose stride enlarges the input."},
                            {"output-pad", "N", "What a transposed convolution adds to its output."}});
 
-template <class Enum, std::size_t Count>
-Enum option_enum(const Arguments& arguments, std::string_view name,
-                 const std::array<std::string_view, Count>& names) {
-  return static_cast<Enum>(option_choice(arguments, name, {names.begin(), names.end()}));
-}
-
 std::vector<std::int64_t> option_sizes(const Arguments& arguments, std::string_view name, double least) {
   const std::string text = option_text(arguments, name);
   std::vector<std::int64_t> sizes;

@@ -28,8 +28,7 @@ ProbeAnswer answer_exchange(const Arguments& arguments) {
   const double count = option_number(arguments, "ranks", Dimension::count, {2, true, 100'000});
   const double tokens = option_number(arguments, "tokens", Dimension::count, one_to(1e9));
   const ExchangeLoad load{tokens, tokens, option_number(arguments, "hidden", Dimension::count, one_to(1e8)),
-                          static_cast<Precision>(option_choice(
-                              arguments, "dtype", {precision_names.begin(), precision_names.end()}))};
+                          option_enum<Precision>(arguments, "dtype", precision_names)};
   const ExpertRouting routing = read_expert_routing(arguments, count);
   if (library.copies == TokenCopies::all && (arguments.has("skew") || arguments.has("routing")))
     throw InputError{{"--library"},
