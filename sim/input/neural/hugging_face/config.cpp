@@ -1,12 +1,12 @@
 #include "sim/input/neural/hugging_face/config.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include "sim/input/neural/hugging_face/json_keys.hpp"
 #include "sim/input/neural/hugging_face/stored_formats.hpp"
-#include "sim/input/neural/hugging_face/vision.hpp"
 #include "sim/input/neural/shape_reader.hpp"
 #include "sim/input/yaml/merge.hpp"
 
@@ -44,6 +44,28 @@ std::vector<Field> quantiser_configs(const Field& text, const Field& root, Node&
   if (side_file.is_map())
     configs.push_back(value_at({&side_file}, "quantization").value_or(Field{&side_file}));
   return configs;
+}
+
+/// An estimate for any vision transformer: its blocks, and a two-layer projector from merged patches to the
+/// text model's `hidden`. Nothing if the config leaves its depth or width to defaults.
+std::optional<double> vision_parameters(const Field& vision, double hidden) {
+  const auto size = [&](std::initializer_list<std::string_view> names, double usual) {
+    const std::optional<Field> found = first_of(vision, names);
+    return found ? found->number(Dimension::number, {0, false, 1e5}) : usual;
+  };
+  const double layers = size({"num_hidden_layers", "vt_num_hidden_layers", "depth", "layers"}, 0);
+  const double width = size({"hidden_size", "vt_hidden_size", "width"}, 0);
+  if (layers == 0 || width == 0) return std::nullopt;
+  const std::string type = word_at(vision, "model_type");
+  const double matrices = type == "pixtral" || type == "gemma4_vision" ? 3 : 2;
+  const double ffn = size({"intermediate_size", "vt_intermediate_size"}, width * size({"mlp_ratio"}, 4));
+  const double blocks = layers * width * (4 * size({"qkv_hidden_size"}, width) + matrices * ffn);
+
+  double merged =
+      width * std::pow(size({"spatial_merge_size", "img_token_compression_config.spatial_merge_size"}, 1), 2);
+  for (const Field& side : items_at(vision, "merge_kernel_size")) merged *= real(whole_number(side));
+  const double projectors = 1 + real(std::ssize(items_at(vision, "deepstack_visual_indexes")));
+  return std::round(blocks + projectors * merged * (merged + hidden));
 }
 
 std::string add_vision(const Field& root, const LlmShape& shape, Node& keys) {
