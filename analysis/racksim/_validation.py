@@ -62,15 +62,7 @@ def _records(row: Json) -> Iterator[tuple[object, ...]]:
     if "error" in row:
         yield *origin, "", None, None, None, None, "", row["error"]
         return
+    unmodelled = " ".join(row["unmodelled"])
     for metric, predicted in row["predicted"].items():
         low, high = row["band90"][metric] or (None, None)
-        yield (
-            *origin,
-            metric,
-            predicted,
-            low,
-            high,
-            row["measured"].get(metric),
-            " ".join(row["unmodelled"]),
-            "",
-        )
+        yield *origin, metric, predicted, low, high, row["measured"].get(metric), unmodelled, ""

@@ -7,10 +7,12 @@ from functools import partial
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
 
 from racksim.plot._palette import INK
 
@@ -71,6 +73,12 @@ def draw_limits(ax: Axes, limits: dict[str, float], scale: float) -> Legend:
             (ax.axhline(seconds * scale, color=INK, linestyle=pattern, linewidth=1.2, label="SLO"), text)
         )
     return legend
+
+
+def mark_along_top(ax: Axes, xs: ArrayLike, colour: str, label: str) -> Line2D:
+    """A cross for each point that has no height."""
+    top = ax.get_xaxis_transform()
+    return ax.plot(xs, np.ones(np.size(xs)), "x", color=colour, transform=top, clip_on=False, label=label)[0]
 
 
 def add_legend(ax: Axes, entries: Legend) -> None:

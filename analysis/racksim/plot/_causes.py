@@ -12,7 +12,7 @@ from racksim import _cells
 from racksim._result import Result
 from racksim._summary import Json
 from racksim.plot import _canvas, _notes, _palette, _select, _sweep, _units
-from racksim.plot._select import Names, PlotError, Results
+from racksim.plot._select import Names, Results
 from racksim.plot._sweep import Where
 
 _MOST_BARS = 60
@@ -65,11 +65,7 @@ def tail_by_cause(
                 bars.append(_Bar(f"{title}, median", _median_causes(result, name), "no request"))
                 title += ", slowest 1%"
             bars.append(_bar(title, runs, name, metric))
-    if len(bars) > _MOST_BARS:
-        raise PlotError(
-            f"{len(bars)} bars are more than the {_MOST_BARS} that can be read; "
-            "choose some with workload=, or with where={PARAMETER: VALUE}"
-        )
+    _select.check_count(len(bars), _MOST_BARS, "bars", "read")
 
     labels = [bar.label for bar in bars]
     ax = _canvas.axes_for(ax, max(3.6, _canvas.rows_height(labels)))

@@ -12,18 +12,9 @@ from matplotlib.transforms import ScaledTranslation
 from racksim import _cells
 from racksim._result import Result
 from racksim._summary import Json, band_of
-from racksim.plot import _canvas, _notes, _palette, _select, _units
+from racksim.plot import _canvas, _notes, _palette, _select, _sweep, _units
 from racksim.plot._select import Names, PlotError, Results
-from racksim.plot._sweep import (
-    CASE,
-    Where,
-    axes_of,
-    failures_note,
-    name_of,
-    points_of,
-    refuse_where,
-    scope_note,
-)
+from racksim.plot._sweep import Where
 
 Floats = npt.NDArray[np.float64]
 
@@ -94,11 +85,7 @@ def _curves(results: Results, metric: str, workload: Names, where: Where) -> lis
     chosen = [(each, name) for each in runs for name in names if name in each[3].get("workloads", {})]
     metrics = _select.metrics_of(run["workloads"][name] for (*_, run), name in chosen)
     _select.choose("metric", metric, metrics + ["max_itl"] * ("itl" in metrics))
-    if len(chosen) > _palette.MOST_LINES:
-        raise PlotError(
-            f"{len(chosen)} curves are more than the {_palette.MOST_LINES} that can be told apart; "
-            "choose some with workload=, or with where={PARAMETER: VALUE}"
-        )
+    _select.check_count(len(chosen), _palette.MOST_LINES, "curves")
     curves = []
     for (label, result, point, run), name in chosen:
         own = run["workloads"][name]
@@ -111,19 +98,21 @@ def _curves(results: Results, metric: str, workload: Names, where: Where) -> lis
 
 def _runs(result: Result, where: Where) -> list[tuple[str, int | None, Json]]:
     if result.kind != "sweep":
-        refuse_where(result, where)
+        _sweep.refuse_where(result, where)
         return [("", None, _select.run_of(result))]
     if "requests" not in result.tables:
         raise PlotError(
             "this sweep kept no requests; repeat it with --requests, "
             "or plot its percentiles_by_load, goodput or tail_by_cause"
         )
-    points = points_of(result, where)
-    paths = [CASE, *axes_of(points)]
+    points = _sweep.points_of(result, where)
+    paths = [_sweep.CASE, *_sweep.axes_of(points)]
     replicated = any(each.replication for each in points)
     return [
         (
-            _notes.joined(name_of(each, paths), f"replication {each.replication}" if replicated else ""),
+            _notes.joined(
+                _sweep.name_of(each, paths), f"replication {each.replication}" if replicated else ""
+            ),
             each.number,
             each.run,
         )
@@ -251,11 +240,11 @@ def _draw(
         "An overloaded workload's times grow with the length of the run."
         * any(each.workload.get("overloaded") for each in curves),
         *(
-            failures_note(points_of(each, where))
+            _sweep.failures_note(_sweep.points_of(each, where))
             for _, each in _select.named(results, *_KINDS)
             if each.kind == "sweep"
         ),
-        *dict.fromkeys(scope_note(each, where) for _, each in _select.named(results, *_KINDS)),
+        *dict.fromkeys(_sweep.scope_note(each, where) for _, each in _select.named(results, *_KINDS)),
         _notes.basis(each.run for each in curves),
     ]
     heading = f"The {'tail' if tail else 'distribution'} of {title}"

@@ -30,7 +30,7 @@ def goodput(
     points = _sweep.points_of(_select.require(result, "sweep"), where)
     every = (name for each in points if each.run for name in each.run["workloads"])
     lines = lines_of(points, _select.choose_all("workload", workload, every), x)
-    marks.check_count(lines, _palette.MOST_LINES)
+    _select.check_count(len(lines.lines), _palette.MOST_LINES, "lines")
     keys = marks.mark_keys(lines, _FIELD)
     labels = [line.name for line in lines.lines] + [text for _, text in keys]
     ax = _canvas.axes_for(ax, _canvas.legend_height([*labels, "offered"]))

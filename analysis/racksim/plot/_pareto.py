@@ -96,23 +96,24 @@ def _draw_layouts(ax: Axes, layouts: pd.DataFrame) -> _canvas.Legend:
         (bounded & ~meets, "misses it", _palette.BAD, "white"),
     ):
         for system, rows in layouts[chosen].groupby("system", observed=True):
-            style: dict[str, Any] = {
-                "marker": markers[system],
-                "edgecolors": colour,
-                "zorder": 3,
-                "label": label,
-            }
-            ax.scatter(rows["x"], rows["slo_ratio"], 26, face, **style)
+            marker: Any = markers[system]
+            ax.scatter(
+                rows["x"],
+                rows["slo_ratio"],
+                26,
+                face,
+                marker=marker,
+                edgecolors=colour,
+                zorder=3,
+                label=label,
+            )
         legend.append((_canvas.key(marker="o", color=colour, markerfacecolor=face), label))
     if len(markers) > 1:
         legend += [
             (_canvas.key(marker=marker, color=_palette.MUTED), str(name)) for name, marker in markers.items()
         ]
     if len(xs := layouts["x"][~bounded]):
-        top = ax.get_xaxis_transform()
-        (marks,) = ax.plot(
-            xs, np.ones(len(xs)), "x", color=_palette.BAD, transform=top, clip_on=False, label="unbounded"
-        )
+        marks = _canvas.mark_along_top(ax, xs, _palette.BAD, "unbounded")
         legend.append((marks, f"overloaded, or loses too many requests ({len(xs):,})"))
     return legend
 

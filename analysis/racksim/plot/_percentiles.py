@@ -52,7 +52,8 @@ def percentiles_by_load(
         for each in _select.objectives_of(sample, metric)
     ]
     drawn = _percentiles(lines, percentiles, [each for _, each in objectives])
-    marks.check_count(lines, len(_palette.LINES) if len(drawn) > 1 else _palette.MOST_LINES)
+    most = len(_palette.LINES) if len(drawn) > 1 else _palette.MOST_LINES
+    _select.check_count(len(lines.lines), most, "lines")
     several = len({line.workload for line in lines.lines}) > 1
     limits = {
         f"SLO{f' of {name}' * several}: {_notes.objective_text(each)}": each["limit_s"]

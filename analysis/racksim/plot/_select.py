@@ -91,6 +91,14 @@ def choose_all(noun: str, names: Names, choices: Iterable[str]) -> list[str]:
     return [choose(noun, name, choices) for name in ([names] if isinstance(names, str) else names)]
 
 
+def check_count(count: int, most: int, noun: str, aim: str = "told apart") -> None:
+    if count > most:
+        raise PlotError(
+            f"{count} {noun} are more than the {most} that can be {aim}; "
+            "choose some with workload=, or with where={PARAMETER: VALUE}"
+        )
+
+
 def figure_of(owner: Json | None, *path: str) -> float:
     """A number deep in a summary, or NaN if it is missing."""
     found: Any = owner

@@ -6,18 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from racksim._summary import Json
-from racksim.plot import _notes, _select, _units
-from racksim.plot._sweep import (
-    CASE,
-    Point,
-    axes_of,
-    grouped,
-    lacks,
-    name_of,
-    owner_of,
-    short_name,
-    whole_path,
-)
+from racksim.plot import _notes, _select, _sweep, _units
+from racksim.plot._sweep import CASE, Point
 
 _LOAD_KEYS = ("rate", "speedup", "clients")
 
@@ -34,7 +24,7 @@ class Spot:
         return [_select.figure_of(each, *path) for each in self.samples]
 
     def mean(self, *path: str) -> float:
-        """NaN if any replication lacks the figure, since the mean of the others would flatter."""
+        """NaN if any replication _sweep.lacks the figure, since the mean of the others would flatter."""
         return statistics.fmean(self.values(*path)) if len(self.samples) == len(self.points) else math.nan
 
     @property
@@ -79,8 +69,8 @@ class Lines:
 
 def lines_of(points: list[Point], names: Sequence[str], x: str | None) -> Lines:
     """A line for each workload, case and combination of the parameters other than `x`."""
-    axes = axes_of(points)
-    path = _default_x(points, axes, names[0]) if x is None else whole_path(x, points)
+    axes = _sweep.axes_of(points)
+    path = _default_x(points, axes, names[0]) if x is None else _sweep.whole_path(x, points)
     texts = list(dict.fromkeys(each.settings[path] for each in points))
     quantities = None if path == CASE else _units.in_one_unit(texts)
     places = dict(zip(texts, quantities[0] if quantities else range(len(texts)), strict=True))
@@ -94,27 +84,29 @@ def lines_of(points: list[Point], names: Sequence[str], x: str | None) -> Lines:
 
     lines = []
     for name in names:
-        for members in grouped(points, lambda each: tuple(each.settings[key] for key in others)).values():
-            if lacks(members, name):
+        for members in _sweep.grouped(
+            points, lambda each: tuple(each.settings[key] for key in others)
+        ).values():
+            if _sweep.lacks(members, name):
                 continue
             spots = []
-            for text, copies in grouped(members, lambda each: each.settings[path]).items():
-                samples = [own for each in copies if (own := owner_of(each.run, name))]
+            for text, copies in _sweep.grouped(members, lambda each: each.settings[path]).items():
+                samples = [own for each in copies if (own := _sweep.owner_of(each.run, name))]
                 place = places[text]
                 if measured:
                     # A point that could not run is placed where the same setting ran.
                     alike = (each for each in points if each.settings[path] == text)
                     place = _offered(copies if samples else alike, name)
                 spots.append((places[text], Spot(place, copies, samples)))
-            label = _notes.joined(name if len(names) > 1 else "", name_of(members[0], others)) or name
+            label = _notes.joined(name if len(names) > 1 else "", _sweep.name_of(members[0], others)) or name
             lines.append(Line(label, name, [spot for _, spot in sorted(spots, key=lambda each: each[0])]))
     categories = [] if quantities else [each or "unchanged" for each in texts]
-    noun = "offered load" if measured else short_name(path, points[0].settings)
+    noun = "offered load" if measured else _sweep.short_name(path, points[0].settings)
     return Lines(lines, points, path, title, noun, categories, measured)
 
 
 def _offered(points: Iterable[Point], name: str) -> float:
-    rates = [_select.figure_of(owner_of(each.run, name), "offered_per_s") for each in points]
+    rates = [_select.figure_of(_sweep.owner_of(each.run, name), "offered_per_s") for each in points]
     known = [each for each in rates if math.isfinite(each)]
     return statistics.fmean(known) if known else math.nan
 

@@ -9,21 +9,12 @@ from matplotlib.lines import Line2D
 
 from racksim import _cells
 from racksim.plot import _canvas, _notes, _palette, _select, _units
-from racksim.plot._select import PlotError
 from racksim.plot._sweep import failures_note
 from racksim.plot._sweep_lines import Line, Lines, Spot
 
 Band = tuple[float, float]
 
 _MOST_LOSS_LABELS = 24
-
-
-def check_count(lines: Lines, most: int) -> None:
-    if len(lines.lines) > most:
-        raise PlotError(
-            f"{len(lines.lines)} lines are more than the {most} that can be told apart; "
-            "choose some with workload=, or with where={PARAMETER: VALUE}"
-        )
 
 
 def _index(lines: Lines, line: Line) -> int:
@@ -82,16 +73,7 @@ def draw_line(
             )
     absent = np.isfinite(x) & ~np.isfinite(y) & [bool(spot.samples) or spot.failed for spot in line.spots]
     if absent.any():
-        top = ax.get_xaxis_transform()
-        ax.plot(
-            x[absent],
-            np.ones(absent.sum()),
-            "x",
-            color=colour,
-            transform=top,
-            clip_on=False,
-            label=f"{label}: absent",
-        )
+        _canvas.mark_along_top(ax, x[absent], colour, f"{label}: absent")
     if lines.categories:
         return _canvas.key(color=colour, marker=marker)
     return _canvas.key(color=colour, linestyle=dashes)

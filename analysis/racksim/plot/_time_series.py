@@ -95,19 +95,15 @@ def _warm_up_s(result: Result) -> float:
     return quantities[0][1] if quantities else 0
 
 
-def _stairs(
-    ax: Axes, rows: pd.DataFrame, values: "pd.Series[float]", scale: float, **style: Any
-) -> StepPatch:
+def _stairs(ax: Axes, rows: pd.DataFrame, values: "pd.Series[float]", scale: float, **style: Any) -> None:
     """`rows` has each window once, in order."""
     firsts = np.arange(0, len(rows), -(-len(rows) // _MOST_STEPS))
     edges = np.append(rows["start_s"].to_numpy()[firsts], rows["end_s"].iloc[-1])
     heights = np.fmax.reduceat(values.to_numpy(dtype=float), firsts)
     style = {"baseline": None, "fill": False, "linewidth": 1.3} | style
-    steps = StepPatch(heights, edges * scale, **style)
     # Axes.stairs would walk every segment in Python to find the limits, and fails if all are NaN.
-    ax.add_artist(steps)
+    ax.add_artist(StepPatch(heights, edges * scale, **style))
     ax.update_datalim([(edge, height) for edge, height in zip(edges * scale, heights, strict=False)])
-    return steps
 
 
 def _percentiles(
@@ -149,14 +145,8 @@ def _losses(windows: pd.DataFrame, names: list[str], ax: Axes, scale: float) -> 
     for index, name in enumerate(names):
         rows = windows[windows["workload"] == name]
         colour, _ = _palette.line_style(index)
-        _stairs(
-            ax,
-            rows,
-            100 * (1 - rows["completed"] / rows["offered"]),
-            scale,
-            color=colour,
-            label=f"{name}, lost",
-        )
+        lost = 100 * (1 - rows["completed"] / rows["offered"])
+        _stairs(ax, rows, lost, scale, color=colour, label=f"{name}, lost")
         legend.append((_canvas.key(color=colour, linestyle="-"), name))
     ax.set_ylim(-0.04 * ax.dataLim.y1, 1.1 * ax.dataLim.y1)
     ax.set_ylabel("Did not\ncomplete (%)")
