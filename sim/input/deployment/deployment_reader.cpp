@@ -79,7 +79,7 @@ ServerSpec read_op_server(MapReader& deployment, Context& context) {
 
 ServerSpec read_timed_server(MapReader& deployment) {
   constexpr std::string_view why = "has no effect on a model whose times are given";
-  for (const char* name : {"precision", "engine"}) deployment.refuse(name, why);
+  deployment.refuse_each({"precision", "engine"}, why);
   for (const char* name : llm_keys) deployment.refuse(name, why);
   MapReader model{deployment.field("model"), server_model_section()};
   ServerSpec server;
@@ -145,9 +145,8 @@ DeploymentDraft read_fleet_draft(const Field& field, const std::string& name, co
     }
   } else {
     MapReader parallel{map.field("parallel"), parallel_section()};
-    for (const char* axis :
-         {"data", "pipeline", "expert", "redundant_experts", "expert_skew", "popularity_cv"})
-      parallel.refuse(axis, "is for LLMs only");
+    parallel.refuse_each({"data", "pipeline", "expert", "redundant_experts", "expert_skew", "popularity_cv"},
+                         "is for LLMs only");
     draft.devices_each = static_cast<std::size_t>(parallel.count("tensor"));
     draft.spec.model = read_server(map, context);
     if (draft.spec.pass() != nullptr && draft.devices_each > 1)

@@ -93,10 +93,8 @@ ExchangeLibrary read_exchange_library(const Field& field, const Catalog& catalog
 void choose_exchanges(DeploymentDraft& draft, bool crosses_network, Context& context) {
   auto& llm = std::get<LlmSpec>(draft.spec.model);
   MapReader map{draft.field, deployment_section()};
-  if (llm.shard.shape.experts == 0) {
-    for (const char* name : {"exchange", "decode_exchange"})
-      map.refuse(name, "has no effect on a model without experts");
-  }
+  if (llm.shard.shape.experts == 0)
+    map.refuse_each({"exchange", "decode_exchange"}, "has no effect on a model without experts");
   if (llm.shard.exchanges_tokens() && !map.has("exchange")) {
     const auto preferred = [&](const std::vector<std::string>& names) {
       return llm.shard.routes_tokens()

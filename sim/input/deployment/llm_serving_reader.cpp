@@ -61,8 +61,8 @@ void read_parallel(const Field& field, LlmShard& shard) {
   shard.pipeline = map.count("pipeline");
   shard.expert = map.count("expert");
   if (shard.shape.experts == 0) {
-    for (const char* name : {"redundant_experts", "expert_skew", "popularity_cv"})
-      map.refuse(name, "has no effect on a model without experts");
+    map.refuse_each({"redundant_experts", "expert_skew", "popularity_cv"},
+                    "has no effect on a model without experts");
     return;
   }
   shard.redundant_experts = map.count("redundant_experts");

@@ -29,14 +29,13 @@ std::optional<PlacedSpec> read_embeddings(const Field& field, double devices, By
   placed.of_ops = own_tables.value > 0;
   const Bytes whole = placed.of_ops ? own_tables : Bytes{map.number("size")};
   if (placed.of_ops) {
-    for (const char* name : {"size", "lookups", "row"})
-      map.refuse(name, "follows from the model's embedding operators");
+    map.refuse_each({"size", "lookups", "row"}, "follows from the model's embedding operators");
   } else {
     placed.lookups = map.number("lookups");
     placed.row = Bytes{map.number("row")};
   }
   if (placed.of_ops && placed.tier == MemoryTier::hbm) {
-    for (const char* name : {"hot_size", "hot_hits"}) map.refuse(name, "has no effect while all is in HBM");
+    map.refuse_each({"hot_size", "hot_hits"}, "has no effect while all is in HBM");
     return std::nullopt;
   }
   const bool has_hot_set = map.has("hot_size") || map.has("hot_hits");

@@ -27,8 +27,8 @@ void read_drain(FaultReader& reader, FaultSpec& fault) {
     fault.make_effect = drain_effect(migrates);
     return;
   }
-  for (const char* name : {"for", "mtbf"})
-    map.refuse(name, "cannot stand beside 'out_for'; a rolling drain runs once, until each has had its turn");
+  map.refuse_each({"for", "mtbf"},
+                  "cannot stand beside 'out_for'; a rolling drain runs once, until each has had its turn");
   const RollSpec roll{migrates, map.count("at_a_time"), map.duration("out_for")};
   fault.own_wait = roll.out_for;
   fault.make_effect = rolling_drain_effect(roll);
@@ -45,7 +45,7 @@ void read_ecc_errors(FaultReader& reader, FaultSpec& fault) {
     ecc.stall_s = map.distribution("stall");
     fault.own_wait = longest_likely(ecc.stall_s);
   } else {
-    for (const char* name : {"stall", "drain_after"}) map.refuse(name, "needs 'rate'");
+    map.refuse_each({"stall", "drain_after"}, "needs 'rate'");
   }
   if (map.has("drain_after")) {
     ecc.drain_after = map.count("drain_after");

@@ -56,10 +56,8 @@ class ShapeReader {
     window_layers_ = count_or("window_layers", layers_);
     if (window_layers_ > layers_)
       model_.field("window_layers").fail("must be at most the {}", counted(layers_, "layer"));
-    if (!model_.has("experts")) {
-      for (const char* name : {"dense_layers", "quantise_experts_only"})
-        model_.refuse(name, "has no effect without 'experts'");
-    }
+    if (!model_.has("experts"))
+      model_.refuse_each({"dense_layers", "quantise_experts_only"}, "has no effect without 'experts'");
     dense_layers_ = count_or("dense_layers", 0);
     if (dense_layers_ >= layers_)
       model_.field("dense_layers").fail("leaves no layer for the experts; it must be below {}", layers_);

@@ -70,15 +70,14 @@ void Field::fail(std::string_view problem) const { throw InputError{origin(), pr
 
 const std::string& Field::text() const {
   if (node->is_null()) fail("needs a value");
-  if (!node->is_scalar())
-    fail(fmt::format("expected a single value, not a {}", node->is_map() ? "map" : "list"));
+  if (!node->is_scalar()) fail("expected a single value, not a {}", node->is_map() ? "map" : "list");
   return node->text;
 }
 
 double Field::number(Dimension dimension, const Bounds& bounds) const {
   const double value = parse_quantity(text(), dimension, origin());
   if (!bounds.hold(value))
-    fail(fmt::format("'{}' is out of range; it must be {}", text(), bounds_text(bounds, dimension)));
+    fail("'{}' is out of range; it must be {}", text(), bounds_text(bounds, dimension));
   return value;
 }
 

@@ -71,6 +71,9 @@ class MapReader {
   void fill(std::string_view name, std::string text);
   /// An error if the key is present, because it would have no effect.
   void refuse(std::string_view name, std::string_view why);
+  void refuse_each(std::initializer_list<std::string_view> names, std::string_view why) {
+    for (const std::string_view name : names) refuse(name, why);
+  }
 
   double number(std::string_view name);
   std::optional<double> number_if_given(std::string_view name);

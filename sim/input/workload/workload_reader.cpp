@@ -113,15 +113,15 @@ WorkloadSpec read_workload(const Field& field, const std::vector<DeploymentDraft
     source.output_tokens = read_length(map, "output_tokens", &Trace::has_output_tokens, source, context);
     read_sharing(map, source);
   } else if (server->pass) {
-    for (const char* name : {"output_tokens", "prefix", "conversation"}) map.refuse(name, "is for LLMs only");
+    map.refuse_each({"output_tokens", "prefix", "conversation"}, "is for LLMs only");
     if (server->pass->model.context > 0) {
       source.input_tokens = read_length(map, "input_tokens", &Trace::has_input_tokens, source, context);
     } else {
       map.refuse("input_tokens", "has no effect on a model with no size in tokens");
     }
   } else {
-    for (const char* name : {"input_tokens", "output_tokens", "prefix", "conversation"})
-      map.refuse(name, "has no effect on a model whose times are given");
+    map.refuse_each({"input_tokens", "output_tokens", "prefix", "conversation"},
+                    "has no effect on a model whose times are given");
     source.service_time = server->service_time.value_or(Distribution{});
   }
   if (map.has("input_bytes")) source.input_bytes = map.distribution("input_bytes");
