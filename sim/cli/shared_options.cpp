@@ -5,7 +5,7 @@
 #include "sim/cli/console.hpp"
 #include "sim/cli/option_values.hpp"
 #include "sim/output/atomic_file.hpp"
-#include "sim/output/hdf5_signature.hpp"
+#include "sim/output/result_file.hpp"
 
 namespace racksim::cli {
 namespace {

@@ -35,6 +35,9 @@ struct ResultFile {
 /// slash. Throws an EnvironmentError.
 void write_result_file(const std::filesystem::path& path, const ResultFile& result);
 
+/// Whether a regular file begins as result files do.
+bool is_hdf5(const std::filesystem::path& path);
+
 /// A few megabytes at a time, in at least one part; a part's `Labels` are those it uses, in order of first
 /// use. Throws an InputError for a missing, damaged, foreign or newer file, and an EnvironmentError if
 /// reading is not permitted. A file without the table is an InputError that says `if_absent`, or else lists

@@ -9,7 +9,6 @@
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"
 #include "sim/output/atomic_file.hpp"
-#include "sim/output/hdf5_signature.hpp"
 #include "sim/output/json.hpp"
 #include "sim/output/result_file.hpp"
 #include "sim/output/run_report.hpp"

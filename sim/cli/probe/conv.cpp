@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "sim/cli/option_values.hpp"
-#include "sim/cli/probe/conv_comparison.hpp"
+#include "sim/cli/probe/conv_question.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/files/miopen_log.hpp"

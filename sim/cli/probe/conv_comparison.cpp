@@ -1,5 +1,3 @@
-#include "sim/cli/probe/conv_comparison.hpp"
-
 #include <algorithm>
 #include <functional>
 #include <span>
@@ -7,6 +5,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "sim/cli/probe/conv_question.hpp"
 #include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/output/grid.hpp"

@@ -31,4 +31,8 @@ std::string conv_text(const ConvShape& shape);
 /// The parts of the time, by their names in the JSON.
 std::vector<ProbeFigure> part_figures(const ConvEstimate& estimate);
 
+/// Convolutions side by side on several devices, and what another layout or precision would change. The time
+/// and the bound are those of the first device, over all calls.
+ProbeAnswer compare_convolutions(const ConvQuestion& question);
+
 }  // namespace racksim::cli

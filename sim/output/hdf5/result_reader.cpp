@@ -12,7 +12,6 @@
 #include "sim/core/error.hpp"
 #include "sim/core/text.hpp"
 #include "sim/output/hdf5/library.hpp"
-#include "sim/output/hdf5_signature.hpp"
 #include "sim/output/result_file.hpp"
 
 namespace racksim {
@@ -220,6 +219,14 @@ class TableReader {
 };
 
 }  // namespace
+
+bool is_hdf5(const fs::path& path) {
+  constexpr std::string_view signature = "\x89HDF\r\n\x1a\n";
+  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return false;
+  std::string start(signature.size(), '\0');
+  std::ifstream{path, std::ios::binary}.read(start.data(), std::ssize(start));
+  return start == signature;
+}
 
 InParts<Table> read_table_in_parts(const fs::path& path, std::string_view name, std::string_view if_absent) {
   return [path, name = std::string{name}, if_absent = std::string{if_absent}](const auto& take) {

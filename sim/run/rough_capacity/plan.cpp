@@ -2,13 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <span>
+#include <utility>
 
 #include "models/engine/batching/continuous.hpp"
 #include "models/engine/cache/memory_budget.hpp"
+#include "models/engine/execution/lockstep.hpp"
 #include "models/engine/server_replica.hpp"
 #include "sim/run/measuring/usage.hpp"
-#include "sim/run/rough_capacity/llm_capacity.hpp"
+#include "sim/run/rough_capacity/request_mix.hpp"
+#include "sim/run/rough_capacity/saturation.hpp"
 #include "sim/run/simulation.hpp"
 
 namespace racksim {
@@ -99,6 +103,66 @@ MemoryFit memory_fit_of(const LlmSpec& llm, Bytes device) {
           .parameters = weights_held(whole).parameters,
           .kv_per_token = cache.per_token,
           .state_per_sequence = cache.per_sequence + cache.per_window_token * real(whole.shape.window)};
+}
+
+constexpr std::size_t most_wirings = 4;
+
+/// Groups whose steps cost the same.
+struct Wiring {
+  const LlmStepModel* model;
+  std::vector<NodeId> devices;  ///< Of the first.
+  double groups = 0;
+};
+
+/// The most common first.
+std::vector<Wiring> wirings_of(const DeploymentSpec& spec, LlmStepModels& models, Site site) {
+  std::vector<Wiring> wirings;
+  for (const std::vector<NodeId>& replica : std::span{spec.replicas}.first(spec.working_replicas())) {
+    for (std::vector<NodeId>& devices : lockstep_groups(spec.llm()->shard, replica)) {
+      site.devices = std::move(devices);
+      Channels channels;
+      const LlmStepModel* model = &models.for_site(site, channels);
+      const auto known = std::ranges::find(wirings, model, &Wiring::model);
+      ++(known != wirings.end() ? *known : wirings.emplace_back(Wiring{model, site.devices})).groups;
+    }
+  }
+  std::ranges::stable_sort(wirings, std::greater{}, &Wiring::groups);
+  return wirings;
+}
+
+/// What the pool does of each request.
+void fit_to_pool(const DeploymentSpec& spec, std::vector<Lengths>& sample) {
+  const std::int64_t least = spec.role == Role::decode ? 2 : 1;
+  for (Lengths& each : sample) {
+    const std::int64_t wanted = spec.role == Role::prefill ? 1 : std::max(each.output, least);
+    each.output = std::min(wanted, longest_answer(*spec.llm(), each.input));
+  }
+  std::erase_if(sample, [&](const Lengths& each) { return each.output < least; });
+}
+
+/// The rough capacity of an LLM's pool: what its replicas finish with queues that never empty. One group of
+/// lanes that step together is run for all that are wired alike.
+/// Requests a second, of those in the sample whose prompts fit; nothing if none does. `fabric` is only read.
+std::optional<double> llm_capacity(const Topology& topology, Fabric& fabric, const DeploymentSpec& spec,
+                                   std::vector<Lengths> sample) {
+  fit_to_pool(spec, sample);
+  if (sample.empty()) return std::nullopt;
+  const ScaleUpWiring scale_up{topology};
+  LlmStepModels models{spec, /*shortcuts=*/true};
+  const std::vector<Wiring> wirings =
+      wirings_of(spec, models, {.topology = &topology, .fabric = &fabric, .wiring = &scale_up});
+  const RequestDeck deck{std::move(sample)};
+  double all = 0;
+  for (const Wiring& wiring : wirings) all += wiring.groups;
+  double tried = 0;
+  double rate = 0;
+  for (const Wiring& wiring : std::span{wirings}.first(std::min(wirings.size(), most_wirings))) {
+    const std::optional<double> each = saturated_rate(topology, scale_up, spec, wiring.devices, deck);
+    if (!each) return std::nullopt;
+    tried += wiring.groups;
+    rate += wiring.groups * *each;
+  }
+  return rate * all / tried;
 }
 
 }  // namespace

@@ -6,7 +6,6 @@
 #include <map>
 #include <set>
 #include <span>
-#include <utility>
 
 #include <fmt/core.h>
 
@@ -15,58 +14,52 @@
 namespace racksim::sweep {
 namespace {
 
-struct Figures {
-  std::vector<PointFigure> list;
-
-  void set(std::string name, const char* unit, std::optional<double> value) {
-    list.push_back({std::move(name), unit, value});
-  }
-};
+using Figures = std::vector<PointFigure>;
 
 void add_metric(Figures& figures, const std::string& prefix, const MetricSummary& metric) {
-  figures.set(prefix + "_mean_s", "s", metric.mean);
+  figures.push_back({prefix + "_mean_s", "s", metric.mean});
   for (std::size_t i = 0; i < reported_percentiles.size(); ++i) {
     const std::string name = fmt::format("{}_{}", prefix, reported_percentiles.at(i).name);
-    figures.set(name + "_s", "s", metric.percentiles.at(i));
+    figures.push_back({name + "_s", "s", metric.percentiles.at(i)});
     if (!reported_percentiles.at(i).has_interval) continue;
     const Interval interval = metric.intervals.at(i).value_or(Interval{NAN, NAN});
-    figures.set(name + "_low_s", "s", interval.low);
-    figures.set(name + "_high_s", "s", interval.high);
+    figures.push_back({name + "_low_s", "s", interval.low});
+    figures.push_back({name + "_high_s", "s", interval.high});
   }
-  figures.set(prefix + "_max_s", "s", metric.max);
+  figures.push_back({prefix + "_max_s", "s", metric.max});
 }
 
 void add_workload(Figures& figures, const WorkloadSummary& workload) {
   const auto name = [&](std::string_view figure) { return fmt::format("{}.{}", workload.name, figure); };
-  figures.set(name("offered"), "requests", workload.offered);
+  figures.push_back({name("offered"), "requests", workload.offered});
   for (std::size_t i = 0; i < outcome_names.size(); ++i)
-    figures.set(name(outcome_names.at(i)), "requests", workload.outcomes.at(i));
-  figures.set(name("offered_per_s"), "1/s", workload.offered_per_s);
-  figures.set(name("throughput_per_s"), "1/s", workload.throughput_per_s);
-  figures.set(name("goodput_per_s"), "1/s", workload.goodput_per_s);
-  figures.set(name("output_tokens_per_s"), "tokens/s", workload.output_tokens_per_s);
-  figures.set(name("overloaded"), "1", workload.overloaded);
-  figures.set(name("slo_met"), "1", workload.slo_met);
+    figures.push_back({name(outcome_names.at(i)), "requests", workload.outcomes.at(i)});
+  figures.push_back({name("offered_per_s"), "1/s", workload.offered_per_s});
+  figures.push_back({name("throughput_per_s"), "1/s", workload.throughput_per_s});
+  figures.push_back({name("goodput_per_s"), "1/s", workload.goodput_per_s});
+  figures.push_back({name("output_tokens_per_s"), "tokens/s", workload.output_tokens_per_s});
+  figures.push_back({name("overloaded"), "1", workload.overloaded});
+  figures.push_back({name("slo_met"), "1", workload.slo_met});
   for (std::size_t i = 0; i < metric_names.size(); ++i)
     add_metric(figures, name(metric_names.at(i)), workload.metrics.at(i));
 }
 
 void add_power(Figures& figures, const RunResult& result) {
   if (const std::optional<PowerSummary>& power = result.power) {
-    figures.set("energy_j", "J", power->energy_j);
-    figures.set("joules_per_token", "J/token", power->joules_per_token);
-    figures.set("mean_power_w", "W", power->mean_w);
-    figures.set("peak_power_w", "W", power->peak_w);
-    if (power->headroom) figures.set("power_headroom", "1", power->headroom);
+    figures.push_back({"energy_j", "J", power->energy_j});
+    figures.push_back({"joules_per_token", "J/token", power->joules_per_token});
+    figures.push_back({"mean_power_w", "W", power->mean_w});
+    figures.push_back({"peak_power_w", "W", power->peak_w});
+    if (power->headroom) figures.push_back({"power_headroom", "1", power->headroom});
   }
   if (const std::optional<HeatSummary>& heat = result.heat) {
-    figures.set("hottest_die_c", "C", heat->die_c);
-    figures.set("hottest_hbm_c", "C", heat->hbm_c);
-    figures.set("throttled_devices", "devices", heat->throttled_devices);
+    figures.push_back({"hottest_die_c", "C", heat->die_c});
+    figures.push_back({"hottest_hbm_c", "C", heat->hbm_c});
+    figures.push_back({"throttled_devices", "devices", heat->throttled_devices});
   }
   if (const std::optional<CostSummary>& cost = result.cost) {
-    figures.set("usd_per_hour", "USD/h", cost->usd_per_hour);
-    figures.set("usd_per_million_tokens", "USD", cost->usd_per_million_tokens);
+    figures.push_back({"usd_per_hour", "USD/h", cost->usd_per_hour});
+    figures.push_back({"usd_per_million_tokens", "USD", cost->usd_per_million_tokens});
   }
 }
 
@@ -157,12 +150,12 @@ class PointColumns {
 
 std::vector<PointFigure> point_figures(const RunResult& result) {
   Figures figures;
-  figures.set("simulated_s", "s", result.simulated_s);
+  figures.push_back({"simulated_s", "s", result.simulated_s});
   for (const WorkloadSummary& workload : result.workloads) add_workload(figures, workload);
   for (const TrafficSummary& traffic : result.traffic)
     add_metric(figures, traffic.name + (traffic.training ? ".step_time" : ".duration"), traffic.duration);
   add_power(figures, result);
-  return std::move(figures.list);
+  return figures;
 }
 
 InParts<Table> points_table(const PointRecords& points) {
