@@ -39,9 +39,10 @@ def run_on_cluster(
     bundle = _bundle_of(job, plan["files"])
     version = simulator_version()
     store = Parts(Path(job.output))
+    count = parts or max(_USUAL_PARTS, _PARTS_A_THREAD * sum(client.nthreads().values()))
     notes = store.open(
         sweep=f"{version} {bundle.digest(job.files.scratch)}",
-        count=min(plan["points"], int(parts or max(_USUAL_PARTS, _PARTS_A_THREAD * _threads_of(client)))),
+        count=min(plan["points"], int(count)),
         count_is_chosen=parts is not None,
         resume=resume,
     )
@@ -53,10 +54,6 @@ def run_on_cluster(
     notes += call(["merge", *(str(file.absolute()) for file in store.files()), f"--output={job.output}"])
     store.remove()
     return notes
-
-
-def _threads_of(client: Client) -> int:
-    return sum(client.nthreads().values())
 
 
 def _bundle_of(job: Job, files: list[str]) -> Bundle:

@@ -5,14 +5,8 @@ from matplotlib.figure import Figure
 
 from racksim import _cells
 from racksim._result import Result
-from racksim._summary import Json, searches_of
+from racksim._summary import searches_of
 from racksim.plot import _canvas, _notes, _palette, _select
-
-
-def capacity_text(search: Json) -> str:
-    if search["rate_per_s"] is None:
-        return "no limit found"
-    return _cells.rate(search["rate_per_s"]) if search["rate_per_s"] else "none"
 
 
 def capacity(result: Result, *, ax: Axes | None = None) -> Figure:
@@ -23,7 +17,8 @@ def capacity(result: Result, *, ax: Axes | None = None) -> Figure:
     rates = [_select.figure_of(each, "rate_per_s") for each in searches.values()]
     ax.barh(range(len(rates)), rates, 0.55, color=_palette.LINES[5])
     for row, search in enumerate(searches.values()):
-        text = capacity_text(search)
+        found = search["rate_per_s"]
+        text = _cells.rate(found) if found else "no limit found" if found is None else "none"
         if interval := search["ci95"]["rate_per_s"]:
             ax.plot(interval, [row, row], color="black", marker="|", markersize=9, label="interval")
             text += f" [{', '.join(map(_cells.rate, interval))}]"

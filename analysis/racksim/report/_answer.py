@@ -6,7 +6,6 @@ from racksim import _cells
 from racksim._result import Result
 from racksim._summary import ONLY_IN_THE_TABLE, Json, band_of, is_in_doubt
 from racksim.plot import _notes, _select, _sweep
-from racksim.plot._capacity import capacity_text
 
 _COSTS = {"devices": ("devices", ""), "watts": ("power_w", " W"), "dollars": ("usd_per_hour", " USD/h")}
 
@@ -129,8 +128,8 @@ def _of_capacity(summary: Json) -> str:
         return "No load that was tried misses an SLO."
     if not summary["rate_per_s"]:
         return "No load that was tried meets every SLO."
-    interval = _cells.interval(summary["ci95"]["rate_per_s"], _cells.rate)
-    return f"Every SLO is met up to {f'{capacity_text(summary)} {interval}'.strip()}."
+    found = _cells.with_interval(summary["rate_per_s"], summary["ci95"]["rate_per_s"], _cells.rate)
+    return f"Every SLO is met up to {found}."
 
 
 def _of_size(result: Result) -> tuple[str, bool]:
