@@ -68,7 +68,8 @@ Measurement read_row(const Words& words, const Run& run, const Origin& origin, C
     throw InputError{row.origin_of("#wrong"), "the collective gave wrong values, so its time says nothing"};
   }
   if (!run.op.empty()) row.words["op"] = run.op;
-  row.numbers = {{"ranks", real(run.ranks.size())}, {"bytes", real(*bytes)}, {"time_us", time}};
+  row.numbers = {
+      {"ranks", real(run.ranks.size())}, {"bytes", static_cast<double>(*bytes)}, {"time_us", time}};
   return row;
 }
 

@@ -44,7 +44,7 @@ Bytes bytes_in(const CsvCell& cell, CsvNumbers& numbers) {
   const WideInt bytes = numbers.whole_number(cell).value_or(-1);
   if (bytes < 0) throw cell.error("is not a whole number of bytes, zero or more");
   if (bytes > most_bytes) throw cell.error("is more than the limit of 1 PB");
-  return Bytes{real(bytes)};
+  return Bytes{static_cast<double>(bytes)};
 }
 
 std::uint64_t hash_of(const std::vector<FlowRow>& rows) {

@@ -170,7 +170,7 @@ double number_in(const CsvCell& cell, Cell kind, CsvNumbers& numbers) {
     const WideInt count = numbers.whole_number(cell).value_or(-1);
     if (count < least || count > largest_count)
       throw cell.error(fmt::format("is not a whole number from {} to 10^12", least));
-    return real(count);
+    return static_cast<double>(count);
   }
   const std::optional<Decimal> written = numbers.number(cell);
   const double value = written ? written->to_double().value_or(0) : 0;
