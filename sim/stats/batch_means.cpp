@@ -5,6 +5,9 @@
 #include <bit>
 #include <cmath>
 
+#include "sim/core/mapped.hpp"
+#include "sim/core/units.hpp"
+
 namespace racksim {
 namespace {
 
@@ -15,15 +18,13 @@ constexpr std::array<double, 2 * fewest_batches - 1> student_t_table{
     12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228, 2.201, 2.179, 2.160, 2.145, 2.131};
 
 double total(const std::vector<BatchTally>& batches, std::uint64_t BatchTally::* field) {
-  std::uint64_t sum = 0;
-  for (const BatchTally& batch : batches) sum += batch.*field;
-  return static_cast<double>(sum);
+  return real(summed(batches, field));
 }
 
 /// The number of batches, with a short last one counting for less than a whole.
 double effective_count(const std::vector<BatchTally>& batches) {
   double squares = 0;
-  for (const BatchTally& batch : batches) squares += std::pow(static_cast<double>(batch.size), 2);
+  for (const BatchTally& batch : batches) squares += std::pow(real(batch.size), 2);
   return std::pow(total(batches, &BatchTally::size), 2) / squares;
 }
 
@@ -32,9 +33,8 @@ double cluster_size(const std::vector<BatchTally>& batches, std::uint64_t BatchT
   const double share = total(batches, side) / samples;
   if (share == 0 || share == 1) return 1;
   double squares = 0;
-  for (const BatchTally& batch : batches) {
-    squares += std::pow(static_cast<double>(batch.*side) - share * static_cast<double>(batch.size), 2);
-  }
+  for (const BatchTally& batch : batches)
+    squares += std::pow(real(batch.*side) - share * real(batch.size), 2);
   const double count = effective_count(batches);
   return squares * count / (count - 1) / (samples * share * (1 - share));
 }

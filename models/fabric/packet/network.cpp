@@ -4,8 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "sim/core/error.hpp"
 
 namespace racksim {
@@ -196,7 +194,7 @@ Duration PacketNetwork::occupy(Port& port, const Packet& packet, Duration waited
 
   const double ticks = cost * port.ticks_per_byte + port.spare_ticks;
   const Duration on_wire = Duration::from_seconds(std::max(1.0, ticks) / ticks_per_second);
-  port.spare_ticks = std::max(-1.0, ticks - static_cast<double>(on_wire.ticks()));
+  port.spare_ticks = std::max(-1.0, ticks - real(on_wire.ticks()));
   port.busy_until = links_.events.now() + on_wire;
   return on_wire;
 }
@@ -313,9 +311,9 @@ void PacketNetwork::check_budget(double more_hops, LinkId link) const {
   if (hops_ + more_hops <= max_hops_) [[likely]]
     return;
   throw LayoutError{mode_key(),
-                    fmt::format("the traffic on {} takes this run past {:g} packet-hops, which is too "
-                                "many to simulate; shorten the run, send less, or use `flow`",
-                                links_.graph.name(link), max_hops_)};
+                    "the traffic on {} takes this run past {:g} packet-hops, which is too "
+                    "many to simulate; shorten the run, send less, or use `flow`",
+                    links_.graph.name(link), max_hops_};
 }
 
 void PacketNetwork::check_deadlock(const VirtualLane& start) const {
@@ -325,12 +323,11 @@ void PacketNetwork::check_deadlock(const VirtualLane& start) const {
     lane = step_of(head).lane;
     if (lane == nullptr || links_.wires[lane->link].drops() || !lane->credits.exhausted(head.bytes)) return;
     if (lane != &start) continue;
-    throw LayoutError{
+    throw LayoutError(
         mode_key(),
-        fmt::format(
-            "credit deadlock at {:g} s: {} is one of a ring of {} links, each waiting for room in the "
-            "next; give the nodes on it a queue for each destination, or break the ring",
-            links_.events.now().seconds(), links_.graph.name(start.link), passed + 1)};
+        "credit deadlock at {:g} s: {} is one of a ring of {} links, each waiting for room in the "
+        "next; give the nodes on it a queue for each destination, or break the ring",
+        links_.events.now().seconds(), links_.graph.name(start.link), passed + 1);
   }
 }
 

@@ -50,17 +50,14 @@ std::string kind_named(const Catalog& catalog, const std::string& word) {
   }
   for (const std::string_view kind : catalog_kinds) {
     if (catalog.has(kind, lowered))
-      throw InputError{here(),
-                       fmt::format("a kind comes first, as in `racksim catalog {} {}`", kind, lowered)};
+      throw InputError{here(), "a kind comes first, as in `racksim catalog {} {}`", kind, lowered};
   }
-  throw InputError{here(), fmt::format("unknown kind '{}'; {}", word, suggest(word, all_kinds()))};
+  throw InputError{here(), "unknown kind '{}'; {}", word, suggest(word, all_kinds())};
 }
 
 std::vector<CatalogEntry> entries_of(const Catalog& catalog, const std::string& kind) {
   if (kind == "policies") return policies();
-  std::vector<CatalogEntry> entries;
-  for (const std::string& name : catalog.names(kind)) entries.push_back(catalog.entry(kind, name, here()));
-  return entries;
+  return mapped(catalog.names(kind), [&](const auto& name) { return catalog.entry(kind, name, here()); });
 }
 
 CatalogEntry entry_named(const Catalog& catalog, const std::string& kind, const std::string& name) {
@@ -70,7 +67,7 @@ CatalogEntry entry_named(const Catalog& catalog, const std::string& kind, const 
     if (policy.name == lower_case(name)) return std::move(policy);
     names.push_back(policy.name);
   }
-  throw InputError{here(), fmt::format("unknown policy '{}'; {}", name, suggest(name, names))};
+  throw InputError{here(), "unknown policy '{}'; {}", name, suggest(name, names)};
 }
 
 Json entry_json(const CatalogEntry& entry) {

@@ -9,7 +9,6 @@
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"
 #include "sim/output/atomic_file.hpp"
-#include "sim/output/hdf5_signature.hpp"
 #include "sim/output/json.hpp"
 #include "sim/output/result_file.hpp"
 #include "sim/output/run_report.hpp"
@@ -102,8 +101,8 @@ ExitStatus run(const Arguments& arguments) {
   }
   if (!arguments.has("json")) report += projection_of(file, scenario, result);
   if (output)
-    write_result_file(
-        *output, {std::string{program_version()}, scenario.seed, scenario.resolved, json, std::move(tables)});
+    write_result_file(*output,
+                      {program_version(), scenario.seed, scenario.resolved, json, std::move(tables)});
   print(arguments.has("json") ? json : report);
   return slo_status(arguments, missed);
 }

@@ -38,13 +38,13 @@ std::optional<Choice> choice_of(const Arguments& arguments, std::string_view opt
 }
 
 void read_replicas(const std::string& text, sizing::Options& options) {
-  const Bounds bounds = one_to(static_cast<double>(options.most_replicas));
+  const Bounds bounds = one_to(real(options.most_replicas));
   const std::size_t dots = text.find("..");
   options.least_replicas = count_in(text.substr(0, dots), "replicas", bounds);
   options.most_replicas =
       count_in(dots == std::string::npos ? text : text.substr(dots + 2), "replicas", bounds);
   if (options.most_replicas < options.least_replicas)
-    throw InputError{{"--replicas"}, fmt::format("'{}' is not a range from low to high, such as 2..8", text)};
+    throw InputError{{"--replicas"}, "'{}' is not a range from low to high, such as 2..8", text};
 }
 
 sizing::Options read_options(const Arguments& arguments) {
@@ -72,8 +72,7 @@ sizing::Options read_options(const Arguments& arguments) {
 void check_destination(const fs::path& destination) {
   const Origin flag{"--write"};
   if (destination.extension() != ".yaml" && destination.extension() != ".yml")
-    throw InputError{flag,
-                     fmt::format("'{}' will hold a scenario; end its name in .yaml", destination.string())};
+    throw InputError{flag, "'{}' will hold a scenario; end its name in .yaml", destination.string()};
   check_output_path(destination);
 }
 
@@ -101,8 +100,7 @@ ExitStatus size(const Arguments& arguments) {
   }
   if (output) {
     write_result_file(
-        *output,
-        {std::string{program_version()}, file.seed(), file.resolved(), json, {sizing::layouts_table(study)}});
+        *output, {program_version(), file.seed(), file.resolved(), json, {sizing::layouts_table(study)}});
   }
   print(arguments.has("json") ? json : report);
   return slo_status(arguments, !study.winner);

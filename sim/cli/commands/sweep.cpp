@@ -26,7 +26,7 @@ sweep::Shard chosen_shard(const Arguments& arguments) {
   const sweep::Shard shard{parse_plain<std::size_t>(text->substr(0, slash)).value_or(0),
                            parse_plain<std::size_t>(text->substr(slash + 1)).value_or(0)};
   if (slash == std::string::npos || shard.number < 1 || shard.number > shard.count)
-    throw InputError{{"--shard"}, fmt::format("'{}' is not I/N with I from 1 to N, such as 2/8", *text)};
+    throw InputError{{"--shard"}, "'{}' is not I/N with I from 1 to N, such as 2/8", *text};
   return shard;
 }
 
@@ -64,11 +64,10 @@ void warn_of_overridden_options(const Arguments& arguments, const Sweep& sweep) 
 
 ExitStatus print_plan(const Arguments& arguments, const ScenarioFile& file, const Experiment& reading) {
   for (const char* option : {"output", "resume", "shard", "requests", "require-slo"}) {
-    if (arguments.has(option))
-      throw InputError{{"--plan"}, fmt::format("runs nothing; leave out --{}", option)};
+    if (arguments.has(option)) throw InputError{{"--plan"}, "runs nothing; leave out --{}", option};
   }
   Json json = json_document("sweep_plan");
-  json["points"] = sweep::plan_sweep(file, std::string{program_version()}, {}, reading).points;
+  json["points"] = sweep::plan_sweep(file, program_version(), {}, reading).points;
   for (const std::filesystem::path& each : file.files())
     json["files"].push_back(std::filesystem::absolute(each).string());
   print(json_text(json));
@@ -93,8 +92,7 @@ ExitStatus run_sweep(const Arguments& arguments) {
   if (arguments.has("requests") && !output)
     throw InputError{{"--requests"}, "adds a table to the result file; name one with -o"};
 
-  sweep::SweepHeader header =
-      sweep::plan_sweep(file, std::string{program_version()}, chosen_shard(arguments), reading);
+  sweep::SweepHeader header = sweep::plan_sweep(file, program_version(), chosen_shard(arguments), reading);
   header.requests = arguments.has("requests");
   Journal journal = open_journal(arguments, output, std::move(header));
   complete_sweep(journal, file, experiment_of(arguments));

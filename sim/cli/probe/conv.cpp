@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "sim/cli/option_values.hpp"
-#include "sim/cli/probe/conv_comparison.hpp"
+#include "sim/cli/probe/conv_question.hpp"
 #include "sim/cli/shared_options.hpp"
 #include "sim/core/text.hpp"
 #include "sim/input/files/miopen_log.hpp"
@@ -22,12 +22,6 @@ constexpr std::array shape_options =
                            {"direction", "NAME", "forward (the default), data_gradient or weight_gradient."},
                            {"transposed", "", "A transposed convolution, whose stride enlarges the input."},
                            {"output-pad", "N", "What a transposed convolution adds to its output."}});
-
-template <class Enum, std::size_t Count>
-Enum option_enum(const Arguments& arguments, std::string_view name,
-                 const std::array<std::string_view, Count>& names) {
-  return static_cast<Enum>(option_choice(arguments, name, {names.begin(), names.end()}));
-}
 
 std::vector<std::int64_t> option_sizes(const Arguments& arguments, std::string_view name, double least) {
   const std::string text = option_text(arguments, name);
@@ -48,11 +42,10 @@ Extent extent_of(const std::vector<std::int64_t>& sizes, std::size_t axes, std::
 
 Extent option_axes(const Arguments& arguments, std::string_view name, std::size_t axes, std::int64_t usual) {
   if (!arguments.has(name)) return {usual, usual, usual};
-  std::vector<std::int64_t> sizes = option_sizes(arguments, name, static_cast<double>(usual));
+  std::vector<std::int64_t> sizes = option_sizes(arguments, name, real(usual));
   if (sizes.size() == 1) sizes = std::vector(axes, sizes.front());
   if (sizes.size() != axes)
-    throw InputError{{fmt::format("--{}", name)},
-                     fmt::format("give one number, or {}: one for each axis", axes)};
+    throw InputError{{fmt::format("--{}", name)}, "give one number, or {}: one for each axis", axes};
   return extent_of(sizes, axes, usual);
 }
 
@@ -60,8 +53,7 @@ ConvShape given_shape(const Arguments& arguments) {
   const Origin origin{"racksim probe conv"};
   for (const std::string_view name : {"input", "filter", "dtype"}) {
     if (!arguments.has(name))
-      throw InputError{origin,
-                       fmt::format("--{} is missing; give --input, --filter and --dtype, or a --log", name)};
+      throw InputError{origin, "--{} is missing; give --input, --filter and --dtype, or a --log", name};
   }
   const std::vector<std::int64_t> input = option_sizes(arguments, "input", 1);
   if (input.size() != 4 && input.size() != 5)

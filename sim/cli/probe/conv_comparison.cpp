@@ -1,5 +1,3 @@
-#include "sim/cli/probe/conv_comparison.hpp"
-
 #include <algorithm>
 #include <functional>
 #include <span>
@@ -7,6 +5,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "sim/cli/probe/conv_question.hpp"
 #include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/output/grid.hpp"
@@ -43,7 +42,7 @@ std::optional<double> total_if(const ConvQuestion& question, const DeviceSpec& d
     change(shape);
     const std::optional<ConvEstimate> estimate = question.estimate(device, shape);
     if (!estimate) return std::nullopt;
-    total += estimate->total() * static_cast<double>(calls);
+    total += estimate->total() * real(calls);
   }
   return total;
 }
@@ -53,7 +52,7 @@ DeviceColumn column_of(const ConvQuestion& question, const ProbedDevice& probed)
   DeviceColumn column{device.name, calibration_of(probed)};
   for (const auto& [shape, calls] : question.layers) {
     column.calls.push_back(question.required_estimate(device, shape));
-    column.total.add(column.calls.back(), static_cast<double>(calls));
+    column.total.add(column.calls.back(), real(calls));
     column.other_layout_s.push_back(
         total_if(question, device, std::array{ConvCalls{shape}}, [](ConvShape& each) {
           each.layout = each.layout == ConvLayout::nchw ? ConvLayout::nhwc : ConvLayout::nchw;
@@ -123,9 +122,7 @@ void add_json(const std::vector<ConvCalls>& layers, const std::vector<DeviceColu
 
 std::string layer_table(const std::vector<ConvCalls>& layers, const std::vector<DeviceColumn>& columns) {
   const DeviceColumn& first = columns.front();
-  const auto cost = [&](std::size_t row) {
-    return first.calls[row].total() * static_cast<double>(layers[row].calls);
-  };
+  const auto cost = [&](std::size_t row) { return first.calls[row].total() * real(layers[row].calls); };
   std::vector<std::size_t> order(layers.size());
   std::ranges::generate(order, [row = std::size_t{0}]() mutable { return row++; });
   std::ranges::stable_sort(order, std::greater{}, cost);
@@ -179,11 +176,10 @@ std::string total_table(const std::vector<DeviceColumn>& columns) {
 
 ProbeAnswer compare_convolutions(const ConvQuestion& question) {
   const auto columns = mapped(question.devices, [&](const auto& each) { return column_of(question, each); });
-  std::int64_t calls = 0;
-  for (const ConvCalls& layer : question.layers) calls += layer.calls;
-  ProbeAnswer answer{fmt::format("{} of {}", counted(calls, "call"),
-                                 counted(static_cast<std::int64_t>(question.layers.size()), "convolution")),
-                     columns.front().total.total(), columns.front().total.bound()};
+  const std::int64_t calls = summed(question.layers, &ConvCalls::calls);
+  ProbeAnswer answer{
+      fmt::format("{} of {}", counted(calls, "call"), counted(std::ssize(question.layers), "convolution")),
+      columns.front().total.total(), columns.front().total.bound()};
   answer.tables = fmt::format("{}\n{}", layer_table(question.layers, columns), total_table(columns));
   answer.add_json = [layers = question.layers, columns](Json& json) { add_json(layers, columns, json); };
   return answer;

@@ -33,10 +33,7 @@ ProbeMap<double> total_peaks(const Arguments& arguments, ProbedSystem& probed) {
       for (const auto& [precision, rate] : device.peak) totals[precision] += rate;
     }
   }
-  ProbeMap<double> peaks;
-  peaks.reserve(totals.size());
-  for (const auto& [precision, rate] : totals) peaks.emplace_back(name_of(precision), rate.value);
-  return peaks;
+  return mapped(totals, [](const auto& each) { return std::pair{name_of(each.first), each.second.value}; });
 }
 
 /// What the ends of a tier's links can send at once; switches only pass it on.
@@ -70,10 +67,8 @@ ProbeFigure bandwidth_figure(std::string_view field, std::string_view label, Ban
 template <class Value>
 ProbeFigure map_figure(std::string_view field, std::string_view label, const ProbeMap<Value>& map,
                        std::string (*format)(Value)) {
-  std::vector<std::string> entries;
-  entries.reserve(map.size());
-  for (const auto& [name, value] : map) entries.push_back(fmt::format("{} in {}", format(value), name));
-  return {field, map, label, join(entries, "\n")};
+  const auto row = [&](const auto& each) { return fmt::format("{} in {}", format(each.second), each.first); };
+  return {field, map, label, join(mapped(map, row), "\n")};
 }
 
 std::vector<ProbeFigure> target_figures(const Arguments& arguments, const ProbeMap<double>& peaks,
@@ -85,8 +80,7 @@ std::vector<ProbeFigure> target_figures(const Arguments& arguments, const ProbeM
   needed.reserve(peaks.size());
   for (const auto& [name, peak] : peaks) {
     // Rounding in the sum must not ask for one more device than an exact fit.
-    const double devices =
-        std::ceil(target.value / (peak * efficiency) * static_cast<double>(accelerators) * (1 - 1e-12));
+    const double devices = std::ceil(target.value / (peak * efficiency) * real(accelerators) * (1 - 1e-12));
     if (devices > 1e15) throw InputError{{"--target"}, "would need more than 1e15 devices; ask for less"};
     needed.emplace_back(name, std::max<std::int64_t>(1, static_cast<std::int64_t>(devices)));
   }

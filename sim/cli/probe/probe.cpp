@@ -51,14 +51,13 @@ void check_options(const ProbeKind& kind, const Arguments& arguments) {
   const std::vector<Option> allowed = options_of(kind);
   for (const auto& [name, values] : arguments.options) {
     if (!lists(allowed, name))
-      throw InputError{origin,
-                       fmt::format("--{} is for another kind of probe; usage: {}", name, usage(kind))};
+      throw InputError{origin, "--{} is for another kind of probe; usage: {}", name, usage(kind)};
     if (values.size() > 1 && !std::ranges::find(allowed, name, &Option::name)->repeatable)
-      throw InputError{origin, fmt::format("--{} is given twice", name)};
+      throw InputError{origin, "--{} is given twice", name};
   }
   for (const Option& each : kind.needed) {
     if (!arguments.has(each.name))
-      throw InputError{origin, fmt::format("--{} is missing; usage: {}", each.name, usage(kind))};
+      throw InputError{origin, "--{} is missing; usage: {}", each.name, usage(kind)};
   }
 }
 
@@ -101,10 +100,8 @@ std::string report_of(const ProbeAnswer& answer) {
 
 ExitStatus probe(const Arguments& arguments) {
   const std::vector<ProbeKind> kinds = probe_kinds();
-  std::vector<std::string_view> names(kinds.size());
-  std::ranges::transform(kinds, names.begin(), &ProbeKind::name);
   Node name = Node::scalar(arguments.operands.front(), {"racksim probe"});
-  const ProbeKind& kind = kinds[choose(Field{&name}, names, "kind")];
+  const ProbeKind& kind = kinds[choose(Field{&name}, mapped(kinds, &ProbeKind::name), "kind")];
   check_options(kind, arguments);
   const ProbeAnswer answer = kind.answer(arguments);
   print_warnings(arguments, answer.warnings);

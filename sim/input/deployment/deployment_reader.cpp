@@ -59,7 +59,7 @@ ServerSpec read_op_server(MapReader& deployment, Context& context) {
   deployment.fill("engine", "pytorch");
   pass.engine = read_engine(deployment.field("engine"), *context.catalog);
   if (const std::vector<std::string> keys = changed_llm_keys(pass.engine, *context.catalog); !keys.empty())
-    deployment.field("engine").fail(fmt::format("'{}' has no effect on a one-pass model", keys.front()));
+    deployment.field("engine").fail("'{}' has no effect on a one-pass model", keys.front());
   if (const Node* cases = deployment.field("engine").node->find("cases");
       cases != nullptr && std::ranges::any_of(cases->children, [](const Node& each) {
         return !each.origin.file.starts_with(built_in_prefix);
@@ -68,19 +68,18 @@ ServerSpec read_op_server(MapReader& deployment, Context& context) {
   // Only an engine that serves text has a tokeniser.
   if (pass.engine.front_end.token_s > 0 && context.catalog->has("engines", pass.engine.name) &&
       context.catalog->entry("engines", pass.engine.name, {}).body.find("token_overhead") != nullptr) {
-    context.warn(
-        deployment.field("engine").origin(),
-        fmt::format("{}'s host times are those of serving LLMs, and add {} to each request and {} to "
-                    "each batch; {{base: pytorch, fuses: true}} is a fusing engine without them",
-                    pass.engine.name, format_seconds(pass.engine.front_end.request_s),
-                    format_seconds(pass.engine.host.step_s)));
+    context.warn(deployment.field("engine").origin(),
+                 "{}'s host times are those of serving LLMs, and add {} to each request and {} to "
+                 "each batch; {{base: pytorch, fuses: true}} is a fusing engine without them",
+                 pass.engine.name, format_seconds(pass.engine.front_end.request_s),
+                 format_seconds(pass.engine.host.step_s));
   }
   return {std::move(pass)};
 }
 
 ServerSpec read_timed_server(MapReader& deployment) {
   constexpr std::string_view why = "has no effect on a model whose times are given";
-  for (const char* name : {"precision", "engine"}) deployment.refuse(name, why);
+  deployment.refuse_each({"precision", "engine"}, why);
   for (const char* name : llm_keys) deployment.refuse(name, why);
   MapReader model{deployment.field("model"), server_model_section()};
   ServerSpec server;
@@ -102,7 +101,7 @@ ServerSpec read_server(MapReader& deployment, Context& context) {
   server.max_batch = batching.count("max_batch");
   if (!server.batch_times.empty() && server.max_batch > largest) {
     batching.field("max_batch")
-        .fail(fmt::format("is above {}, the largest size in 'batch_times'; add a time for it", largest));
+        .fail("is above {}, the largest size in 'batch_times'; add a time for it", largest);
   }
   server.window = batching.duration("window");
   if (batching.variant() == "adaptive") {
@@ -123,9 +122,8 @@ void warn_of_policies(const DeploymentSpec& spec, const Field& admission, Contex
                    "give it a 'capacity'");
     }
     if (kind != "queue_limit" && policy.scope == Scope::replica && spec.routing.kind->holds_requests) {
-      context.warn(
-          admission.origin(),
-          fmt::format("under shared_queue, '{}' stands once for all the replicas together", policy.name));
+      context.warn(admission.origin(), "under shared_queue, '{}' stands once for all the replicas together",
+                   policy.name);
     }
   }
 }
@@ -147,9 +145,8 @@ DeploymentDraft read_fleet_draft(const Field& field, const std::string& name, co
     }
   } else {
     MapReader parallel{map.field("parallel"), parallel_section()};
-    for (const char* axis :
-         {"data", "pipeline", "expert", "redundant_experts", "expert_skew", "popularity_cv"})
-      parallel.refuse(axis, "is for LLMs only");
+    parallel.refuse_each({"data", "pipeline", "expert", "redundant_experts", "expert_skew", "popularity_cv"},
+                         "is for LLMs only");
     draft.devices_each = static_cast<std::size_t>(parallel.count("tensor"));
     draft.spec.model = read_server(map, context);
     if (draft.spec.pass() != nullptr && draft.devices_each > 1)
@@ -195,10 +192,9 @@ void pair_pools(DeploymentSpec& prefill, DeploymentSpec& decode) {
     if (policy.scope == Scope::replica ||
         std::ranges::count(prefill.admission, policy.name, &AdmissionSpec::name) > 0)
       continue;
-    throw InputError{
-        decode.origin,
-        fmt::format("'{}' has deployment scope, so it belongs beside 'pools'; or give it scope: replica",
-                    policy.name)};
+    throw InputError{decode.origin,
+                     "'{}' has deployment scope, so it belongs beside 'pools'; or give it scope: replica",
+                     policy.name};
   }
   prefill.role = Role::prefill;
   decode.role = Role::decode;
@@ -240,10 +236,10 @@ MapReader batching_reader(MapReader& deployment, bool is_llm) {
     field.node->set("policy", Node::scalar(usual, field.origin()));
   MapReader batching{field, batching_family()};
   if (is_llm != (batching.variant() == "continuous")) {
-    field.fail(fmt::format(
+    field.fail(
         "{}, not '{}'",
         is_llm ? "an LLM takes the policy 'continuous'" : "a one-pass model takes 'window' or 'adaptive'",
-        batching.variant()));
+        batching.variant());
   }
   return batching;
 }

@@ -61,10 +61,9 @@ ExchangeLibrary read_usable_exchange(const Field& field, const LlmShard& shard, 
   if (!shard.exchanges_tokens()) {
     context.warn(field.origin(), "has no effect while parallel.data is 1");
   } else if (library.copies != TokenCopies::all && !shard.routes_tokens()) {
-    throw LayoutError{
-        field.origin(),
-        fmt::format("{} needs whole experts on each device; set parallel.expert to {}, or use {}",
-                    library.name, shard.data * shard.tensor, gathering_exchange)};
+    throw LayoutError{field.origin(),
+                      "{} needs whole experts on each device; set parallel.expert to {}, or use {}",
+                      library.name, shard.data * shard.tensor, gathering_exchange};
   } else if (crosses_network && !library.crosses_network) {
     throw LayoutError{field.origin(), network_refusal(library)};
   }
@@ -94,10 +93,8 @@ ExchangeLibrary read_exchange_library(const Field& field, const Catalog& catalog
 void choose_exchanges(DeploymentDraft& draft, bool crosses_network, Context& context) {
   auto& llm = std::get<LlmSpec>(draft.spec.model);
   MapReader map{draft.field, deployment_section()};
-  if (llm.shard.shape.experts == 0) {
-    for (const char* name : {"exchange", "decode_exchange"})
-      map.refuse(name, "has no effect on a model without experts");
-  }
+  if (llm.shard.shape.experts == 0)
+    map.refuse_each({"exchange", "decode_exchange"}, "has no effect on a model without experts");
   if (llm.shard.exchanges_tokens() && !map.has("exchange")) {
     const auto preferred = [&](const std::vector<std::string>& names) {
       return llm.shard.routes_tokens()

@@ -1,7 +1,5 @@
 #include "sim/input/deployment/memory_reader.hpp"
 
-#include <fmt/core.h>
-
 #include "sim/core/text.hpp"
 
 namespace racksim {
@@ -31,20 +29,18 @@ std::optional<PlacedSpec> read_embeddings(const Field& field, double devices, By
   placed.of_ops = own_tables.value > 0;
   const Bytes whole = placed.of_ops ? own_tables : Bytes{map.number("size")};
   if (placed.of_ops) {
-    for (const char* name : {"size", "lookups", "row"})
-      map.refuse(name, "follows from the model's embedding operators");
+    map.refuse_each({"size", "lookups", "row"}, "follows from the model's embedding operators");
   } else {
     placed.lookups = map.number("lookups");
     placed.row = Bytes{map.number("row")};
   }
   if (placed.of_ops && placed.tier == MemoryTier::hbm) {
-    for (const char* name : {"hot_size", "hot_hits"}) map.refuse(name, "has no effect while all is in HBM");
+    map.refuse_each({"hot_size", "hot_hits"}, "has no effect while all is in HBM");
     return std::nullopt;
   }
   const bool has_hot_set = map.has("hot_size") || map.has("hot_hits");
   const Bytes hot{has_hot_set ? map.number("hot_size") : 0};
-  if (hot > whole)
-    map.field("hot_size").fail(fmt::format("is larger than the tables' 'size', {}", format_bytes(whole)));
+  if (hot > whole) map.field("hot_size").fail("is larger than the tables' 'size', {}", format_bytes(whole));
   placed.remote_reads = has_hot_set ? 1 - map.number("hot_hits") : 1;
   placed.local_shard = (placed.tier == MemoryTier::hbm ? whole : hot) / devices;
   placed.remote_shard = whole / devices;
@@ -64,7 +60,7 @@ std::optional<PlacedSpec> read_placed_data(const Field& field, std::size_t devic
   map.refuse("weights", pass != nullptr ? "is for LLMs; a one-pass model can place only its 'embeddings'"
                                         : "has no effect on a model whose times are given");
   if (!map.has("embeddings")) return std::nullopt;
-  return read_embeddings(map.field("embeddings"), static_cast<double>(devices_each),
+  return read_embeddings(map.field("embeddings"), real(devices_each),
                          pass != nullptr ? pass->model.table_bytes() : Bytes{});
 }
 

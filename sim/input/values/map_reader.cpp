@@ -70,15 +70,14 @@ void Field::fail(std::string_view problem) const { throw InputError{origin(), pr
 
 const std::string& Field::text() const {
   if (node->is_null()) fail("needs a value");
-  if (!node->is_scalar())
-    fail(fmt::format("expected a single value, not a {}", node->is_map() ? "map" : "list"));
+  if (!node->is_scalar()) fail("expected a single value, not a {}", node->is_map() ? "map" : "list");
   return node->text;
 }
 
 double Field::number(Dimension dimension, const Bounds& bounds) const {
   const double value = parse_quantity(text(), dimension, origin());
   if (!bounds.hold(value))
-    fail(fmt::format("'{}' is out of range; it must be {}", text(), bounds_text(bounds, dimension)));
+    fail("'{}' is out of range; it must be {}", text(), bounds_text(bounds, dimension));
   return value;
 }
 
@@ -134,10 +133,8 @@ MapReader::MapReader(Field map, const Family& family) : map_{std::move(map)}, se
   require_map();
   const std::vector<std::string_view> names = mapped(family.variants, &Section::name);
   Node* chosen = map_.node->find(family.discriminator);
-  if (chosen == nullptr) {
-    map_.fail(
-        fmt::format("needs '{}', one of: {}", family.discriminator, join({names.begin(), names.end()})));
-  }
+  if (chosen == nullptr)
+    map_.fail("needs '{}', one of: {}", family.discriminator, join({names.begin(), names.end()}));
   variant_index_ = choose(map_.child(*chosen), names, family.discriminator);
   sections_.push_back(&family.variants[variant_index_]);
   // Setting only the discriminator keeps the keys that still apply and drops those of the variant it
@@ -159,7 +156,7 @@ Field MapReader::field(std::string_view name) {
   if (!has(name)) {
     const Parameter& wanted = parameter(name);
     if (wanted.fallback == required || wanted.fallback == no_default)
-      map_.fail(fmt::format("needs '{}'. {}", name, wanted.help));
+      map_.fail("needs '{}'. {}", name, wanted.help);
     fill(name, std::string{wanted.fallback});
   }
   return map_.child(*map_.node->find(name));
@@ -246,8 +243,7 @@ void MapReader::check_keys(const Family* family) {
   for (Node& entry : map_.node->children) {
     if (const Parameter* found = declared(entry.key)) {
       const bool blank = entry.is_null() && entry.text.empty();
-      if (blank && found->fallback != "{}")
-        map_.child(entry).fail(fmt::format("needs a value. {}", found->help));
+      if (blank && found->fallback != "{}") map_.child(entry).fail("needs a value. {}", found->help);
       continue;
     }
     if (family != nullptr && entry.key == family->discriminator) continue;
@@ -265,8 +261,8 @@ void MapReader::check_keys(const Family* family) {
 std::size_t choose(const Field& field, const std::vector<std::string_view>& choices, std::string_view noun) {
   const auto found = std::ranges::find(choices, lower_case(field.text()));
   if (found == choices.end()) {
-    field.fail(fmt::format("unknown {} '{}'; {}", noun, field.text(),
-                           suggest(field.text(), {choices.begin(), choices.end()})));
+    field.fail("unknown {} '{}'; {}", noun, field.text(),
+               suggest(field.text(), {choices.begin(), choices.end()}));
   }
   field.node->text = *found;
   return static_cast<std::size_t>(found - choices.begin());

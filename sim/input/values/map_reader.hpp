@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include <fmt/core.h>
+
 #include "sim/core/distribution.hpp"
 #include "sim/core/parameter.hpp"
 #include "sim/core/time.hpp"
@@ -30,6 +32,11 @@ struct Field {
   /// Within a catalog entry that the user has changed, this is where they changed it.
   [[nodiscard]] Origin origin() const;
   [[noreturn]] void fail(std::string_view problem) const;
+  template <class First, class... Rest>
+  [[noreturn]] void fail(fmt::format_string<const First&, const Rest&...> problem, const First& first,
+                         const Rest&... rest) const {
+    fail(fmt::format(problem, first, rest...));
+  }
 
   [[nodiscard]] const std::string& text() const;
   [[nodiscard]] double number(Dimension dimension, const Bounds& bounds) const;
@@ -64,6 +71,9 @@ class MapReader {
   void fill(std::string_view name, std::string text);
   /// An error if the key is present, because it would have no effect.
   void refuse(std::string_view name, std::string_view why);
+  void refuse_each(std::initializer_list<std::string_view> names, std::string_view why) {
+    for (const std::string_view name : names) refuse(name, why);
+  }
 
   double number(std::string_view name);
   std::optional<double> number_if_given(std::string_view name);

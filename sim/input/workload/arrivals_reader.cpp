@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "sim/core/text.hpp"
 
 namespace racksim {
@@ -46,7 +44,7 @@ TraceColumns read_columns(const Field& field) {
 
 /// The first row that arrives at or after `seconds`.
 std::size_t first_row_from(const Trace& trace, double seconds) {
-  const double scaled = seconds / static_cast<double>(trace.time_scale);
+  const double scaled = seconds / real(trace.time_scale);
   if (scaled > horizon_seconds) return trace.rows.size();
   const auto found = std::ranges::lower_bound(trace.rows, Duration::from_seconds(scaled), {}, &TraceRow::at);
   return static_cast<std::size_t>(found - trace.rows.begin());
@@ -54,9 +52,8 @@ std::size_t first_row_from(const Trace& trace, double seconds) {
 
 void warn_about(const Trace& trace, const Origin& file, Context& context) {
   if (trace.failed_rows > 0) {
-    context.warn(file, fmt::format("left out {} of the file's {}, for requests that failed",
-                                   format_count(trace.failed_rows),
-                                   counted(trace.failed_rows + std::ssize(trace.rows), "row")));
+    context.warn(file, "left out {} of the file's {}, for requests that failed",
+                 format_count(trace.failed_rows), counted(trace.failed_rows + std::ssize(trace.rows), "row"));
   }
   if (!trace.caveat.empty()) context.warn(file, trace.caveat);
 }
@@ -72,21 +69,20 @@ TraceArrivals read_replay(MapReader& map, Context& context) {
   replay.first = first_row_from(trace, map.number("start"));
   replay.last = map.has("end") ? first_row_from(trace, map.number("end")) : rows.size();
   if (replay.first >= replay.last) {
-    map.self().fail(fmt::format("no row lies between 'start' and 'end'; the trace runs from 0 s to {}",
-                                format_seconds(trace.seconds_between(0, rows.size() - 1))));
+    map.self().fail("no row lies between 'start' and 'end'; the trace runs from 0 s to {}",
+                    format_seconds(trace.seconds_between(0, rows.size() - 1)));
   }
   if (const std::size_t skipped = rows.size() - (replay.last - replay.first); skipped > 0) {
-    context.warn(map.self().origin(), fmt::format("'start' and 'end' leave out {} of the trace's {}",
-                                                  format_count(static_cast<std::int64_t>(skipped)),
-                                                  counted(std::ssize(rows), "row")));
+    context.warn(map.self().origin(), "'start' and 'end' leave out {} of the trace's {}",
+                 format_count(static_cast<std::int64_t>(skipped)), counted(std::ssize(rows), "row"));
   }
   replay.speedup = map.number("speedup");
   if (const double span_s = trace.seconds_between(replay.first, replay.last - 1);
       trace.time_scale > 1 && span_s / replay.speedup > horizon_seconds) {
     map.self().fail(
-        fmt::format("its rows span {} days, and a run can last 100; choose a part with 'start' and 'end', or "
-                    "raise 'speedup'",
-                    format_number(span_s / 86'400)));
+        "its rows span {} days, and a run can last 100; choose a part with 'start' and 'end', or "
+        "raise 'speedup'",
+        format_number(span_s / 86'400));
   }
   replay.repeat = map.count("repeat");
   return replay;

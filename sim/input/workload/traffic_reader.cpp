@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/core.h>
-
 #include "sim/input/files/flow_file.hpp"
 #include "sim/input/values/references.hpp"
 
@@ -12,8 +10,8 @@ namespace racksim {
 namespace {
 
 void read_flow_list(MapReader& map, const NodeNames& names, const Context& context, TrafficSpec& traffic) {
-  for (const char* name : {"from", "to", "bytes", "every", "rate", "at", "for", "training"})
-    map.refuse(name, "cannot stand beside 'file', whose rows say it all");
+  map.refuse_each({"from", "to", "bytes", "every", "rate", "at", "for", "training"},
+                  "cannot stand beside 'file', whose rows say it all");
   const std::filesystem::path path = context.locate(map.field("file"));
   FlowFile file = read_flows(path, map.field("file").origin());
   pin_hash(map, file.hash);
@@ -23,7 +21,7 @@ void read_flow_list(MapReader& map, const NodeNames& names, const Context& conte
     const NodePair ends{names.find(row.from, {path.string(), row.line, 0, "src"}),
                         names.find(row.to, {path.string(), row.line, 0, "dst"})};
     if (ends.first == ends.second)
-      throw InputError{{path.string(), row.line, 0, "dst"}, fmt::format("'{}' is also the source", row.to)};
+      throw InputError{{path.string(), row.line, 0, "dst"}, "'{}' is also the source", row.to};
     pairs.insert(ends);
     flows.push_back({std::move(row.id), row.start, ends, row.bytes});
   }
@@ -38,7 +36,7 @@ void read_training(const Field& field, const Topology& topology, const NodeNames
                     Bytes{map.number("bytes")}, static_cast<CollectiveOp>(map.choice("collective"))};
   if (training.collective == CollectiveOp::all_to_all) {
     training.skew = map.number("skew");
-    if (training.skew > static_cast<double>(training.devices.size()))
+    if (training.skew > real(training.devices.size()))
       map.field("skew").fail("cannot be above the number of devices");
   } else {
     map.refuse("skew", "is for all_to_all only");
@@ -60,15 +58,15 @@ std::vector<NodePair> read_pairs(MapReader& map, const Topology& topology, const
   const std::vector<NodeId> to = names.select(map.field("to"));
   if (from.size() != to.size() && from.size() != 1 && to.size() != 1) {
     map.field("to").fail(
-        fmt::format("the ends pair up in order, so {} and {} nodes do not match; make them equal, or make "
-                    "one a single node",
-                    from.size(), to.size()));
+        "the ends pair up in order, so {} and {} nodes do not match; make them equal, or make "
+        "one a single node",
+        from.size(), to.size());
   }
   std::vector<NodePair> pairs;
   for (std::size_t i = 0; i < std::max(from.size(), to.size()); ++i) {
     const NodePair& pair = pairs.emplace_back(from[i % from.size()], to[i % to.size()]);
     if (pair.first == pair.second)
-      map.field("to").fail(fmt::format("{} would send to itself", topology.nodes[pair.first].name));
+      map.field("to").fail("{} would send to itself", topology.nodes[pair.first].name);
   }
   return pairs;
 }
@@ -88,11 +86,10 @@ TrafficSpec read_traffic(const Field& field, const Topology& topology, const Nod
   traffic.start = Instant{} + map.duration("at");
   if (!map.has("training")) traffic.pairs = read_pairs(map, topology, names);
   if (map.has("training")) {
-    for (const char* name : {"from", "to", "bytes", "every", "rate"})
-      map.refuse(name, "cannot stand beside 'training'");
+    map.refuse_each({"from", "to", "bytes", "every", "rate"}, "cannot stand beside 'training'");
     read_training(map.field("training"), topology, names, traffic);
   } else if (map.has("rate")) {
-    for (const char* name : {"bytes", "every"}) map.refuse(name, "cannot stand beside 'rate'");
+    map.refuse_each({"bytes", "every"}, "cannot stand beside 'rate'");
     traffic.pattern = RateStreams{Bandwidth{map.number("rate")}};
   } else {
     traffic.pattern =

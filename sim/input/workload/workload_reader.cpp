@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/core.h>
-
 #include "sim/core/text.hpp"
 #include "sim/input/workload/arrivals_reader.hpp"
 #include "sim/input/workload/client_reader.hpp"
@@ -27,7 +25,7 @@ std::size_t find_target(MapReader& map, const std::vector<DeploymentDraft>& depl
   const Field target = map.field("target");
   const auto found = std::ranges::find(names, target.text());
   if (found == names.end())
-    target.fail(fmt::format("unknown deployment '{}'; {}", target.text(), suggest(target.text(), names)));
+    target.fail("unknown deployment '{}'; {}", target.text(), suggest(target.text(), names));
   return indices[static_cast<std::size_t>(found - names.begin())];
 }
 
@@ -38,9 +36,8 @@ double percentile_fraction(const Field& entry) {
   const unsigned value = parse_plain<unsigned>(digits).value_or(0);
   const bool well_formed = name.starts_with('p') && value > 0 &&
                            (digits.size() <= 2 || (digits.size() <= 5 && digits.starts_with("99")));
-  if (!well_formed)
-    entry.fail(fmt::format("'{}' is not a percentile; write p50, p95, p99, or p999 for 99.9%", name));
-  return value / std::pow(10, std::max<double>(2, static_cast<double>(digits.size())));
+  if (!well_formed) entry.fail("'{}' is not a percentile; write p50, p95, p99, or p999 for 99.9%", name);
+  return value / std::pow(10, std::max<double>(2, real(digits.size())));
 }
 
 Slo read_slo(const Field& field, bool has_tokens) {
@@ -116,15 +113,15 @@ WorkloadSpec read_workload(const Field& field, const std::vector<DeploymentDraft
     source.output_tokens = read_length(map, "output_tokens", &Trace::has_output_tokens, source, context);
     read_sharing(map, source);
   } else if (server->pass) {
-    for (const char* name : {"output_tokens", "prefix", "conversation"}) map.refuse(name, "is for LLMs only");
+    map.refuse_each({"output_tokens", "prefix", "conversation"}, "is for LLMs only");
     if (server->pass->model.context > 0) {
       source.input_tokens = read_length(map, "input_tokens", &Trace::has_input_tokens, source, context);
     } else {
       map.refuse("input_tokens", "has no effect on a model with no size in tokens");
     }
   } else {
-    for (const char* name : {"input_tokens", "output_tokens", "prefix", "conversation"})
-      map.refuse(name, "has no effect on a model whose times are given");
+    map.refuse_each({"input_tokens", "output_tokens", "prefix", "conversation"},
+                    "has no effect on a model whose times are given");
     source.service_time = server->service_time.value_or(Distribution{});
   }
   if (map.has("input_bytes")) source.input_bytes = map.distribution("input_bytes");
