@@ -18,8 +18,9 @@ struct KernelSpeeds {
   double gemm_8bit = 1;
   double gemm_block = 1;  ///< FP8 with a scale for each block.
   double gemm_4bit = 1;
-  double experts = 1;  ///< Of their arithmetic alone, which the next three multiply.
+  double experts = 1;  ///< Of their arithmetic alone, which the next four multiply.
   double experts_8bit = 1;
+  double experts_block = 1;
   double experts_4bit = 1;
   double experts_widened = 1;  ///< Narrow weights that are multiplied in 16 bits.
   double expert_read = 1;

@@ -20,10 +20,10 @@ EngineSpec engine_on(EngineSpec engine, const Runtime& runtime, double immaturit
         &Speeds::prompt_attention, &Speeds::decode_attention, &Speeds::recurrence})
     engine.speeds.*speed *= runtime.speeds.*speed / slower;
   // These multiply one of those above.
-  for (const auto speed :
-       {&Speeds::gemm_read, &Speeds::gemm_8bit, &Speeds::gemm_block, &Speeds::gemm_4bit,
-        &Speeds::experts_8bit, &Speeds::experts_4bit, &Speeds::experts_widened, &Speeds::narrow_expert_read,
-        &Speeds::latent_attention, &Speeds::latent_read, &Speeds::indexer, &Speeds::sparse_attention})
+  for (const auto speed : {&Speeds::gemm_read, &Speeds::gemm_8bit, &Speeds::gemm_block, &Speeds::gemm_4bit,
+                           &Speeds::experts_8bit, &Speeds::experts_block, &Speeds::experts_4bit,
+                           &Speeds::experts_widened, &Speeds::narrow_expert_read, &Speeds::latent_attention,
+                           &Speeds::latent_read, &Speeds::indexer, &Speeds::sparse_attention})
     engine.speeds.*speed *= runtime.speeds.*speed;
 
   FixedCosts& fixed = engine.fixed;

@@ -78,7 +78,8 @@ void Lowering::add_group(const Layer& layer, double count) {
   layers_ += count;
   (layers_with(&CacheRead::latent) > 0 ? launches_.latent : launches_.attention) +=
       work.reads.empty() ? 0 : count;
-  launches_.indexers += layers_with([](const CacheRead& read) { return read.scores_per_pair > Bytes{}; });
+  // The top-k over thousands of scores is what takes the time. Blocks of many tokens leave only a few.
+  launches_.indexers += layers_with([](const CacheRead& read) { return read.scores_per_pair >= Bytes{1}; });
   launches_.sparse += layers_with(
       [](const CacheRead& read) { return read.reach == Reach::selection && read.to_expand.value > 0; });
   launches_.recurrent += work.update ? count : 0;

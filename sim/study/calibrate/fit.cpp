@@ -144,7 +144,9 @@ double Fit::prior_weight(std::size_t key) const {
   constexpr double runs_for_each_pull = 20;
   const Rows& rows = problem_->keys[key].rows;
   const double runs = problem_->simulated ? real(rows.empty() ? every_row_.size() : rows.size()) : 0;
-  return loss_scale * std::sqrt(std::max(1.0, runs / runs_for_each_pull));
+  // Speeds multiply one another, so the runs alone would let them drift apart.
+  const double firmness = problem_->simulated && problem_->keys[key].dimension == Dimension::share ? 2 : 1;
+  return firmness * loss_scale * std::sqrt(std::max(1.0, runs / runs_for_each_pull));
 }
 
 double Fit::cost(const Point& point, const Keys& keys, const Series& weights) const {

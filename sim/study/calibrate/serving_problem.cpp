@@ -28,7 +28,7 @@ namespace {
 constexpr std::array<double, serving_metrics.size()> metric_weights{0.1, 0.1, 0.3, 0.35, 0.35, 2,  1.5,
                                                                     0.3, 0.5, 0.3, 0.03, 1,    0.5};
 /// A kernel that is timed alone is often not the one that a tuned server picks, but a dense product is.
-double kernel_weight(MeasurementKind kind) { return kind == MeasurementKind::engine_gemm ? 2 : 0.2; }
+double kernel_weight(MeasurementKind kind) { return kind == MeasurementKind::engine_gemm ? 2 : 0.3; }
 
 std::vector<Observation> observations_of(const Measurement& row) {
   if (row.kind != MeasurementKind::serving)
