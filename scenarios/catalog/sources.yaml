@@ -110,6 +110,7 @@ nvbandwidth-h800: Output of nvbandwidth 0.2 on 8 H800, in a public tutorial; not
 primus-roofline: AMD's measurements of one MI455X, AMD-AGI/Primus-Turbo:output/0930__roofline/REPORT.md at 93aeec2b
 aiter-gfx1250: AMD's tuning tables for MI455X, ROCm/aiter:aiter/configs at e4048607, 01c0d091, 2cb2df23 and 9b8c0af3
 inferencex-runs: SemiAnalysis's InferenceX runs, October 2025 to June 2026, as measurements/README.md cites them
+atom-recipes: AMD's runs of MiniMax-M3 on MI355X, ROCm/ATOM:recipes/MiniMax-M3.md at d72060af and 6e565c5d
 atom-runs: AMD's ATOM runs, ROCm/ATOM on gh-pages up to 526468ee
 atom-mi455x: AMD's ATOM runs on MI455X, ROCm/ATOM:recipes/455-CI up to 9de9edfe
 aisimulate: NVIDIA's kernel times, in the package aisimulate 0.13.0

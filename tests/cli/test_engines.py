@@ -444,7 +444,9 @@ def test_a_backend_without_figures_is_refused(cli, scenario, engine, problem):
 def test_a_band_has_separate_ends(cli, scenario):
     ends = dict.fromkeys(("latency", "ttft", "tpot", "itl"), (0.5, 4))
     band = {**ends, **{f"{name}_tail": 8 for name in ends}, "throughput": 2}
-    cli.write("own/errors/serving.yaml", yaml.safe_dump({"base": "serving", "sweep": band}))
+    cli.write(
+        "own/errors/serving.yaml", yaml.safe_dump({"base": "serving", "engines": {"vllm": {"sweep": band}}})
+    )
     file = scenario({"model": "llama-3.1-70b", "parallel": {"tensor": 2}}, at_once(4, 100, 10))
     tpot = cli.json("run", file, "--catalog", "own")["workloads"]["w"]["tpot_s"]
     assert tpot["band90"]["mean"] == pytest.approx([tpot["mean"] / 2, tpot["mean"] * 4])

@@ -256,6 +256,7 @@ def test_the_record_of_version_1_uses_every_declared_key(schema, every_key, proj
     used |= {("error table", key) for key in errors} | {
         ("error band", key) for key in errors["sweep"]["value"]
     }
+    used |= {("engine errors", key) for key in errors}
     declared = declared_keys(project_root)
     assert ("faults.NAME, kind: link_flap", "retrain") in declared
     assert sorted(declared - used) == [], "add these to tests/fixtures/every-key"

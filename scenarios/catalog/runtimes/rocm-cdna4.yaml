@@ -1,129 +1,38 @@
 description: ROCm and AITER on CDNA 4
 base: typical
-launched: {value: 2025-06-12, status: published, source: "AMD's launch of MI355X"}
-last_measured: {value: 2026-08-10, status: measured, source: atom-runs}
-indexer_overhead:
-  value: 21.3 us
+launched:
+  value: 2025-06-12
+  status: published
+  source: AMD's launch of MI355X
+last_measured:
+  value: 2026-08-10
   status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [8.99 us, 21.3 us]
-gemm_speed:
-  value: 66.7%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [66.7%, 130%]
-expert_speed:
-  value: 96.9%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [73%, 97.4%]
-expert_read_speed:
-  value: 164%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [118%, 164%]
-prompt_attention_speed:
-  value: 200%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [193%, 200%]
-decode_attention_speed:
-  value: 100%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [100%, 165%]
-elementwise_speed:
-  value: 193%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [144%, 200%]
-gemm_read_speed:
-  value: 105%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [70.4%, 129%]
-gemm_8bit_speed:
-  value: 116%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [62.2%, 155%]
-gemm_block_speed:
-  value: 53.8%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [41.7%, 56%]
-gemm_4bit_speed:
-  value: 145%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [115%, 200%]
-expert_8bit_speed:
-  value: 57.5%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [55.7%, 77.9%]
-expert_4bit_speed:
-  value: 122%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [91.2%, 133%]
-narrow_expert_read_speed:
-  value: 64.6%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [50%, 90%]
-latent_attention_speed:
-  value: 22.3%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [22.3%, 103%]
-latent_read_speed:
-  value: 79%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [69%, 81.9%]
-sparse_attention_speed:
-  value: 62.7%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [56.6%, 81.1%]
-fixed_cost:
-  value: 0.447
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [0.378, 0.46]
-attention_overhead:
-  value: 2.7 us
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [2.5 us, 5.45 us]
-latent_overhead:
-  value: 10.9 us
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [8.67 us, 13.9 us]
-sparse_overhead:
-  value: 13.6 us
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [12.5 us, 23.3 us]
-expert_overhead:
-  value: 3.36 us
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [2.82 us, 3.57 us]
-collective_wait:
-  value: 641 ns
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [641 ns, 895 ns]
-launch_cost:
-  value: 0.923
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [0.923, 1.11]
-indexer_speed:
-  value: 71.6%
-  status: measured
-  source: "aisimulate; atom-mi455x; atom-runs; inferencex-runs"
-  range: [58.4%, 74%]
+  source: atom-runs
+indexer_overhead: 4.65374e-05 s
+gemm_speed: 62.8614%
+expert_speed: 113.101%
+expert_read_speed: 124.549%
+prompt_attention_speed: 144.928%
+decode_attention_speed: 102.736%
+elementwise_speed: 139.072%
+gemm_read_speed: 107.148%
+gemm_8bit_speed: 114.467%
+gemm_block_speed: 55.6746%
+gemm_4bit_speed: 169.526%
+expert_8bit_speed: 61.6766%
+expert_4bit_speed: 127.474%
+narrow_expert_read_speed: 109.448%
+latent_attention_speed: 40.4096%
+latent_read_speed: 77.0592%
+sparse_attention_speed: 87.9941%
+fixed_cost: '0.437396'
+attention_overhead: 1.68453e-06 s
+latent_overhead: 1.95034e-05 s
+sparse_overhead: 1.0841e-05 s
+expert_overhead: 2.41082e-06 s
+collective_wait: 7.45632e-07 s
+launch_cost: '0.893755'
+indexer_speed: 70.0125%
+expert_row_speed: 178.29%
+sparse_launch: 0.00028263 s
+expert_block_speed: 57.5423%

@@ -56,7 +56,7 @@ void write_timeline(const Arguments& arguments, const Timeline& timeline, const 
 
 /// Empty unless a deployment that does not name its `software` has much to gain from its maturing.
 std::string projection_of(const ScenarioFile& file, const Scenario& scenario, const RunResult& result) {
-  constexpr double young = 1.5;
+  constexpr double young = 1.2;
   SweepPoint mature;
   for (const DeploymentSpec& spec : scenario.deployments) {
     if (spec.llm() == nullptr || spec.llm()->software.to_mature < young || spec.llm()->software.stated)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -151,9 +152,12 @@ DeviceBasis llm_basis(const DeploymentSpec& spec, const Stack& stack, const Erro
 std::vector<DeviceBasis> device_bases(std::span<const DeploymentSpec> specs, const Node& deployments,
                                       const Catalog& catalog) {
   std::vector<DeviceBasis> bases;
-  const ErrorTable errors = read_error_table(catalog);
+  std::map<std::string, ErrorTable> by_engine;
   for (std::size_t index = 0; index < specs.size(); ++index) {
     const DeploymentSpec& spec = specs[index];
+    const std::string engine = spec.llm() != nullptr ? spec.llm()->engine.name : "";
+    if (!by_engine.contains(engine)) by_engine[engine] = read_error_table(catalog, engine);
+    const ErrorTable& errors = by_engine[engine];
     if (has_given_times(spec, deployments)) {
       bases.push_back({spec.device->name, Footing::given_times,
                        "the scenario gives its times, so no device model is used"});

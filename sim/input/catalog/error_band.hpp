@@ -10,6 +10,8 @@ namespace racksim {
 struct ErrorRange {
   double low = 1;
   double high = 1;
+
+  void cover(ErrorRange other) { *this = {std::min(low, other.low), std::max(high, other.high)}; }
 };
 
 /// A tail is p95 or beyond.
@@ -24,9 +26,8 @@ struct ErrorBand {
   }
   [[nodiscard]] ErrorRange throughput() const { return ranges.back(); }
   void cover(const ErrorBand& other) {
-    std::ranges::transform(ranges, other.ranges, ranges.begin(), [](ErrorRange a, ErrorRange b) {
-      return ErrorRange{std::min(a.low, b.low), std::max(a.high, b.high)};
-    });
+    for (std::size_t index = 0; index < ranges.size(); ++index)
+      ranges.at(index).cover(other.ranges.at(index));
   }
 };
 

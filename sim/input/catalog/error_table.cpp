@@ -73,7 +73,7 @@ Stack Stack::of(const DeploymentSpec& spec, std::span<const DeploymentSpec> pool
 
 std::string Stack::text() const { return join({runtime, device, engine, model, parameters, layout}, " "); }
 
-ErrorTable read_error_table(const Catalog& catalog) {
+ErrorTable read_error_table(const Catalog& catalog, std::string_view engine) {
   Node body = catalog.entry("errors", "serving", {}).body;
   MapReader map{{&body, "errors/serving"}, error_table_section()};
   ErrorTable table{.one_pass = read_band(map.field("one_pass")),
@@ -81,6 +81,13 @@ ErrorTable read_error_table(const Catalog& catalog) {
   for (const Field& each : map.field("measured").items()) table.measured.push_back(read_stack(each));
   std::ranges::transform(novelty_names, table.bands.begin(),
                          [&](std::string_view name) { return read_band(map.field(name)); });
+  for (const Field& each : map.field("engines").entries()) {
+    MapReader own{each, engine_errors_section()};
+    for (std::size_t index = 0; each.node->key == engine && index < novelty_names.size(); ++index) {
+      if (own.has(novelty_names.at(index)))
+        table.bands.at(index) = read_band(own.field(novelty_names.at(index)));
+    }
+  }
   return table;
 }
 
@@ -98,8 +105,20 @@ const Section& error_table_section() {
        key::nested("engine", required, "That of a new engine."),
        key::nested("device", required, "That of a new device on a measured runtime."),
        key::nested("runtime", required, "That of a new or hardly measured runtime."),
+       key::nested("engines", "{}",
+                   "By engine, bands from its runs alone, which take the place of those above."),
        key::nested("one_pass", required, "That of a one-pass model on a calibrated device."),
        key::nested("one_pass_extrapolated", required, "The same on any other.")}};
+  return section;
+}
+
+const Section& engine_errors_section() {
+  static const Section section = [] {
+    Section made{"engine errors", "One of an error table's `engines`.", {}};
+    for (const std::string_view name : novelty_names)
+      made.keys.push_back(key::nested(name, no_default, "As in the error table."));
+    return made;
+  }();
   return section;
 }
 

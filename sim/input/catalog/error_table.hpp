@@ -48,9 +48,11 @@ struct ErrorTable {
   }
 };
 
-ErrorTable read_error_table(const Catalog& catalog);
+/// With that engine's own bands, where it has them.
+ErrorTable read_error_table(const Catalog& catalog, std::string_view engine = {});
 
 const Section& error_table_section();
+const Section& engine_errors_section();
 const Section& error_band_section();
 
 }  // namespace racksim

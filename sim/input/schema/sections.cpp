@@ -50,7 +50,8 @@ const std::vector<DeclaredMap>& declared_maps() {
       host_section(), link_type_section(), llm_section(), layer_group_section(), stored_parts_section(),
       weight_format_section(), op_model_section(), op_group_section(), op_family(),
       engine_section(), engine_case_section(), engine_condition_section(), runtime_section(),
-      error_table_section(), error_band_section(), library_section(), library_protocol_section(), library_algorithm_section(),
+      error_table_section(), engine_errors_section(), error_band_section(),
+      library_section(), library_protocol_section(), library_algorithm_section(),
       exchange_section(), exchange_phase_section(), figure_section()};
   // clang-format on
   return maps;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -100,13 +101,14 @@ struct Predictions {
 };
 
 /// Nothing if any of its figures has too few runs. A run that is given little weight is taken as broken.
-std::optional<ErrorBand> band_of(const Problem& problem, const Ratios& held_out) {
+std::optional<ErrorBand> band_of(const Problem& problem, const Ratios& held_out, const std::string& engine) {
   constexpr std::size_t least_values = 100;
   constexpr double least_weight = 0.1;
   std::array<std::vector<double>, ErrorBand::names.size()> ratios;
   for (std::size_t row = 0; row < held_out.size(); ++row) {
     const TargetedRow& run = problem.rows[row].row;
     if (!run.stack || run.measurement->number_or("weight", 1) < least_weight) continue;
+    if (!engine.empty() && run.stack->engine != engine) continue;
     for (std::size_t index = 0; const Observation& each : problem.rows[row].observations)
       ratios.at(band_index(each.metric)).push_back(held_out[row][index++]);
   }
@@ -116,6 +118,8 @@ std::optional<ErrorBand> band_of(const Problem& problem, const Ratios& held_out)
     const auto measured_over_predicted = [](double ratio) { return 1 / ratio; };
     band.ranges.at(index) = {std::min(1.0, quantile_of(ratios.at(index), 0.05, measured_over_predicted)),
                              std::max(1.0, quantile_of(ratios.at(index), 0.95, measured_over_predicted))};
+    // Fewer stacks report their tails, which are not likely to be surer than their means.
+    if (ErrorBand::names.at(index).ends_with("_tail")) band.ranges.at(index).cover(band.ranges.at(index - 1));
   }
   return band;
 }
@@ -184,8 +188,12 @@ CrossValidation cross_validate(const Problem& problem, const Fit& fit, const Key
     if (other != grouping) found.held_out = predict_held_out(problem, fit, folds);
     const std::string name{problem.groupings[other]};
     validation.by_grouping[name] = found.lines(metric_of);
-    if (const std::optional<ErrorBand> band = band_of(problem, found.held_out))
-      validation.bands[name] = *band;
+    std::set<std::string> engines{""};
+    for (const FitRow& row : problem.rows)
+      engines.insert(row.row.stack && name != "engine" ? row.row.stack->engine : "");
+    for (const std::string& engine : engines) {
+      if (const auto band = band_of(problem, found.held_out, engine)) validation.bands[engine][name] = *band;
+    }
   }
   return validation;
 }

@@ -41,7 +41,8 @@ struct CrossValidation {
   std::vector<ErrorLine> groups;
   /// Where the problem `measures_bands`: the errors by metric, and the band, with each grouping left out.
   std::map<std::string, std::vector<ErrorLine>> by_grouping;
-  std::map<std::string, ErrorBand> bands;
+  std::map<std::string, std::map<std::string, ErrorBand>>
+      bands;        ///< First by engine, which is empty for all.
   KeyValues least;  ///< Of each key, over the fit and its folds.
   KeyValues most;
   std::vector<HeldOutValue> values;  ///< Of its serving runs.

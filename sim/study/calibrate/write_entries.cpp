@@ -56,6 +56,16 @@ Node fitted_figure(const KeyChange& key, const EntryFit& fit, const Catalog& cat
   return figure;
 }
 
+Node band_figure(const ErrorBand& band, std::string_view left_out, const EntryFit& fit) {
+  Node ranges = Node::map();
+  for (std::size_t index = 0; const auto [low, high] : band.ranges) {
+    Node& ends = ranges.set(ErrorBand::names.at(index++), Node::list());
+    for (const double end : {low, high}) ends.children.push_back(Node::scalar(fmt::format("{:.3g}", end)));
+  }
+  return measured_figure(std::move(ranges), fit,
+                         fmt::format("of runs whose {} was left out of the fit", left_out));
+}
+
 /// The stacks of earlier fits stay, since their constants have moved only as far as these runs pulled them.
 void put_errors(Node& entry, const EntryFit& fit, const Catalog& catalog) {
   std::map<std::string, std::int64_t> runs;
@@ -64,15 +74,12 @@ void put_errors(Node& entry, const EntryFit& fit, const Catalog& catalog) {
   Node measured = Node::list();
   for (const auto& [text, count] : runs)
     measured.children.push_back(Node::scalar(fmt::format("{} {}", text, count)));
-  for (const auto& [name, band] : fit.validation.bands) {
-    Node ranges = Node::map();
-    for (std::size_t index = 0; const auto [low, high] : band.ranges) {
-      Node& ends = ranges.set(ErrorBand::names.at(index++), Node::list());
-      for (const double end : {low, high}) ends.children.push_back(Node::scalar(fmt::format("{:.3g}", end)));
-    }
-    entry.set(name, measured_figure(std::move(ranges), fit,
-                                    fmt::format("of runs whose {} was left out of the fit", name)));
+  Node engines = Node::map();
+  for (const auto& [engine, bands] : fit.validation.bands) {
+    Node& owner = engine.empty() ? entry : engines.set(engine, Node::map());
+    for (const auto& [name, band] : bands) owner.set(name, band_figure(band, name, fit));
   }
+  if (!engines.children.empty()) entry.set("engines", std::move(engines));
   entry.set("measured", std::move(measured));
 }
 
