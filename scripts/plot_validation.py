@@ -35,9 +35,11 @@ def read_points(runs_file: Path, fit_file: Path) -> list[Point]:
         reader = csv.DictReader(stream)
         runs = {reader.line_num: row for row in reader}  # noqa: B035 - It advances with each row.
     fits = json.loads(fit_file.read_text(encoding="utf-8")).get("fits") or [{}]
-    ratios = [each for each in fits[-1].get("ratios", []) if each["metric"] in PANELS]
-    if len(files := {each["file"] for each in ratios}) > 1:
-        raise ValueError(f"{fit_file}: is a fit to {len(files)} files; give one to {runs_file} alone")
+    ratios = [
+        each
+        for each in fits[-1].get("ratios", [])
+        if each["metric"] in PANELS and Path(each["file"]).name == runs_file.name
+    ]
     points = []
     for each in ratios:
         line, metric, ratio = each["line"], each["metric"], each["left_out"]
@@ -49,7 +51,9 @@ def read_points(runs_file: Path, fit_file: Path) -> list[Point]:
             raise ValueError(f"{fit_file}: has no left-out prediction of {metric} for line {line}")
         points.append(Point(metric, run["engine"], float(run[metric]), ratio))
     if missing := [metric for metric in PANELS if all(each.metric != metric for each in points)]:
-        raise ValueError(f"{fit_file}: its last fit has no ratios of {', '.join(missing)}")
+        raise ValueError(
+            f"{fit_file}: its last fit has no ratios of {', '.join(missing)} from {runs_file.name}"
+        )
     return points
 
 

@@ -20,7 +20,7 @@ struct KernelSpeeds {
   double gemm_4bit = 1;
   double experts = 1;  ///< Of their arithmetic alone, which the next four multiply.
   double experts_8bit = 1;
-  double experts_block = 1;
+  double experts_block = 1;  ///< On top of that.
   double experts_4bit = 1;
   double experts_widened = 1;  ///< Narrow weights that are multiplied in 16 bits.
   double expert_read = 1;

@@ -5,4 +5,4 @@ extends: chat.yaml
 system: {preset: h100-node, copies: 18}
 
 deployments:
-  chat: {replicas: 36}
+  chat: {replicas: 36, parallel: {tensor: 4}}

@@ -6,5 +6,5 @@ workloads:
   users: {requests: 25000}
 
 sweep:
-  workloads.users.arrivals.rate: [100/s, 250/s, 400/s, 700/s]
+  workloads.users.arrivals.rate: [200/s, 400/s, 600/s, 1000/s]
   deployments.chat.admission.max_queue: [16, 256]

@@ -6,8 +6,8 @@ deployments:
   chat:
     model: llama-3.1-70b
     precision: fp8
-    replicas: 18
-    parallel: {tensor: 4}
+    replicas: 36
+    parallel: {tensor: 2}
 
 workloads:
   users:
@@ -21,4 +21,4 @@ sweep:
   cases:
     together: {}
     disaggregated:
-      deployments.chat.pools: {prefill: {replicas: 12}, decode: {replicas: 6}}
+      deployments.chat.pools: {prefill: {replicas: 28}, decode: {replicas: 8}}

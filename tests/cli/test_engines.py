@@ -418,6 +418,76 @@ def test_a_prefill_replica_hands_off_the_prompts_of_all_its_ranks_in_turn(run):
     assert ttft("10 ms") - ttft("0 s") == pytest.approx(8 * 0.01)
 
 
+def test_a_short_prompt_among_long_ones_is_one_hand_off(cli, run):
+    cli.write("t.csv", "arrival_s,input_tokens,output_tokens\n" + "0,2000,2\n" * 3 + "0,10,2\n")
+
+    def ttft(overhead):
+        pools = {"prefill": {"parallel": {"data": 4, "expert": 4}}}
+        deployment = {
+            "model": "qwen3-30b-a3b",
+            "engine": ideal(handoff_host_overhead=overhead),
+            "pools": pools,
+        }
+        return run(deployment, {"arrivals": {"process": "trace", "file": "t.csv"}})["ttft_s"]["max"]
+
+    assert ttft("10 ms") - ttft("0 s") == pytest.approx(4 * 0.01)
+
+
+def test_ranks_that_take_turns_ignore_their_load(cli, run):
+    rows = "".join(f"{index},100,{2000 if index % 2 == 0 else 2}\n" for index in range(4))
+    cli.write("t.csv", "arrival_s,input_tokens,output_tokens\n" + rows)
+
+    def longest_wait(in_turn):
+        engine = ideal(round_robin_ranks=in_turn, step_overhead="5 ms")
+        deployment = {**LLAMA, "engine": engine, "parallel": {"data": 2}, "batching": {"max_batch": 1}}
+        return run(deployment, {"arrivals": {"process": "trace", "file": "t.csv"}})["ttft_s"]["mean"]
+
+    # In turn, the second long answer queues behind the first, and the short ones never wait.
+    assert longest_wait(True) != pytest.approx(longest_wait(False), rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("key", "model", "acts"),
+    [
+        ("expert_8bit_speed", WIDE, True),
+        ("expert_block_speed", WIDE, True),
+        ("expert_block_speed", {"model": "mixtral-8x7b", "precision": "fp8"}, False),
+        ("expert_row_speed", WIDE, True),
+    ],
+)
+def test_an_experts_speed_acts_on_its_own_formats(run, key, model, acts):
+    def ttft(speed):
+        return run({**model, "runtime": {"base": "cuda-hopper", key: speed}}, at_once(1, 4000, 1))["ttft_s"][
+            "max"
+        ]
+
+    assert (ttft("2%") > 1.1 * ttft("50%")) == acts
+
+
+def test_an_eager_step_waits_for_the_host_to_launch_its_sparse_layers(run):
+    def ttft(launch):
+        runtime = {"base": "cuda-hopper", "sparse_launch": launch, "launch_cost": 1}
+        deployment = {
+            "model": "deepseek-v3.2",
+            "parallel": {"tensor": 8},
+            "engine": "trtllm",
+            "runtime": runtime,
+        }
+        return run(deployment, at_once(1, 100, 1))["ttft_s"]["max"]
+
+    assert ttft("20 ms") - ttft("10 ms") == pytest.approx(61 * 0.01, rel=0.01)
+
+
+def test_a_shared_expert_costs_its_bytes_and_no_kernel_of_its_own(run):
+    def step(shared):
+        model = {"base": "qwen3-30b-a3b", "shared_experts": shared}
+        return run({"model": model, "engine": "ideal"}, at_once(1, 10, 3))["itl_s"]["p50"]
+
+    reading = 3 * 2048 * 768 * 2 / 4.8e12
+    # Two products of their own would add over 5 us; its gate is half a kernel.
+    assert reading < (step(1) - step(0)) / 48 < reading + 3e-6
+
+
 def test_a_case_can_be_for_block_scales_or_a_backend(resolved):
     cases = {
         "blocks": {"when": {"block_scales": True}, "set": {"relay_latency": "7 ms"}},
@@ -434,19 +504,46 @@ def test_a_case_can_be_for_block_scales_or_a_backend(resolved):
 
 
 @pytest.mark.parametrize(
-    ("engine", "problem"), [("vllm", "only its usual backend"), ("trtllm", "no figures for 'marlin'")]
+    ("model", "engine", "problem"),
+    [
+        (WIDE, {"base": "vllm"}, "only its usual backend"),
+        (WIDE, {"moe_backend": "marlin"}, "no figures for 'marlin'"),
+        (LLAMA, {}, "a model without experts"),
+        ({"model": "resnet50"}, {"base": "pytorch"}, "a one-pass model"),
+        (WIDE, {"cases": {"own": {"when": {}, "set": {"moe_backend": "trtllm"}}}}, "cannot depend on a case"),
+    ],
 )
-def test_a_backend_without_figures_is_refused(cli, scenario, engine, problem):
-    file = scenario({**WIDE, "engine": {"base": engine, "moe_backend": "marlin"}}, at_once(1, 10, 2))
+def test_a_backend_that_would_change_nothing_is_refused(cli, scenario, model, engine, problem):
+    file = scenario(
+        {**model, "engine": {"base": "trtllm", "moe_backend": "trtllm", **engine}}, at_once(1, 10, 2)
+    )
     assert problem in cli("check", file, status=2).stderr
 
 
-def test_a_band_has_separate_ends(cli, scenario):
+def test_a_backend_beside_every_key_that_it_sets_is_refused(cli, scenario):
+    file = scenario({**WIDE, "engine": "trtllm"}, at_once(1, 10, 2))
+    file = cli.write("resolved.yaml", cli("check", file, "--resolved").stdout)
+    done = cli("check", file, "--set", "deployments.d.engine.moe_backend=trtllm", status=2)
+    assert "states every key" in done.stderr
+
+
+def test_pools_inherit_a_backend_without_a_warning(cli, scenario):
+    engine = {"base": "trtllm", "moe_backend": "trtllm"}
+    deployment = {"model": "qwen3-30b-a3b", "engine": engine, "pools": {"prefill": {"replicas": 2}}}
+    assert cli("check", scenario(deployment, at_once(1, 10, 2))).stderr == ""
+
+
+def test_a_cold_decode_pool_alone_is_named(cli, scenario):
+    file = scenario({**LLAMA, "pools": {"decode": {"cold_start": True}}}, at_once(1, 10, 2))
+    assert "cold_start: has no effect" in cli("check", file).stderr
+
+
+@pytest.mark.parametrize("of_engine", [True, False])
+def test_a_users_band_has_separate_ends(cli, scenario, of_engine):
     ends = dict.fromkeys(("latency", "ttft", "tpot", "itl"), (0.5, 4))
     band = {**ends, **{f"{name}_tail": 8 for name in ends}, "throughput": 2}
-    cli.write(
-        "own/errors/serving.yaml", yaml.safe_dump({"base": "serving", "engines": {"vllm": {"sweep": band}}})
-    )
+    bands = {"engines": {"vllm": {"sweep": band}}} if of_engine else {"sweep": band}
+    cli.write("own/errors/serving.yaml", yaml.safe_dump({"base": "serving", **bands}))
     file = scenario({"model": "llama-3.1-70b", "parallel": {"tensor": 2}}, at_once(4, 100, 10))
     tpot = cli.json("run", file, "--catalog", "own")["workloads"]["w"]["tpot_s"]
     assert tpot["band90"]["mean"] == pytest.approx([tpot["mean"] / 2, tpot["mean"] * 4])

@@ -118,6 +118,7 @@ def test_a_flag_that_the_row_contradicts_or_whose_value_is_unknown_is_named(cli,
 def test_a_row_is_of_a_new_server_unless_it_says_otherwise(cli):
     assert deployment_of(cli)["cold_start"] is True
     assert deployment_of(cli, cold_start=0)["cold_start"] is False
+    assert "cold_start" not in deployment_of(cli, batch_ms=100)
 
 
 def test_a_stream_interval_is_in_steps_under_speculation_too(cli):

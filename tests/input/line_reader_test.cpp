@@ -52,6 +52,16 @@ TEST_CASE("UTF-16 needs no byte-order mark, whatever it starts with") {
   CHECK(lines_of("\x2d\x4e,\0b\0"sv) == Lines{"\u4e2d,b"});
 }
 
+TEST_CASE("a byte-order mark outranks letters that look like the other order") {
+  std::string bytes = "\xff\xfe";
+  std::string rule;
+  for (int count = 0; count < 20; ++count) {
+    bytes += "\x00\x25"sv;
+    rule += "\u2500";
+  }
+  CHECK(lines_of(bytes) == Lines{rule});
+}
+
 TEST_CASE("a line end or a character may straddle two reads") {
   // The reader takes 65,536 bytes at a time.
   const std::string first(65'535, 'a');

@@ -77,11 +77,15 @@ def test_the_picture_is_of_left_out_predictions_by_engine(script):
     assert Path("out.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_the_picture_leaves_out_the_fits_other_files(script):
+    write_fit(file="other.csv", line=9)
+    assert len(runpy.run_path(str(script))["read_points"](Path("runs.csv"), Path("fit.json"))) == 8
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
         ({"line": 9}, "runs.csv:9: has no tpot_mean_ms"),
-        ({"file": "other.csv"}, "is a fit to 2 files"),
         ({"left_out": None}, "no left-out prediction of tpot_mean_ms for line 2"),
     ],
 )

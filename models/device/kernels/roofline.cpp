@@ -81,7 +81,7 @@ class Roofline final : public KernelModel {
     const double weights = op.up.elements() + op.down.elements();
     const double width = element_bytes(op.format.activations);
     double speed = op.format.bytes() < 2 ? speeds_.experts_widened : 1;
-    if (width == 1) speed = op.format.has_block_scales() ? speeds_.experts_block : speeds_.experts_8bit;
+    if (width == 1) speed = speeds_.experts_8bit * (op.format.has_block_scales() ? speeds_.experts_block : 1);
     if (width < 1) speed = speeds_.experts_4bit;
     const double read_speed = speeds_.expert_read * (op.format.bytes() < 1 ? speeds_.narrow_expert_read : 1);
     const Flops padded{2 * weights * (rows + touched * padding_rows(rows / touched, device_->architecture))};

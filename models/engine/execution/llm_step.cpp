@@ -138,9 +138,8 @@ StepCost LlmStepModel::work_out(std::int64_t decoding, std::span<const Chunk> ch
 
   ops_.clear();
   KernelTime kernels = per_sequence_ * real(batch.decoding) + layers_of(*kernels_, batch);
-  std::int64_t ending = 0;
+  const std::int64_t ending = ending_prompts(chunks);
   for (const Chunk& chunk : chunks) {
-    ending += chunk.ends_prompt ? 1 : 0;
     kernels += kernels_->chunk_mixing(chunk) * batch.chunk_share;
     add_resharding(chunk, batch.chunk_share);
   }
@@ -158,8 +157,7 @@ StepCost LlmStepModel::work_out(std::int64_t decoding, std::span<const Chunk> ch
       {.sequences = decoding + std::ssize(chunks),
        .tokens = batch.tokens,
        .prompts = std::ranges::count_if(chunks, [](const Chunk& chunk) { return chunk.tokens > 1; }),
-       // The ranks that have prompts are taken to end as many as this one.
-       .handoffs = hands_off_ && prompt > 0 ? ending * (prompt + others.tokens) / prompt : 0,
+       .handoffs = hands_off_ ? ending + others.ending_prompts : 0,
        .decodes = decoding > 0,
        .whole_graph = graph > 0});
   ops_.push_back({{.host = Duration::from_seconds(host.exposed_s),

@@ -34,6 +34,7 @@ struct OtherRanks {
   std::int64_t tokens = 0;  ///< Which meet this rank's in the experts.
   bool prefill = false;
   std::int64_t largest_batch = 0;  ///< Of decoding sequences. Under CUDA graphs every rank is padded to it.
+  std::int64_t ending_prompts = 0;
 
   friend bool operator==(const OtherRanks&, const OtherRanks&) = default;
 };
@@ -41,6 +42,10 @@ struct OtherRanks {
 /// A chunk of one token, as after a hand-off, has the shape of decoding.
 inline bool prefills(std::span<const Chunk> chunks) {
   return std::ranges::any_of(chunks, [](const Chunk& chunk) { return chunk.tokens > 1; });
+}
+
+inline std::int64_t ending_prompts(std::span<const Chunk> chunks) {
+  return std::ranges::count_if(chunks, &Chunk::ends_prompt);
 }
 
 class LlmStepModel {

@@ -134,8 +134,9 @@ std::int64_t Lockstep::plan() {
 StepCost Lockstep::cost_of(const ContinuousBatcher& batcher) const {
   OtherRanks others = all_;
   others.tokens -= model_->tokens_of(batcher.decodes(), batcher.chunks());
-  if (stepping_.size() == 1) others = {};
   const std::span<const Chunk> chunks = batcher.chunks();
+  others.ending_prompts -= ending_prompts(chunks);
+  if (stepping_.size() == 1) others = {};
   return model_->cost(batcher.decodes(), chunks, others,
                       !chunks.empty() && chunks.back().ends_prompt && !batcher.has_next_prompt());
 }
@@ -147,6 +148,7 @@ void Lockstep::start(std::int64_t steps) {
     all_.prefill = all_.prefill || prefills(batcher->chunks());
     all_.tokens += model_->tokens_of(batcher->decodes(), batcher->chunks());
     all_.largest_batch = std::max(all_.largest_batch, batcher->decodes());
+    all_.ending_prompts += ending_prompts(batcher->chunks());
     decode_tokens_ += model_->tokens_of(batcher->decodes(), {});
   }
   const ContinuousBatcher* slowest = stepping_.front();

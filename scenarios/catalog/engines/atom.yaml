@@ -125,26 +125,26 @@ graph_max_batch:
   value: 256
   status: published
   source: atom-source
-request_overhead: 0.000839634 s
-token_overhead: 1.37748e-06 s
-relay_latency: 0.00611212 s
-chunk_overhead: 3.51601e-05 s
-proxy_overhead: 0.0218507 s
-step_overhead: 0.000101018 s
-sequence_overhead: 2.82227e-06 s
-prefill_overhead: 0.00286143 s
-draft_overhead: 0.000347114 s
-schedule_overhead: 0.000540952 s
-eager_latent_layer: 0.000187518 s
-launch_overhead: 2.78405e-07 s
-fixed_cost: '1.28734'
-gemm_speed: 87.5414%
-expert_speed: 92.0238%
-expert_read_speed: 93.0038%
+request_overhead: 0.000813376 s
+token_overhead: 1.3657e-06 s
+relay_latency: 0.00636108 s
+chunk_overhead: 3.53022e-05 s
+proxy_overhead: 0.0221356 s
+step_overhead: 0.000104045 s
+sequence_overhead: 2.71736e-06 s
+prefill_overhead: 0.00285827 s
+draft_overhead: 0.000344281 s
+schedule_overhead: 0.000541585 s
+eager_latent_layer: 0.00018618 s
+launch_overhead: 2.91682e-07 s
+fixed_cost: '1.28579'
+gemm_speed: 89.9158%
+expert_speed: 85.6391%
+expert_read_speed: 91.189%
 prompt_attention_speed: 100%
 decode_attention_speed: 100%
-elementwise_speed: 89.625%
-collective_wait: 1.92594e-06 s
+elementwise_speed: 89.1168%
+collective_wait: 2.09597e-06 s
 cases:
   data-parallel:
     when:
@@ -166,16 +166,16 @@ cases:
     when:
       block_scales: true
     set:
-      first_use_stall: 0.0336199 s
-rank_sync: 0.000407701 s
-eager_launch: 3.13439e-05 s
-eager_exposed: 12.1217%
+      first_use_stall: 0.03266 s
+rank_sync: 0.000409867 s
+eager_launch: 3.16011e-05 s
+eager_exposed: 11.9671%
 calibrated_on:
 - mi300x
 - mi350x
 - mi355x
 - mi455x
-prompt_overhead: 0.000623323 s
-handoff_host_overhead: 0.00111795 s
-first_use_stall: 0.378243 s
-expert_row_speed: 72.1067%
+prompt_overhead: 0.000584335 s
+handoff_host_overhead: 0.00100296 s
+first_use_stall: 0.383859 s
+expert_row_speed: 72.207%

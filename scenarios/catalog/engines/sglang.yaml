@@ -124,27 +124,27 @@ graph_prefill_tokens:
   status: published
   source: sglang-source
   note: its chunk size
-request_overhead: 0.000748169 s
-token_overhead: 1.21464e-06 s
-relay_latency: 0.00393118 s
-chunk_overhead: 2.11218e-05 s
-proxy_overhead: 0.0123842 s
-step_overhead: 0.000109154 s
-sequence_overhead: 1.91542e-05 s
-prefill_overhead: 0.00242537 s
-draft_overhead: 0.00028297 s
-rank_sync: 0.00267535 s
-schedule_overhead: 0.00123006 s
-schedule_per_sequence: 1e-05 s
-eager_launch: 5.07307e-05 s
-eager_latent_layer: 0.000210056 s
-launch_overhead: 1.97377e-07 s
-fixed_cost: '0.902765'
-gemm_speed: 84.4304%
-expert_speed: 44.3763%
-expert_read_speed: 99.0263%
-decode_attention_speed: 93.3861%
-elementwise_speed: 95.2213%
+request_overhead: 0.000802323 s
+token_overhead: 1.3877e-06 s
+relay_latency: 0.00440384 s
+chunk_overhead: 2.15217e-05 s
+proxy_overhead: 0.0116825 s
+step_overhead: 9.57968e-05 s
+sequence_overhead: 2.03277e-05 s
+prefill_overhead: 0.00227434 s
+draft_overhead: 0.000289359 s
+rank_sync: 0.00262498 s
+schedule_overhead: 0.00139481 s
+schedule_per_sequence: 9.42942e-06 s
+eager_launch: 4.99716e-05 s
+eager_latent_layer: 0.000222816 s
+launch_overhead: 1.92616e-07 s
+fixed_cost: '0.905963'
+gemm_speed: 83.8323%
+expert_speed: 44.2232%
+expert_read_speed: 100%
+decode_attention_speed: 90.1789%
+elementwise_speed: 96.1702%
 cases:
   large-memory:
     when:
@@ -169,10 +169,10 @@ cases:
       - cdna4
       - cdna5
     set:
-      prefill_overhead: 0.00187139 s
-      expert_speed: 60.3905%
-      fixed_cost: '1.0582'
-      eager_launch: 6.64195e-05 s
+      prefill_overhead: 0.00187958 s
+      expert_speed: 66.4688%
+      fixed_cost: '1.04136'
+      eager_launch: 6.66422e-05 s
       graph_prefill_tokens:
         value: 0
         status: published
@@ -204,7 +204,7 @@ cases:
     when:
       speculation: true
     set:
-      decode_attention_speed: 48.1997%
+      decode_attention_speed: 48.3307%
       max_batch:
         value: 48
         status: published
@@ -218,10 +218,10 @@ cases:
       - cdna5
       block_scales: true
     set:
-      first_use_stall: 1.46495 s
-eager_exposed: 16.495%
-prompt_attention_speed: 79.2143%
-collective_wait: 2.30154e-06 s
+      first_use_stall: 1.46732 s
+eager_exposed: 17.9246%
+prompt_attention_speed: 79.4651%
+collective_wait: 2.51784e-06 s
 calibrated_on:
 - b200
 - b300
@@ -230,7 +230,7 @@ calibrated_on:
 - h200
 - mi300x
 - mi355x
-prompt_overhead: 0.000885911 s
-handoff_host_overhead: 0.00424457 s
-first_use_stall: 0.392412 s
-expert_row_speed: 40.0003%
+prompt_overhead: 0.00116682 s
+handoff_host_overhead: 0.00424336 s
+first_use_stall: 0.389311 s
+expert_row_speed: 40.3182%

@@ -130,50 +130,50 @@ graph_max_batch:
   value: 128
   status: published
   source: trtllm-source
-request_overhead: 0.00076917 s
-token_overhead: 1.46934e-06 s
-relay_latency: 0.00637251 s
-chunk_overhead: 2.56245e-05 s
-proxy_overhead: 0.00981135 s
-step_overhead: 5.52997e-05 s
-sequence_overhead: 3.32837e-06 s
-prefill_overhead: 0.00142048 s
-draft_overhead: 0.000140126 s
-rank_sync: 0.000142722 s
-schedule_overhead: 0.000332486 s
-schedule_per_sequence: 7.11569e-06 s
-eager_launch: 2.33244e-05 s
-eager_latent_layer: 0.0007045 s
-launch_overhead: 3.28897e-07 s
-fixed_cost: '0.917099'
-gemm_speed: 95.6926%
-expert_speed: 54.83%
-expert_read_speed: 76.6756%
-prompt_attention_speed: 67.6845%
-decode_attention_speed: 80.399%
-elementwise_speed: 65.4044%
-collective_wait: 7.38769e-07 s
-eager_exposed: 14.7004%
+request_overhead: 0.000781442 s
+token_overhead: 1.41938e-06 s
+relay_latency: 0.00683879 s
+chunk_overhead: 2.56213e-05 s
+proxy_overhead: 0.00932107 s
+step_overhead: 5.1723e-05 s
+sequence_overhead: 3.34379e-06 s
+prefill_overhead: 0.00156823 s
+draft_overhead: 0.000138837 s
+rank_sync: 0.000143786 s
+schedule_overhead: 0.000322795 s
+schedule_per_sequence: 7.14162e-06 s
+eager_launch: 2.33287e-05 s
+eager_latent_layer: 0.000696046 s
+launch_overhead: 3.18403e-07 s
+fixed_cost: '0.925819'
+gemm_speed: 95.2241%
+expert_speed: 54.6446%
+expert_read_speed: 76.9584%
+prompt_attention_speed: 67.686%
+decode_attention_speed: 77.7107%
+elementwise_speed: 65.7221%
+collective_wait: 7.49606e-07 s
+eager_exposed: 14.3188%
 calibrated_on:
 - b200
 - b300
 - gb200
 - h200
-prompt_overhead: 0.000378598 s
-handoff_host_overhead: 0.0016301 s
-first_use_stall: 0.033482 s
-expert_row_speed: 67.2662%
+prompt_overhead: 0.000377243 s
+handoff_host_overhead: 0.00172197 s
+first_use_stall: 0.0319506 s
+expert_row_speed: 69.1887%
 cases:
   block-scales:
     when:
       block_scales: true
     set:
-      first_use_stall: 0.880328 s
+      first_use_stall: 0.917676 s
   trtllm-backend:
     when:
       moe_backend: trtllm
     set:
-      fixed_cost: '0.727635'
-      expert_read_speed: 91.7187%
-      expert_speed: 94.5441%
-      expert_row_speed: 64.7168%
+      fixed_cost: '0.737687'
+      expert_read_speed: 92.1308%
+      expert_speed: 94.3709%
+      expert_row_speed: 65.2363%

@@ -131,26 +131,26 @@ graph_prefill_tokens:
   value: 512
   status: published
   source: vllm-source
-request_overhead: 0.000818804 s
-token_overhead: 1.33556e-06 s
-relay_latency: 0.00908084 s
-chunk_overhead: 3.33569e-05 s
-proxy_overhead: 0.0238785 s
-step_overhead: 8.071e-05 s
-sequence_overhead: 8.59296e-06 s
-prefill_overhead: 0.00212422 s
-rank_sync: 0.000603322 s
-piecewise_launch: 0.000159098 s
-eager_launch: 3.3897e-05 s
-eager_latent_layer: 0.000199565 s
-launch_overhead: 2.24644e-07 s
-fixed_cost: '0.886158'
-gemm_speed: 77.7518%
-expert_speed: 63.3758%
-expert_read_speed: 91.2312%
-prompt_attention_speed: 89.6404%
-decode_attention_speed: 84.7237%
-collective_wait: 9.40477e-07 s
+request_overhead: 0.000817522 s
+token_overhead: 1.31605e-06 s
+relay_latency: 0.00908288 s
+chunk_overhead: 3.16888e-05 s
+proxy_overhead: 0.0240571 s
+step_overhead: 8.17321e-05 s
+sequence_overhead: 8.64545e-06 s
+prefill_overhead: 0.0021073 s
+rank_sync: 0.000603646 s
+piecewise_launch: 0.000151504 s
+eager_launch: 3.46771e-05 s
+eager_latent_layer: 0.000196874 s
+launch_overhead: 2.27065e-07 s
+fixed_cost: '0.888107'
+gemm_speed: 77.156%
+expert_speed: 67.716%
+expert_read_speed: 91.3051%
+prompt_attention_speed: 90.1843%
+decode_attention_speed: 83.1376%
+collective_wait: 9.4526e-07 s
 cases:
   large-memory:
     when:
@@ -223,17 +223,17 @@ cases:
         value: 256
         status: published
         source: vllm-source
-schedule_overhead: 0.000393684 s
-schedule_per_sequence: 9.31018e-06 s
-eager_exposed: 11.7385%
-elementwise_speed: 55.1662%
+schedule_overhead: 0.000397485 s
+schedule_per_sequence: 9.26556e-06 s
+eager_exposed: 11.6659%
+elementwise_speed: 55.8568%
 calibrated_on:
 - b200
 - b300
 - gb200
 - h100
 - h200
-prompt_overhead: 0.00036199 s
-handoff_host_overhead: 0.0011624 s
-first_use_stall: 0.0127484 s
+prompt_overhead: 0.000380131 s
+handoff_host_overhead: 0.00125909 s
+first_use_stall: 0.0125701 s
 expert_row_speed: 100%

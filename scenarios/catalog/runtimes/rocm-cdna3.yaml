@@ -8,6 +8,6 @@ last_measured:
   value: 2026-05-18
   status: measured
   source: atom-runs
-kernel_time: '1.89915'
-overhead_time: '2.82868'
-gemm_speed: 184.565%
+kernel_time: '1.93482'
+overhead_time: '2.93088'
+gemm_speed: 194.699%

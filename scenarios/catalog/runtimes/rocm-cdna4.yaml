@@ -8,31 +8,31 @@ last_measured:
   value: 2026-08-10
   status: measured
   source: atom-runs
-indexer_overhead: 4.65374e-05 s
-gemm_speed: 62.8614%
-expert_speed: 113.101%
-expert_read_speed: 124.549%
-prompt_attention_speed: 144.928%
-decode_attention_speed: 102.736%
-elementwise_speed: 139.072%
-gemm_read_speed: 107.148%
-gemm_8bit_speed: 114.467%
-gemm_block_speed: 55.6746%
-gemm_4bit_speed: 169.526%
-expert_8bit_speed: 61.6766%
-expert_4bit_speed: 127.474%
-narrow_expert_read_speed: 109.448%
-latent_attention_speed: 40.4096%
-latent_read_speed: 77.0592%
-sparse_attention_speed: 87.9941%
-fixed_cost: '0.437396'
-attention_overhead: 1.68453e-06 s
-latent_overhead: 1.95034e-05 s
-sparse_overhead: 1.0841e-05 s
-expert_overhead: 2.41082e-06 s
-collective_wait: 7.45632e-07 s
-launch_cost: '0.893755'
-indexer_speed: 70.0125%
-expert_row_speed: 178.29%
-sparse_launch: 0.00028263 s
-expert_block_speed: 57.5423%
+indexer_overhead: 4.80128e-05 s
+gemm_speed: 61.5116%
+expert_speed: 113.853%
+expert_read_speed: 126.361%
+prompt_attention_speed: 143.828%
+decode_attention_speed: 101.508%
+elementwise_speed: 141.348%
+gemm_read_speed: 105.778%
+gemm_8bit_speed: 115.814%
+gemm_block_speed: 55.9513%
+gemm_4bit_speed: 169.64%
+expert_8bit_speed: 70.2497%
+expert_4bit_speed: 129.675%
+narrow_expert_read_speed: 114.117%
+latent_attention_speed: 41.2929%
+latent_read_speed: 78.937%
+sparse_attention_speed: 88.3356%
+fixed_cost: '0.40411'
+attention_overhead: 1.70704e-06 s
+latent_overhead: 1.99841e-05 s
+sparse_overhead: 1.06724e-05 s
+expert_overhead: 2.50351e-06 s
+collective_wait: 7.78857e-07 s
+launch_cost: '0.884906'
+indexer_speed: 70.0705%
+expert_row_speed: 177.887%
+sparse_launch: 0.000282398 s
+expert_block_speed: 79.7247%

@@ -10,6 +10,6 @@ last_measured:
   source: atom-mi455x
 kernel_time: '1'
 overhead_time: '1'
-sparse_time: '4.7903'
-indexer_speed: 52.9576%
-launch_cost: '2.01696'
+sparse_time: '4.82208'
+indexer_speed: 54.1934%
+launch_cost: '2.00647'

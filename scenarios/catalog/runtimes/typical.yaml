@@ -11,7 +11,7 @@ sparse_time:
   value: 1
   status: published
   source: By definition
-half_life: 8.118e+06 s
-kernel_gap: '0.746979'
-overhead_gap: '0.876484'
-sparse_gap: '3.01189'
+half_life: 7.9411e+06 s
+kernel_gap: '0.737476'
+overhead_gap: '0.911734'
+sparse_gap: '3.00123'

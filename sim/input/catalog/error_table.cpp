@@ -30,6 +30,11 @@ ErrorBand read_band(const Field& field) {
   return band;
 }
 
+bool is_built_in(const Field& band) {
+  return std::ranges::all_of(band.node->children,
+                             [](const Node& each) { return each.origin.file.starts_with(built_in_prefix); });
+}
+
 Stack read_stack(const Field& field) {
   Stack stack;
   std::istringstream words{field.text()};
@@ -84,8 +89,10 @@ ErrorTable read_error_table(const Catalog& catalog, std::string_view engine) {
   for (const Field& each : map.field("engines").entries()) {
     MapReader own{each, engine_errors_section()};
     for (std::size_t index = 0; each.node->key == engine && index < novelty_names.size(); ++index) {
-      if (own.has(novelty_names.at(index)))
-        table.bands.at(index) = read_band(own.field(novelty_names.at(index)));
+      const std::string_view name = novelty_names.at(index);
+      // A band that a user gives outranks those of the engines that it inherits.
+      if (own.has(name) && (is_built_in(map.field(name)) || !is_built_in(own.field(name))))
+        table.bands.at(index) = read_band(own.field(name));
     }
   }
   return table;

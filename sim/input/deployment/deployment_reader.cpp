@@ -65,6 +65,8 @@ ServerSpec read_op_server(MapReader& deployment, Context& context) {
         return !each.origin.file.starts_with(built_in_prefix);
       }))
     deployment.field("engine").fail("'cases' has no effect on a one-pass model");
+  if (deployment.field("engine").node->find("moe_backend") != nullptr)
+    deployment.field("engine").fail("'moe_backend' has no effect on a one-pass model");
   // Only an engine that serves text has a tokeniser.
   if (pass.engine.front_end.token_s > 0 && context.catalog->has("engines", pass.engine.name) &&
       context.catalog->entry("engines", pass.engine.name, {}).body.find("token_overhead") != nullptr) {
@@ -269,7 +271,7 @@ const Section& deployment_section() {
                    "computes. No engine does by default."),
        key::flag(
            "cold_start", "false",
-           "Whether an LLM's replicas have served nothing yet, and so pay the engine's `first_use_stall`."),
+           "Whether an LLM's replicas are new to this load, and so pay the engine's `first_use_stall`."),
        key::quantity("replicas", count, one_to(100'000), "1", "Copies of the model."),
        key::quantity(
            "spares", count, {0, true, 100'000}, "0",

@@ -49,26 +49,30 @@ bool case_holds(const Field& when, const EngineUse& use, std::string_view moe_ba
 }
 
 /// Empty for the engine's usual one. Any other must have a case, or naming it would change nothing.
-std::string moe_backend_of(const Field& engine) {
+std::string moe_backend_of(const Field& engine, const EngineUse& use) {
   MapReader map{engine, engine_section()};
+  if (!use.has_experts) map.refuse("moe_backend", "has no effect on a model without experts");
   if (!map.has("moe_backend")) return "";
+  const Field named = map.field("moe_backend");
+  std::string backend = lower_case(named.text());
   std::vector<std::string> known;
   for (const Field& each : cases_of(engine)) {
-    if (const Node* name = find_path(*each.node, "when.moe_backend")) known.push_back(lower_case(name->text));
+    const Node* name = find_path(*each.node, "when.moe_backend");
+    if (name == nullptr) continue;
+    if (known.emplace_back(lower_case(name->text)) != backend) continue;
+    if (each.node->find("set")->children.empty())
+      named.fail("has no effect, since the engine states every key that this backend would set");
+    return backend;
   }
-  std::string backend = lower_case(map.field("moe_backend").text());
-  if (known.empty()) map.field("moe_backend").fail("this engine has figures for only its usual backend");
-  if (std::ranges::count(known, backend) == 0)
-    map.field("moe_backend")
-        .fail(fmt::format("this engine has no figures for '{}'; {}", backend, suggest(backend, known)));
-  return backend;
+  if (known.empty()) named.fail("this engine has figures for only its usual backend");
+  named.fail("this engine has no figures for '{}'; {}", backend, suggest(backend, known));
 }
 
 /// Whether or not it will hold.
 void check_case(const Field& engine, const Field& changes, const Catalog& catalog) {
   if (changes.node->origin.file.starts_with(built_in_prefix)) return;
   const MapReader checked{changes, engine_section()};
-  for (const char* name : {"base", "cases"}) {
+  for (const char* name : {"base", "cases", "moe_backend"}) {
     if (Node* found = changes.node->find(name)) changes.child(*found).fail("cannot depend on a case");
   }
   Node changed = *engine.node;
@@ -86,7 +90,7 @@ EngineSpec read_engine(const Field& field, const Catalog& catalog) {
 }
 
 EngineSpec apply_engine_cases(const Field& field, const EngineUse& use, const Catalog& catalog) {
-  const std::string moe_backend = moe_backend_of(field);
+  const std::string moe_backend = moe_backend_of(field, use);
   std::vector<Node> changes;
   for (const Field& each : cases_of(field)) {
     MapReader map{each, engine_case_section()};

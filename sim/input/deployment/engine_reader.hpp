@@ -21,6 +21,7 @@ struct EngineUse {
   bool speculates = false;
   bool data_parallel = false;
   bool block_scales = false;
+  bool has_experts = true;
 };
 
 /// `field` has been through `read_engine`. Its cases are gone afterwards, and their values are in its keys.

@@ -68,7 +68,7 @@ BoundKeys runtime_keys(Runtime& runtime) {
                      "Multiplies `expert_speed` for 8-bit arithmetic."),
        &runtime.speeds.experts_8bit, to_runs},
       {key::quantity("expert_block_speed", share, beyond_libraries, "50%",
-                     "The same with a scale for each block of weights."),
+                     "Multiplies it further for a scale on each block of weights."),
        &runtime.speeds.experts_block, to_runs},
       {key::quantity("expert_4bit_speed", share, beyond_libraries, "80%", "The same for 4-bit arithmetic."),
        &runtime.speeds.experts_4bit, to_runs},

@@ -110,7 +110,7 @@ void read_software(DeploymentDraft& draft, const Topology& topology, Context& co
   llm.engine = llm.stated_engine =
       apply_engine_cases(map.field("engine"),
                          {&device, software.date, llm.speculation.tokens > 0, llm.shard.exchanges_tokens(),
-                          llm.shard.weights.has_block_scales()},
+                          llm.shard.weights.has_block_scales(), llm.shard.shape.experts > 0},
                          *context.catalog);
   put_on_runtime(map, software, device, core_speed_in(topology), llm, context);
   read_limits(map, llm);

@@ -17,6 +17,7 @@
 
 #include <fmt/core.h>
 #include <iconv.h>
+#include <unicode/ucnv.h>
 #include <unicode/ucsdet.h>
 #include <uniconv.h>
 #include <unistr.h>
@@ -63,6 +64,9 @@ std::string utf16_name(std::string_view start) {
   // ICU gives any bytes 10 as UTF-16, and text with one stray zero byte 20.
   constexpr int least_confidence = 30;
   UErrorCode status = U_ZERO_ERROR;
+  if (const char* marked =
+          ucnv_detectUnicodeSignature(start.data(), static_cast<int>(start.size()), nullptr, &status))
+    return std::string_view{marked}.starts_with("UTF-16") ? marked : "";
   const icu::LocalUCharsetDetectorPointer detector{ucsdet_open(&status)};
   start = start.substr(0, 30);  // Its verdict on UTF-16 rests on these, and more would only cost time.
   ucsdet_setText(detector.getAlias(), start.data(), static_cast<int>(start.size()), &status);

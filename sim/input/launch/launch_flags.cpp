@@ -184,7 +184,7 @@ void launch_trtllm(Launch& launch) {
   if (const auto slots = launch.count("moe-config.load-balancer.num-slots");
       slots > setting.experts && setting.experts > 0)
     launch.set("parallel.redundant_experts", *slots - setting.experts);
-  if (launch.is("moe-config.backend", "trtllm") && setting.experts > 0)
+  if (setting.knows_trtllm_backend && setting.experts > 0 && launch.is("moe-config.backend", "trtllm"))
     launch.set("engine.moe_backend", "trtllm");
   launch.is("moe-config.backend", "cutlass");
   if (launch.is("moe-config.use-low-precision-moe-combine") && setting.routes_tokens)

@@ -20,6 +20,7 @@ struct LaunchSetting {
   std::int64_t longest_prompt = 1;
   bool pooled = false;
   bool speculates = false;
+  bool knows_trtllm_backend = false;  ///< The engine's entry has figures for that `moe_backend`.
 };
 
 /// Sets the keys in `deployment`, which already has its layout and any stated limits. The flags in `text` are

@@ -93,8 +93,12 @@ Node precision_of(const Measurement& row, const LlmShape& shape) {
   return precision;
 }
 
+bool knows_trtllm_backend(const Catalog& catalog) {
+  return find_path(catalog.entry("engines", "trtllm", {}).body, "cases.trtllm-backend") != nullptr;
+}
+
 /// A deployment's own keys, or with the prefix `prefill_` those of its prefill pool.
-Node pool_of(const Measurement& row, const std::string& prefix, const LlmShape& shape,
+Node pool_of(const Measurement& row, const std::string& prefix, const LlmShape& shape, const Catalog& catalog,
              std::vector<std::string>& unmodelled) {
   Node pool = Node::map(row.origin);
   for (const auto& [column, path] : {std::pair{"replicas", "replicas"},
@@ -120,7 +124,8 @@ Node pool_of(const Measurement& row, const std::string& prefix, const LlmShape& 
           [](const LayerGroup& group) { return std::holds_alternative<Recurrence>(group.layer.mixer); }),
       .longest_prompt = count("input_tokens"),
       .pooled = row.has("prefill_replicas"),
-      .speculates = row.has("spec_tokens")};
+      .speculates = row.has("spec_tokens"),
+      .knows_trtllm_backend = knows_trtllm_backend(catalog)};
   // TensorRT-LLM's recipes for pools list a graph for every batch size, and a table of flags drops lists.
   if (setting.engine == "trtllm" && row.has("prefill_replicas") && row.has(prefix + "max_batch"))
     put_path(pool, "engine.graph_max_batch", number_node(row.number(prefix + "max_batch"), row));
@@ -194,8 +199,9 @@ RunSettings run_settings(const Measurement& row, const std::string& deployment, 
     set(deployment + ".precision", precision_of(row, shape));
   if (complete || row.has("engine")) set(deployment + ".engine", engine_of(row));
   if (row.has("date")) set(deployment + ".software", word("date"));
-  // A benchmark mostly has a server that was started for it.
-  if (complete || row.has("cold_start"))
+  // A benchmark's server is mostly new, and a warm-up that repeats one prompt leaves most shapes unseen. An
+  // offline batch is warmed up with itself.
+  if ((complete && !row.has("batch_ms")) || row.has("cold_start"))
     set(deployment + ".cold_start",
         Node::scalar(row.number_or("cold_start", 1) == 1 ? "true" : "false", row.origin));
   if (row.has("prefix_cache"))
@@ -206,10 +212,10 @@ RunSettings run_settings(const Measurement& row, const std::string& deployment, 
   if (row.has("prefill_replicas")) {
     set(deployment + ".routing", routing_of_pools(row));
     set_leaves(set_leaves, deployment + ".pools.prefill",
-               pool_of(row, "prefill_", shape, settings.unmodelled));
+               pool_of(row, "prefill_", shape, catalog, settings.unmodelled));
   }
   set_leaves(set_leaves, row.has("prefill_replicas") ? deployment + ".pools.decode" : deployment,
-             pool_of(row, "", shape, settings.unmodelled));
+             pool_of(row, "", shape, catalog, settings.unmodelled));
   set("workloads", workload_of(row));
   // A benchmark starts empty and counts its drain.
   Node run = Node::map(row.origin);

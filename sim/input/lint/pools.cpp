@@ -43,7 +43,9 @@ void check_inherited(const Linter& linter, const Node& map, const Node* prefill,
     // Reading rewrites the paths of files, so these cannot be compared.
     const Node* name = entry.is_map() ? entry.find("base") : &entry;
     const bool names_file = name != nullptr && lower_case(name->text).ends_with(".json");
-    if (entry.is_null() || entry.key == "pools" || names_file) continue;
+    // These leave a pool's engine once they have been applied.
+    const bool applied = entry.key == "cases" || entry.key == "moe_backend";
+    if (entry.is_null() || entry.key == "pools" || names_file || applied) continue;
     const std::string key = fmt::format("{}.{}", path, entry.key);
     if (keeps(below(prefill, entry), entry) || keeps(below(decode, entry), entry)) {
       if (entry.is_map()) check_inherited(linter, entry, below(prefill, entry), below(decode, entry), key);
@@ -56,6 +58,8 @@ void check_inherited(const Linter& linter, const Node& map, const Node* prefill,
 void check_pair(const Linter& linter, const DeploymentSpec& decode, const std::string& path) {
   const std::string first = path + ".pools.prefill";
   const std::string second = path + ".pools.decode";
+  if (decode.llm()->cold_start && linter.find(first + ".cold_start")->text == "false")
+    linter.idle(second + ".cold_start", "only a step with a prompt stalls");
   // Whether the pool has a value that is neither the other pool's nor inherited.
   const auto has_own = [&](const std::string& pool, const std::string& other_pool, const std::string& key) {
     const Node* own = linter.find(pool + key);

@@ -88,7 +88,7 @@ bool runs_from_the_start(const Scenario& scenario, const LeadIn& lead_in, std::s
 
 bool asks_for_an_empty_start(const Scenario& scenario) {
   const auto starts_cold = [](const DeploymentSpec& spec) {
-    return spec.llm() != nullptr && spec.llm()->cold_start;
+    return spec.llm() != nullptr && spec.llm()->cold_start && spec.role != Role::decode;
   };
   return scenario.heat == HeatMode::cold || std::ranges::any_of(scenario.deployments, starts_cold) ||
          std::ranges::any_of(scenario.workloads, [](const WorkloadSpec& workload) {
