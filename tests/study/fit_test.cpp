@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "sim/study/calibrate/least_squares.hpp"
+#include "sim/study/calibrate/validation.hpp"
 #include "tests/support/near.hpp"
 
 namespace racksim::calibrate {
@@ -57,6 +58,39 @@ TEST_CASE("a fit recovers planted constants, and leaves alone a key that moves n
   CHECK(fit.values()[0] == near(100, 0.01));
   CHECK(fit.values()[1] == near(0.5, 0.01));
   CHECK(fit.values()[2] == 7);
+}
+
+TEST_CASE("each engine's band holds nine in ten of its own runs, but for the broken ones") {
+  constexpr std::size_t runs_of_an_engine = 201;
+  const Measurement working;
+  Measurement broken;
+  broken.numbers["weight"] = 0.01;
+  Problem problem{
+      .keys = {{"scale", Dimension::time, positive, 1, 1}}, .groupings = {"sweep"}, .measures_bands = true};
+  const auto add = [&](const Measurement& run, const char* engine, double seconds, double weight) {
+    FitRow& row = problem.rows.emplace_back(FitRow{
+        {.measurement = &run, .stack = Stack{.engine = engine}}, {}, {std::to_string(problem.rows.size())}});
+    for (const std::string_view metric : serving_metrics)
+      row.observations.push_back({metric, seconds, weight});
+  };
+  for (std::size_t run = 0; run < runs_of_an_engine; ++run) {
+    const double place = real(run) / real(runs_of_an_engine - 1);
+    add(working, "steady", 0.95 + 0.1 * place, 1);
+    add(working, "stalling", 1 + 2 * place, 1e-6);
+    add(broken, "steady", 50, 1e-6);
+  }
+  problem.predict = [](const KeyValues& values, const std::vector<std::size_t>& rows) {
+    return std::vector<double>(rows.size() * serving_metrics.size(), values[0]);
+  };
+  const Fit fit{problem};
+  const auto bands = cross_validate(problem, fit, fit.values(), [](double /*done*/) {}).bands;
+  const ErrorRange steady = bands.at("steady").at("sweep").throughput();
+  CHECK(steady.low == near(0.955, 0.005));
+  CHECK(steady.high == near(1.045, 0.005));
+  // A band always holds the prediction.
+  CHECK(bands.at("stalling").at("sweep").throughput().low == 1);
+  CHECK(bands.at("stalling").at("sweep").throughput().high == near(2.9, 0.005));
+  CHECK(bands.at("").at("sweep").throughput().high == near(2.8, 0.005));
 }
 
 }  // namespace
