@@ -1,4 +1,4 @@
-# Can one Helios rack serve 400 chats a second within the SLO?
+# Can one Helios rack serve 330 chats a second within the SLO?
 version: 1
 seed: 1
 
@@ -19,7 +19,7 @@ deployments:
 workloads:
   users:
     target: chat
-    arrivals: {process: poisson, rate: 400/s}
+    arrivals: {process: poisson, rate: 330/s}
     requests: 80000
     input_tokens: {dist: lognormal, median: 1000, sigma: 0.8, max: 32000}
     output_tokens: {dist: lognormal, median: 180, sigma: 0.5, max: 2000}

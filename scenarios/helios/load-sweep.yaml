@@ -6,5 +6,5 @@ workloads:
   users: {requests: 25000}
 
 sweep:
-  workloads.users.arrivals.rate: [200/s, 400/s, 600/s, 1000/s]
+  workloads.users.arrivals.rate: [150/s, 330/s, 500/s, 900/s]
   deployments.chat.admission.max_queue: [16, 256]

@@ -402,7 +402,8 @@ def test_each_prompt_of_a_step_costs_host_time(run):
     def ttft(overhead):
         return run({**LLAMA, "engine": ideal(prompt_overhead=overhead)}, at_once(8, 100, 2))["ttft_s"]["max"]
 
-    assert ttft("10 ms") - ttft("0 s") == pytest.approx(8 * 0.01)
+    # The idle time lets the clock rise a little.
+    assert ttft("1 s") - ttft("0 s") == pytest.approx(8, rel=1e-3)
 
 
 def test_a_prefill_replica_hands_off_the_prompts_of_all_its_ranks_in_turn(run):
@@ -430,7 +431,7 @@ def test_a_short_prompt_among_long_ones_is_one_hand_off(cli, run):
         }
         return run(deployment, {"arrivals": {"process": "trace", "file": "t.csv"}})["ttft_s"]["max"]
 
-    assert ttft("10 ms") - ttft("0 s") == pytest.approx(4 * 0.01)
+    assert ttft("1 s") - ttft("0 s") == pytest.approx(4, rel=0.01)
 
 
 def test_ranks_that_take_turns_ignore_their_load(cli, run):

@@ -280,20 +280,6 @@ engines:
       status: measured
       source: "aisimulate; atom-mi455x; atom-recipes; atom-runs; inferencex-runs; rocm-vllm"
       note: of runs whose model was left out of the fit
-    runtime:
-      value:
-        latency: [0.798, 1.89]
-        latency_tail: [0.798, 1.89]
-        ttft: [0.524, 2.45]
-        ttft_tail: [0.411, 2.45]
-        tpot: [0.807, 1.92]
-        tpot_tail: [0.807, 2]
-        itl: [0.812, 1.69]
-        itl_tail: [0.478, 5.19]
-        throughput: [0.52, 1.19]
-      status: measured
-      source: "aisimulate; atom-mi455x; atom-recipes; atom-runs; inferencex-runs; rocm-vllm"
-      note: of runs whose runtime was left out of the fit
     stack:
       value:
         latency: [0.683, 1.26]
@@ -365,20 +351,6 @@ engines:
       status: measured
       source: "aisimulate; atom-mi455x; atom-recipes; atom-runs; inferencex-runs; rocm-vllm"
       note: of runs whose model was left out of the fit
-    runtime:
-      value:
-        latency: [0.8, 1.89]
-        latency_tail: [0.793, 2.5]
-        ttft: [0.704, 8.26]
-        ttft_tail: [0.362, 8.26]
-        tpot: [0.782, 1.8]
-        tpot_tail: [0.782, 1.97]
-        itl: [0.616, 1.77]
-        itl_tail: [0.616, 4.85]
-        throughput: [0.549, 1.27]
-      status: measured
-      source: "aisimulate; atom-mi455x; atom-recipes; atom-runs; inferencex-runs; rocm-vllm"
-      note: of runs whose runtime was left out of the fit
     stack:
       value:
         latency: [0.835, 1.75]
@@ -450,20 +422,6 @@ engines:
       status: measured
       source: "aisimulate; atom-mi455x; atom-recipes; atom-runs; inferencex-runs; rocm-vllm"
       note: of runs whose model was left out of the fit
-    runtime:
-      value:
-        latency: [0.622, 1.23]
-        latency_tail: [0.622, 1.31]
-        ttft: [0.763, 2.12]
-        ttft_tail: [0.365, 2.13]
-        tpot: [0.701, 1.19]
-        tpot_tail: [0.675, 1.25]
-        itl: [0.644, 1.22]
-        itl_tail: [0.644, 1.61]
-        throughput: [0.806, 1.51]
-      status: measured
-      source: "aisimulate; atom-mi455x; atom-recipes; atom-runs; inferencex-runs; rocm-vllm"
-      note: of runs whose runtime was left out of the fit
     stack:
       value:
         latency: [0.715, 1.29]
@@ -535,20 +493,6 @@ engines:
       status: measured
       source: "aisimulate; atom-mi455x; atom-recipes; atom-runs; inferencex-runs; rocm-vllm"
       note: of runs whose model was left out of the fit
-    runtime:
-      value:
-        latency: [0.742, 1.31]
-        latency_tail: [0.742, 1.32]
-        ttft: [0.918, 1.72]
-        ttft_tail: [0.697, 1.72]
-        tpot: [0.756, 1.31]
-        tpot_tail: [0.756, 1.35]
-        itl: [0.729, 1.29]
-        itl_tail: [0.729, 1.73]
-        throughput: [0.761, 1.32]
-      status: measured
-      source: "aisimulate; atom-mi455x; atom-recipes; atom-runs; inferencex-runs; rocm-vllm"
-      note: of runs whose runtime was left out of the fit
     stack:
       value:
         latency: [0.83, 1.11]

@@ -129,8 +129,7 @@ DeviceBasis llm_basis(const DeploymentSpec& spec, const Stack& stack, const Erro
        "no measured run has this device, model, engine and layout together");
   if (runs_alike(&Stack::layout) == 0) band.cover(errors.band(Novelty::layout));
   if (!reasons.empty()) band.cover(errors.band(Novelty::stack));
-  if (runs_alike(&Stack::runtime) < runs_of_a_known_runtime)
-    band.cover(errors.band(reasons.empty() ? Novelty::stack : Novelty::runtime));
+  if (runs_alike(&Stack::runtime) < runs_of_a_known_runtime) band.cover(errors.band(Novelty::runtime));
   // A projected gain is taken to be uncertain by half of its size.
   const SoftwareAge& software = spec.llm()->software;
   const auto widened = [&](double end) {

@@ -188,9 +188,11 @@ CrossValidation cross_validate(const Problem& problem, const Fit& fit, const Key
     if (other != grouping) found.held_out = predict_held_out(problem, fit, folds);
     const std::string name{problem.groupings[other]};
     validation.by_grouping[name] = found.lines(metric_of);
+    // An engine has run on too few runtimes to tell how it does on a new one.
+    const bool by_engine = name != "engine" && name != "runtime";
     std::set<std::string> engines{""};
     for (const FitRow& row : problem.rows)
-      engines.insert(row.row.stack && name != "engine" ? row.row.stack->engine : "");
+      engines.insert(row.row.stack && by_engine ? row.row.stack->engine : "");
     for (const std::string& engine : engines) {
       if (const auto band = band_of(problem, found.held_out, engine)) validation.bands[engine][name] = *band;
     }
