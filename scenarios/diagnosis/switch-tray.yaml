@@ -12,7 +12,7 @@ deployments:
 
 workloads:
   users:
-    arrivals: {process: poisson, rate: 82/s}
+    arrivals: {process: poisson, rate: 91/s}
     requests: 12000
     input_tokens: {dist: uniform, min: 4000, max: 12000}
     output_tokens: 20

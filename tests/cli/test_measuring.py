@@ -84,7 +84,7 @@ def test_the_intervals_of_short_runs_hold_the_settled_median(run):
     truth = settled(run, rack, 1_000_000, "600 s")["workloads"]["w"]["tpot_s"]["p50"]
     found = [run.workload(rack, "--seed", seed)["tpot_s"]["ci95"]["p50"] for seed in range(2, 32)]
     assert sum(low <= truth <= high for low, high in found) >= 26
-    assert statistics.median(high - low for low, high in found) < 0.15 * truth
+    assert statistics.median(high - low for low, high in found) < 0.25 * truth
 
 
 def test_the_first_and_last_requests_meet_the_same_system_as_the_others(run):

@@ -37,7 +37,7 @@ deployments:
   d: {model: llama-3.1-8b}
 workloads:
   w:
-    arrivals: {process: poisson, rate: 60/s}
+    arrivals: {process: poisson, rate: 55/s}
     requests: 1200
     input_tokens: {dist: uniform, min: 500, max: 2000}
     output_tokens: 40

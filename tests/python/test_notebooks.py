@@ -101,7 +101,7 @@ def test_a_switch_beats_the_best_layout_of_a_mesh(execute):
 
     intervals = {name: each["ci95"]["rate_per_s"] for name, each in found.rates.items()}
     assert intervals["switch TP4"][0] > intervals["mesh TP4"][1]
-    assert calibration(found.runs["mesh"].summary) == "extrapolated"
+    assert calibration(found.runs["mesh"].summary) == "calibrated"
 
 
 def test_only_a_concurrency_limit_keeps_its_goodput_in_overload(execute):
@@ -111,7 +111,7 @@ def test_only_a_concurrency_limit_keeps_its_goodput_in_overload(execute):
 
     # The limits are 30 ms and 500 ms.
     points = found.swept.points
-    slow_tokens = points[(points["users.tpot_p99_s"] > 0.030) & (points["users.ttft_p99_s"] < 0.250)]
+    slow_tokens = points[(points["users.tpot_p99_s"] > 0.030) & (points["users.ttft_p99_s"] < 0.500)]
     assert set(slow_tokens["case"]) >= {"queue_limit", "deadline"}
     assert points.query("case == 'concurrency_limit'")["users.slo_met"].all()
     assert set(points["chat.calibration"]) == {"extrapolated"}

@@ -44,6 +44,7 @@ class Roofline final : public KernelModel {
     double gathered_read = 0;
     double scores = 0;
     double tiling = 0;  ///< For each query of a prompt: the masked pairs of its tiles, and their fixed cost.
+    double window_edge = 0;       ///< Those that a window masks, once it is full.
     double arithmetic_share = 0;  ///< Of a prompt's pair.
   };
 
@@ -107,6 +108,7 @@ class Roofline final : public KernelModel {
     const AttentionTimes& each = times_of(*op.work);
     const double read_s = (op.cached + op.own) * each.prompt_read;
     const double pairs = op.pairs / op.shards;
+    const bool is_cut = op.pairs < op.own * (op.cached + op.own / 2);
     // Fewer queries with more heads each are the same arithmetic, but for the padding.
     const double gathered_s = std::max(op.pairs, pairs * each.padding) * each.absorbed_pair;
     KernelTime attending =
@@ -114,7 +116,7 @@ class Roofline final : public KernelModel {
             ? overlap(gathered_s, std::max(read_s, pairs * each.gathered_read)) *
                   std::max(1.0, op.work->read.latent ? 1 / speeds_.sparse_attention : 1)
             : overlap(std::min(pairs * each.pair + op.cached * each.expansion, pairs * each.absorbed_pair) +
-                          op.own / op.shards * each.tiling,
+                          op.own / op.shards * (each.tiling + (is_cut ? each.window_edge : 0)),
                       read_s);
     attending.arithmetic = pairs * each.pair * each.arithmetic_share;
     return (attending + KernelTime{0, pairs * each.scores}) * op.work->layers;
@@ -169,7 +171,7 @@ class Roofline final : public KernelModel {
     const FlopRate prompt_rate = rate(in_prompt, speeds_.prompt_attention * indexing);
     const double decode_speed = speeds_.decode_attention * indexing;
     const double read_s = decode_read_seconds(*device_, read.per_token);
-    const double masked_keys = architecture.query_tile * (read.reach == Reach::window ? 1 : 0.5);
+    const double masked_keys = architecture.query_tile / 2;
     const double tiles_of_a_query = read.per_pair.value / (4 * read.head_dim * architecture.query_tile);
     return known_.emplace_back(AttentionTimes{
         .of = &work,
@@ -188,6 +190,7 @@ class Roofline final : public KernelModel {
             reading(read_seconds(*device_, read.scores_per_pair) / speeds_.indexer, read.scores_per_pair),
         .tiling = masked_keys * (read.per_pair / prompt_rate) +
                   tiles_of_a_query * architecture.attention.tile_overhead_s / device_->units,
+        .window_edge = read.reach == Reach::window ? masked_keys * (read.per_pair / prompt_rate) : 0,
         .arithmetic_share = prompt_rate / peak_for(*device_, in_prompt)});
   }
 
