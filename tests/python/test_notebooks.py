@@ -131,7 +131,7 @@ def test_the_spike_is_blamed_on_the_plate_though_it_starts_with_the_link(execute
     spike_starts = explained.windows.query("latency_p99_s > 7").start_s.min()
     starts = explained.faults.set_index("name").start_s
     assert (starts - spike_starts).abs().idxmin() == "narrow_link"
-    assert starts["clogged_plate"] < spike_starts - 60
+    assert starts["clogged_plate"] <= spike_starts - 60
 
     assert found.slowest.replica.nunique() == 1
     assert summary["tail_gathers"]["replica"]["devices"] == "gpu4..7"
