@@ -9,10 +9,11 @@
 namespace racksim {
 namespace {
 
-BoundKeys runtime_keys(Runtime& runtime) {
+// Recurrent layers are not fitted, since the published runs have them in one model alone.
+constexpr unsigned to_runs = BoundKey::fitted;
+
+BoundKeys age_and_speed_keys(Runtime& runtime) {
   using enum Dimension;
-  // Recurrent layers are not fitted, since the published runs have them in one model alone.
-  constexpr unsigned to_runs = BoundKey::fitted;
   // The kernel model holds these within the device's peaks.
   constexpr Bounds beyond_libraries{0, false, 2};
   return {
@@ -88,7 +89,12 @@ BoundKeys runtime_keys(Runtime& runtime) {
        &runtime.speeds.indexer, to_runs},
       {key::quantity("sparse_attention_speed", share, up_to_one, "70%",
                      "The same for a prompt's latent attention over its choice."),
-       &runtime.speeds.sparse_attention, to_runs},
+       &runtime.speeds.sparse_attention, to_runs}};
+}
+
+BoundKeys fixed_cost_keys(Runtime& runtime) {
+  using enum Dimension;
+  return {
       {key::quantity("fixed_cost", number, {0.05, true, 20}, "1",
                      "Multiplies the architecture's `kernel_overhead` within a step."),
        &runtime.fixed.kernel_share, to_runs},
@@ -117,6 +123,12 @@ BoundKeys runtime_keys(Runtime& runtime) {
       {key::quantity("launch_cost", number, {0.05, true, 20}, "1",
                      "Multiplies the host's time to launch kernels outside whole graphs."),
        &runtime.launch_cost, to_runs}};
+}
+
+BoundKeys runtime_keys(Runtime& runtime) {
+  BoundKeys keys = age_and_speed_keys(runtime);
+  std::ranges::move(fixed_cost_keys(runtime), std::back_inserter(keys));
+  return keys;
 }
 
 }  // namespace

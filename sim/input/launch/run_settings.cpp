@@ -156,6 +156,17 @@ Node engine_of(const Measurement& row) {
                            : Node::scalar("vllm", row.origin);
 }
 
+Node flag_node(bool value, const Measurement& row) {
+  return Node::scalar(value ? "true" : "false", row.origin);
+}
+
+/// A benchmark's server is mostly new, and a warm-up that repeats one prompt leaves most shapes unseen. An
+/// offline batch is warmed up with itself.
+std::optional<bool> starts_cold(const Measurement& row, bool complete) {
+  if (row.has("cold_start")) return row.number("cold_start") == 1;
+  return complete && !row.has("batch_ms") ? std::optional{true} : std::nullopt;
+}
+
 void check_gpus(const Measurement& row) {
   const auto devices = [&](const std::string& prefix) {
     return row.number_or(prefix + "replicas", prefix.empty() ? 1 : 0) * row.number_or(prefix + "data", 1) *
@@ -199,14 +210,10 @@ RunSettings run_settings(const Measurement& row, const std::string& deployment, 
     set(deployment + ".precision", precision_of(row, shape));
   if (complete || row.has("engine")) set(deployment + ".engine", engine_of(row));
   if (row.has("date")) set(deployment + ".software", word("date"));
-  // A benchmark's server is mostly new, and a warm-up that repeats one prompt leaves most shapes unseen. An
-  // offline batch is warmed up with itself.
-  if ((complete && !row.has("batch_ms")) || row.has("cold_start"))
-    set(deployment + ".cold_start",
-        Node::scalar(row.number_or("cold_start", 1) == 1 ? "true" : "false", row.origin));
+  if (const std::optional<bool> cold = starts_cold(row, complete))
+    set(deployment + ".cold_start", flag_node(*cold, row));
   if (row.has("prefix_cache"))
-    set(deployment + ".kv_cache.prefix_cache",
-        Node::scalar(row.number("prefix_cache") == 1 ? "true" : "false", row.origin));
+    set(deployment + ".kv_cache.prefix_cache", flag_node(row.number("prefix_cache") == 1, row));
   if (row.has("spec_tokens") || row.has("speculation") || row.has("spec_accept_length"))
     set(deployment + ".speculation", speculation_of(row));
   if (row.has("prefill_replicas")) {

@@ -244,13 +244,15 @@ KeyValues Fit::propose(const Point& point, const Keys& keys, const Series& weigh
 
 void Fit::step(Point& point, const Keys& keys, const Series& weights, double& radius) const {
   const double least_radius = problem_->simulated ? 0.05 : 0.003;
-  for (; radius >= least_radius; radius /= 4) {
+  while (radius >= least_radius) {
     Point tried{propose(point, keys, weights, radius), {}, point.jacobian};
     tried.errors = errors_at(tried.values, every_row_);
-    if (cost(tried, keys, weights) >= cost(point, keys, weights)) continue;
-    point = std::move(tried);
-    radius = std::min(2 * radius, widest_step);
-    return;
+    if (cost(tried, keys, weights) < cost(point, keys, weights)) {
+      point = std::move(tried);
+      radius = std::min(2 * radius, widest_step);
+      return;
+    }
+    radius /= 4;
   }
 }
 

@@ -124,6 +124,18 @@ std::optional<ErrorBand> band_of(const Problem& problem, const Ratios& held_out,
   return band;
 }
 
+void add_bands(CrossValidation& validation, const Problem& problem, const Ratios& held_out,
+               const std::string& name) {
+  // An engine has run on too few runtimes to tell how it does on a new one.
+  const bool by_engine = name != "engine" && name != "runtime";
+  std::set<std::string> engines{""};
+  for (const FitRow& row : problem.rows)
+    engines.insert(row.row.stack && by_engine ? row.row.stack->engine : "");
+  for (const std::string& engine : engines) {
+    if (const auto band = band_of(problem, held_out, engine)) validation.bands[engine][name] = *band;
+  }
+}
+
 }  // namespace
 
 ErrorSpread spread_of(const std::vector<double>& ratios) {
@@ -188,14 +200,7 @@ CrossValidation cross_validate(const Problem& problem, const Fit& fit, const Key
     if (other != grouping) found.held_out = predict_held_out(problem, fit, folds);
     const std::string name{problem.groupings[other]};
     validation.by_grouping[name] = found.lines(metric_of);
-    // An engine has run on too few runtimes to tell how it does on a new one.
-    const bool by_engine = name != "engine" && name != "runtime";
-    std::set<std::string> engines{""};
-    for (const FitRow& row : problem.rows)
-      engines.insert(row.row.stack && by_engine ? row.row.stack->engine : "");
-    for (const std::string& engine : engines) {
-      if (const auto band = band_of(problem, found.held_out, engine)) validation.bands[engine][name] = *band;
-    }
+    add_bands(validation, problem, found.held_out, name);
   }
   return validation;
 }
