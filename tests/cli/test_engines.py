@@ -406,32 +406,25 @@ def test_each_prompt_of_a_step_costs_host_time(run):
     assert ttft("1 s") - ttft("0 s") == pytest.approx(8, rel=1e-3)
 
 
-def test_a_prefill_replica_hands_off_the_prompts_of_all_its_ranks_in_turn(run):
-    def ttft(overhead):
-        pools = {"prefill": {"parallel": {"data": 4, "expert": 4}}}
-        deployment = {
-            "model": "qwen3-30b-a3b",
-            "engine": ideal(handoff_host_overhead=overhead),
-            "pools": pools,
-        }
-        return run(deployment, at_once(8, 100, 2))["ttft_s"]["max"]
+def hand_off_wait(run, overhead, workload):
+    """What that host time for each hand-off adds to the longest TTFT, with four prefill ranks."""
 
-    assert ttft("10 ms") - ttft("0 s") == pytest.approx(8 * 0.01)
+    def ttft(each):
+        pools = {"prefill": {"parallel": {"data": 4, "expert": 4}}}
+        deployment = {"model": "qwen3-30b-a3b", "engine": ideal(handoff_host_overhead=each), "pools": pools}
+        return run(deployment, workload)["ttft_s"]["max"]
+
+    return ttft(overhead) - ttft("0 s")
+
+
+def test_a_prefill_replica_hands_off_the_prompts_of_all_its_ranks_in_turn(run):
+    assert hand_off_wait(run, "10 ms", at_once(8, 100, 2)) == pytest.approx(8 * 0.01)
 
 
 def test_a_short_prompt_among_long_ones_is_one_hand_off(cli, run):
     cli.write("t.csv", "arrival_s,input_tokens,output_tokens\n" + "0,2000,2\n" * 3 + "0,10,2\n")
-
-    def ttft(overhead):
-        pools = {"prefill": {"parallel": {"data": 4, "expert": 4}}}
-        deployment = {
-            "model": "qwen3-30b-a3b",
-            "engine": ideal(handoff_host_overhead=overhead),
-            "pools": pools,
-        }
-        return run(deployment, {"arrivals": {"process": "trace", "file": "t.csv"}})["ttft_s"]["max"]
-
-    assert ttft("1 s") - ttft("0 s") == pytest.approx(4, rel=0.01)
+    trace = {"arrivals": {"process": "trace", "file": "t.csv"}}
+    assert hand_off_wait(run, "1 s", trace) == pytest.approx(4, rel=0.01)
 
 
 def test_ranks_that_take_turns_ignore_their_load(cli, run):
