@@ -231,6 +231,7 @@ def size(
     expert: Counts = None,
     max_batch: Counts = None,
     max_tokens: Counts = None,
+    draft: Counts = None,
     pools: Literal["never", "always", "either"] | None = None,
     replications: int | None = None,
     jobs: int | None = None,
@@ -251,6 +252,7 @@ def size(
         max_copies: The most copies of a system.
         replicas: The replicas to try in each pool: a number, or a range.
         tensor, pipeline, data, expert, max_batch, max_tokens: The value to try, or several.
+        draft: The draft length to try, or several; 0 is no speculation.
         pools: Whether prefill and decode have separate pools; by default either.
         replications: How many seeds the winner must meet the SLOs on; by default 5.
         jobs: The number of threads; by default one for each core.
@@ -260,7 +262,7 @@ def size(
         *(f"--system={preset}" for preset in one_or_many(system)),
         *span_words(replicas=replicas),
         *list_words(tensor=tensor, pipeline=pipeline, data=data, expert=expert),
-        *list_words(max_batch=max_batch, max_tokens=max_tokens),
+        *list_words(max_batch=max_batch, max_tokens=max_tokens, draft=draft),
         *option_words(replications=replications, jobs=jobs),
         *path_words(write=write),
     ]

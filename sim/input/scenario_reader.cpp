@@ -16,15 +16,6 @@ namespace {
 
 constexpr std::int64_t newest_version = 1;
 
-void apply_changes(Node& root, std::span<const Change> changes) {
-  for (const Change& change : changes) {
-    if (change.path == "extends")
-      throw InputError{change.origin,
-                       "'extends' can only be written in a file; use compare for several files"};
-    set_path(root, change.path, change.value, change.origin);
-  }
-}
-
 std::uint64_t read_seed(MapReader& top, std::uint64_t replication) {
   const Field field = top.field("seed");
   const std::uint64_t seed = parse_seed(field.text(), field.origin()) + replication;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/core/text.hpp"
+#include "sim/input/yaml/merge.hpp"
 
 namespace racksim {
 namespace {
@@ -54,6 +55,15 @@ void check_changes(const std::vector<Change>& changes) {
     throw InputError{change->origin,
                      "'{}' would be overwritten by the later '{}'; remove one, or put the wider path first",
                      change->path, later->path};
+  }
+}
+
+void apply_changes(Node& root, std::span<const Change> changes) {
+  for (const Change& change : changes) {
+    if (change.path == "extends")
+      throw InputError{change.origin,
+                       "'extends' can only be written in a file; use compare for several files"};
+    set_path(root, change.path, change.value, change.origin);
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@ Change parse_change(std::string_view text, std::string_view flag);
 
 /// Refuses the changes of one point if any of them would have no effect.
 void check_changes(const std::vector<Change>& changes);
+void apply_changes(Node& root, std::span<const Change> changes);
 
 struct SweepPoint {
   std::string case_name;

@@ -50,6 +50,9 @@ struct ObjectiveVerdict {
   std::optional<double> value_s;  ///< Infinite if too many requests did not complete; absent with no samples.
   bool met = false;
   std::optional<WindowsVerdict> windows;  ///< With these, the value is that of the worst.
+
+  /// The value over its limit.
+  [[nodiscard]] double ratio() const { return value_s.value_or(met ? 0 : HUGE_VAL) / objective.limit_s; }
 };
 
 /// A session is measured if the request that ends it is.

@@ -15,8 +15,9 @@ SloVerdict slo_verdict(const RunResult& result, double overload_ratio) {
   };
   for (const WorkloadSummary& workload : result.workloads) {
     if (workload.overloaded) consider(overload_ratio, workload.name + ".overloaded");
-    for (const auto& [objective, value_s, met, windows] : workload.verdicts) {
-      const double ratio = value_s.value_or(met ? 0 : HUGE_VAL) / objective.limit_s;
+    for (const ObjectiveVerdict& each : workload.verdicts) {
+      const Objective& objective = each.objective;
+      const double ratio = each.ratio();
       if (std::isinf(ratio)) {
         consider(ratio, workload.name + (workload.offered > 0 ? ".lost" : ".no_requests"));
         continue;

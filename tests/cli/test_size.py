@@ -309,6 +309,7 @@ def test_an_extrapolated_device_is_warned_of(cli, llm):
         ),
         (("--minimise", "wats"), "did you mean 'watts'"),
         (("--tensor", "2"), "for LLMs only"),
+        (("--draft", "2"), "needs a 'speculation'"),
         (("--max-batch", "2,x"), "--max-batch"),
         (("--replicas", "4..2"), "from low to high"),
         (("--replicas", "9"), "no layout fits"),
@@ -332,3 +333,50 @@ def test_files_are_found_from_another_folder_and_progress_is_written(cli):
     done = cli("size", "top.yaml", "--relative-to", "data", "--progress", "--write", "best.yaml", "--json")
     assert "progress: " in done.stderr
     assert cli.json("run", "best.yaml") == json.loads(done.stdout)["winner"]["result"]
+
+
+def test_it_drafts_where_only_speculation_meets_the_limit(cli, llm):
+    narrowed = ("--tensor", 1, "--max-batch", 64, "--max-tokens", 2048, "--pools", "never")
+    question = ("size", llm, *narrowed, "--replications", 1)
+    question += (*sets("workloads.w.arrivals.rate=2/s", "workloads.w.requests=200"),)
+    plain = cli.json(*question)["winner"]["result"]["workloads"]["w"]["tpot_s"]["p50"]
+    question += (
+        *sets(
+            f"workloads.w.slo={{tpot: {{p50: {plain / 2} s}}}}",
+            "deployments.d.speculation={method: eagle3, tokens: 1, acceptance: 90%}",
+        ),
+    )
+    # One drafted token gives at most 1.9 a step, which cannot halve TPOT.
+    assert cli.json(*question, "--draft", 1)["winner"] is None
+    assert "; draft 1,3; " in cli(*question).stdout
+    winner = cli.json(*question, "--write", "best.yaml", "-o", "drafts.h5")["winner"]
+    assert winner["draft_tokens"] == 3
+    assert cli.json("run", "best.yaml") == winner["result"]
+    assert {row["draft_tokens"] for row in layouts(cli, "drafts.h5")} == {"1", "3"}
+
+
+def test_a_decode_pools_own_speculation_is_searched_with_and_without_pools(cli, llm):
+    speculation = "speculation: {method: eagle3, tokens: 1, acceptance: 90%}"
+    pools = f"deployments.d.pools={{prefill: {{}}, decode: {{{speculation}}}}}"
+    narrowed = ("--tensor", 1, "--max-batch", 64, "--max-tokens", 2048, "--draft", 2, "--replications", 1)
+    for pooling in ("never", "always"):
+        found = cli.json("size", llm, *sets(pools), *narrowed, "--pools", pooling, "--write", "best.yaml")
+        assert found["winner"]["draft_tokens"] == 2
+        assert "eagle3, tokens: 2," in (cli.folder / "best.yaml").read_text()
+
+
+def test_overlap_is_searched_only_where_the_engine_has_it(cli, llm):
+    moe = sets("deployments.d.model=qwen3-30b-a3b", "deployments.d.overlap=two_batch")
+    moe += sets("deployments.d.parallel={data: 2, expert: 2}", "workloads.w.slo={ttft: {p99: 1 ms}}")
+    narrowed = ("--data", 2, "--tensor", 1, "--max-batch", 64, "--max-tokens", 8192, "--pools", "never")
+    for engine, overlaps in (("sglang", {"0", "1"}), ("trtllm", {"0"})):
+        cli("size", llm, *moe, *sets(f"deployments.d.engine={engine}"), *narrowed, "-o", "moe.h5")
+        assert {row["overlap"] for row in layouts(cli, "moe.h5")} == overlaps
+
+
+def test_a_layout_that_the_engine_cannot_run_is_left_out(cli, llm):
+    moe = sets("deployments.d.model=qwen3-30b-a3b", "deployments.d.engine=trtllm")
+    narrowed = ("--tensor", 2, "--max-batch", 64, "--max-tokens", 8192, "--pools", "never")
+    found = cli.json("size", llm, *moe, *narrowed, "--replications", 1, "-o", "moe.h5")
+    assert found["systems"]["h200-node"]["left_out"]["data 2 tensor 2 expert 4"] == "the engine cannot run it"
+    assert {row["data"] for row in layouts(cli, "moe.h5")} == {"1"}

@@ -21,8 +21,7 @@ using Contenders = std::deque<frontier::Contender>;
 frontier::Options frontier_options(const Arguments& arguments) {
   constexpr std::size_t usual_devices = 72;
   frontier::Options options{space_of(arguments), presets_of(arguments),
-                            arguments.value("workload").value_or(""),
-                            list_of(arguments, "draft", {0, true, 64})};
+                            arguments.value("workload").value_or("")};
   options.space.max_devices =
       static_cast<std::int64_t>(option_count(arguments, "max-devices", 4096, usual_devices));
   return options;
@@ -118,7 +117,6 @@ Command frontier_command() {
            {"max-devices", "N", "The most devices of a layout; by default 72."},
            {"write", "DIR", "Write each point's scenario and launch script to a new folder."},
            {"workload", "NAME", "Whose lengths, SLO and deployment, if there are several."},
-           {"draft", "N,N,...", "The values of speculation.tokens to try; 0 is no speculation."},
            {"require-slo", "", "Exit with status 1 if nothing on some front meets the SLO."},
            {"shard", "I/N", "Search every Nth front, as part I of N, into the file of -o."},
            {"from", "SHARD.h5", "Search nothing, and take the fronts from shards. Repeatable.", true},

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "models/workload/rough_load.hpp"
+#include "sim/core/mapped.hpp"
 
 namespace racksim {
 namespace {
@@ -48,13 +49,18 @@ RequestMix::RequestMix(const Scenario& scenario, std::size_t deployment) {
 }
 
 std::vector<Lengths> RequestMix::sample() const {
-  double total = 0;
-  for (const Part& part : parts_) total += part.weight;
+  const double total = summed(parts_, &Part::weight);
   std::vector<Lengths> sample;
   if (!std::isnormal(total)) return sample;
   for (const Part& part : parts_)
     draw(*part.source, static_cast<std::size_t>(std::round(part.weight / total * sample_size)), sample);
   return sample;
+}
+
+double RequestMix::shared_tokens() const {
+  const double total = summed(parts_, &Part::weight);
+  return summed(parts_,
+                [&](const Part& part) { return part.weight / total * mean_shared_tokens(*part.source); });
 }
 
 }  // namespace racksim

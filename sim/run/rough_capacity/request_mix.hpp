@@ -24,6 +24,8 @@ class RequestMix {
   [[nodiscard]] std::optional<double> rate() const { return rate_; }
   /// The same whatever the seed; empty without workloads. A prompt includes the mean of what it shares.
   [[nodiscard]] std::vector<Lengths> sample() const;
+  /// The mean of a prompt's tokens that earlier requests had too.
+  [[nodiscard]] double shared_tokens() const;
 
  private:
   struct Part {

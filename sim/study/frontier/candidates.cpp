@@ -1,44 +1,17 @@
 #include "sim/study/frontier/candidates.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <utility>
 
-#include "sim/input/launch/launch_script.hpp"
+#include "sim/study/layouts/ratings.hpp"
 
 namespace racksim::frontier {
 namespace {
 
-using layouts::Pooling;
+using layouts::Rated;
+using layouts::Ratings;
 using layouts::Set;
-
-/// Four to an octave, at sizes for which engines capture graphs; and any limits that are given.
-Set batches_within(const layouts::Values& limits) {
-  constexpr std::int64_t usual_largest = 1024;
-  const std::int64_t largest = limits.empty() ? usual_largest : std::ranges::max(limits);
-  Set batches{limits.begin(), limits.end()};
-  for (std::int64_t batch = 1; batch <= largest;
-       batch += std::max<std::int64_t>(
-           1, static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(batch))) / 4))
-    batches.insert(batch);
-  return batches;
-}
-
-/// One replica at its limits.
-struct Rated {
-  Pool pool;
-  Pace pace;
-
-  [[nodiscard]] double per_device() const { return pace.requests_per_s / real(pool.width()); }
-};
-
-struct Profile {
-  std::vector<Rated> colocated;
-  std::vector<Rated> decoders;
-  std::vector<Rated> prefillers;
-  std::string error;
-};
 
 class Lister {
  public:
@@ -47,24 +20,20 @@ class Lister {
         platform_{&contender.platform()},
         space_{&platform_->subject().space},
         slo_{&contender.sample().workloads.front().slo},
-        limits_ttft_{std::ranges::count(slo_->objectives, Metric::ttft, &Objective::metric) > 0},
+        limits_ttft_{platform_->limits(Metric::ttft)},
         sharing_{sharing_of(contender)},
-        listed_{load_of(contender.sample())} {}
+        listed_{layouts::load_of(contender.sample(), platform_->target())} {}
 
   Candidates list(const Experiment& experiment) && {
-    const std::vector<Pool> pools = variants();
-    measure_pauses(pools);
-    std::vector<Profile> profiles(pools.size());
-    experiment.for_each(pools.size(),
-                        [&](std::size_t index, const Progress&) { profiles[index] = profile(pools[index]); });
+    const std::vector<Pool> variants = list_variants(*platform_, listed_.left_out);
+    measure_pauses(variants);
+    const std::vector<Ratings> ratings = rate_variants(
+        *platform_, variants, listed_.load, layouts::given_or(space_->max_tokens, {2048, 8192, 16384}),
+        experiment, listed_.left_out);
     std::vector<Rated> prefillers;
-    for (std::size_t index = 0; index < pools.size(); ++index) {
-      if (!profiles[index].error.empty())
-        listed_.left_out.emplace(describe_parallel(pools[index]), profiles[index].error);
-      std::ranges::copy(profiles[index].prefillers, std::back_inserter(prefillers));
-    }
+    for (const Ratings& each : ratings) std::ranges::copy(each.prefillers, std::back_inserter(prefillers));
     prefillers = best_prefillers(std::move(prefillers));
-    for (const Profile& each : profiles) {
+    for (const Ratings& each : ratings) {
       for (const Rated& replica : each.colocated) add_colocated(replica);
       for (const Rated& decoder : each.decoders) add_pooled(prefillers, decoder);
     }
@@ -72,49 +41,6 @@ class Lister {
   }
 
  private:
-  /// A search finds whatever the model flatters, so what no measurement has checked must be asked for or
-  /// needed.
-  [[nodiscard]] bool is_wanted(const Pool& pool) const {
-    const auto sample_has = [&](std::int64_t LlmShard::* axis, std::int64_t least) {
-      return std::ranges::any_of(contender_->sample().deployments, [&](const DeploymentSpec& each) {
-        return std::get<LlmSpec>(each.model).shard.*axis >= least;
-      });
-    };
-    const bool stages_are_wanted = pool.pipeline == 1 || !space_->pipeline.empty() ||
-                                   sample_has(&LlmShard::pipeline, 2) ||
-                                   pool.data * pool.tensor >= platform_->devices_in_copy();
-    return stages_are_wanted && (pool.tensor <= widest_measured_tensor || !space_->tensor.empty() ||
-                                 sample_has(&LlmShard::tensor, pool.tensor));
-  }
-
-  [[nodiscard]] bool can_launch(const Pool& pool) const {
-    LlmShard shard = layouts::divided(contender_->llm(), pool).shard;
-    shard.loaded_mtp_layers = pool.draft > 0 ? 1 : 0;
-    const bool overlap = pool.overlap == true;
-    return (!overlap || shard.exchanges_tokens()) &&
-           launch::can_launch(contender_->llm().engine.name, shard, overlap,
-                              text_at(platform_->subject().deployment(), {"exchange"}));
-  }
-
-  [[nodiscard]] std::vector<Pool> variants() {
-    std::vector<Pool> pools;
-    Set drafts{0};
-    for (const std::int64_t tokens : contender_->drafts()) drafts.insert(tokens);
-    for (Pool pool : list_shapes(*platform_, listed_.left_out)) {
-      pool.replicas = platform_->least_replicas(Role::whole);
-      if (platform_->devices({pool}) > platform_->most_devices() || !is_wanted(pool)) continue;
-      if (!can_launch(pool)) listed_.left_out.emplace(describe_parallel(pool), "the engine cannot run it");
-      for (const bool overlap : {false, true}) {
-        for (const std::int64_t tokens : drafts) {
-          pool.overlap = overlap;
-          pool.draft = tokens;
-          if (can_launch(pool)) pools.push_back(pool);
-        }
-      }
-    }
-    return pools;
-  }
-
   /// By Little's law in a light run, which covers think times, tools and sub-agents alike.
   void measure_pauses(const std::vector<Pool>& pools) {
     const SourceSpec& source = contender_->sample().workloads.front().source;
@@ -129,43 +55,6 @@ class Lister {
       listed_.load.pause_s =
           clients / workload.throughput_per_s.value_or(1) - workload.metric(Metric::latency).mean.value_or(0);
       return;
-    }
-  }
-
-  [[nodiscard]] Profile profile(Pool pool) const {
-    constexpr std::int64_t modest_batch = 64;
-    const Set budgets = layouts::given_or(space_->max_tokens, {2048, 8192, 16384});
-    pool.max_batch = modest_batch;
-    pool.max_tokens = *budgets.begin();
-    Profile profile;
-    try {
-      StepCosts costs{platform_->read({pool}), listed_.load};
-      if (std::ranges::count(contender_->drafts(), pool.draft) > 0)
-        add_batches(pool, budgets, costs, profile);
-      if (pool.draft > 0) return profile;
-      pool.max_batch = 0;
-      pool.draft.reset();
-      for (const std::int64_t budget : budgets) {
-        pool.max_tokens = budget;
-        profile.prefillers.push_back({pool, costs.prefilling(budget)});
-      }
-    } catch (const InputError& error) {
-      profile.error = error.without_file();
-    }
-    return profile;
-  }
-
-  void add_batches(Pool pool, const Set& budgets, StepCosts& costs, Profile& profile) const {
-    for (const std::int64_t batch : batches_within(space_->max_batch)) {
-      if (batch > costs.largest_batch()) break;
-      pool.max_batch = batch;
-      if (space_->pooling != Pooling::never) profile.decoders.push_back({pool, costs.decoding(batch)});
-      if (space_->pooling == Pooling::always) continue;
-      for (const std::int64_t budget : budgets) {
-        pool.max_tokens = budget;
-        if (const std::optional<Pace> pace = costs.colocated(batch, budget))
-          profile.colocated.push_back({pool, *pace});
-      }
     }
   }
 
@@ -276,8 +165,8 @@ class Lister {
     decoder.max_batch = limit_for(batch, limits_ttft_);
     decoder.max_tokens = std::max(least_budget, decoder.max_batch * (decoder.draft.value_or(0) + 1));
     add(layout, batch,
-        {decode.tpot_s, prefill.ttft_s + std::pow(use, 4) * full_step_s + decode.ttft_s, rate,
-         prefill.tail_s});
+        {decode.tpot_s, prefill.ttft_s + std::pow(use, 4) * full_step_s + decode.ttft_s, rate, prefill.tail_s,
+         decode.itl_s});
   }
 
   const Contender* contender_;

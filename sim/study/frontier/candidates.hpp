@@ -1,15 +1,18 @@
-// Every setting that step costs can rank: each shape, with and without overlap, at each draft length and
-// batch, alone and as the decode pool of the prefill pools that suit it best.
+// Every setting that step costs can rank: each variant at each batch, alone and as the decode pool of the
+// prefill pools that suit it best, with the replicas and clients that balance it.
 #pragma once
 
 #include <vector>
 
 #include "sim/study/experiment.hpp"
 #include "sim/study/frontier/sharing.hpp"
-#include "sim/study/frontier/step_costs.hpp"
 #include "sim/study/layouts/shapes.hpp"
+#include "sim/study/layouts/step_costs.hpp"
 
 namespace racksim::frontier {
+
+using layouts::Load;
+using layouts::Pace;
 
 struct Candidate {
   Setting setting;

@@ -9,7 +9,6 @@
 
 #include "models/workload/rough_load.hpp"
 #include "sim/core/text.hpp"
-#include "sim/input/yaml/merge.hpp"
 
 namespace racksim::frontier {
 namespace {
@@ -75,28 +74,6 @@ void refuse_searched_keys(const Sweep& sweep) {
   }
 }
 
-/// A layout without pools is to speculate too.
-void hoist_speculation(Node& deployment) {
-  const Node* own = find_at(deployment, {"pools", "decode", "speculation"});
-  if (own == nullptr) return;
-  const Node* shared = find_at(deployment, {"speculation"});
-  Node speculation = shared != nullptr ? *shared : Node::map(own->origin);
-  merge_into(speculation, *own);
-  deployment.set("speculation", std::move(speculation));
-  deployment.find("pools")->find("decode")->erase("speculation");
-}
-
-std::int64_t devices_in_a_copy(const ScenarioFile& file) {
-  Node bare = parse_yaml(
-      "{deployments: {d: {model: {service_time: 1 s}}}, "
-      "workloads: {w: {arrivals: all_at_once, requests: 1}}}",
-      file.written().origin.file, {});
-  if (const Node* system = file.written().find("system")) bare.set("system", *system);
-  const Scenario scenario = file.rewritten(std::move(bare)).read();
-  return std::ranges::count(scenario.topology.nodes, NodeKind::accelerator, &NodeSpec::kind) /
-         static_cast<std::int64_t>(scenario.copies);
-}
-
 }  // namespace
 
 Contender::Contender(const ScenarioFile& file, const Options& options, std::string preset, SweepPoint point)
@@ -104,17 +81,10 @@ Contender::Contender(const ScenarioFile& file, const Options& options, std::stri
       options_{&options},
       preset_{std::move(preset)},
       point_{std::move(point)},
-      file_{file.rewritten(tree())} {
-  layouts::Space space = options.space;
-  try {
-    if (!layouts::names_devices(file_.written()))
-      space.max_copies = blocks_holding(space.max_devices, devices_in_a_copy(file_));
-  } catch (const LayoutError& error) {
-    unbuildable_ = error.without_file();
-    return;
-  }
-  platform_.emplace(subject_.emplace(file_, space), "");
-  if (platform_->sample()) require_llm();
+      file_{file.rewritten(tree())},
+      subject_{file_, options.space},
+      platform_{subject_, ""} {
+  if (platform_.sample()) require_llm();
 }
 
 Node Contender::tree() {
@@ -125,7 +95,7 @@ Node Contender::tree() {
     warnings_.emplace_back(
         "it is searched as the catalog has it, without the scenario's changes to its own system");
   check_changes(point_.changes);
-  for (const Change& change : point_.changes) set_path(root, change.path, change.value, change.origin);
+  apply_changes(root, point_.changes);
   system_ = layouts::choose_system(root, "").name;
   if (!preset_.empty() && system_ != choice.name)
     throw InputError{{"--system"}, "has no effect, since the sweep names the system too"};
@@ -156,7 +126,6 @@ void Contender::keep_one_load(Node& root) {
     target = layouts::chosen_entry(root, "deployments", "deployment", target);
   }
   std::erase_if(root.find("deployments")->children, [&](const Node& each) { return each.key != target; });
-  hoist_speculation(root.find("deployments")->children.front());
 }
 
 void Contender::require_llm() const {
@@ -167,21 +136,6 @@ void Contender::require_llm() const {
   const SourceSpec& source = sample().workloads.front().source;
   if (mean_own_lengths(source).second < 2)
     throw InputError{source.origin, "a frontier is of the time between tokens, so answers need at least 2"};
-  if (!options_->drafts.empty() && find_at(subject_->deployment(), {"speculation", "acceptance"}) == nullptr)
-    throw InputError{{"--draft"},
-                     "needs a 'speculation' with an 'acceptance', which holds for any length of draft"};
-}
-
-std::string Contender::misfit() const {
-  if (!platform_) return unbuildable_;
-  return platform_->sample() ? "" : platform_->misfit();
-}
-
-std::vector<std::int64_t> Contender::drafts() const {
-  if (!options_->drafts.empty()) return options_->drafts;
-  std::set<std::int64_t> tokens{0, llm().speculation.tokens};
-  if (find_at(subject_->deployment(), {"speculation", "acceptance"}) != nullptr) tokens.insert({1, 2, 3});
-  return {tokens.begin(), tokens.end()};
 }
 
 std::vector<Change> Contender::changes(const Setting& setting) const {
@@ -203,7 +157,7 @@ std::optional<SweepPoint> Contender::mature_point() const {
   if (!llm().software.invites_projection()) return std::nullopt;
   SweepPoint mature = point_;
   const Origin origin = sample().deployments.back().origin;
-  mature.changes.push_back({fmt::format("deployments.{}.software", subject_->space.deployment),
+  mature.changes.push_back({fmt::format("deployments.{}.software", subject_.space.deployment),
                             Node::scalar("mature", origin), origin});
   return mature;
 }

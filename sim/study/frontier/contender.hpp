@@ -18,7 +18,6 @@ struct Options {
   layouts::Space space;
   std::vector<std::string> systems;  ///< Presets; empty for the scenario's own system.
   std::string workload;
-  layouts::Values drafts;
 };
 
 /// All that the search chooses.
@@ -47,13 +46,11 @@ class Contender {
   [[nodiscard]] const ScenarioFile& file() const { return file_; }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
-  /// Why no layout can run; if empty, `platform` and `sample` may be called.
-  [[nodiscard]] std::string misfit() const;
-  [[nodiscard]] const Platform& platform() const { return platform_.value(); }
+  /// Why no layout can run; if empty, `sample` may be called.
+  [[nodiscard]] std::string misfit() const { return platform_.sample() ? "" : platform_.misfit(); }
+  [[nodiscard]] const Platform& platform() const { return platform_; }
   [[nodiscard]] const Scenario& sample() const { return platform().sample().value(); }
   [[nodiscard]] const LlmSpec& llm() const { return *sample().deployments.back().llm(); }
-  /// The tokens to draft; 0 is no speculation.
-  [[nodiscard]] std::vector<std::int64_t> drafts() const;
 
   [[nodiscard]] std::vector<Change> changes(const Setting& setting) const;
   [[nodiscard]] Scenario read(const Setting& setting, std::uint64_t replication = 0) const;
@@ -79,9 +76,8 @@ class Contender {
   std::string workload_;
   std::vector<std::string> warnings_;
   ScenarioFile file_;
-  std::optional<layouts::Subject> subject_;
-  std::optional<Platform> platform_;
-  std::string unbuildable_;
+  layouts::Subject subject_;
+  Platform platform_;
 };
 
 /// For each system, every point of the sweep. The arguments must outlive them.

@@ -8,14 +8,10 @@ namespace {
 
 Standing by_step_costs(const Candidate& candidate, const Load& load, const Slo& slo) {
   const Pace& pace = candidate.pace;
-  const double latency_s = pace.ttft_s + load.output * pace.tpot_s;
-  // In the order of `Metric`. A session is longer than this, which the correction makes up for.
-  const std::array times_s{latency_s, pace.ttft_s + pace.tail_s, pace.tpot_s, pace.tpot_s,
-                           latency_s + load.pause_s};
   Standing standing{1 / pace.tpot_s, pace.requests_per_s / real(candidate.devices)};
   for (const Objective& objective : slo.objectives) {
     double& worst = objective.metric == Metric::ttft ? standing.ttft_ratio : standing.other_ratio;
-    worst = std::max(worst, times_s.at(static_cast<std::size_t>(objective.metric)) / objective.limit_s);
+    worst = std::max(worst, pace.ratio_to(objective, load));
   }
   return standing;
 }

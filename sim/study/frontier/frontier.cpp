@@ -19,7 +19,7 @@ namespace {
 std::string smallest_that_fits(const Contender& contender) {
   constexpr std::int64_t many_devices = 256;
   Options wider = contender.options();
-  wider.space.max_devices = std::max(many_devices, wider.space.max_devices);
+  wider.space.max_devices = std::max(many_devices, wider.space.max_devices.value());
   const Contender larger = contender.with(wider);
   if (!larger.misfit().empty()) return "";
   const std::vector<Candidate> all = list_candidates(larger, {}).all;
@@ -30,7 +30,8 @@ std::string smallest_that_fits(const Contender& contender) {
 }
 
 std::string nothing_fits(const Contender& contender, const std::string& reason) {
-  return fmt::format("no layout fits on {}{}{}{}", counted(contender.options().space.max_devices, "device"),
+  return fmt::format("no layout fits on {}{}{}{}",
+                     counted(contender.options().space.max_devices.value(), "device"),
                      reason.empty() ? "" : ": ", reason, smallest_that_fits(contender));
 }
 
@@ -176,7 +177,7 @@ Json frontier_document(const std::deque<Contender>& contenders, Json fronts) {
   if (any_price(true) && any_price(false)) warnings.push_back(mixed_prices);
   Json json = json_document("frontier");
   json["workload"] = contenders.front().workload();
-  json["max_devices"] = contenders.front().options().space.max_devices;
+  json["max_devices"] = contenders.front().options().space.max_devices.value();
   json["fronts"] = std::move(fronts);
   json["warnings"] = std::move(warnings);
   return json;

@@ -35,7 +35,7 @@ Standing standing_of(const WorkloadSummary& workload, const Slo& slo, std::int64
   Standing standing{1 / tpot_s, workload.throughput_per_s.value_or(0) / real(devices)};
   for (const ObjectiveVerdict& verdict : workload.verdicts) {
     double& worst = verdict.objective.metric == Metric::ttft ? standing.ttft_ratio : standing.other_ratio;
-    worst = std::max(worst, verdict.value_s.value_or(verdict.met ? 0 : HUGE_VAL) / verdict.objective.limit_s);
+    worst = std::max(worst, verdict.ratio());
   }
   // What is left of the load would be an easier one.
   const auto lost = real(workload.offered - workload.count(Outcome::completed));

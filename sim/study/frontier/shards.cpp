@@ -12,9 +12,8 @@ namespace {
 
 /// Of all that decides the fronts.
 std::string fingerprint(const std::string& version, const std::deque<Contender>& contenders) {
-  const Options& options = contenders.front().options();
-  const layouts::Space& space = options.space;
-  std::uint64_t hash = stable_hash(Json{version, options.drafts, space.max_devices, space.tensor,
+  const layouts::Space& space = contenders.front().options().space;
+  std::uint64_t hash = stable_hash(Json{version, space.draft, space.max_devices.value(), space.tensor,
                                         space.pipeline, space.data, space.expert, space.max_batch,
                                         space.max_tokens, space.pooling.value_or(layouts::Pooling::either)}
                                        .dump());

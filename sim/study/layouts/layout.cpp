@@ -49,10 +49,20 @@ void write_pool(Node& map, const Pool& pool) {
   if (pool.max_tokens > 0) set("batching.max_tokens", pool.max_tokens);
 }
 
-void write_draft(Node& deployment, std::optional<std::int64_t> tokens) {
-  if (tokens == 0) deployment.erase("speculation");
-  if (Node* speculation = deployment.find("speculation"); speculation != nullptr && tokens)
+void write_draft(Node& map, std::optional<std::int64_t> tokens) {
+  if (tokens == 0) map.erase("speculation");
+  if (Node* speculation = map.find("speculation"); speculation != nullptr && speculation->is_map() && tokens)
     speculation->set("tokens", Node::scalar(std::to_string(*tokens), speculation->origin));
+}
+
+/// A layout without pools is to speculate as the decode pool did.
+void hoist_speculation(Node& deployment) {
+  const Node* own = find_at(deployment, {"pools", "decode", "speculation"});
+  if (own == nullptr) return;
+  const Node* shared = find_at(deployment, {"speculation"});
+  Node speculation = shared != nullptr ? *shared : Node::map(own->origin);
+  merge_into(speculation, *own);
+  deployment.set("speculation", std::move(speculation));
 }
 
 Node& map_at(Node& parent, std::string_view key) {
@@ -93,6 +103,7 @@ std::string describe(const Layout& layout) {
 }
 
 Node laid_out(Node deployment, const Layout& layout) {
+  if (layout.size() == 1) hoist_speculation(deployment);
   write_draft(deployment, layout.back().draft);
   if (layout.back().overlap) deployment.erase("overlap");
   if (layout.size() == 1) {
@@ -106,8 +117,11 @@ Node laid_out(Node deployment, const Layout& layout) {
     if (layout.front().max_batch > 0 && layout.back().max_batch > 0) batching->erase("max_batch");
     if (layout.front().max_tokens > 0 && layout.back().max_tokens > 0) batching->erase("max_tokens");
   }
-  for (std::size_t pool = 0; pool < layout.size(); ++pool)
-    write_pool(map_at(map_at(deployment, "pools"), pool_key(role_of(layout, pool))), layout[pool]);
+  for (std::size_t pool = 0; pool < layout.size(); ++pool) {
+    Node& map = map_at(map_at(deployment, "pools"), pool_key(role_of(layout, pool)));
+    write_draft(map, layout.back().draft);
+    write_pool(map, layout[pool]);
+  }
   return deployment;
 }
 

@@ -26,8 +26,31 @@ Platform::Platform(const Subject& subject, const std::string& preset)
       choice_.system ? 1 : count_or(find_at(subject.written(), {"system", "copies"}), 1);
   most_copies_ =
       subject.space.max_copies.value_or(preset.empty() ? written : std::max(written, usual_most_copies));
+  if (subject.space.max_devices && !names_devices(subject.written())) {
+    try {
+      most_copies_ = blocks_holding(*subject.space.max_devices, count_devices_in_copy());
+    } catch (const LayoutError& error) {
+      misfit_ = error.without_file();
+      return;
+    }
+  }
   find_least_copies();
   take_sample();
+  if (!subject.space.draft.empty() && !can_vary_draft())
+    throw InputError{{"--draft"},
+                     "needs a 'speculation' with an 'acceptance', which holds for any length of draft"};
+}
+
+std::int64_t Platform::count_devices_in_copy() const {
+  Node bare = parse_yaml(
+      "{deployments: {d: {model: {service_time: 1 s}}}, "
+      "workloads: {w: {arrivals: all_at_once, requests: 1}}}",
+      subject_->written().origin.file, {});
+  if (const Node* system = choice_.system ? &*choice_.system : subject_->written().find("system"))
+    bare.set("system", *system);
+  const Scenario scenario = subject_->file->rewritten(std::move(bare)).read();
+  return std::ranges::count(scenario.topology.nodes, NodeKind::accelerator, &NodeSpec::kind) /
+         static_cast<std::int64_t>(scenario.copies);
 }
 
 void Platform::find_least_copies() {
@@ -87,6 +110,29 @@ void Platform::survey(const Scenario& scenario) {
     if (const auto* training = std::get_if<Training>(&traffic.pattern))
       held_devices_ += std::ssize(training->devices);
   }
+}
+
+std::span<const DeploymentSpec> Platform::pools() const {
+  const std::span from_target = std::span{sample_.value().deployments}.subspan(target_);
+  return from_target.first(from_target.front().role == Role::prefill ? 2 : 1);
+}
+
+std::vector<Objective> Platform::objectives() const {
+  std::vector<Objective> all;
+  for (const WorkloadSpec& workload : sample_.value().workloads) {
+    if (workload.target == target_) std::ranges::copy(workload.slo.objectives, std::back_inserter(all));
+  }
+  return all;
+}
+
+bool Platform::limits(Metric metric) const {
+  return std::ranges::count(objectives(), metric, &Objective::metric) > 0;
+}
+
+bool Platform::can_vary_draft() const {
+  const Node& deployment = subject_->deployment();
+  return find_at(deployment, {"speculation", "acceptance"}) != nullptr ||
+         find_at(deployment, {"pools", "decode", "speculation", "acceptance"}) != nullptr;
 }
 
 Layout Platform::smallest(Pool pool) const {

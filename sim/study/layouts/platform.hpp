@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,8 @@ namespace racksim::layouts {
 
 class Platform {
  public:
-  /// An empty `preset` is the scenario's own system. Refuses one that lacks a node that the scenario names.
+  /// An empty `preset` is the scenario's own system. Refuses one that lacks a node that the scenario names,
+  /// and a `--draft` that the deployment has no use for.
   Platform(const Subject& subject, const std::string& preset);
 
   [[nodiscard]] const Subject& subject() const { return *subject_; }
@@ -22,7 +24,7 @@ class Platform {
   [[nodiscard]] std::int64_t devices_in_copy() const { return devices_in_copy_; }
   [[nodiscard]] std::int64_t most_copies() const { return most_copies_; }
   [[nodiscard]] std::int64_t most_devices() const {
-    return std::min(subject_->space.max_devices, most_copies_ * devices_in_copy_);
+    return std::min(subject_->space.max_devices.value_or(INT64_MAX), most_copies_ * devices_in_copy_);
   }
   /// What `--replicas`, `autoscale.min` and `reserved` ask for.
   [[nodiscard]] std::int64_t least_replicas(Role role) const;
@@ -32,6 +34,13 @@ class Platform {
   [[nodiscard]] const std::string& misfit() const { return misfit_; }
   /// The place of the deployment, or of its prefill pool, in `Scenario::deployments`.
   [[nodiscard]] std::size_t target() const { return target_; }
+  /// The sample's deployment, or its prefill and decode pools.
+  [[nodiscard]] std::span<const DeploymentSpec> pools() const;
+  /// Those of all its workloads.
+  [[nodiscard]] std::vector<Objective> objectives() const;
+  [[nodiscard]] bool limits(Metric metric) const;
+  /// Whether it speculates with an `acceptance`, which holds for any length of draft.
+  [[nodiscard]] bool can_vary_draft() const;
 
   /// All that the scenario then occupies: spares, other deployments and training jobs too.
   [[nodiscard]] std::int64_t devices(const Layout& layout) const;
@@ -45,6 +54,7 @@ class Platform {
   /// A pool's own key, or else the deployment's.
   [[nodiscard]] const Node* key_of(Role role, std::string_view key) const;
   [[nodiscard]] Layout smallest(Pool pool) const;
+  [[nodiscard]] std::int64_t count_devices_in_copy() const;
   void find_least_copies();
   void take_sample();
   void survey(const Scenario& scenario);

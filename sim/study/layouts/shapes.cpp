@@ -64,7 +64,7 @@ Set powers(std::int64_t base, std::int64_t most) {
 }
 
 std::set<Pool> list_shapes(const Platform& platform, LeftOut& left_out) {
-  const DeploymentSpec* spec = &platform.sample()->deployments[platform.target()];
+  const DeploymentSpec* spec = &platform.pools().front();
   const Space& space = platform.subject().space;
   std::set<Pool> found;
   for (Pool pool : stages(platform, spec->llm()->shard.shape)) {
@@ -85,8 +85,8 @@ std::set<Pool> list_shapes(const Platform& platform, LeftOut& left_out) {
   const auto allowed = [](const Values& given, std::int64_t value) {
     return given.empty() || std::ranges::count(given, value) > 0;
   };
-  for (const DeploymentSpec* own : {spec, spec->role == Role::prefill ? spec + 1 : spec}) {
-    const LlmShard& shard = own->llm()->shard;
+  for (const DeploymentSpec& own : platform.pools()) {
+    const LlmShard& shard = own.llm()->shard;
     if (allowed(space.tensor, shard.tensor) && allowed(space.data, shard.data) &&
         allowed(space.pipeline, shard.pipeline) && allowed(space.expert, shard.expert))
       found.insert({shard.tensor, shard.data, shard.pipeline, shard.expert, shard.redundant_experts});

@@ -21,13 +21,14 @@ using Values = std::vector<std::int64_t>;
 struct Space {
   std::string deployment;
   std::optional<std::int64_t> max_copies;
-  std::int64_t max_devices = INT64_MAX;
+  std::optional<std::int64_t> max_devices;  ///< With this, as many copies as hold them.
   Values tensor;
   Values pipeline;
   Values data;
   Values expert;
   Values max_batch;
   Values max_tokens;
+  Values draft;                     ///< Tokens; 0 is no speculation.
   std::int64_t least_replicas = 1;  ///< Of each pool.
   std::int64_t most_replicas = 100'000;
   std::optional<Pooling> pooling;

@@ -88,10 +88,14 @@ Table layouts_table(const Study& study) {
   add("winner", "1", [&](const Evaluation& each) { return place(each) == study.winner; });
   for (const auto& key : pool_keys)
     add(key.first, "1", [&](const Evaluation& each) { return each.layout.back().*key.second; });
+  add("overlap", "1", [](const Evaluation& each) { return each.layout.back().overlap == true; });
+  add("draft_tokens", "1", [](const Evaluation& each) { return each.layout.back().draft.value_or(0); });
   for (const auto& key : pool_keys) {
     add(std::string{"prefill_"} + key.first, "1",
         [&](const Evaluation& each) { return each.layout.size() > 1 ? each.layout.front().*key.second : 0; });
   }
+  add("prefill_overlap", "1",
+      [](const Evaluation& each) { return each.layout.size() > 1 && each.layout.front().overlap == true; });
   return table;
 }
 

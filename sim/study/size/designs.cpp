@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "sim/run/rough_capacity/plan.hpp"
-#include "sim/study/layouts/shapes.hpp"
+#include "sim/study/size/shortlist.hpp"
 
 namespace racksim::sizing {
 namespace {
@@ -18,13 +18,12 @@ using layouts::Space;
 class Lister {
  public:
   explicit Lister(const Platform& platform)
-      : platform_{&platform},
-        space_{&platform.subject().space},
-        spec_{&platform.sample()->deployments[platform.target()]} {}
+      : platform_{&platform}, space_{&platform.subject().space}, spec_{&platform.pools().front()} {}
 
-  Designs list() && {
+  Designs list(const Experiment& experiment) && {
+    require_room_for_replicas();
     if (spec_->llm() != nullptr) {
-      add_llms();
+      add_llms(experiment);
     } else {
       add_servers();
     }
@@ -32,6 +31,15 @@ class Lister {
   }
 
  private:
+  void require_room_for_replicas() const {
+    for (const Role role : {Role::whole, Role::prefill, Role::decode}) {
+      const std::int64_t least = platform_->least_replicas(role);
+      if (least > space_->most_replicas && (role == Role::whole || space_->pooling != Pooling::never))
+        throw InputError{
+            {"--replicas"}, "the deployment's 'autoscale' or 'reserved' needs at least {}", least};
+    }
+  }
+
   void add_servers() {
     const Space& space = *space_;
     for (const auto& [flag, given] : {std::pair{"--tensor", !space.tensor.empty()},
@@ -54,78 +62,43 @@ class Lister {
       add({{.tensor = std::ssize(spec_->replicas.front()), .max_batch = batch}});
   }
 
-  void add_llms() {
+  void add_llms(const Experiment& experiment) {
     const LlmSpec& llm = *spec_->llm();
     const Set batches = given_or(space_->max_batch, {64, 256, 1024, llm.max_batch});
     const Set budgets = given_or(space_->max_tokens, {512, 2048, 8192, llm.max_tokens});
-    std::vector<Pool> at_largest_limits;
-    for (Pool pool : layouts::list_shapes(*platform_, listed_.skipped)) {
+    const Shortlist shortlist = make_shortlist(*platform_, budgets, experiment, listed_.skipped);
+    if (space_->pooling != Pooling::always) add_colocated(shortlist.colocated, batches, budgets);
+    if (space_->pooling != Pooling::never) add_pools(shortlist, *batches.rbegin(), *budgets.rbegin());
+  }
+
+  void add_colocated(const std::vector<Pool>& variants, const Set& batches, const Set& budgets) {
+    for (Pool pool : variants) {
       for (const std::int64_t batch : batches) {
         for (const std::int64_t budget : budgets) {
           // A step's budget limits its batch too, so a still larger batch is the same design again.
           const auto enough = batches.lower_bound(budget * pool.pipeline);
           pool.max_batch = batch;
           pool.max_tokens = budget;
-          if (space_->pooling != Pooling::always && (enough == batches.end() || batch <= *enough))
-            add({pool});
+          if (enough == batches.end() || batch <= *enough) add({pool});
         }
       }
-      at_largest_limits.push_back(pool);
     }
-    if (space_->pooling != Pooling::never) add_pools(at_largest_limits);
   }
 
   /// Prompts do not hold up a decode pool's steps, so pools take only the largest batching limits.
-  void add_pools(std::vector<Pool> shapes) {
-    std::ranges::stable_sort(shapes, {}, &Pool::width);
-    const auto partner =
-        std::ranges::find_if(shapes, [&](const Pool& each) { return rate({each, each}).has_value(); });
-    if (partner == shapes.end()) return;
-    const std::vector<Pool> decoders = best_for(1, shapes, *partner);
-    for (const Pool& prefill : best_for(0, shapes, *partner)) {
-      for (const Pool& decode : decoders) {
-        if (has_room_for({prefill, decode})) add({prefill, decode});
+  void add_pools(const Shortlist& shortlist, std::int64_t batch, std::int64_t budget) {
+    for (const Pool& prefill : shortlist.prefillers) {
+      for (const Pool& decode : shortlist.decoders) {
+        Layout layout{prefill, decode};
+        for (Pool& pool : layout) std::tie(pool.max_batch, pool.max_tokens) = std::pair{batch, budget};
+        if (platform_->devices(layout) <= platform_->most_devices()) add(layout);
       }
     }
   }
 
-  /// The shapes that serve most for each device as one of the pools, no two of them equally wide.
-  std::vector<Pool> best_for(std::size_t pool, const std::vector<Pool>& shapes, const Pool& partner) {
-    constexpr std::size_t most_shapes = 4;
-    std::vector<std::pair<double, Pool>> rated;
-    for (const Pool& shape : shapes) {
-      Layout layout{partner, partner};
-      layout[pool] = shape;
-      if (!has_room_for(layout)) continue;
-      if (const auto design = rate(layout))
-        rated.emplace_back(-design->capacity_per_s[pool] / real(shape.width()), shape);
-    }
-    std::ranges::sort(rated);
-    std::vector<Pool> best;
-    for (const auto& [rank, shape] : rated) {
-      if (best.size() < most_shapes && std::ranges::count(best, shape.width(), &Pool::width) == 0)
-        best.push_back(shape);
-    }
-    return best;
-  }
-
-  [[nodiscard]] bool has_room_for(const Layout& layout) const {
-    return platform_->devices(layout) <= platform_->most_devices();
-  }
-
-  void add(const Layout& layout) {
-    if (std::optional<Design> design = rate(layout)) listed_.designs.push_back(std::move(*design));
-  }
-
-  std::optional<Design> rate(Layout layout) {
-    for (std::size_t pool = 0; pool < layout.size(); ++pool) {
+  void add(Layout layout) {
+    for (std::size_t pool = 0; pool < layout.size(); ++pool)
       layout[pool].replicas = platform_->least_replicas(role_of(layout, pool));
-      if (layout[pool].replicas > space_->most_replicas) {
-        throw InputError{{"--replicas"},
-                         "the deployment's 'autoscale' or 'reserved' needs at least {}",
-                         layout[pool].replicas};
-      }
-    }
     try {
       const Plan plan = make_plan(platform_->read(layout));
       Design design{layout};
@@ -133,15 +106,14 @@ class Lister {
         const DeploymentPlan& planned = plan.deployments[platform_->target() + pool];
         if (!planned.capacity_per_s) {
           listed_.skipped.emplace(describe(layout), "no prompt fits the model's context or the KV cache");
-          return std::nullopt;
+          return;
         }
         design.capacity_per_s.push_back(*planned.capacity_per_s / real(layout[pool].replicas));
         listed_.offered_per_s = planned.offered_per_s;
       }
-      return design;
+      listed_.designs.push_back(std::move(design));
     } catch (const InputError& error) {
       listed_.skipped.emplace(describe(layout), error.without_file());
-      return std::nullopt;
     }
   }
 
@@ -169,9 +141,9 @@ double share_to_serve(const Scenario& scenario, std::size_t target) {
 
 }  // namespace
 
-Designs list_designs(const Platform& platform) {
+Designs list_designs(const Platform& platform, const Experiment& experiment) {
   if (!platform.sample()) return {.skipped = {{"any layout", platform.misfit()}}};
-  Designs listed = Lister{platform}.list();
+  Designs listed = Lister{platform}.list(experiment);
   listed.share_to_serve = share_to_serve(*platform.sample(), platform.target());
   return listed;
 }

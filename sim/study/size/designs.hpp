@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/study/experiment.hpp"
 #include "sim/study/size/question.hpp"
 
 namespace racksim::sizing {
@@ -24,6 +25,6 @@ struct Designs {
 };
 
 /// Refuses options that the deployment's model has no use for.
-Designs list_designs(const Platform& platform);
+Designs list_designs(const Platform& platform, const Experiment& experiment);
 
 }  // namespace racksim::sizing

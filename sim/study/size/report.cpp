@@ -1,9 +1,10 @@
 #include "sim/study/size/report.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/core/text.hpp"
 #include "sim/output/grid.hpp"
@@ -72,20 +73,25 @@ std::string verdict(const Study& study) {
 
 std::string scope(const SystemSearched& system) {
   std::vector<std::string> parts;
-  for (const auto& [key, member] : {std::pair{"tensor", &Pool::tensor},
-                                    {"data", &Pool::data},
-                                    {"pipeline", &Pool::pipeline},
-                                    {"expert", &Pool::expert},
-                                    {"max_batch", &Pool::max_batch},
-                                    {"max_tokens", &Pool::max_tokens}}) {
+  // A key is listed if some design has more than its `usual` value.
+  const auto list = [&](std::string_view key, std::int64_t usual, const auto& value_of) {
     std::set<std::int64_t> values;
-    for (const Layout& design : system.designs)
-      values.insert({design.front().*member, design.back().*member});
-    if (values.empty() || *values.rbegin() < (member == &Pool::max_batch ? 1 : 2)) continue;
-    std::string& part = parts.emplace_back(key);
-    for (const std::int64_t value : values)
-      part += fmt::format("{}{}", value == *values.begin() ? ' ' : ',', value);
-  }
+    for (const Layout& design : system.designs) {
+      for (const Pool& pool : design) {
+        if (const std::optional<std::int64_t> value = std::invoke(value_of, pool)) values.insert(*value);
+      }
+    }
+    if (!values.empty() && *values.rbegin() > usual)
+      parts.push_back(fmt::format("{} {}", key, fmt::join(values, ",")));
+  };
+  list("tensor", 1, &Pool::tensor);
+  list("data", 1, &Pool::data);
+  list("pipeline", 1, &Pool::pipeline);
+  list("expert", 1, &Pool::expert);
+  list("overlap", 0, &Pool::overlap);
+  list("draft", 0, &Pool::draft);
+  list("max_batch", 0, &Pool::max_batch);
+  list("max_tokens", 1, &Pool::max_tokens);
   const auto pooled = std::ranges::count(system.designs, 2U, [](const Layout& each) { return each.size(); });
   parts.push_back(fmt::format("{}, {} with pools", counted(std::ssize(system.designs), "design"), pooled));
   std::string text =

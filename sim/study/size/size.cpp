@@ -12,12 +12,8 @@ namespace racksim::sizing {
 namespace {
 
 void require_slo(const Platform& platform) {
-  const Scenario& scenario = *platform.sample();
-  if (std::ranges::any_of(scenario.workloads, [&](const WorkloadSpec& each) {
-        return each.target == platform.target() && !each.slo.objectives.empty();
-      }))
-    return;
-  throw InputError{scenario.origin,
+  if (!platform.objectives().empty()) return;
+  throw InputError{platform.sample()->origin,
                    "size needs a workload of '{}' with an 'slo', such as {{latency: {{p99: 100 ms}}}}",
                    platform.subject().space.deployment};
 }
@@ -116,13 +112,14 @@ Study find_size(const Question& question, const Experiment& experiment) {
   Study study{options, question.subject.space.deployment};
   std::deque<Evaluator> evaluators;
   std::vector<Evaluation*> evaluations;
+  constexpr double before_confirming = 0.9;
+  const double share_of_each = before_confirming / real(platforms.size());
   for (const Platform& platform : platforms) {
-    const Designs designs = list_designs(platform);
+    const double done = share_of_each * real(study.systems.size());
+    const Designs designs = list_designs(platform, experiment.stage(done, done));
     Evaluator& evaluator = evaluators.emplace_back(experiment, question, platform, designs.offered_per_s);
-    search_system(platform, designs, evaluator, [&](double share) {
-      constexpr double before_confirming = 0.9;
-      experiment.report(before_confirming * (real(study.systems.size()) + share) / real(platforms.size()));
-    });
+    search_system(platform, designs, evaluator,
+                  [&](double share) { experiment.report(done + share * share_of_each); });
     SystemSearched searched{platform.name(), platform.most_copies(), {}, designs.skipped};
     for (const Design& design : designs.designs) searched.designs.push_back(design.smallest);
     searched.skipped.insert(evaluator.skipped().begin(), evaluator.skipped().end());

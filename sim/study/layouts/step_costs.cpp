@@ -1,18 +1,21 @@
-#include "sim/study/frontier/step_costs.hpp"
+#include "sim/study/layouts/step_costs.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
 #include "models/engine/batching/bounded_context.hpp"
 #include "models/engine/execution/lockstep.hpp"
-#include "models/workload/rough_load.hpp"
 #include "sim/run/rough_capacity/request_mix.hpp"
 
-namespace racksim::frontier {
+namespace racksim::layouts {
 
-Load load_of(const Scenario& scenario) {
-  std::vector<Lengths> sample = RequestMix{scenario, 0}.sample();
+Load load_of(const Scenario& scenario, std::size_t deployment) {
+  const RequestMix mix{scenario, deployment};
+  std::vector<Lengths> sample = mix.sample();
+  if (sample.empty())
+    throw InputError{scenario.deployments[deployment].origin, "its workloads offer no requests at any rate"};
   Load load;
   for (const auto& [input, output] : sample) {
     load.input += real(input);
@@ -22,13 +25,20 @@ Load load_of(const Scenario& scenario) {
   load.context /= load.output;
   load.input /= real(sample.size());
   load.output /= real(sample.size());
-  const bool caches = scenario.deployments.front().llm()->prefix_cache;
-  load.uncached =
-      std::max(1.0, load.input - (caches ? mean_shared_tokens(scenario.workloads.front().source) : 0));
+  const bool caches = scenario.deployments[deployment].llm()->prefix_cache;
+  load.uncached = std::max(1.0, load.input - (caches ? mix.shared_tokens() : 0));
   std::ranges::sort(sample, {}, &Lengths::input);
   load.long_uncached =
       std::max(load.uncached, real(sample[sample.size() * 99 / 100].input) * load.uncached / load.input);
   return load;
+}
+
+double Pace::ratio_to(const Objective& objective, const Load& load) const {
+  const double latency_s = ttft_s + load.output * tpot_s;
+  // In the order of `Metric`. A session is at least as long as one turn and its pause.
+  const std::array times_s{latency_s, ttft_s + tail_s, tpot_s, std::max(tpot_s, itl_s),
+                           latency_s + load.pause_s};
+  return times_s.at(static_cast<std::size_t>(objective.metric)) / objective.limit_s;
 }
 
 std::int64_t clients_for(const Load& load, const Pace& pace) {
@@ -36,9 +46,9 @@ std::int64_t clients_for(const Load& load, const Pace& pace) {
       1, std::llround(pace.requests_per_s * (pace.ttft_s + load.output * pace.tpot_s + load.pause_s)));
 }
 
-StepCosts::StepCosts(Scenario scenario, const Load& load)
+StepCosts::StepCosts(Scenario scenario, std::size_t deployment, const Load& load)
     : topology_{std::move(scenario.topology)},
-      spec_{std::move(scenario.deployments.front())},
+      spec_{std::move(scenario.deployments[deployment])},
       load_{load},
       fabric_{topology_, events_, {}},
       wiring_{topology_},
@@ -94,7 +104,7 @@ Pace StepCosts::decoding(std::int64_t batch) {
   llm().max_tokens = model_->tokens_of(batch, {});
   const double step = step_s(batch, 0, 0);
   const double tpot_s = step / tokens_a_step();
-  return {tpot_s, step, real(llm().shard.data * batch) / (load_.output * tpot_s)};
+  return {tpot_s, step, real(llm().shard.data * batch) / (load_.output * tpot_s), 0, step};
 }
 
 Pace StepCosts::prefilling(std::int64_t budget) {
@@ -127,7 +137,7 @@ std::optional<Pace> StepCosts::colocated(std::int64_t batch, std::int64_t budget
       (decode_s + prompt_steps * (prefill_s - (engine.prompts_first ? 0 : decode_s))) / tokens_a_step();
   const double ttft_s = chunks * prefill_s;
   return Pace{tpot_s, ttft_s, real(llm().shard.data * batch) / (load_.output * tpot_s + ttft_s),
-              prompt_s(beside, load_.long_uncached, room) - prompt_s(beside, load_.uncached, room)};
+              prompt_s(beside, load_.long_uncached, room) - prompt_s(beside, load_.uncached, room), decode_s};
 }
 
-}  // namespace racksim::frontier
+}  // namespace racksim::layouts

@@ -8,7 +8,7 @@
 #include "models/engine/execution/llm_step.hpp"
 #include "sim/input/scenario.hpp"
 
-namespace racksim::frontier {
+namespace racksim::layouts {
 
 /// A mean request, in tokens.
 struct Load {
@@ -21,13 +21,17 @@ struct Load {
 };
 
 /// Without pauses.
-Load load_of(const Scenario& scenario);
+Load load_of(const Scenario& scenario, std::size_t deployment);
 
 struct Pace {
   double tpot_s = 0;
   double ttft_s = 0;  ///< Of a request that finds no queue.
   double requests_per_s = 0;
   double tail_s = 0;  ///< What a long prompt adds to TTFT.
+  double itl_s = 0;   ///< A decode step, which under speculation gives several tokens.
+
+  /// The value over the objective's limit.
+  [[nodiscard]] double ratio_to(const Objective& objective, const Load& load) const;
 };
 
 /// By Little's law.
@@ -35,8 +39,8 @@ std::int64_t clients_for(const Load& load, const Pace& pace);
 
 class StepCosts {
  public:
-  /// Of the first replica of the scenario's only deployment, which has no pools.
-  StepCosts(Scenario scenario, const Load& load);
+  /// Of the first replica of that deployment, which has no pools.
+  StepCosts(Scenario scenario, std::size_t deployment, const Load& load);
 
   /// The most sequences that the cache of one data rank holds.
   [[nodiscard]] std::int64_t largest_batch() const;
@@ -67,4 +71,4 @@ class StepCosts {
   double ranks_;  ///< That step together.
 };
 
-}  // namespace racksim::frontier
+}  // namespace racksim::layouts
