@@ -348,7 +348,7 @@ def test_it_drafts_where_only_speculation_meets_the_limit(cli, llm):
     )
     # One drafted token gives at most 1.9 a step, which cannot halve TPOT.
     assert cli.json(*question, "--draft", 1)["winner"] is None
-    assert "; draft 1,3; " in cli(*question).stdout
+    assert " draft 1,3; " in cli(*question).stdout
     winner = cli.json(*question, "--write", "best.yaml", "-o", "drafts.h5")["winner"]
     assert winner["draft_tokens"] == 3
     assert cli.json("run", "best.yaml") == winner["result"]
