@@ -309,7 +309,7 @@ def test_an_extrapolated_device_is_warned_of(cli, llm):
         ),
         (("--minimise", "wats"), "did you mean 'watts'"),
         (("--tensor", "2"), "for LLMs only"),
-        (("--draft", "2"), "needs a 'speculation'"),
+        (("--draft", "2"), "for LLMs only"),
         (("--max-batch", "2,x"), "--max-batch"),
         (("--replicas", "4..2"), "from low to high"),
         (("--replicas", "9"), "no layout fits"),
@@ -378,5 +378,58 @@ def test_a_layout_that_the_engine_cannot_run_is_left_out(cli, llm):
     moe = sets("deployments.d.model=qwen3-30b-a3b", "deployments.d.engine=trtllm")
     narrowed = ("--tensor", 2, "--max-batch", 64, "--max-tokens", 8192, "--pools", "never")
     found = cli.json("size", llm, *moe, *narrowed, "--replications", 1, "-o", "moe.h5")
-    assert found["systems"]["h200-node"]["left_out"]["data 2 tensor 2 expert 4"] == "the engine cannot run it"
+    assert (
+        "each DP rank is one device" in found["systems"]["h200-node"]["left_out"]["data 2 tensor 2 expert 4"]
+    )
     assert {row["data"] for row in layouts(cli, "moe.h5")} == {"1"}
+
+
+LIGHT = sets(
+    "workloads.w.arrivals.rate=1/s", "workloads.w.requests=200", "workloads.w.slo={ttft: {p99: 2 s}}"
+)
+ONE_DESIGN = ("--tensor", 1, "--max-batch", 64, "--max-tokens", 2048, "--replications", 1)
+
+
+def test_a_pool_is_rated_under_its_own_keys(cli, llm):
+    # 141 GB of BF16 weights do not fit one H200, and half of that does.
+    fp8 = "deployments.d={model: llama-3.1-70b, pools: {prefill: {precision: fp8}, decode: {precision: fp8}}}"
+    assert (
+        cli.json("size", llm, *LIGHT, *sets(fp8), *ONE_DESIGN, "--pools", "always")["winner"]["devices"] == 2
+    )
+
+
+def test_pools_try_the_scenarios_draft_and_overlap_too(cli, llm):
+    own = "{exchange: {base: deepep-normal}, overlap: two_batch}"
+    changes = sets(
+        "deployments.d={model: qwen3-30b-a3b, parallel: {data: 2, expert: 2}}",
+        "deployments.d.speculation={method: eagle3, tokens: 1, acceptance: 90%}",
+        f"deployments.d.pools={{prefill: {own}, decode: {own}}}",
+    )
+    cli("size", llm, *LIGHT, *changes, *ONE_DESIGN, "--data", 2, "--pools", "always", "-o", "own.h5")
+    tried = {(row["prefill_overlap"], row["overlap"], row["draft_tokens"]) for row in layouts(cli, "own.h5")}
+    assert ("1", "1", "1") in tried
+    assert len(tried) > 1
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        sets("deployments.d.speculation={method: eagle3, tokens: 3, accepted_length: 2.5}"),
+        sets(
+            "deployments.d.speculation={method: eagle3, tokens: 3, acceptance: 80%}",
+            "deployments.d.pools={prefill: {}, decode: {speculation: null}}",
+        ),
+    ],
+)
+def test_only_an_acceptance_allows_another_draft(cli, llm, changes):
+    question = ("size", llm, *LIGHT, *changes, *ONE_DESIGN)
+    assert cli.json(*question, "--draft", 0)["winner"]["draft_tokens"] == 0
+    assert "with an 'acceptance'" in cli(*question, "--draft", 2, status=2).stderr
+
+
+def test_a_draft_that_the_engine_cannot_run_says_why(cli, llm):
+    changes = sets("deployments.d.engine=sglang", "deployments.d.speculation={tokens: 3, acceptance: 80%}")
+    done = cli(
+        "size", llm, *changes, *ONE_DESIGN, "--pipeline", 2, "--draft", 3, "--pools", "never", status=2
+    )
+    assert "speculative decoding with pipeline parallelism" in done.stderr

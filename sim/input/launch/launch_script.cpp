@@ -197,9 +197,11 @@ std::optional<std::string> launch_script(const Scenario& scenario, std::size_t d
       notes_text(name, parts), settings_text(parts), join(mapped(parts, part_text), ""));
 }
 
-bool can_launch(std::string_view engine, const LlmShard& shard, bool two_batch_overlap,
-                std::string_view exchange) {
-  return dialect_of(engine) == nullptr || layout_gaps(engine, shard, two_batch_overlap, exchange).empty();
+std::optional<std::string> why_not_launchable(std::string_view engine, const LlmShard& shard,
+                                              bool two_batch_overlap, std::string_view exchange) {
+  const std::vector<std::string> gaps = layout_gaps(engine, shard, two_batch_overlap, exchange);
+  if (dialect_of(engine) == nullptr || gaps.empty()) return std::nullopt;
+  return fmt::format("{} cannot run it, since {}", engine, gaps.front());
 }
 
 }  // namespace racksim::launch

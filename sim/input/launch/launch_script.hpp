@@ -16,9 +16,9 @@ namespace racksim::launch {
 std::optional<std::string> launch_script(const Scenario& scenario, std::size_t deployment,
                                          const Catalog& catalog);
 
-/// Whether the real engine can run that layout; true for an engine without a command. A shard with
+/// Why the real engine cannot run that layout; nothing if it can, or has no command. A shard with
 /// `loaded_mtp_layers` speculates. `exchange` names the library, and is empty for the engine's default.
-bool can_launch(std::string_view engine, const LlmShard& shard, bool two_batch_overlap,
-                std::string_view exchange = {});
+std::optional<std::string> why_not_launchable(std::string_view engine, const LlmShard& shard,
+                                              bool two_batch_overlap, std::string_view exchange = {});
 
 }  // namespace racksim::launch

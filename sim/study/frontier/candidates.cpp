@@ -10,7 +10,6 @@ namespace racksim::frontier {
 namespace {
 
 using layouts::Rated;
-using layouts::Ratings;
 using layouts::Set;
 
 class Lister {
@@ -25,31 +24,30 @@ class Lister {
         listed_{layouts::load_of(contender.sample(), platform_->target())} {}
 
   Candidates list(const Experiment& experiment) && {
-    const std::vector<Pool> variants = list_variants(*platform_, listed_.left_out);
-    measure_pauses(variants);
-    const std::vector<Ratings> ratings = rate_variants(
-        *platform_, variants, listed_.load, layouts::given_or(space_->max_tokens, {2048, 8192, 16384}),
-        experiment, listed_.left_out);
-    std::vector<Rated> prefillers;
-    for (const Ratings& each : ratings) std::ranges::copy(each.prefillers, std::back_inserter(prefillers));
-    prefillers = best_prefillers(std::move(prefillers));
-    for (const Ratings& each : ratings) {
-      for (const Rated& replica : each.colocated) add_colocated(replica);
-      for (const Rated& decoder : each.decoders) add_pooled(prefillers, decoder);
-    }
+    measure_pauses();
+    const Set budgets = layouts::given_or(space_->max_tokens, {2048, 8192, 16384});
+    const auto rated = [&](Role role) {
+      return rate_replicas(*platform_, role, listed_.load, budgets, experiment.stage(0, 0), listed_.left_out);
+    };
+    for (const Rated& replica : rated(Role::whole)) add_colocated(replica);
+    const std::vector<Rated> prefillers = best_prefillers(rated(Role::prefill));
+    for (const Rated& decoder : rated(Role::decode)) add_pooled(prefillers, decoder);
     return std::move(listed_);
   }
 
  private:
   /// By Little's law in a light run, which covers think times, tools and sub-agents alike.
-  void measure_pauses(const std::vector<Pool>& pools) {
+  void measure_pauses() {
     const SourceSpec& source = contender_->sample().workloads.front().source;
     listed_.load.pause_s = std::get<ClosedLoop>(source.arrivals).think_time.rough_mean();
     if (!source.has_sessions()) return;
     constexpr std::int64_t clients = 8;
-    for (const Pool& pool : pools) {
+    const bool pooled = space_->pooling == layouts::Pooling::always;
+    for (const Pool& pool :
+         list_variants(*platform_, pooled ? Role::decode : Role::whole, listed_.left_out)) {
+      const Setting light{Layout(pooled ? 2 : 1, pool), clients};
       const Trial trial = Experiment{}.run_one(
-          with_changes(contender_->file(), contender_->changes({{pool}, clients}), Tolerate::input_errors));
+          with_changes(contender_->file(), contender_->changes(light), Tolerate::input_errors));
       if (!trial.result || !(trial.result->workloads.front().throughput_per_s > 0)) continue;
       const WorkloadSummary& workload = trial.result->workloads.front();
       listed_.load.pause_s =

@@ -55,14 +55,8 @@ void write_draft(Node& map, std::optional<std::int64_t> tokens) {
     speculation->set("tokens", Node::scalar(std::to_string(*tokens), speculation->origin));
 }
 
-/// A layout without pools is to speculate as the decode pool did.
-void hoist_speculation(Node& deployment) {
-  const Node* own = find_at(deployment, {"pools", "decode", "speculation"});
-  if (own == nullptr) return;
-  const Node* shared = find_at(deployment, {"speculation"});
-  Node speculation = shared != nullptr ? *shared : Node::map(own->origin);
-  merge_into(speculation, *own);
-  deployment.set("speculation", std::move(speculation));
+std::string draft_words(const Pool& pool) {
+  return pool.draft > 0 ? fmt::format(", draft {}", pool.draft.value_or(0)) : "";
 }
 
 Node& map_at(Node& parent, std::string_view key) {
@@ -91,6 +85,8 @@ std::string describe_parallel(const Pool& pool) {
   return words.empty() ? "1 device" : join(words, " ");
 }
 
+std::string describe_variant(const Pool& pool) { return describe_parallel(pool) + draft_words(pool); }
+
 std::string describe(const Layout& layout) {
   const Pool& first = layout.front();
   const Pool& last = layout.back();
@@ -99,15 +95,25 @@ std::string describe(const Layout& layout) {
     text = fmt::format("prefill {} + decode {} x {}", text, last.replicas, describe_parallel(last));
   text += fmt::format(", batch {}", last.max_batch);
   if (first.max_tokens > 0) text += fmt::format(", {} tokens", first.max_tokens);
-  return last.draft > 0 ? fmt::format("{}, draft {}", text, last.draft.value_or(0)) : text;
+  return text + draft_words(last);
+}
+
+Node keys_of(Node deployment, Role role) {
+  const Node* found = find_at(deployment, {"pools", pool_key(role == Role::whole ? Role::decode : role)});
+  Node own = found != nullptr && found->is_map() ? *found : Node::map(deployment.origin);
+  if (role == Role::whole)
+    std::erase_if(own.children, [](const Node& key) { return key.key != "speculation"; });
+  own.overrides = false;
+  deployment.erase("pools");
+  merge_into(deployment, std::move(own));
+  return deployment;
 }
 
 Node laid_out(Node deployment, const Layout& layout) {
-  if (layout.size() == 1) hoist_speculation(deployment);
+  if (layout.size() == 1) deployment = keys_of(std::move(deployment), Role::whole);
   write_draft(deployment, layout.back().draft);
   if (layout.back().overlap) deployment.erase("overlap");
   if (layout.size() == 1) {
-    deployment.erase("pools");
     write_pool(deployment, layout.front());
     return deployment;
   }

@@ -39,9 +39,14 @@ std::string_view pool_key(Role role);
 
 /// Such as `data 8 expert 8`.
 std::string describe_parallel(const Pool& pool);
+/// With its draft too.
+std::string describe_variant(const Pool& pool);
 /// Such as `3 x tensor 4, batch 256, 8192 tokens`.
 std::string describe(const Layout& layout);
 
+/// The deployment's map without `pools`, as it holds for that role. Without pools it speculates as the decode
+/// pool did.
+Node keys_of(Node deployment, Role role);
 /// The deployment's map with the layout in place of its own; all its other keys stay.
 Node laid_out(Node deployment, const Layout& layout);
 

@@ -36,9 +36,7 @@ Platform::Platform(const Subject& subject, const std::string& preset)
   }
   find_least_copies();
   take_sample();
-  if (!subject.space.draft.empty() && !can_vary_draft())
-    throw InputError{{"--draft"},
-                     "needs a 'speculation' with an 'acceptance', which holds for any length of draft"};
+  if (sample_ && pools().front().llm() != nullptr) static_cast<void>(drafts());
 }
 
 std::int64_t Platform::count_devices_in_copy() const {
@@ -129,10 +127,16 @@ bool Platform::limits(Metric metric) const {
   return std::ranges::count(objectives(), metric, &Objective::metric) > 0;
 }
 
-bool Platform::can_vary_draft() const {
-  const Node& deployment = subject_->deployment();
-  return find_at(deployment, {"speculation", "acceptance"}) != nullptr ||
-         find_at(deployment, {"pools", "decode", "speculation", "acceptance"}) != nullptr;
+Set Platform::drafts() const {
+  const Values& given = subject_->space.draft;
+  Set usual{0, llm(Role::decode).speculation.tokens};
+  if (find_at(keys_of(subject_->deployment(), Role::decode), {"speculation", "acceptance"}) != nullptr) {
+    usual.insert({1, 2, 3});
+  } else if (!std::ranges::all_of(given, [&](std::int64_t tokens) { return usual.contains(tokens); })) {
+    throw InputError{{"--draft"},
+                     "needs a 'speculation' with an 'acceptance', which holds for any length of draft"};
+  }
+  return given_or(given, usual);
 }
 
 Layout Platform::smallest(Pool pool) const {
@@ -187,6 +191,12 @@ std::vector<Change> Platform::changes(const Layout& layout, std::int64_t copies)
 
 Scenario Platform::read(const Layout& layout) const {
   return subject_->file->read({.changes = changes(layout)});
+}
+
+Scenario Platform::read_alone(const Pool& pool, Role role) const {
+  std::vector<Change> made = changes({pool});
+  made.front().value = laid_out(keys_of(subject_->deployment(), role), {pool});
+  return subject_->file->read({.changes = made});
 }
 
 }  // namespace racksim::layouts

@@ -39,8 +39,11 @@ class Platform {
   /// Those of all its workloads.
   [[nodiscard]] std::vector<Objective> objectives() const;
   [[nodiscard]] bool limits(Metric metric) const;
-  /// Whether it speculates with an `acceptance`, which holds for any length of draft.
-  [[nodiscard]] bool can_vary_draft() const;
+  [[nodiscard]] const LlmSpec& llm(Role role) const {
+    return *(role == Role::prefill ? pools().front() : pools().back()).llm();
+  }
+  /// The tokens to draft; 0 is no speculation.
+  [[nodiscard]] Set drafts() const;
 
   /// All that the scenario then occupies: spares, other deployments and training jobs too.
   [[nodiscard]] std::int64_t devices(const Layout& layout) const;
@@ -48,6 +51,8 @@ class Platform {
   [[nodiscard]] std::int64_t copies(const Layout& layout) const;
   [[nodiscard]] std::vector<Change> changes(const Layout& layout) const;
   [[nodiscard]] Scenario read(const Layout& layout) const;
+  /// With that pool as the whole deployment, under the keys of its role.
+  [[nodiscard]] Scenario read_alone(const Pool& pool, Role role) const;
 
  private:
   [[nodiscard]] std::vector<Change> changes(const Layout& layout, std::int64_t copies) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
 #include <utility>
 
 namespace racksim::layouts {
@@ -19,62 +20,65 @@ Set batches_within(const Values& limits) {
   return batches;
 }
 
-void rate_batches(const Space& space, Pool pool, const Set& budgets, StepCosts& costs, Ratings& ratings) {
+std::vector<Rated> rate_limits(const Space& space, Pool pool, Role role, const Set& budgets,
+                               StepCosts costs) {
+  std::vector<Rated> rated;
+  if (role == Role::prefill) {
+    pool.draft.reset();
+    for (const std::int64_t budget : budgets) {
+      pool.max_tokens = budget;
+      rated.push_back({pool, costs.prefilling(budget)});
+    }
+    return rated;
+  }
   for (const std::int64_t batch : batches_within(space.max_batch)) {
     if (batch > costs.largest_batch()) break;
     pool.max_batch = batch;
-    if (space.pooling != Pooling::never) ratings.decoders.push_back({pool, costs.decoding(batch)});
-    if (space.pooling == Pooling::always) continue;
+    if (role == Role::decode) {
+      rated.push_back({pool, costs.decoding(batch)});
+      continue;
+    }
     for (const std::int64_t budget : budgets) {
       pool.max_tokens = budget;
-      if (const std::optional<Pace> pace = costs.colocated(batch, budget))
-        ratings.colocated.push_back({pool, *pace});
+      if (const std::optional<Pace> pace = costs.colocated(batch, budget)) rated.push_back({pool, *pace});
     }
   }
+  return rated;
 }
 
-Ratings rate_variant(const Platform& platform, Pool pool, const Load& load, const Set& budgets) {
+/// With limits that take little memory, so that it fits if any do.
+Scenario read_modestly(const Platform& platform, Pool pool, Role role, const Set& budgets) {
   constexpr std::int64_t modest_batch = 64;
-  const Space& space = platform.subject().space;
-  Ratings ratings{pool};
-  pool.max_batch = std::min(modest_batch, *batches_within(space.max_batch).rbegin());
-  pool.max_tokens = *budgets.begin();
-  StepCosts costs{platform.read({pool}), platform.target(), load};
-  if (drafts_of(platform).contains(pool.draft.value_or(0)))
-    rate_batches(space, pool, budgets, costs, ratings);
-  if (pool.draft > 0 || space.pooling == Pooling::never) return ratings;
-  pool.max_batch = 0;
-  pool.draft.reset();
-  for (const std::int64_t budget : budgets) {
-    pool.max_tokens = budget;
-    ratings.prefillers.push_back({pool, costs.prefilling(budget)});
-  }
-  return ratings;
+  pool.max_batch = std::min(modest_batch, *batches_within(platform.subject().space.max_batch).rbegin());
+  pool.max_tokens = std::max(*budgets.begin(), pool.draft.value_or(0) + 1);
+  return platform.read_alone(pool, role);
 }
 
 }  // namespace
 
-std::vector<Ratings> rate_variants(const Platform& platform, const std::vector<Pool>& variants,
-                                   const Load& load, const Set& budgets, const Experiment& experiment,
-                                   LeftOut& left_out) {
-  std::vector<Ratings> all(variants.size());
-  std::vector<std::string> errors(variants.size());
+std::vector<Rated> rate_replicas(const Platform& platform, Role role, const Load& load, const Set& budgets,
+                                 const Experiment& experiment, LeftOut& left_out) {
+  const Space& space = platform.subject().space;
+  const std::vector<Pool> variants = list_variants(platform, role, left_out);
+  std::vector<std::vector<Rated>> rated(variants.size());
+  std::vector<std::optional<std::string>> reasons(variants.size());
   experiment.for_each(variants.size(), [&](std::size_t index, const Progress&) {
     try {
-      all[index] = rate_variant(platform, variants[index], load, budgets);
+      Scenario scenario = read_modestly(platform, variants[index], role, budgets);
+      reasons[index] = why_left_out(space, *scenario.deployments[platform.target()].llm());
+      if (reasons[index]) return;
+      rated[index] =
+          rate_limits(space, variants[index], role, budgets, {std::move(scenario), platform.target(), load});
     } catch (const InputError& error) {
-      errors[index] = error.without_file();
+      reasons[index] = error.without_file();
     }
   });
-  std::vector<Ratings> fitting;
+  std::vector<Rated> all;
   for (std::size_t index = 0; index < variants.size(); ++index) {
-    if (errors[index].empty()) {
-      fitting.push_back(std::move(all[index]));
-    } else {
-      left_out.emplace(describe_parallel(variants[index]), errors[index]);
-    }
+    if (const auto& reason = reasons[index]) left_out.emplace(describe_variant(variants[index]), *reason);
+    std::ranges::copy(rated[index], std::back_inserter(all));
   }
-  return fitting;
+  return all;
 }
 
 }  // namespace racksim::layouts

@@ -1,5 +1,4 @@
-// What step costs say of every variant: alone at each batch and budget, as a decode pool and as a prefill
-// pool.
+// What step costs say of every variant, in one role.
 #pragma once
 
 #include <vector>
@@ -18,17 +17,9 @@ struct Rated {
   [[nodiscard]] double per_device() const { return pace.requests_per_s / real(pool.width()); }
 };
 
-/// A role that `--pools` or `--draft` rules out is empty.
-struct Ratings {
-  Pool variant;
-  std::vector<Rated> colocated;
-  std::vector<Rated> decoders;
-  std::vector<Rated> prefillers;
-};
-
-/// In the order of `variants`, without those that do not fit. `budgets` are values of `max_tokens`.
-std::vector<Ratings> rate_variants(const Platform& platform, const std::vector<Pool>& variants,
-                                   const Load& load, const Set& budgets, const Experiment& experiment,
-                                   LeftOut& left_out);
+/// Of the variants that fit and can be launched, at each batch and each of `budgets`, which are values of
+/// `max_tokens`. A prefill pool has no batch, and a decode pool no budget.
+std::vector<Rated> rate_replicas(const Platform& platform, Role role, const Load& load, const Set& budgets,
+                                 const Experiment& experiment, LeftOut& left_out);
 
 }  // namespace racksim::layouts

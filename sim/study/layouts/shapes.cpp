@@ -1,7 +1,6 @@
 #include "sim/study/layouts/shapes.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "models/engine/cache/memory_budget.hpp"
 
@@ -51,10 +50,6 @@ LlmSpec divided(LlmSpec llm, const Pool& pool) {
   llm.shard.expert = pool.expert;
   llm.shard.redundant_experts = pool.redundant_experts;
   return llm;
-}
-
-Set given_or(const Values& given, Set usual) {
-  return given.empty() ? std::move(usual) : Set{given.begin(), given.end()};
 }
 
 Set powers(std::int64_t base, std::int64_t most) {

@@ -9,12 +9,9 @@
 
 namespace racksim::layouts {
 
-using Set = std::set<std::int64_t>;
 /// What could not be laid out, and why.
 using LeftOut = std::map<std::string, std::string>;
 
-/// The values given, or else the usual ones.
-Set given_or(const Values& given, Set usual);
 Set powers(std::int64_t base, std::int64_t most);
 
 /// The model with the pool's parallelism.

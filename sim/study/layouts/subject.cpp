@@ -9,6 +9,10 @@
 
 namespace racksim::layouts {
 
+Set given_or(const Values& given, Set usual) {
+  return given.empty() ? std::move(usual) : Set{given.begin(), given.end()};
+}
+
 Subject::Subject(const ScenarioFile& scenario_file, Space given)
     : file{&scenario_file}, space{std::move(given)} {
   file->check({});

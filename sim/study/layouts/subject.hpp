@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,10 @@ inline constexpr std::array<std::string_view, 3> pooling_names{"never", "always"
 
 /// Empty where the search chooses.
 using Values = std::vector<std::int64_t>;
+using Set = std::set<std::int64_t>;
+
+/// The values given, or else the usual ones.
+Set given_or(const Values& given, Set usual);
 
 struct Space {
   std::string deployment;

@@ -23,16 +23,6 @@ bool is_wanted(const Platform& platform, const Pool& pool) {
                                sample_has(&LlmShard::tensor, pool.tensor));
 }
 
-bool can_launch(const Platform& platform, const Pool& pool) {
-  const LlmSpec& llm = *platform.pools().back().llm();
-  LlmShard shard = divided(llm, pool).shard;
-  shard.loaded_mtp_layers = pool.draft > 0 ? 1 : 0;
-  const bool overlap = pool.overlap == true;
-  return (!overlap || shard.exchanges_tokens()) &&
-         launch::can_launch(llm.engine.name, shard, overlap,
-                            text_at(platform.subject().deployment(), {"exchange"}));
-}
-
 std::vector<Pool> wanted_shapes(const Platform& platform, LeftOut& left_out) {
   std::vector<Pool> shapes;
   for (Pool pool : list_shapes(platform, left_out)) {
@@ -44,39 +34,43 @@ std::vector<Pool> wanted_shapes(const Platform& platform, LeftOut& left_out) {
     }
   }
   const auto is_unwanted = [&](const Pool& pool) { return !is_wanted(platform, pool); };
-  if (!std::ranges::all_of(shapes, is_unwanted)) std::erase_if(shapes, is_unwanted);
+  if (std::ranges::all_of(shapes, is_unwanted)) return shapes;
+  for (const Pool& pool : shapes) {
+    if (is_unwanted(pool) && !platform.subject().space.tensor.empty())
+      left_out.emplace(describe_parallel(pool), "a pipeline of stages smaller than a node needs --pipeline");
+  }
+  std::erase_if(shapes, is_unwanted);
   return shapes;
 }
 
 }  // namespace
 
-Set drafts_of(const Platform& platform) {
-  Set usual{0, platform.pools().back().llm()->speculation.tokens};
-  if (platform.can_vary_draft()) usual.insert({1, 2, 3});
-  return given_or(platform.subject().space.draft, usual);
-}
-
-std::vector<Pool> list_variants(const Platform& platform, LeftOut& left_out) {
-  const Space& space = platform.subject().space;
-  const bool shapes_are_named = !space.data.empty() || !space.expert.empty();
-  Set drafts = drafts_of(platform);
-  drafts.insert(0);
+std::vector<Pool> list_variants(const Platform& platform, Role role, LeftOut& left_out) {
   std::vector<Pool> variants;
+  if (platform.subject().space.pooling == (role == Role::whole ? Pooling::always : Pooling::never))
+    return variants;
+  const Set drafts = role == Role::prefill ? Set{0} : platform.drafts();
   for (Pool pool : wanted_shapes(platform, left_out)) {
-    const bool launches = can_launch(platform, pool);
-    if (!launches && !shapes_are_named) {
-      left_out.emplace(describe_parallel(pool), "the engine cannot run it");
-      continue;
-    }
     for (const bool overlap : {false, true}) {
+      if (overlap && !divided(platform.llm(role), pool).shard.exchanges_tokens()) continue;
+      pool.overlap = overlap;
       for (const std::int64_t tokens : drafts) {
-        pool.overlap = overlap;
         pool.draft = tokens;
-        if (launches ? can_launch(platform, pool) : !overlap) variants.push_back(pool);
+        variants.push_back(pool);
       }
     }
   }
   return variants;
+}
+
+std::optional<std::string> why_left_out(const Space& space, const LlmSpec& llm) {
+  LlmShard shard = llm.shard;
+  shard.loaded_mtp_layers = 0;
+  const bool is_named = !space.data.empty() || !space.expert.empty();
+  if (is_named && !llm.two_batch_overlap && launch::why_not_launchable(llm.engine.name, shard, false))
+    return std::nullopt;
+  shard.loaded_mtp_layers = llm.speculation.tokens > 0 ? 1 : 0;
+  return launch::why_not_launchable(llm.engine.name, shard, llm.two_batch_overlap, llm.exchange.library.name);
 }
 
 }  // namespace racksim::layouts

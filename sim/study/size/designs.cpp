@@ -47,6 +47,7 @@ class Lister {
                                       {"--data", !space.data.empty()},
                                       {"--expert", !space.expert.empty()},
                                       {"--max-tokens", !space.max_tokens.empty()},
+                                      {"--draft", !space.draft.empty()},
                                       {"--pools", space.pooling.has_value()}}) {
       if (given) throw InputError{{flag}, "is for LLMs only, and '{}' is not one", spec_->name};
     }
@@ -66,9 +67,12 @@ class Lister {
     const LlmSpec& llm = *spec_->llm();
     const Set batches = given_or(space_->max_batch, {64, 256, 1024, llm.max_batch});
     const Set budgets = given_or(space_->max_tokens, {512, 2048, 8192, llm.max_tokens});
-    const Shortlist shortlist = make_shortlist(*platform_, budgets, experiment, listed_.skipped);
-    if (space_->pooling != Pooling::always) add_colocated(shortlist.colocated, batches, budgets);
-    if (space_->pooling != Pooling::never) add_pools(shortlist, *batches.rbegin(), *budgets.rbegin());
+    const auto variants = [&](Role role) {
+      return shortlist(*platform_, role, budgets, experiment, listed_.skipped);
+    };
+    add_colocated(variants(Role::whole), batches, budgets);
+    const std::vector<Pool> prefillers = variants(Role::prefill);
+    add_pools(prefillers, variants(Role::decode), *batches.rbegin(), *budgets.rbegin());
   }
 
   void add_colocated(const std::vector<Pool>& variants, const Set& batches, const Set& budgets) {
@@ -86,9 +90,10 @@ class Lister {
   }
 
   /// Prompts do not hold up a decode pool's steps, so pools take only the largest batching limits.
-  void add_pools(const Shortlist& shortlist, std::int64_t batch, std::int64_t budget) {
-    for (const Pool& prefill : shortlist.prefillers) {
-      for (const Pool& decode : shortlist.decoders) {
+  void add_pools(const std::vector<Pool>& prefillers, const std::vector<Pool>& decoders, std::int64_t batch,
+                 std::int64_t budget) {
+    for (const Pool& prefill : prefillers) {
+      for (const Pool& decode : decoders) {
         Layout layout{prefill, decode};
         for (Pool& pool : layout) std::tie(pool.max_batch, pool.max_tokens) = std::pair{batch, budget};
         if (platform_->devices(layout) <= platform_->most_devices()) add(layout);

@@ -88,10 +88,13 @@ std::string scope(const SystemSearched& system) {
   list("data", 1, &Pool::data);
   list("pipeline", 1, &Pool::pipeline);
   list("expert", 1, &Pool::expert);
-  list("overlap", 0, &Pool::overlap);
   list("draft", 0, &Pool::draft);
   list("max_batch", 0, &Pool::max_batch);
   list("max_tokens", 1, &Pool::max_tokens);
+  if (std::ranges::any_of(system.designs, [](const Layout& each) {
+        return std::ranges::count(each, true, &Pool::overlap) > 0;
+      }))
+    parts.emplace_back("two-batch overlap");
   const auto pooled = std::ranges::count(system.designs, 2U, [](const Layout& each) { return each.size(); });
   parts.push_back(fmt::format("{}, {} with pools", counted(std::ssize(system.designs), "design"), pooled));
   std::string text =

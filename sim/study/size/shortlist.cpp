@@ -3,16 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
 #include <utility>
 
+#include "sim/core/mapped.hpp"
 #include "sim/run/rough_capacity/request_mix.hpp"
 
 namespace racksim::sizing {
 namespace {
 
 using layouts::Rated;
-using layouts::Ratings;
 
 /// Less is better.
 struct Shortfall {
@@ -23,42 +22,23 @@ struct Shortfall {
   auto operator<=>(const Shortfall&) const = default;
 };
 
-class Ranking {
- public:
-  explicit Ranking(const Platform& platform)
-      : load_{layouts::load_of(*platform.sample(), platform.target())},
-        offered_per_s_{RequestMix{*platform.sample(), platform.target()}.rate().value_or(0)},
-        objectives_{platform.objectives()} {}
-
-  [[nodiscard]] const layouts::Load& load() const { return load_; }
-
-  /// The variants, the best in that role first.
-  [[nodiscard]] std::vector<Pool> ranked(const std::vector<Ratings>& ratings,
-                                         std::vector<Rated> Ratings::* role) const {
-    std::set<std::pair<Shortfall, Pool>> order;
-    for (const Ratings& each : ratings) {
-      Shortfall least;
-      for (const Rated& rated : each.*role) least = std::min(least, shortfall_of(rated));
-      order.emplace(least, each.variant);
-    }
-    std::vector<Pool> variants;
-    for (const auto& [shortfall, variant] : order) variants.push_back(variant);
-    return variants;
-  }
-
- private:
-  [[nodiscard]] Shortfall shortfall_of(const Rated& rated) const {
-    Shortfall shortfall{1, std::ceil(offered_per_s_ / rated.pace.requests_per_s) * real(rated.pool.width()),
+/// The variants, the best first.
+std::vector<Pool> ranked(const Platform& platform, const layouts::Load& load, const std::vector<Rated>& all) {
+  const double offered_per_s = RequestMix{*platform.sample(), platform.target()}.rate().value_or(0);
+  const std::vector<Objective> objectives = platform.objectives();
+  std::map<Pool, Shortfall> least;
+  for (Rated rated : all) {
+    Shortfall shortfall{1, std::ceil(offered_per_s / rated.pace.requests_per_s) * real(rated.pool.width()),
                         1 / rated.per_device()};
-    for (const Objective& objective : objectives_)
-      shortfall.slo_ratio = std::max(shortfall.slo_ratio, rated.pace.ratio_to(objective, load_));
-    return shortfall;
+    for (const Objective& objective : objectives)
+      shortfall.slo_ratio = std::max(shortfall.slo_ratio, rated.pace.ratio_to(objective, load));
+    rated.pool.max_batch = rated.pool.max_tokens = 0;
+    least[rated.pool] = std::min(least[rated.pool], shortfall);
   }
-
-  layouts::Load load_;
-  double offered_per_s_;
-  std::vector<Objective> objectives_;
-};
+  std::vector<Pool> variants = mapped(least, [](const auto& entry) { return entry.first; });
+  std::ranges::stable_sort(variants, {}, [&](const Pool& variant) { return least.at(variant); });
+  return variants;
+}
 
 Pool shape_of(Pool pool) {
   pool.overlap.reset();
@@ -80,34 +60,26 @@ std::vector<Pool> best_and_own(const std::vector<Pool>& ranked, const LlmSpec& o
   return chosen;
 }
 
-std::vector<Pool> best_widths(const std::vector<Pool>& ranked) {
+void keep_best_widths(std::vector<Pool>& ranked) {
   constexpr std::size_t most_widths = 4;
-  std::vector<Pool> best;
+  std::vector<Pool> shapes;
   for (const Pool& variant : ranked) {
-    if (best.size() < most_widths && std::ranges::count(best, variant.width(), &Pool::width) == 0)
-      best.push_back(variant);
+    if (shapes.size() < most_widths && std::ranges::count(shapes, variant.width(), &Pool::width) == 0)
+      shapes.push_back(shape_of(variant));
   }
-  return best;
+  std::erase_if(ranked,
+                [&](const Pool& variant) { return std::ranges::count(shapes, shape_of(variant)) == 0; });
 }
 
 }  // namespace
 
-Shortlist make_shortlist(const Platform& platform, const layouts::Set& budgets, const Experiment& experiment,
-                         layouts::LeftOut& left_out) {
-  const Ranking ranking{platform};
-  const std::vector<Ratings> ratings = rate_variants(platform, list_variants(platform, left_out),
-                                                     ranking.load(), budgets, experiment, left_out);
-  const auto among = [&](std::vector<Rated> Ratings::* role, const layouts::Set& drafts) {
-    std::vector<Pool> variants = ranking.ranked(ratings, role);
-    std::erase_if(variants, [&](const Pool& each) { return !drafts.contains(each.draft.value_or(0)); });
-    return variants;
-  };
-  const layouts::Set drafts = drafts_of(platform);
-  Shortlist shortlist{best_and_own(among(&Ratings::colocated, drafts), *platform.pools().back().llm()),
-                      best_widths(among(&Ratings::prefillers, {0})),
-                      best_widths(among(&Ratings::decoders, drafts))};
-  for (Pool& prefiller : shortlist.prefillers) prefiller.draft.reset();
-  return shortlist;
+std::vector<Pool> shortlist(const Platform& platform, Role role, const layouts::Set& budgets,
+                            const Experiment& experiment, layouts::LeftOut& left_out) {
+  const layouts::Load load = layouts::load_of(*platform.sample(), platform.target());
+  std::vector<Pool> variants =
+      ranked(platform, load, rate_replicas(platform, role, load, budgets, experiment, left_out));
+  if (role != Role::whole) keep_best_widths(variants);
+  return best_and_own(variants, platform.llm(role));
 }
 
 }  // namespace racksim::sizing
