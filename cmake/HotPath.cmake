@@ -8,7 +8,18 @@ set(racksim_hot_path
   sim/stats/series
   models/workload/request_source
   models/fabric/fabric
+  models/fabric/graph/routes
+  models/fabric/graph/wires
+  models/fabric/sharing/class_share
+  models/fabric/sharing/demands
+  models/fabric/sharing/fair_share
+  models/fabric/sharing/link_load
   models/fabric/sharing/messages
+  models/fabric/sharing/queueing
+  models/fabric/sharing/queueing_crowd
+  models/fabric/sharing/queueing_demands
+  models/fabric/sharing/run_ahead
+  models/fabric/sharing/transfers
   models/device/host_cpu
   models/device/kernels/kernel
   models/device/power/power_manager

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "models/hardware/topology.hpp"
@@ -31,6 +33,10 @@ class SpeedListener {
   virtual void on_speed_changed() = 0;
   /// What it has run on each of its devices, up to now.
   [[nodiscard]] virtual Activity activity() const { return {}; }
+
+ private:
+  friend class NodeSpeeds;
+  bool awaited_ = false;
 };
 
 class StepLog;
@@ -68,6 +74,18 @@ class NodeSpeeds {
     nodes_[node].throttle = throttle;
     announce(node);
   }
+  /// Has the node listed by `take_woken` once any of its users starts work.
+  void await_work(NodeId node) {
+    for (SpeedListener* listener : users(node)) listener->awaited_ = true;
+  }
+  /// A user calls it as it starts work.
+  void note_work(SpeedListener& user, std::span<const NodeId> its_nodes) {
+    if (!user.awaited_) [[likely]]
+      return;
+    user.awaited_ = false;
+    woken_.insert(woken_.end(), its_nodes.begin(), its_nodes.end());
+  }
+  std::vector<NodeId> take_woken() { return std::exchange(woken_, {}); }
   void add_ecc_event(NodeId node) { ++nodes_[node].ecc_events; }
 
   StepLog* step_log = nullptr;  ///< Told of every step, if there is one.
@@ -85,6 +103,7 @@ class NodeSpeeds {
   }
 
   std::vector<State> nodes_;
+  std::vector<NodeId> woken_;
 };
 
 }  // namespace racksim

@@ -148,7 +148,13 @@ std::size_t LlmReplica::choose_lane(const Request& request) {
   constexpr std::int64_t tolerated_excess = 4;
   if (round_robin_) return turn_++ % lanes_.size();
   const auto load = [](const ContinuousBatcher& batcher) { return batcher.running() + batcher.waiting(); };
-  auto chosen = std::ranges::min_element(lanes_, {}, load);
+  auto chosen = lanes_.begin();
+  std::int64_t least = INT64_MAX;
+  for (auto lane = lanes_.begin(); lane != lanes_.end(); ++lane) {
+    const std::int64_t own = load(*lane);
+    chosen = own < least ? lane : chosen;
+    least = std::min(least, own);
+  }
   if (request.shape.prefix) {
     for (const auto& group : groups_) group->clock().catch_up();
     const std::int64_t most = load(*chosen) + tolerated_excess;

@@ -206,6 +206,10 @@ Slowdown Fabric::slowdown(DemandId demand) const {
   return parts_->packet_bursts ? parts_->packet_bursts->slowdown(demand) : parts_->demands.slowdown(demand);
 }
 
+bool Fabric::may_slow(DemandId demand) const {
+  return parts_->packet_bursts || parts_->demands.may_slow(demand);
+}
+
 void Fabric::record_bursts(DemandId demand, double burst_s) {
   if (!parts_->packet_bursts) parts_->demands.record_bursts(demand, burst_s);
 }

@@ -171,6 +171,8 @@ class Fabric {
   void set_load(DemandId demand, double burst_s, double other_s, double bursts = 1);
   /// What a burst meets now. It is valid for an idle demand too, as soon as that has been given a load.
   [[nodiscard]] Slowdown slowdown(DemandId demand) const;
+  /// If not, `slowdown` is nothing; this is the quicker to ask.
+  [[nodiscard]] bool may_slow(DemandId demand) const;
   /// Counts finished bursts, by their unloaded time, toward the links' usage.
   void record_bursts(DemandId demand, double burst_s);
 

@@ -288,6 +288,10 @@ void Fleet::on_roster_changed(Cause cause) {
 
 void Fleet::on_room() {
   outages_->check_watches();
+  if (!held_.empty()) release_held();
+}
+
+void Fleet::release_held() {
   while (!held_.empty()) {
     RoutedRequest& request = routed(held_.next(now()));
     const std::optional<std::size_t> replica = replicas_.roster().pick(request, now());

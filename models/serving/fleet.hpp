@@ -89,6 +89,7 @@ class Fleet final : public ReplicaOwner, private DeferralOwner {
     owner_->on_load_changed();
   }
   void assign(RoutedRequest& request, std::size_t replica);
+  void release_held();
   void strand(RoutedRequest& request);
   /// A shared queue is every replica's queue, so one gate guards it for all of them.
   [[nodiscard]] std::optional<std::size_t> scope_of(const RoutedRequest& request) const {

@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "sim/core/heap.hpp"
 #include "sim/core/time.hpp"
 
 namespace racksim {
@@ -43,8 +42,8 @@ class EventQueue {
  public:
   [[nodiscard]] Instant now() const { return now_; }
   [[nodiscard]] Instant next_time() const {
-    if (!root_fired_) return time_at(0);
-    return std::min(time_at(1), time_at(2));
+    const std::uint64_t at = firing_ == Timer::idle ? tree_[1].at : runner_up().at;
+    return Instant{} + Duration::from_ticks(static_cast<std::int64_t>(std::min(at, first_vacant - 1)));
   }
   [[nodiscard]] std::uint64_t fired() const { return fired_; }
 
@@ -64,39 +63,32 @@ class EventQueue {
   void advance_to(Instant at);
 
  private:
-  struct Entry {
-    Instant at;
-    std::uint64_t order;
-    std::uint32_t slot;
+  /// The time of a slot without a timer is this plus its number, so that only real times tie.
+  static constexpr std::uint64_t first_vacant = std::uint64_t{1} << 63U;
 
-    [[nodiscard]] bool before(const Entry& other) const {
-      return pair_before(at.ticks(), order, other.at.ticks(), other.order);
-    }
+  struct Winner {
+    std::uint64_t at = first_vacant;
+    std::uint64_t slot = 0;
+  };
+  struct Slot {
+    Timer* timer = nullptr;
+    std::uint64_t order = Timer::idle;  ///< While it is vacant, the next vacant slot.
   };
 
-  /// The pending timers. Their positions are here and not in them, since reordering the heap would otherwise
-  /// touch the memory of a dozen owners.
-  struct Slots {
-    struct Slot {
-      Timer* timer = nullptr;
-      std::size_t position = 0;  ///< While it is free, the next free slot.
-    };
-    std::vector<Slot> all;
-    std::uint32_t first_free = Timer::idle;
+  /// The earliest but for the one that is firing.
+  [[nodiscard]] Winner runner_up() const;
+  std::uint32_t take_slot();
+  void vacate(std::uint32_t slot);
+  void grow();
+  void replay(std::uint32_t slot, std::uint64_t at);
 
-    void operator()(const Entry& entry, std::size_t position) { all[entry.slot].position = position; }
-    void take(Timer& timer);
-    /// Returns the position that the timer had.
-    std::size_t give_back(Timer& timer);
-  };
-
-  [[nodiscard]] Instant time_at(std::size_t position) const {
-    return position < heap_.size() ? heap_.entries()[position].at : Instant::never();
-  }
-
-  Heap<Entry, Slots> heap_;
-  /// The event being fired keeps the root until it schedules another, which is often the next to fire.
-  bool root_fired_ = false;
+  /// A tournament tree: node i has the earlier of nodes 2 i and 2 i + 1, and the slots are its leaves. Unlike
+  /// in a heap, every change takes the same steps, so there is no branch for a processor to mispredict.
+  std::vector<Winner> tree_ = std::vector<Winner>(2);
+  std::vector<Slot> slots_ = std::vector<Slot>(1);
+  std::uint32_t next_vacant_ = 0;
+  /// The event being fired keeps its slot for the first timer that it sets, which saves a replay.
+  std::uint32_t firing_ = Timer::idle;
   Instant now_;
   std::uint64_t sequence_ = 0;
   std::uint64_t fired_ = 0;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -65,7 +66,8 @@ struct Scenario {
   HeatMode heat = HeatMode::settled;
   std::optional<Duration> window;  ///< Of the time series.
   std::vector<std::string> warnings;
-  std::string resolved;  ///< YAML with every default and catalog value spelt out.
+  /// YAML with every default and catalog value spelt out. Few runs need it, and it is slow to write.
+  std::function<std::string()> resolved = [] { return std::string{}; };
   Origin origin;
   Measure measure = Measure::steady;
   /// When the user's time zero is on the clock. As read it is the start; a lead-in puts it later.

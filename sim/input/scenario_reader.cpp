@@ -96,7 +96,6 @@ Scenario read_scenario(Node& root, std::uint64_t replication, Context& context) 
   scenario.topology = std::move(system.topology);
   lint::check(root, scenario, context);
   scenario.warnings = std::move(context.warnings);
-  scenario.resolved = to_yaml(root);
   scenario.origin = {root.origin.file};
   return scenario;
 }
@@ -142,8 +141,10 @@ void ScenarioFile::add_axis(const Change& values) {
 Scenario ScenarioFile::read(const SweepPoint& point) const { return read(point, *catalog_); }
 
 Scenario ScenarioFile::read(const SweepPoint& point, const Catalog& catalog) const {
-  Node root;
-  return read_into(root, point, catalog);
+  const auto root = std::make_shared<Node>();
+  Scenario scenario = read_into(*root, point, catalog);
+  scenario.resolved = [root] { return to_yaml(*root); };
+  return scenario;
 }
 
 std::vector<Estimate> ScenarioFile::estimates(const SweepPoint& point) const {
@@ -181,7 +182,7 @@ void ScenarioFile::check_sweep() const {
 
 std::string ScenarioFile::resolved() const {
   try {
-    return read().resolved;
+    return read().resolved();
   } catch (const InputError&) {
     return to_yaml(root_);
   }

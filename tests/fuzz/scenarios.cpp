@@ -59,10 +59,10 @@ void check_scenario(std::string_view text) {
     make_plan(scenario);
     for (std::size_t index = 0; index < scenario.deployments.size(); ++index)
       unless_refused([&] { return launch::launch_script(scenario, index, around.catalog); });
-    return scenario.resolved;
+    return scenario.resolved();
   });
   if (resolved)
-    ensure(open(*resolved, {}).read().resolved == *resolved, "a resolved scenario resolves to itself");
+    ensure(open(*resolved, {}).read().resolved() == *resolved, "a resolved scenario resolves to itself");
 }
 
 }  // namespace

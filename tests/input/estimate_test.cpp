@@ -77,7 +77,7 @@ TEST_CASE("every built-in system can be read with all its estimates at their low
       Catalog moved = catalog;
       for (const Estimate& each : file.estimates())
         moved = moved.with(each.kind, each.entry, each.path, each.at(end));
-      CHECK_MESSAGE(file.read({}, moved).resolved != file.read().resolved, system);
+      CHECK_MESSAGE(file.read({}, moved).resolved() != file.read().resolved(), system);
     }
   }
 }

@@ -15,11 +15,11 @@ void check_idle(Sets sets, std::string_view words, const std::string& cure) {
   const Scenario scenario = read_text(one_chat, sets);
   CHECK(scenario.warnings.size() == 1);
   CHECK(join(scenario.warnings) == Holding{words});
-  CHECK(join(read_text(scenario.resolved).warnings) == join(scenario.warnings));
+  CHECK(join(read_text(scenario.resolved()).warnings) == join(scenario.warnings));
   sets.push_back(cure);
   const Scenario cured = read_text(one_chat, sets);
   CHECK(join(cured.warnings) == "");
-  CHECK(join(read_text(cured.resolved).warnings) == "");
+  CHECK(join(read_text(cured.resolved()).warnings) == "");
 }
 
 TEST_CASE("a key of the system that nothing reads is named") {

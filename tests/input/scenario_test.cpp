@@ -149,11 +149,11 @@ TEST_CASE("each pattern makes its links") {
 TEST_CASE("the resolved scenario spells out catalog values and reads back to itself") {
   const std::string resolved =
       read_text(one_chat, {"system.copies=2", "system.links.host={from: host, to: gpu, bandwidth: 9 GB/s}"})
-          .resolved;
+          .resolved();
   CHECK(resolved == Holding{"memory_bandwidth: 3.35 TB/s"});
   CHECK(resolved == Holding{"max_tokens: 8192"});
   const Scenario again = read_text(resolved);
-  CHECK(std::ranges::is_permutation(again.resolved, resolved));  // Keys may change places.
+  CHECK(std::ranges::is_permutation(again.resolved(), resolved));  // Keys may change places.
   CHECK(again.topology.links.front().type.empty());
 }
 
@@ -161,7 +161,7 @@ TEST_CASE("a resolved scenario refuses a trace that has changed") {
   const std::string yaml =
       "system: helios\ndeployments: {d: {model: {service_time: 1 ms}}}\nworkloads: {w: {arrivals: {process: "
       "trace, file: t.csv}}}";
-  const std::string resolved = read_text(yaml, {}, "arrival_s\n0\n1\n").resolved;
+  const std::string resolved = read_text(yaml, {}, "arrival_s\n0\n1\n").resolved();
   CHECK(refusal_of([&] { read_text(resolved, {}, "arrival_s\n0\n1\n"); }) == "accepted");
   CHECK(refusal_of([&] { read_text(resolved, {}, "arrival_s\n0\n2\n"); }) == Holding{"rows have changed"});
 }

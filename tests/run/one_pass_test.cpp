@@ -217,7 +217,7 @@ TEST_CASE("a MIOpenDriver log is a model, in its own precision unless the deploy
 
 TEST_CASE("a resolved one-pass scenario runs as the original does") {
   const Scenario scenario = read_text(one_pass, bert());
-  CHECK(Run{scenario.resolved}.mean() == Run{scenario}.mean());
+  CHECK(Run{scenario.resolved()}.mean() == Run{scenario}.mean());
 }
 
 TEST_CASE("a mistake in a list of operators is refused, with its place") {

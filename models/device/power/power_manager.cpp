@@ -11,6 +11,7 @@ namespace {
 
 constexpr double rack_step = 0.97;
 constexpr int most_rack_steps = 140;
+constexpr int looks_before_sleep = 600;
 
 void set_or_erase(std::map<std::uint32_t, double>& values, std::uint32_t cause, std::optional<double> value) {
   if (value) {
@@ -52,8 +53,9 @@ void PowerManager::start(std::function<double()> other_joules) {
     Group& group = groups_[place->second];
     group.nodes.push_back(node);
     racks_[rack].idle_w += group.meter.power().idle_w;
-    if (alone) own_groups_[node] = place->second;
+    group_of_[node] = place->second;
   }
+  for (Group& group : groups_) awake_.push_back(&group);
   if (!groups_.empty()) next_look_ = Instant{} + period;
 }
 
@@ -62,21 +64,29 @@ void PowerManager::look() {
   const Duration span = now - last_look_;
   const double span_s = span.seconds();
   const int looks = static_cast<int>(std::min<std::int64_t>(span.ticks() / period.ticks(), most_rack_steps));
-  for (RackState& rack : racks_) rack.watts = 0;
+  for (const NodeId node : speeds_->take_woken()) {
+    if (const auto found = group_of_.find(node); found != group_of_.end()) wake(groups_[found->second]);
+  }
+  for (RackState& rack : racks_) rack.watts = rack.asleep_w;
   bool worked = false;
-  for (Group& group : groups_) {
+  bool any_drowsy = false;
+  for (Group* awake : awake_) {
+    Group& group = *awake;
     catch_up(group);
     const DeviceTotals& totals = group.meter.totals();
     racks_[group.rack].watts += (totals.joules - std::exchange(group.joules_at_look, totals.joules)) /
                                 span_s * real(group.nodes.size());
-    worked = std::exchange(group.busy_s_at_look, totals.work.busy_s) != totals.work.busy_s || worked;
+    const bool is_idle = std::exchange(group.busy_s_at_look, totals.work.busy_s) == totals.work.busy_s;
+    worked = worked || !is_idle;
+    group.idle_looks = is_idle ? group.idle_looks + 1 : 0;
+    any_drowsy = any_drowsy || group.idle_looks >= looks_before_sleep;
     const Temperatures temperatures = group.meter.temperatures();
     group.hottest = {std::max(group.hottest.die_c, temperatures.die_c),
                      std::max(group.hottest.hbm_c, temperatures.hbm_c)};
   }
   // Only once all are read, since a throttle revises the progress of the device's whole replica.
-  for (Group& group : groups_) {
-    if (options_.throttles && group.meter.govern(looks)) announce(group);
+  for (Group* group : awake_) {
+    if (options_.throttles && group->meter.govern(looks)) announce(*group);
   }
   if (last_look_ >= peaks_since_) {
     double watts = 0;
@@ -87,11 +97,33 @@ void PowerManager::look() {
     peak_w_ = std::max(peak_w_, watts);
   }
   hold_rack_caps(looks);
+  if (any_drowsy) put_idle_groups_to_sleep();
   last_look_ = now;
   next_look_ = now + period;
   // Only an event can start work, so idle devices need no look before the period of the next one.
   if (const Instant next = events_->next_time(); !worked && next != Instant::never())
     next_look_ = std::max(next_look_, Instant{} + period * (next.ticks() / period.ticks()));
+}
+
+// An idle device only cools, so unless it is held back, looking at it would change nothing.
+void PowerManager::put_idle_groups_to_sleep() {
+  for (Group* group : awake_) {
+    if (group->idle_looks < looks_before_sleep) continue;
+    group->idle_looks = 0;
+    if (!group->meter.is_unhindered()) continue;
+    group->asleep = true;
+    racks_[group->rack].asleep_w += group->meter.power().idle_w * real(group->nodes.size());
+    speeds_->await_work(group->nodes.front());
+  }
+  std::erase_if(awake_, [](const Group* group) { return group->asleep; });
+}
+
+void PowerManager::wake(Group& group) {
+  if (!std::exchange(group.asleep, false)) return;
+  group.meter.idle_until(last_look_);
+  group.joules_at_look = group.meter.totals().joules;
+  racks_[group.rack].asleep_w -= group.meter.power().idle_w * real(group.nodes.size());
+  awake_.insert(std::ranges::lower_bound(awake_, &group), &group);
 }
 
 void PowerManager::hold_rack_caps(int looks) {
@@ -123,7 +155,7 @@ void PowerManager::set_steps(RackState& rack, int steps) {
 }
 
 void PowerManager::set_cooling(NodeId node, std::uint32_t cause, std::optional<double> share) {
-  Group& group = groups_[own_groups_.at(node)];
+  Group& group = groups_[group_of_.at(node)];
   catch_up(group);
   set_or_erase(cooling_[node], cause, share);
   double left = 1;
@@ -133,7 +165,7 @@ void PowerManager::set_cooling(NodeId node, std::uint32_t cause, std::optional<d
 
 void PowerManager::set_cap(NodeId node, std::uint32_t cause, std::optional<double> watts) {
   if (!options_.throttles) return;
-  Group& group = groups_[own_groups_.at(node)];
+  Group& group = groups_[group_of_.at(node)];
   catch_up(group);
   set_or_erase(caps_[node], cause, watts);
   apply_caps(group);
@@ -152,6 +184,7 @@ void PowerManager::set_rack_cap(std::uint32_t rack, std::uint32_t cause, std::op
 
 PowerMeter PowerManager::read(const Group& group) const {
   PowerMeter meter = group.meter;
+  if (group.asleep) meter.idle_until(last_look_);
   meter.advance(events_->now(), speeds_->activity(group.nodes.front()));
   return meter;
 }
@@ -160,10 +193,14 @@ void PowerManager::reset_peaks() {
   peaks_since_ = events_->now();
   peak_w_ = 0;
   peak_rack_w_ = 0;
-  for (Group& group : groups_) group.hottest = {};
+  for (Group& group : groups_) {
+    wake(group);
+    group.hottest = {};
+  }
 }
 
-void PowerManager::catch_up(Group& group) const {
+void PowerManager::catch_up(Group& group) {
+  if (group.asleep) wake(group);
   group.meter.advance(events_->now(), speeds_->activity(group.nodes.front()));
 }
 

@@ -33,6 +33,8 @@ class PowerManager {
     Temperatures hottest;  ///< Since `reset_peaks`.
     double joules_at_look = 0;
     double busy_s_at_look = 0;
+    int idle_looks = 0;
+    bool asleep = false;  ///< It has been idle for so long that it is not looked at until it works again.
   };
 
   /// The arguments must outlive the manager.
@@ -68,6 +70,7 @@ class PowerManager {
   struct RackState {
     std::vector<std::size_t> groups;
     double idle_w = 0;
+    double asleep_w = 0;
     double watts = 0;  ///< Of its accelerators, in the last period.
     ByCause caps;
     int steps = 0;
@@ -75,7 +78,9 @@ class PowerManager {
 
   void hold_rack_caps(int looks);
   void set_steps(RackState& rack, int steps);
-  void catch_up(Group& group) const;
+  void put_idle_groups_to_sleep();
+  void wake(Group& group);
+  void catch_up(Group& group);
   void apply_caps(Group& group);
   void announce(const Group& group) const;
 
@@ -85,7 +90,8 @@ class PowerManager {
   Options options_;
   std::set<NodeId> singled_out_;
   std::vector<Group> groups_;
-  std::map<NodeId, std::size_t> own_groups_;  ///< Of the devices that were singled out.
+  std::vector<Group*> awake_;  ///< In their order.
+  std::map<NodeId, std::size_t> group_of_;
   std::vector<RackState> racks_;
   std::map<NodeId, ByCause> cooling_;
   std::map<NodeId, ByCause> caps_;

@@ -24,6 +24,7 @@ class PowerMeter {
 
   /// `work` is the device's total up to `now`.
   void advance(Instant now, const Activity& work);
+  void idle_until(Instant at) { advance(at, Activity{totals_.work}); }
   /// Returns whether the throttle changed. `looks` is how many of the governor's periods have passed.
   bool govern(int looks);
   /// `cap_w` is the device's own cap. `rack_share` is what a rack's cap leaves of its range above idle.
@@ -33,6 +34,8 @@ class PowerMeter {
   [[nodiscard]] const DeviceTotals& totals() const { return totals_; }
   [[nodiscard]] Temperatures temperatures() const { return thermal_.temperatures(); }
   [[nodiscard]] Throttle throttle() const { return throttle_; }
+  /// Whether its cooling is whole, and its governor at rest.
+  [[nodiscard]] bool is_unhindered() const { return cooling_ == 1 && governor_.is_at_rest(); }
   [[nodiscard]] const PowerSpec& power() const { return *power_; }
 
  private:

@@ -56,6 +56,7 @@ class ThermalGovernor {
   /// `looks` is how many of its periods have passed. Returns whether anything changed.
   bool react(const ThermalSpec& spec, Temperatures now, int looks);
 
+  [[nodiscard]] bool is_at_rest() const { return power_steps_ == 0 && refresh_doublings_ == 0; }
   /// Of the range from idle to the default limit.
   [[nodiscard]] double power_share() const;
   /// The share of the healthy bandwidth that faster refresh leaves.

@@ -74,15 +74,22 @@ void ContinuousBatcher::count_prompts(PromptBacklog& backlog) const {
 
 std::int64_t ContinuousBatcher::plan(Instant now, bool may_admit) {
   lane_.now = now;
-  lane_.decoding->stall_until(now, Cause::kv_cache);
+  if (now != step_end_) lane_.decoding->stall_until(now, Cause::kv_cache);
   if (std::exchange(lane_.has_cancelled, false)) lane_.drop_cancelled();
   // Reused, so that no step allocates.
   plan_.chunks.clear();
   plan_.decodes = plan_.cache_bound = plan_.preempted = plan_.may_change = false;
   chunks_.clear();
-  BatchLimits limits = limits_;
-  if (!may_admit) limits.max_running = 0;
-  schedule_(limits, lane_, plan_);
+  if (const CacheCounts blocks = lane_.blocks();
+      lane_.waiting.empty() && lane_.prefilling.empty() && blocks.to_decode <= blocks.free) {
+    // With no prompt to choose and no need to preempt, every scheduler just decodes.
+    lane_.reserve_for_decoding(blocks.to_decode);
+    plan_.decodes = lane_.decoding->size() > 0;
+  } else {
+    BatchLimits limits = limits_;
+    if (!may_admit) limits.max_running = 0;
+    schedule_(limits, lane_, plan_);
+  }
   lane_.waits.set_cache_bound(plan_.cache_bound, now);
 
   for (const std::int64_t tokens : plan_.chunks) {
@@ -99,13 +106,14 @@ std::int64_t ContinuousBatcher::plan(Instant now, bool may_admit) {
 
 void ContinuousBatcher::advance(const StepRun& step_run, const Causes& decode_causes) {
   DecodeBatch& decoding = *lane_.decoding;
+  step_end_ = step_run.end;
   if (!plan_.decodes) decoding.stall_until(step_run.end, Cause::interference);
   lane_.steps_unpreempted += plan_.decodes ? step_run.steps : 0;
   const auto [filled, freed] = plan_.decodes ? decoding.advance(step_run, decode_causes) : BlockChange{};
-  std::int64_t growth = filled - std::exchange(lane_.step_blocks, step_run.more ? decoding.blocks_for(1) : 0);
+  std::int64_t growth = filled - std::exchange(lane_.step_blocks, step_run.more ? decoding.next_blocks() : 0);
   if (freed > 0) lane_.memory.cache().take(std::exchange(growth, -freed));
   lane_.memory.cache().take(growth + lane_.step_blocks);
-  while (Request* finished = decoding.take_finished()) retire(*finished);
+  while (decoding.has_finished()) retire(decoding.take_finished());
 
   std::ptrdiff_t next = 0;
   for (const Chunk& chunk : chunks_) {

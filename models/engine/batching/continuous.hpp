@@ -77,9 +77,10 @@ class ContinuousBatcher {
   Scheduler schedule_;
   BatchLimits limits_;
   RequestObserver* observer_;
-  Lane lane_;
   BatchPlan plan_;
   std::vector<Chunk> chunks_;
+  Instant step_end_;  ///< Of the latest that it took part in.
+  Lane lane_;
 };
 
 }  // namespace racksim

@@ -9,11 +9,11 @@ namespace racksim {
 
 Lane::Lane(const ReplicaSpec& spec, LaneSite site, std::unique_ptr<DecodeBatch> batch,
            ReplicaOwner& its_owner)
-    : layout{&spec.llm()->layout},
-      owner{&its_owner},
-      memory{*spec.llm(), std::move(site)},
+    : decoding{std::move(batch)},
       waiting{spec.queue},
-      decoding{std::move(batch)} {}
+      memory{*spec.llm(), std::move(site)},
+      layout{&spec.llm()->layout},
+      owner{&its_owner} {}
 
 bool Lane::admit_next(const Headroom& headroom) {
   Request& request = waiting.next(now);

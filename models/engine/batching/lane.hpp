@@ -21,7 +21,7 @@ struct Lane final : LaneView {
     return {std::ssize(waiting), std::ssize(loading), std::ssize(prefilling), decoding->size()};
   }
   [[nodiscard]] CacheCounts blocks() const override {
-    return {memory.cache().free(), memory.leaving_blocks(), decoding->blocks_for(1)};
+    return {memory.cache().free(), memory.leaving_blocks(), decoding->next_blocks()};
   }
   [[nodiscard]] std::int64_t prompt_left(std::size_t sequence) const override {
     return prompt_tokens(*prefilling[sequence]) - prefilling[sequence]->sequence.prefilled;
@@ -49,22 +49,23 @@ struct Lane final : LaneView {
   [[nodiscard]] bool leaves_headroom(const Request& request, const SharedPart& part, const Headroom& headroom,
                                      std::int64_t leaving_blocks = 0) const;
 
-  const KvLayout* layout;
-  ReplicaOwner* owner;
-  LaneMemory memory;
-  WaitingQueue waiting;
+  // What every step reads comes first, and so shares a few cache lines.
+  std::unique_ptr<DecodeBatch> decoding;
   std::vector<Request*> loading;
   std::vector<Request*> prefilling;
-  std::unique_ptr<DecodeBatch> decoding;
-  std::vector<Request*> swapping_out;
   WaitAccount waits;
   Instant now;                   ///< Of the step that is being scheduled.
   std::int64_t step_blocks = 0;  ///< Taken for the tokens that the current step decodes.
+  std::int64_t steps_unpreempted = 0;
+  bool has_cancelled = false;
+  WaitingQueue waiting;
+  LaneMemory memory;
+  const KvLayout* layout;
+  ReplicaOwner* owner;
+  std::vector<Request*> swapping_out;
   std::int64_t started = 0;
   std::int64_t preemptions = 0;
-  std::int64_t steps_unpreempted = 0;
   std::int64_t longest_answer = 0;  ///< Of any request that it has had.
-  bool has_cancelled = false;
 };
 
 /// These two are as `Replica`'s.

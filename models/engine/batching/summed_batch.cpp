@@ -24,10 +24,6 @@ class SummedBatch final : public DecodeBatch {
                                                  BoundedContext{{shape.sparse_tokens}}});
   }
 
-  [[nodiscard]] ContextSize context() const override {
-    if (!bounded_) return {context_};
-    return {context_, bounded_->windowed.sum(), bounded_->selected.sum()};
-  }
   [[nodiscard]] ContextSize growth() const override {
     if (!bounded_) return {size()};
     return {size(), bounded_->windowed.growth(), bounded_->selected.growth()};
@@ -76,6 +72,7 @@ class SummedBatch final : public DecodeBatch {
     ledger_.join(request, now, members_.empty());
     tally(request, 1);
     members_.push({step_ + sequence.last - sequence.generated, sequence.seniority, &request});
+    sum_up();
   }
 
   void stall_until(Instant now, Cause cause) override {
@@ -88,7 +85,7 @@ class SummedBatch final : public DecodeBatch {
     BlockChange change{blocks_for(step_run.steps)};
     step_ += step_run.steps;
     position_ = static_cast<std::size_t>(past_whole_blocks(step_, layout_->block_size));
-    context_ += size() * step_run.steps;
+    totals().context.full += size() * step_run.steps;
     if (bounded_) {
       const std::int64_t full_windows = bounded_->held.advance(step_run.steps, step_);
       if (layout_->chunked) {
@@ -99,14 +96,14 @@ class SummedBatch final : public DecodeBatch {
       bounded_->windowed.advance(step_run.steps, step_);
       bounded_->selected.advance(step_run.steps, step_);
     }
+    sum_up();
     return change;
   }
 
-  Request* take_finished() override {
-    if (members_.empty() || members_.lowest().last_step > step_) return nullptr;
+  Request& take_finished() override {
     Request& request = *members_.lowest().request;
     members_.pop();
-    return &leave(request);
+    return leave(request);
   }
 
   void take(Request& member) override {
@@ -136,7 +133,7 @@ class SummedBatch final : public DecodeBatch {
   /// Adds an up-to-date request to the sums, or with a `sign` of -1 takes it out.
   void tally(const Request& request, std::int64_t sign) {
     const std::int64_t tokens = cached_tokens(request);
-    context_ += sign * tokens;
+    totals().context.full += sign * tokens;
     if (bounded_) {
       for (BoundedContext* each : {&bounded_->held, &bounded_->windowed, &bounded_->selected})
         each->tally(tokens, step_, sign);
@@ -146,13 +143,22 @@ class SummedBatch final : public DecodeBatch {
     opening_blocks_[static_cast<std::size_t>(
         past_whole_blocks(step_ + steps_to_full_block, layout_->block_size))] +=
         sign * (layout_->chunked || tokens < layout_->window ? layout_->growth() : layout_->full_blocks);
-    count_members(sign);
+    totals().size += sign;
+  }
+
+  void sum_up() {
+    totals().next_blocks = blocks_for(1);
+    totals().has_finished = !members_.empty() && members_.lowest().last_step <= step_;
+    if (!bounded_) return;
+    totals().context.windowed = bounded_->windowed.sum();
+    totals().context.selected = bounded_->selected.sum();
   }
 
   Request& leave(Request& request) {
     request.sequence.generated += step_ - request.sequence.joined_step;
     ledger_.leave(request);
     tally(request, -1);
+    sum_up();
     return request;
   }
 
@@ -160,8 +166,7 @@ class SummedBatch final : public DecodeBatch {
   DecodeLedger ledger_;
   Heap<Member> members_;  ///< The first to finish is the lowest.
   std::int64_t step_ = 0;
-  std::size_t position_ = 0;  ///< `step_` modulo the block size.
-  std::int64_t context_ = 0;
+  std::size_t position_ = 0;                  ///< `step_` modulo the block size.
   std::unique_ptr<Bounded> bounded_;          ///< Null if every layer reads the whole context.
   std::vector<std::int64_t> opening_blocks_;  ///< New blocks, by step modulo the block size.
 };

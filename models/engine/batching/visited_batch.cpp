@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <optional>
@@ -25,13 +26,12 @@ class VisitedBatch final : public DecodeBatch {
     if (shortcuts) ledger_.emplace(observer, spec.engine.front_end.stream_interval);
   }
 
-  [[nodiscard]] ContextSize context() const override { return sums_.context; }
   [[nodiscard]] ContextSize growth() const override { return {}; }
   [[nodiscard]] std::int64_t longest_run() const override { return 1; }
 
   [[nodiscard]] std::int64_t blocks_for(std::int64_t steps) const override {
     ensure(steps == 1, "a visited batch runs one step at a time");
-    return sums_.next_blocks;
+    return next_blocks();
   }
 
   void visit(const std::function<void(Request&, std::int64_t)>& visitor) const override {
@@ -43,10 +43,10 @@ class VisitedBatch final : public DecodeBatch {
     const Sequence& sequence = request.sequence;
     if (ledger_) ledger_->join(request, now, members_.empty());
     const auto place = std::ranges::upper_bound(members_, sequence.seniority, {}, &Member::seniority);
-    const Member& member = *members_.insert(place, {&request, sequence.seniority, cached_tokens(request),
-                                                    sequence.last - sequence.generated, draw_acceptance()});
-    tally(sums_, member, 1);
-    count_members(1);
+    const Member& member =
+        *members_.insert(place, {&request, sequence.seniority, cached_tokens(request),
+                                 sequence.last - sequence.generated, chances_of(draw_acceptance())});
+    count(member, 1);
   }
 
   void stall_until(Instant now, Cause cause) override {
@@ -67,7 +67,7 @@ class VisitedBatch final : public DecodeBatch {
     Sums sums;
     std::int64_t freed = 0;
     for (Member& member : members_) {
-      const std::int64_t tokens = std::min(yield(member.acceptance, draws, queries_), member.left);
+      const std::int64_t tokens = std::min(yield(member.chances, draws, queries_), member.left);
       freed += spec_->layout.blocks_freed(member.cached, member.cached + tokens);
       member.cached += tokens;
       member.left -= tokens;
@@ -78,25 +78,25 @@ class VisitedBatch final : public DecodeBatch {
       member.request->charge(causes);
     }
     acceptance_ = draws;
-    const std::int64_t before = std::exchange(sums_, sums).blocks;
-    return {sums.blocks - before + freed, freed};
+    return {take_up(sums) + freed, freed};
   }
 
-  Request* take_finished() override {
-    return sums_.finished == 0 ? nullptr : &leave(std::ranges::find(members_, 0, &Member::left));
-  }
+  Request& take_finished() override { return leave(std::ranges::find(members_, 0, &Member::left)); }
 
   void take(Request& member) override {
     leave(std::ranges::lower_bound(members_, member.sequence.seniority, {}, &Member::seniority));
   }
 
  private:
+  /// That the first one, two and three drafted tokens are accepted; zero beyond the draft.
+  using Chances = std::array<double, 3>;
+
   struct Member {
     Request* request;
     std::int64_t seniority;
     std::int64_t cached;
     std::int64_t left;  ///< Of its answer.
-    double acceptance;
+    Chances chances;
   };
 
   struct Sums {
@@ -113,15 +113,19 @@ class VisitedBatch final : public DecodeBatch {
     return 1 / (1 + (1 / chance - 1) * std::exp(spread * acceptance_.normal()));
   }
 
+  [[nodiscard]] Chances chances_of(double chance) const {
+    return {queries_ > 1 ? chance : 0, queries_ > 2 ? chance * chance : 0,
+            queries_ > 3 ? chance * chance * chance : 0};
+  }
+
   /// One draw serves for all the drafted tokens: the first j are accepted with chance p^j.
-  static std::int64_t yield(double chance, RandomStream& draws, std::int64_t queries) {
+  static std::int64_t yield(const Chances& chances, RandomStream& draws, std::int64_t queries) {
     const double draw = draws.uniform();
-    std::int64_t tokens = 1;
-    double all_accepted = 1;
-    for (std::int64_t drafted = 1; drafted < queries; ++drafted) {
-      all_accepted *= chance;
-      tokens += draw < all_accepted ? 1 : 0;
-    }
+    const auto accepts = [draw](double chance) { return static_cast<std::int64_t>(draw < chance); };
+    std::int64_t tokens = 1 + accepts(chances[0]) + accepts(chances[1]) + accepts(chances[2]);
+    double all_accepted = chances.back();
+    for (std::int64_t drafted = std::ssize(chances) + 1; drafted < queries; ++drafted)
+      tokens += accepts(all_accepted *= chances.front());
     return tokens;
   }
 
@@ -138,7 +142,7 @@ class VisitedBatch final : public DecodeBatch {
     std::int64_t held = 0;
     std::int64_t held_next = 0;
     for (Member& member : members_) {
-      const std::int64_t tokens = std::min(yield(member.acceptance, draws, queries), member.left);
+      const std::int64_t tokens = std::min(yield(member.chances, draws, queries), member.left);
       member.cached += tokens;
       member.left -= tokens;
       sums.context.full += member.cached;
@@ -149,7 +153,21 @@ class VisitedBatch final : public DecodeBatch {
     acceptance_ = draws;
     sums.blocks = whole_blocks(held, block) * spec_->layout.full_blocks;
     sums.next_blocks = whole_blocks(held_next - held, block) * spec_->layout.full_blocks;
-    return {sums.blocks - std::exchange(sums_, sums).blocks, 0};
+    return {take_up(sums), 0};
+  }
+
+  /// Returns the blocks that the batch has gained.
+  std::int64_t take_up(const Sums& sums) {
+    totals() = {size(), sums.context, sums.next_blocks, sums.finished > 0};
+    finished_ = sums.finished;
+    return sums.blocks - std::exchange(blocks_, sums.blocks);
+  }
+
+  void count(const Member& member, std::int64_t sign) {
+    Sums sums{context(), blocks_, next_blocks(), finished_};
+    tally(sums, member, sign);
+    totals().size += sign;
+    take_up(sums);
   }
 
   void tally(Sums& sums, const Member& member, std::int64_t sign) const {
@@ -168,9 +186,8 @@ class VisitedBatch final : public DecodeBatch {
     Request& request = *member->request;
     request.sequence.generated = request.sequence.last - member->left;
     if (ledger_) ledger_->leave(request);
-    tally(sums_, *member, -1);
+    count(*member, -1);
     members_.erase(member);
-    count_members(-1);
     return request;
   }
 
@@ -183,7 +200,8 @@ class VisitedBatch final : public DecodeBatch {
   bool is_plain_;  ///< Every layer reads the whole context, and a block is a power of two.
   std::optional<DecodeLedger> ledger_;
   std::vector<Member> members_;  ///< In order of seniority.
-  Sums sums_;
+  std::int64_t blocks_ = 0;
+  std::int64_t finished_ = 0;
 };
 
 }  // namespace

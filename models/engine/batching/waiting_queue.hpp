@@ -18,14 +18,15 @@ class WaitingQueue {
  public:
   explicit WaitingQueue(const QueueSpec& spec) : spec_{spec} {}
 
-  [[nodiscard]] bool empty() const { return fresh_.empty() && resumed_.empty(); }
-  [[nodiscard]] std::size_t size() const { return fresh_.size() + resumed_.size(); }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] std::size_t size() const { return size_; }
   /// Those are not counted in `size`.
   [[nodiscard]] std::size_t staged() const { return staged_.size(); }
   /// Whether `next` changes only when a request is taken.
   [[nodiscard]] bool is_fifo() const { return spec_.order == QueueOrder::fifo; }
 
   void add(Request& request) {
+    ++size_;
     if (const std::int64_t overtaken = overtaken_by(request); overtaken > 0) {
       fresh_.insert(fresh_.end() - overtaken, &request);
     } else {
@@ -65,6 +66,7 @@ class WaitingQueue {
   }
 
   void resume(Request& request) {
+    ++size_;
     if (!spec_.preempts) {
       resumed_.push_front(&request);
       return;
@@ -87,7 +89,10 @@ class WaitingQueue {
 
   /// False if the request was not here.
   bool remove(const Request& request) {
-    if (remove_from(resumed_, request) || remove_from(fresh_, request)) return true;
+    if (remove_from(resumed_, request) || remove_from(fresh_, request)) {
+      --size_;
+      return true;
+    }
     const auto found = std::ranges::find(staged_, &request);
     if (found == staged_.end()) return false;
     if (std::cmp_less(found - staged_.begin(), polled_)) --polled_;
@@ -107,6 +112,7 @@ class WaitingQueue {
     release();
     fresh_.insert(fresh_.begin(), resumed_.begin(), resumed_.end());
     resumed_.clear();
+    size_ = 0;
     return std::exchange(fresh_, {});
   }
 
@@ -129,11 +135,12 @@ class WaitingQueue {
     return true;
   }
 
+  std::size_t size_ = 0;  ///< Kept, since that of a deque is slow to work out.
+  std::vector<Request*> staged_;
+  std::size_t polled_ = 0;  ///< The first so many of those.
   QueueSpec spec_;
   std::deque<Request*> fresh_;
   std::deque<Request*> resumed_;
-  std::vector<Request*> staged_;
-  std::size_t polled_ = 0;  ///< The first so many of those.
 };
 
 }  // namespace racksim

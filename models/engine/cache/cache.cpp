@@ -7,10 +7,7 @@
 
 namespace racksim {
 
-void KvCache::take(std::int64_t blocks) {
-  held_ += blocks;
-  ensure(0 <= held_ && held_ <= capacity_, "the KV cache holds between nothing and its capacity");
-  peak_ = std::max(peak_, held_);
+void KvCache::evict() {
   while (idle_blocks_ > free()) {
     const std::int64_t evicted = entries_.extract(idle_.front()).mapped().blocks;
     idle_blocks_ -= evicted;

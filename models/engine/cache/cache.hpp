@@ -11,6 +11,7 @@
 #include <unordered_map>
 
 #include "models/engine/cache/pieces.hpp"
+#include "sim/core/error.hpp"
 #include "sim/core/time.hpp"
 
 namespace racksim {
@@ -37,7 +38,12 @@ class KvCache {
   [[nodiscard]] std::int64_t shared_held() const { return cached_blocks_ - idle_blocks_; }
 
   /// A negative number gives blocks back.
-  void take(std::int64_t blocks);
+  void take(std::int64_t blocks) {
+    held_ += blocks;
+    ensure(0 <= held_ && held_ <= capacity_, "the KV cache holds between nothing and its capacity");
+    peak_ = std::max(peak_, held_);
+    if (idle_blocks_ > free()) evict();
+  }
   void clear();
 
   /// What is cached of the prefix's first `tokens`, as far as a request can go on from, which will then add
@@ -67,6 +73,7 @@ class KvCache {
     std::list<std::uint64_t>::iterator place;  ///< In `idle_`, while it has no users.
   };
 
+  void evict();
   void use(Entry& entry);
   [[nodiscard]] bool has_checkpoint(const Prefix& prefix, std::size_t segments) const;
 
@@ -74,9 +81,9 @@ class KvCache {
   std::int64_t capacity_;
   std::int64_t held_ = 0;
   std::int64_t peak_ = 0;
-  std::unordered_map<std::uint64_t, Entry> entries_;
-  std::list<std::uint64_t> idle_;  ///< The least recently used first.
   std::int64_t idle_blocks_ = 0;
+  std::unordered_map<std::uint64_t, Entry> entries_;
+  std::list<std::uint64_t> idle_;   ///< The least recently used first.
   std::int64_t cached_blocks_ = 0;  ///< Of all the entries.
 };
 

@@ -25,7 +25,7 @@ struct TimedStep {
 };
 
 /// Operators run one after another, at the clock that the power limit allows, but for those that overlap.
-/// `StepCost::expose` then adds only what the step waits for, so that its causes sum to its length.
+/// `StepCost::exposed` then adds only what the step waits for, so that its causes sum to its length.
 StepCost compose(const TimedStep& step);
 
 }  // namespace racksim

@@ -86,23 +86,22 @@ bool LlmStepModel::costs_as(const LlmStepModel& other) const {
          weights_ == other.weights_;
 }
 
-StepCost LlmStepModel::learn_decoding(std::size_t sequences) {
-  const StepCost cost = work_out(static_cast<std::int64_t>(sequences), {}, {}, true);
-  if (!remembers_) return cost;
+const StepCost& LlmStepModel::learn_decoding(std::size_t sequences) {
+  latest_ = work_out(static_cast<std::int64_t>(sequences), {}, {}, true);
+  if (!remembers_) return latest_;
   if (sequences >= decoding_costs_.size()) decoding_costs_.resize(sequences + 1);
-  decoding_costs_[sequences] = cost;
-  return cost;
+  return decoding_costs_[sequences].emplace(latest_);
 }
 
-// Data ranks mostly have a few batch sizes among them, and keep them from one step to the next.
-StepCost LlmStepModel::recall(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others) {
-  constexpr std::int64_t places = 251;
-  if (!remembers_ || !chunks.empty()) return work_out(decoding, chunks, others, true);
-  recent_.resize(places);
-  Recent& recent = recent_[static_cast<std::size_t>((decoding + 16 * (others.tokens + decoding)) % places)];
-  if (recent.decoding != decoding || recent.others != others)
-    recent = {decoding, others, work_out(decoding, {}, others, true)};
-  return recent.cost;
+const StepCost& LlmStepModel::learn(const Recent::Key& key, const StepCost& cost) {
+  constexpr std::size_t most_places = 2048;
+  constexpr std::size_t misses_a_place = 2;
+  if (!remembers_) return latest_ = cost;
+  if (++misses_ > misses_a_place * recent_.size() && recent_.size() < most_places) {
+    recent_.assign(2 * recent_.size(), {});
+    last_place_ = recent_.size() - 1;
+  }
+  return (recent_[place_of(key)] = {key, cost}).cost;
 }
 
 StepCost LlmStepModel::work_out(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others,

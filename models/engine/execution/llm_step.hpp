@@ -8,6 +8,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <optional>
@@ -62,10 +63,10 @@ class LlmStepModel {
   }
 
   /// `per_token` is for the context of the decoding sequences. A pipeline `drains` if no prompt follows
-  /// these.
-  [[nodiscard]] StepCost cost(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others = {},
-                              bool drains = true) {
-    if (prefills(chunks)) return work_out(decoding, chunks, others, drains);
+  /// these. The result lasts until the next call.
+  [[nodiscard]] const StepCost& cost(std::int64_t decoding, std::span<const Chunk> chunks,
+                                     const OtherRanks& others = {}, bool drains = true) {
+    if (chunks.size() > 1 || prefills(chunks)) return latest_ = work_out(decoding, chunks, others, drains);
     if (!chunks.empty() || others.tokens > 0) return recall(decoding, chunks, others);
     const auto sequences = static_cast<std::size_t>(decoding);
     if (sequences < decoding_costs_.size()) {
@@ -100,16 +101,34 @@ class LlmStepModel {
 
   /// A step without prefill that was worked out lately.
   struct Recent {
-    std::int64_t decoding = -1;
-    OtherRanks others;
+    using Key = std::array<std::int64_t, 4>;
+
+    Key key{-1};
     StepCost cost;
   };
 
   void plan_tensor(const Site& site, Channels& channels);
   void plan_exchange(const Site& site, Channels& channels, const ExchangeLibrary& library);
   void plan_pipeline(const Site& site, Channels& channels);
-  StepCost learn_decoding(std::size_t sequences);
-  [[nodiscard]] StepCost recall(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others);
+  const StepCost& learn_decoding(std::size_t sequences);
+  /// Data ranks mostly have a few batch sizes among them, and keep them from one step to the next.
+  [[nodiscard]] const StepCost& recall(std::int64_t decoding, std::span<const Chunk> chunks,
+                                       const OtherRanks& others) {
+    const std::int64_t chunk =
+        chunks.empty() ? -1 : 2 * chunks.front().cached + (chunks.front().ends_prompt ? 1 : 0);
+    const std::int64_t flags = (hands_off_ ? 2 * others.ending_prompts : 0) + (others.prefill ? 1 : 0);
+    const Recent::Key key{decoding, others.tokens, (others.largest_batch << 32) + flags, chunk};
+    const Recent& recent = recent_[place_of(key)];
+    const bool is_known = ((recent.key[0] ^ key[0]) | (recent.key[1] ^ key[1]) | (recent.key[2] ^ key[2]) |
+                           (recent.key[3] ^ key[3])) == 0;
+    return is_known ? recent.cost : learn(key, work_out(decoding, chunks, others, true));
+  }
+  [[nodiscard]] std::size_t place_of(const Recent::Key& key) const {
+    constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
+    return (static_cast<std::uint64_t>(key[0] + 65 * key[1] + key[2] + 4097 * key[3]) * golden >> 44U) &
+           last_place_;
+  }
+  const StepCost& learn(const Recent::Key& key, const StepCost& cost);
   [[nodiscard]] StepCost work_out(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others,
                                   bool drains);
   static KernelTime layers_of(LlmKernels& kernels, const Batch& batch);
@@ -140,7 +159,10 @@ class LlmStepModel {
   PerToken<KernelTicks> per_token_;
   KernelTime per_sequence_;
   std::vector<std::optional<StepCost>> decoding_costs_;  ///< Of steps that only decode, by their sequences.
-  std::vector<Recent> recent_;
+  std::vector<Recent> recent_{1};                        ///< It doubles with its misses.
+  std::size_t last_place_ = 0;
+  std::size_t misses_ = 0;
+  StepCost latest_;
   bool remembers_ = true;
 };
 

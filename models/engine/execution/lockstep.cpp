@@ -1,6 +1,7 @@
 #include "models/engine/execution/lockstep.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "sim/core/prefetch.hpp"
@@ -131,44 +132,64 @@ std::int64_t Lockstep::plan() {
   return steps;
 }
 
-StepCost Lockstep::cost_of(const ContinuousBatcher& batcher) const {
-  OtherRanks others = all_;
-  others.tokens -= model_->tokens_of(batcher.decodes(), batcher.chunks());
+inline const StepCost& Lockstep::cost_of(const ContinuousBatcher& batcher) const {
   const std::span<const Chunk> chunks = batcher.chunks();
-  others.ending_prompts -= ending_prompts(chunks);
-  if (stepping_.size() == 1) others = {};
-  return model_->cost(batcher.decodes(), chunks, others,
-                      !chunks.empty() && chunks.back().ends_prompt && !batcher.has_next_prompt());
+  const bool drains = !chunks.empty() && chunks.back().ends_prompt && !batcher.has_next_prompt();
+  if (stepping_.size() == 1) return model_->cost(batcher.decodes(), chunks, {}, drains);
+  return model_->cost(batcher.decodes(), chunks,
+                      {all_.tokens - model_->tokens_of(batcher.decodes(), chunks), all_.prefill,
+                       all_.largest_batch, all_.ending_prompts - ending_prompts(chunks)},
+                      drains);
+}
+
+// Lanes that only decode have a few batch sizes among them, and of each size the longest context is the
+// slowest.
+const ContinuousBatcher& Lockstep::slowest() const {
+  struct Timed {
+    std::int64_t decodes = -1;
+    ContextSize context;
+  };
+  std::array<Timed, 4> by_size{};
+  const ContinuousBatcher* found = stepping_.front();
+  Duration longest;
+  for (const ContinuousBatcher* batcher : stepping_) {
+    const ContextSize context = batcher->context();
+    if (batcher->chunks().empty()) {
+      Timed& timed = by_size[static_cast<std::size_t>(batcher->decodes()) % by_size.size()];
+      if (timed.decodes == batcher->decodes() && context.is_within(timed.context)) continue;
+      timed = {batcher->decodes(), context};
+    }
+    if (const Duration length = cost_of(*batcher).exposed(context).work.total(); length > longest) {
+      longest = length;
+      found = batcher;
+    }
+  }
+  return *found;
 }
 
 void Lockstep::start(std::int64_t steps) {
-  all_ = {};
-  decode_tokens_ = 0;
+  OtherRanks all;
+  std::int64_t decoding = 0;
   for (const ContinuousBatcher* batcher : stepping_) {
-    all_.prefill = all_.prefill || prefills(batcher->chunks());
-    all_.tokens += model_->tokens_of(batcher->decodes(), batcher->chunks());
-    all_.largest_batch = std::max(all_.largest_batch, batcher->decodes());
-    all_.ending_prompts += ending_prompts(batcher->chunks());
-    decode_tokens_ += model_->tokens_of(batcher->decodes(), {});
-  }
-  const ContinuousBatcher* slowest = stepping_.front();
-  StepCost its_cost = cost_of(*slowest);
-  const bool is_line = its_cost.expose(slowest->context());
-  if (stepping_.size() > 1) {
-    Duration longest = its_cost.at(slowest->context()).total();
-    for (const ContinuousBatcher* batcher : std::span{stepping_}.subspan(1)) {
-      StepCost cost = cost_of(*batcher);
-      const ContextSize context = batcher->context();
-      cost.expose(context);
-      if (const Duration length = cost.at(context).total(); length > longest) {
-        longest = length;
-        its_cost = cost;
-        slowest = batcher;
-      }
+    decoding += batcher->decodes();
+    all.largest_batch = std::max(all.largest_batch, batcher->decodes());
+    for (const Chunk& chunk : batcher->chunks()) {
+      all.prefill = all.prefill || prefills({&chunk, 1});
+      all.tokens += chunk.tokens;
+      all.ending_prompts += chunk.ends_prompt ? 1 : 0;
     }
   }
-  if (all_.prefill) its_cost.fixed.host += std::exchange(first_use_stall_, {});
-  clock_.start(its_cost, slowest->context(), slowest->growth(), is_line ? steps : 1);
+  decode_tokens_ = model_->tokens_of(decoding, {});
+  all_ = {all.tokens + decode_tokens_, all.prefill, all.largest_batch, all.ending_prompts};
+  const ContinuousBatcher& pacer = stepping_.size() == 1 ? *stepping_.front() : slowest();
+  const StepCost& cost = cost_of(pacer);
+  if (first_use_stall_ > Duration{} && all_.prefill) [[unlikely]] {
+    StepCost stalled = cost;
+    stalled.fixed.host += std::exchange(first_use_stall_, {});
+    clock_.start(stalled, pacer.context(), {}, 1);
+    return;
+  }
+  clock_.start(cost, pacer.context(), steps > 1 ? pacer.growth() : ContextSize{}, steps);
 }
 
 void Lockstep::prefetch_state() const {
@@ -210,10 +231,9 @@ void Lockstep::on_steps(const StepRun& step_run) {
 Causes Lockstep::causes_for(const ContinuousBatcher& batcher, const StepRun& step,
                             std::span<const Chunk> own) const {
   const std::int64_t others = decode_tokens_ - model_->tokens_of(batcher.decodes(), {});
-  const ContextSize context = batcher.context();
-  StepCost cost = model_->cost(batcher.decodes(), own, {others, false, others > 0 ? all_.largest_batch : 0});
-  cost.expose(context);
-  const Work work = cost.at(context);
+  const Work work = model_->cost(batcher.decodes(), own, {others, false, others > 0 ? all_.largest_batch : 0})
+                        .exposed(batcher.context())
+                        .work;
   const StepDelay delay{step.time[Cause::congestion], step.time[Cause::throttle], step.time[Cause::fault]};
   const Duration interference = step.first - work.total() - delay.total();
   if (interference < Duration{}) return step.time;  // By rounding, or padding that its own step would need.

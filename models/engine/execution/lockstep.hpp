@@ -48,7 +48,9 @@ class Lockstep final : private StepListener {
   /// Returns how many steps may run back to back; 0 if no lane has any.
   std::int64_t plan();
   void start(std::int64_t steps);
-  [[nodiscard]] StepCost cost_of(const ContinuousBatcher& batcher) const;
+  /// The result lasts until the next call.
+  [[nodiscard]] const StepCost& cost_of(const ContinuousBatcher& batcher) const;
+  [[nodiscard]] const ContinuousBatcher& slowest() const;
   /// A single step's causes as seen by one for whom only `own` of the chunks is its own work.
   [[nodiscard]] Causes causes_for(const ContinuousBatcher& batcher, const StepRun& step,
                                   std::span<const Chunk> own) const;

@@ -24,18 +24,29 @@ void StepClock::dispatch_at(Instant at) {
 
 void StepClock::start(const StepCost& cost, const ContextSize& context, const ContextSize& growth,
                       std::int64_t steps) {
+  const ExposedStep step = cost.exposed(context);
+  if (!step.is_line) steps = 1;
+  site_.speeds->note_work(*this, site_.devices);
   healthy_ = cost;
+  healthy_.fixed = step.fixed;
+  slack_ = step.slack;
   context_ = context;
   context_growth_ = growth;
   steps_left_ = steps;
   step_start_ = site_.events->now();
-  step_work_ = cost.at(context);
+  step_work_ = step.work;
+  work_growth_ = steps > 1 ? cost.per_token.of(growth) : KernelTicks{};
+  step_length_ = step.work.total();
+  step_growth_ = work_growth_.compute + work_growth_.memory;
+  step_delay_ = {};
   publish_load();
   set_pace();
   if (stopped_ || blocked_) steps_left_ = 1;
-  step_delay_ = delay_at(context);
-  step_length_ = step_work_.total() + step_delay_.total();
-  step_growth_ = steps > 1 ? cost.reading(growth).total() + delay_reading(growth).total() : Duration{};
+  if (slowing_) {
+    step_delay_ = delay_at(context);
+    step_length_ += step_delay_.total();
+    if (steps > 1) step_growth_ += delay_reading(growth).total();
+  }
   arm_for_end();
 }
 
@@ -61,13 +72,17 @@ void StepClock::abandon() {
   withdraw_load();
 }
 
+Work StepClock::work_of(std::int64_t steps) const {
+  const KernelTicks grown = work_growth_ * (steps * (steps - 1) / 2);
+  return step_work_ * steps + Work{.compute = grown.compute, .memory = grown.memory};
+}
+
 Activity StepClock::activity() const {
   if (!running())
     return {busy_.seconds(), compute_.seconds(), memory_.seconds(), hidden_arithmetic_.seconds()};
   const std::int64_t ended = steps_ended_by(elapsed());
-  const Work growth = healthy_.reading(context_growth_);
-  const Work done = step_work_ * ended + growth * (ended * (ended - 1) / 2);
-  const Work current = step_work_ + growth * ended;
+  const Work done = work_of(ended);
+  const KernelTicks current = KernelTicks{step_work_.compute, step_work_.memory} + work_growth_ * ended;
   const double share =
       (elapsed() - length_of(ended)).seconds() / (step_length_ + step_growth_ * ended).seconds();
   return {busy_time().seconds(), (compute_ + done.compute).seconds() + share * current.compute.seconds(),
@@ -108,13 +123,9 @@ void StepClock::withdraw_load() {
 }
 
 void StepClock::report(std::int64_t steps) {
-  Work work = step_work_;
+  const Work work = work_of(steps);
   StepDelay delay = step_delay_;
-  if (steps > 1) {
-    const std::int64_t growths = steps * (steps - 1) / 2;
-    work = work * steps + healthy_.reading(context_growth_) * growths;
-    delay = delay * steps + delay_reading(context_growth_) * growths;
-  }
+  if (slowing_) delay = delay * steps + delay_reading(context_growth_) * (steps * (steps - 1) / 2);
   const StepRun step_run{steps,        causes_of(work, delay),         step_length_,
                          step_growth_, step_start_ + length_of(steps), steps < steps_left_};
   for (std::size_t channel = 0; channel < channels_; ++channel) {
@@ -143,7 +154,7 @@ void StepClock::report(std::int64_t steps) {
 void StepClock::publish_load() {
   if (channels_ == 0 || published_ == healthy_.fixed) return;
   published_ = healthy_.fixed;
-  const double length_s = step_work_.total().seconds();
+  const double length_s = step_length_.seconds();
   for (std::size_t channel = 0; channel < channels_; ++channel) {
     const double moving_s = healthy_.bursts[channel].moving_s;
     site_.fabric->set_load(demands_[channel], moving_s, std::max(0.0, length_s - moving_s),
@@ -156,10 +167,11 @@ void StepClock::set_pace() {
   blocked_ = false;
   if (device_stretch_ > 0 || host_stretch_ > 0 || throttle_ != Throttle{}) slow_by_nodes();
   for (std::size_t channel = 0; channel < channels_; ++channel) {
-    if (const Slowdown slowdown = site_.fabric->slowdown(demands_[channel]); slowdown != Slowdown{})
-      slow_by_fabric(healthy_.bursts[channel], slowdown);
+    const Burst& burst = healthy_.bursts[channel];
+    if (site_.fabric->may_slow(demands_[channel]) && burst != Burst{})
+      slow_by_fabric(burst, site_.fabric->slowdown(demands_[channel]));
   }
-  if (slowing_) slowing_->fixed.congestion -= std::min(slowing_->fixed.congestion, healthy_.slack);
+  if (slowing_) slowing_->fixed.congestion -= std::min(slowing_->fixed.congestion, slack_);
 }
 
 void StepClock::slow_by_nodes() {
@@ -241,6 +253,7 @@ Duration StepClock::length_of(std::int64_t steps) const {
 
 // A step that ends exactly now is left to its own event, which keeps the order of the tick's phases.
 std::int64_t StepClock::steps_ended_by(Duration span) const {
+  if (steps_left_ == 1) return 0;
   const auto time = static_cast<double>(span.ticks());
   const auto growth = static_cast<double>(step_growth_.ticks());
   const double linear = static_cast<double>(step_length_.ticks()) - growth / 2;

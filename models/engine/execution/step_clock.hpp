@@ -62,7 +62,8 @@ class StepClock final : private SpeedListener, private DemandListener {
   /// Asks for `on_dispatch` at that time, unless a run is started first. Only while idle.
   void dispatch_at(Instant at);
 
-  /// Starts `steps` steps back to back; the context grows by `growth` tokens with each.
+  /// Starts `steps` steps back to back; the context grows by `growth` tokens with each. It starts only one
+  /// if the cost is no line.
   void start(const StepCost& cost, const ContextSize& context, const ContextSize& growth, std::int64_t steps);
 
   /// Reports the steps of the run that ended before now.
@@ -107,6 +108,8 @@ class StepClock final : private SpeedListener, private DemandListener {
   }
   /// Of the current run of steps, without the pause that it may be in.
   [[nodiscard]] Duration elapsed() const { return paused_since_.value_or(site_.events->now()) - step_start_; }
+  /// Of so many steps from the current one on.
+  [[nodiscard]] Work work_of(std::int64_t steps) const;
   [[nodiscard]] Activity activity() const override;
   [[nodiscard]] Duration length_of(std::int64_t steps) const;
   [[nodiscard]] std::int64_t steps_ended_by(Duration span) const;
@@ -127,7 +130,9 @@ class StepClock final : private SpeedListener, private DemandListener {
   bool blocked_ = false;  ///< Whether the step needs a path that the fabric lacks.
   std::optional<Instant> paused_since_;
 
-  StepCost healthy_;
+  StepCost healthy_;  ///< With what is exposed in its `fixed`.
+  Duration slack_;
+  KernelTicks work_growth_;  ///< Of each step over the one before.
   ContextSize context_;
   ContextSize context_growth_;
   std::int64_t steps_left_ = 0;  ///< With the current one.

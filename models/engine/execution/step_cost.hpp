@@ -20,6 +20,8 @@ struct Burst {
   double moving_s = 0;   ///< Moving bytes.
   double crossings = 0;  ///< One after another, each meeting the links' queues.
   double loading_s = 0;  ///< Waiting for a memory whose latency rises with others' load.
+
+  friend bool operator==(const Burst&, const Burst&) = default;
 };
 
 /// Tokens that a step's attention reads, by `Reach`.
@@ -32,6 +34,9 @@ struct ContextSize {
     return {full + growth.full * steps, windowed + growth.windowed * steps,
             selected + growth.selected * steps};
   }
+  [[nodiscard]] bool is_within(const ContextSize& other) const {
+    return full <= other.full && windowed <= other.windowed && selected <= other.selected;
+  }
 };
 
 /// What one token of each part of a `ContextSize` costs.
@@ -42,6 +47,7 @@ struct PerToken {
   Cost selected;
 
   [[nodiscard]] Cost of(const ContextSize& context) const {
+    if ((context.windowed | context.selected) == 0) return full * context.full;
     return full * context.full + windowed * context.windowed + selected * context.selected;
   }
 };
@@ -102,6 +108,14 @@ struct KernelTicks {
   }
 };
 
+/// A step at one context, with what it waits for of its overlapped work.
+struct ExposedStep {
+  Work fixed;
+  Work work;            ///< With the reading of that context.
+  Duration slack;       ///< What congestion can take before the step gets longer.
+  bool is_line = true;  ///< Whether `fixed` holds for any longer context too.
+};
+
 /// On healthy devices and free links.
 struct StepCost {
   Work fixed;
@@ -110,7 +124,6 @@ struct StepCost {
   Duration hidden_arithmetic;                 ///< As in `Activity`.
   Duration beside_kernels;  ///< Communication that overlaps them, and is not yet in `fixed`.
   Duration beside_devices;  ///< Likewise, host work that overlaps the kernels and the communication.
-  Duration slack;           ///< What congestion can take before the step gets longer.
 
   [[nodiscard]] Work reading(const ContextSize& context) const {
     const KernelTicks ticks = per_token.of(context);
@@ -118,18 +131,15 @@ struct StepCost {
   }
   [[nodiscard]] Work at(const ContextSize& context) const { return fixed + reading(context); }
 
-  /// Adds to `fixed` what is exposed of the overlapped work at that context. Returns whether the cost is then
-  /// still a line, and so holds for any longer context too.
-  bool expose(const ContextSize& context) {
-    if (beside_kernels == Duration{} && beside_devices == Duration{}) return true;
+  [[nodiscard, gnu::always_inline]] ExposedStep exposed(const ContextSize& context) const {
     const Work work = at(context);
     const Duration kernels = work.compute + work.memory;
     const Duration waiting = std::max(Duration{}, beside_kernels - kernels);
     const Duration idle = std::max(Duration{}, beside_devices - (kernels + work.fabric + waiting));
-    fixed.fabric += waiting;
-    fixed.host += idle;
-    slack = idle + (beside_kernels > Duration{} ? kernels + waiting - beside_kernels : Duration{});
-    return beside_kernels == Duration{} && idle == Duration{};
+    const Work waits{.host = idle, .fabric = waiting};
+    return {fixed + waits, work + waits,
+            idle + (beside_kernels > Duration{} ? kernels + waiting - beside_kernels : Duration{}),
+            beside_kernels == Duration{} && idle == Duration{}};
   }
 };
 

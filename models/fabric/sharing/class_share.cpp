@@ -50,8 +50,9 @@ void ClassShare::set_capacity(ConstraintId link, double capacity) {
 }
 
 VariableId ClassShare::add(std::span<const Term> terms, ClassId traffic_class, double cap,
-                           std::uint32_t owner) {
-  const VariableId variable = flows_.add(parts_of(terms, traffic_class), 1, cap, owner);
+                           std::uint32_t owner, bool quiet) {
+  const VariableId variable =
+      flows_.add(parts_of(terms, traffic_class), 1, cap, owner, quiet && classes() == 1);
   if (variable >= class_of_.size()) class_of_.resize(std::size_t{variable} + 1);
   class_of_[variable] = traffic_class;
   ++arrivals_;

@@ -24,8 +24,10 @@ class ClassShare {
   [[nodiscard]] const ClassSplit& split() const { return split_; }
   void set_capacity(ConstraintId link, double capacity);
 
-  /// As in `FairShare`, with a weight of 1.
-  VariableId add(std::span<const Term> terms, ClassId traffic_class, double cap, std::uint32_t owner);
+  /// As in `FairShare`, with a weight of 1. Other classes must hear of every change, so beside them none is
+  /// `quiet`.
+  VariableId add(std::span<const Term> terms, ClassId traffic_class, double cap, std::uint32_t owner,
+                 bool quiet = false);
   void remove(VariableId variable) { flows_.remove(variable); }
   void set_cap(VariableId variable, double cap) { flows_.set_cap(variable, cap); }
   void set_terms(VariableId variable, std::span<const Term> terms);
@@ -57,6 +59,15 @@ class ClassShare {
   [[nodiscard]] bool any_on(ConstraintId link) const {
     for (ClassId traffic_class = 0; traffic_class < classes(); ++traffic_class) {
       if (!members(link, traffic_class).empty()) return true;
+    }
+    return false;
+  }
+  /// Whether it holds for the owner of any variable there.
+  [[nodiscard]] bool any_on(ConstraintId link, std::predicate<std::uint32_t> auto holds) const {
+    for (ClassId traffic_class = 0; traffic_class < classes(); ++traffic_class) {
+      for (const FairShare::Member& member : members(link, traffic_class)) {
+        if (holds(owner(member.variable))) return true;
+      }
     }
     return false;
   }

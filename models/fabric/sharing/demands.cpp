@@ -93,7 +93,9 @@ void Demands::sum_legs(Demand& demand) {
 
 void Demands::join_links(Index index) {
   Demand& demand = demands_[index];
-  for (const auto& [link, weight] : demand.terms) {
+  demand.contested.clear();
+  for (std::uint32_t term = 0; term < demand.terms.size(); ++term) {
+    const auto [link, weight] = demand.terms[term];
     LinkUsers& on_link = on_link_[link];
     if (on_link.users.empty()) on_link.has_transfers = carries_transfers(link);
     if (on_link.has_transfers) ++demand.company;
@@ -105,13 +107,23 @@ void Demands::join_links(Index index) {
       if (rival.active()) ++demand.company;
       if (demand.active()) ++rival.company;
     }
-    on_link.users.push_back({index, weight});
+    if (on_link.users.size() == 1) set_contested(on_link.users.front(), true);
+    if (on_link.has_transfers || !on_link.users.empty()) demand.contested.push_back(term);
+    on_link.users.push_back({index, term, weight});
   }
+}
+
+void Demands::set_contested(const User& user, bool is_contested) {
+  std::vector<std::uint32_t>& terms = demands_[user.demand].contested;
+  const auto place = std::ranges::lower_bound(terms, user.term);
+  const bool was_contested = place != terms.end() && *place == user.term;
+  if (is_contested && !was_contested) terms.insert(place, user.term);
+  if (!is_contested && was_contested) terms.erase(place);
 }
 
 void Demands::start_or_stop(Index index) {
   Demand& demand = demands_[index];
-  if (demand.active()) demand.announced = slowdown_if_started(index);
+  if (demand.active()) demand.announce(slowdown_if_started(index));
   for (const Index rival : demand.rivals) {
     std::uint32_t& company = demands_[rival].company;
     company = demand.active() ? company + 1 : company - 1;
@@ -136,6 +148,7 @@ void Demands::mark_stale(Index index) {
 }
 
 void Demands::mark_rivals_stale(const Demand& demand) {
+  if (demand.rivals.empty()) return;
   for (const Term& term : demand.terms) {
     LinkUsers& on_link = on_link_[term.constraint];
     if (on_link.users.size() > largest_small_crowd && !crowd_has_moved(on_link, term.coefficient)) continue;
@@ -159,7 +172,7 @@ bool Demands::crowd_has_moved(LinkUsers& on_link, double own_weight) {
 bool Demands::revise() {
   if (demands_.empty()) return false;
   for (const LinkId link : links_.solver.opened()) {
-    if (any_on(link)) notice(link);
+    if (any_on(link) && (on_link_[link].has_transfers || carries_transfers(link))) notice(link);
   }
   in_hand_.clear();
   in_hand_.swap(stale_);
@@ -170,23 +183,13 @@ bool Demands::revise() {
 void Demands::notice(LinkId link) {
   LinkUsers& on_link = on_link_[link];
   const bool had_transfers = std::exchange(on_link.has_transfers, carries_transfers(link));
-  if (!had_transfers && !on_link.has_transfers) return;
+  if (on_link.users.size() == 1) set_contested(on_link.users.front(), on_link.has_transfers);
   for (const User& user : on_link.users) {
     Demand& demand = demands_[user.demand];
     if (!had_transfers) ++demand.company;
     if (!on_link.has_transfers) --demand.company;
     if (demand.active()) mark_stale(user.demand);
   }
-}
-
-bool Demands::carries_transfers(LinkId link) const {
-  const ClassShare& solver = links_.solver;
-  for (ClassId traffic_class = 0; traffic_class < solver.classes(); ++traffic_class) {
-    for (const FairShare::Member& member : solver.members(link, traffic_class)) {
-      if (solver.owner(member.variable) != standing_owner) return true;
-    }
-  }
-  return false;
 }
 
 void Demands::revise(Index index) {
@@ -207,8 +210,9 @@ void Demands::publish(Index index) {
   Demand& demand = demands_[index];
   const double cap = demand.average_rate();
   if (!demand.published) {
-    demand.published = {
-        .variable = links_.solver.add(demand.terms, demand.traffic_class, cap, standing_owner), .cap = cap};
+    demand.published = {.variable = links_.solver.add(demand.terms, demand.traffic_class, cap, standing_owner,
+                                                      /*quiet=*/true),
+                        .cap = cap};
   }
   Published& published = *demand.published;
   published.duty = demand.unloaded_duty();
@@ -231,9 +235,9 @@ Delay Demands::find_delay(Index index) const {
   // A demand that is only starting is not yet part of its rivals' delays.
   const double own_presence = demand.published ? demand.typical_presence() : 0;
   Delay worst;
-  for (const auto& [link, weight] : demand.terms) {
+  for (const std::uint32_t term : demand.contested) {
+    const auto [link, weight] = demand.terms[term];
     const LinkUsers& on_link = on_link_[link];
-    if (!on_link.has_transfers && on_link.users.size() == 1) continue;
     const double capacity = links_.graph.links()[link].capacity.value;
     contention_.reset(capacity, weight);
     double offered = 0;
@@ -296,7 +300,7 @@ void Demands::announce() {
     if (!demand.active()) continue;
     const Slowdown now = with_queues(index, demand.delay.met);
     if (!worth_announcing(now, demand.announced)) continue;
-    demand.announced = now;
+    demand.announce(now);
     in_hand_.push_back(index);
   }
   revised_.clear();

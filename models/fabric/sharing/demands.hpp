@@ -45,6 +45,10 @@ class Demands {
     return demand.active() ? demand.announced : slowdown_if_started(static_cast<Index>(id));
   }
 
+  [[nodiscard]] bool may_slow(DemandId id) const {
+    const Demand& demand = demands_[static_cast<Index>(id)];
+    return demand.slowed || !demand.active();
+  }
   void record_bursts(DemandId id, double burst_s) { demands_[static_cast<Index>(id)].unbooked_s += burst_s; }
 
   /// Takes up the last solve and makes one pass toward the fixed point; false if nothing was left to do.
@@ -86,6 +90,7 @@ class Demands {
     double burst_s = 0;
     double other_s = 0;
     double unbooked_s = 0;  ///< Negative while bursts that were booked early are yet to be recorded.
+    bool slowed = false;    ///< Whether `announced` is anything.
     Slowdown announced;
     std::uint32_t company = 0;  ///< Its active rivals, plus its links that carry transfers.
     bool stale = false;
@@ -104,10 +109,15 @@ class Demands {
     std::vector<Leg> legs;  ///< As shares of the largest, which sets the pace. Rates here are that leg's.
     std::uint64_t summed_at = 0;  ///< `Graph::changes` when `terms` were found.
     std::vector<Term> terms;
-    mutable std::vector<RouteId> routes;  ///< Of its legs, found when it first meets a queue.
+    std::vector<std::uint32_t> contested;  ///< Those of its terms, in order, whose links have anything else.
+    mutable std::vector<RouteId> routes;   ///< Of its legs, found when it first meets a queue.
     DemandListener* listener = nullptr;
     ClassId traffic_class = 0;
 
+    void announce(const Slowdown& now) {
+      announced = now;
+      slowed = now != Slowdown{};
+    }
     [[nodiscard]] bool active() const { return burst_s > 0; }
     [[nodiscard]] bool lone_in(ClassId id) const { return traffic_class == id && active() && !published; }
     [[nodiscard]] double unloaded_duty() const { return burst_s / (burst_s + other_s); }
@@ -133,6 +143,7 @@ class Demands {
 
   struct User {
     Index demand = 0;
+    std::uint32_t term = 0;  ///< Which of the demand's.
     double weight = 0;
   };
   struct LinkUsers {
@@ -143,13 +154,16 @@ class Demands {
 
   void sum_legs(Demand& demand);
   void join_links(Index index);
+  void set_contested(const User& user, bool is_contested);
   void start_or_stop(Index index);
   void change_load(Index index);
   void mark_stale(Index index);
   void mark_rivals_stale(const Demand& demand);
   bool crowd_has_moved(LinkUsers& on_link, double own_weight);
   void notice(LinkId link);
-  [[nodiscard]] bool carries_transfers(LinkId link) const;
+  [[nodiscard]] bool carries_transfers(LinkId link) const {
+    return links_.solver.any_on(link, [](std::uint32_t owner) { return owner != standing_owner; });
+  }
   void revise(Index index);
   void publish(Index index);
   [[nodiscard]] Delay find_delay(Index index) const;
@@ -159,7 +173,7 @@ class Demands {
   /// With `extra` as its delay.
   [[nodiscard]] Slowdown with_queues(Index index, double extra) const;
   [[nodiscard]] Crowd crowd_on(LinkId link, Index index) const;
-  /// `turns_s_` holds the wait for a turn on each of its links.
+  /// `turns_s_` holds the wait for a turn on each of its links, and is otherwise zero.
   [[nodiscard]] double slowest_wait_s(const Demand& demand) const;
   /// With `more_s` that is not yet recorded.
   [[nodiscard]] static Bytes unbooked(const Demand& demand, double more_s = 0);

@@ -25,7 +25,8 @@ void FairShare::set_capacity(ConstraintId constraint, double capacity) {
   level_ = 0;
 }
 
-VariableId FairShare::add(std::span<const Term> terms, double weight, double cap, std::uint32_t owner) {
+VariableId FairShare::add(std::span<const Term> terms, double weight, double cap, std::uint32_t owner,
+                          bool quiet) {
   if (unused_.empty()) {
     unused_.push_back(static_cast<VariableId>(variables_.size()));
     variables_.emplace_back();
@@ -38,6 +39,7 @@ VariableId FairShare::add(std::span<const Term> terms, double weight, double cap
   variable.weight = weight;
   variable.cap_level = cap / weight;
   variable.owner = owner;
+  variable.quiet = quiet;
   attach(id, terms);
   return id;
 }
@@ -59,14 +61,20 @@ void FairShare::set_terms(VariableId variable, std::span<const Term> terms) {
   attach(variable, terms);
 }
 
+inline bool FairShare::passes_quietly(const Variable& variable, const Place& place) const {
+  const Constraint& constraint = constraints_[place.constraint];
+  return variable.quiet && constraint.members.size() == 1 && constraint.filled_at == unlimited &&
+         constraint.members.front().weight * variable.cap_level <= constraint.capacity;
+}
+
 void FairShare::attach(VariableId id, std::span<const Term> terms) {
   ensure(!terms.empty(), "a variable has a constraint");
   Variable& variable = variables_[id];
-  for (const Term& term : terms) {
-    std::vector<Member>& members = constraints_[term.constraint].members;
-    members.push_back(
-        {id, static_cast<std::uint32_t>(variable.places.size()), term.coefficient * variable.weight});
-    variable.places.push_back({term.constraint, static_cast<std::uint32_t>(members.size() - 1)});
+  variable.places.resize(terms.size());
+  for (std::uint32_t index = 0; index < terms.size(); ++index) {
+    std::vector<Member>& members = constraints_[terms[index].constraint].members;
+    variable.places[index] = {terms[index].constraint, static_cast<std::uint32_t>(members.size())};
+    members.push_back({id, index, terms[index].coefficient * variable.weight});
   }
   variable.outer_constraints = {terms.front().constraint, terms.back().constraint};
   mark_changed(id);
@@ -75,14 +83,14 @@ void FairShare::attach(VariableId id, std::span<const Term> terms) {
 void FairShare::detach(VariableId id) {
   Variable& variable = variables_[id];
   for (const Place& place : variable.places) {
+    if (!passes_quietly(variable, place)) changed_.push_back(place.constraint);
     std::vector<Member>& members = constraints_[place.constraint].members;
     const Member last = members[place.member] = members.back();
     variables_[last.variable].places[last.term].member = place.member;
     members.pop_back();
-    changed_.push_back(place.constraint);
   }
   variable.places.clear();
-  level_ = std::min(level_, variable.level);
+  if (!changed_.empty()) level_ = std::min(level_, variable.level);
 }
 
 void FairShare::mark_changed(VariableId id) {
@@ -90,7 +98,9 @@ void FairShare::mark_changed(VariableId id) {
   variable.level = 0;
   limits_[id] = {variable.cap_level, rising};
   touched_.push_back(id);
-  for (const Place& place : variable.places) changed_.push_back(place.constraint);
+  for (const Place& place : variable.places) {
+    if (!passes_quietly(variable, place)) changed_.push_back(place.constraint);
+  }
   level_ = 0;
 }
 
@@ -127,6 +137,12 @@ void FairShare::open_closed(ConstraintId id) {
 
 inline void FairShare::open_constraints_of(VariableId id) {
   const Variable& variable = variables_[id];
+  if (variable.quiet) {
+    for (const Place& place : variable.places) {
+      if (!passes_quietly(variable, place)) open(place.constraint);
+    }
+    return;
+  }
   open(variable.outer_constraints.front());
   for (std::size_t index = 1; index + 1 < variable.places.size(); ++index)
     open(variable.places[index].constraint);

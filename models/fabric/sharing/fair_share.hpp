@@ -42,15 +42,17 @@ class FairShare {
   void set_capacity(ConstraintId constraint, double capacity);
   [[nodiscard]] double capacity(ConstraintId id) const { return constraints_[id].capacity; }
 
-  /// There is at least one term, and no constraint twice. `owner` is for the caller's use.
-  VariableId add(std::span<const Term> terms, double weight, double cap, std::uint32_t owner);
+  /// There is at least one term, and no constraint twice. `owner` is for the caller's use. A `quiet` variable
+  /// does not open the constraints that it has to itself and cannot fill.
+  VariableId add(std::span<const Term> terms, double weight, double cap, std::uint32_t owner,
+                 bool quiet = false);
   /// The id may be given out again.
   void remove(VariableId variable);
   void set_cap(VariableId variable, double cap);
   void set_terms(VariableId variable, std::span<const Term> terms);
 
   void solve();
-  [[nodiscard]] bool solved() const { return changed_.empty(); }
+  [[nodiscard]] bool solved() const { return changed_.empty() && touched_.empty(); }
   /// The variables that the last solve found new or changed, or gave another rate.
   [[nodiscard]] std::span<const VariableId> moved() const { return moved_; }
   /// The constraints that the last solve opened. Nothing changed on the others.
@@ -86,6 +88,7 @@ class FairShare {
     double weight = 1;
     double cap_level = unlimited;
     std::uint32_t owner = 0;
+    bool quiet = false;
     /// Those of its first and last places. Most variables have no others, and so are read from one cache
     /// line.
     std::array<ConstraintId, 2> outer_constraints{};
@@ -122,6 +125,7 @@ class FairShare {
   void attach(VariableId id, std::span<const Term> terms);
   void detach(VariableId id);
   void mark_changed(VariableId id);
+  [[nodiscard]] bool passes_quietly(const Variable& variable, const Place& place) const;
 
   void open(ConstraintId id) {
     if (statuses_[id] != Status::open) open_closed(id);

@@ -131,11 +131,15 @@ void Queueing::follow_rates() {
   if (tracked_ == 0) return;
   ++solves_;
   const ClassShare& solver = links_.solver;
-  for (const VariableId variable : solver.moved()) revise(variable);
+  for (const VariableId variable : solver.moved()) {
+    if (is_due(variable)) revise(variable);
+  }
   // What holds a flow back can change while its rate does not.
   for (const LinkId link : solver.opened()) {
     for (ClassId traffic_class = 0; traffic_class < solver.classes(); ++traffic_class) {
-      for (const FairShare::Member& member : solver.members(link, traffic_class)) revise(member.variable);
+      for (const FairShare::Member& member : solver.members(link, traffic_class)) {
+        if (is_due(member.variable)) revise(member.variable);
+      }
     }
   }
 }
@@ -151,9 +155,8 @@ void Queueing::book(LinkId link) {
 }
 
 void Queueing::revise(VariableId variable) {
-  if (variable >= flows_.size()) return;
   Flow& flow = flows_[variable];
-  if (!flow.tracked || std::exchange(flow.revised_in, solves_) == solves_) return;
+  flow.revised_in = solves_;
   const double rate = links_.solver.rate(variable);
   const bool steady = flow.placed && std::abs(rate - flow.motion.rate) <= same_rate * rate;
   Motion motion = find_motion(flow, rate);

@@ -173,6 +173,9 @@ class Queueing {
   [[nodiscard]] double limit(LinkId link, const Backlog& backlog) const;
   [[nodiscard]] Backlog after(LinkId link, Backlog backlog, double elapsed_s) const;
 
+  [[nodiscard]] bool is_due(VariableId variable) const {
+    return variable < flows_.size() && flows_[variable].tracked && flows_[variable].revised_in != solves_;
+  }
   void revise(VariableId variable);
   Motion find_motion(const Flow& flow, double rate);
   Motion drain(const Flow& flow, double rate);

@@ -33,16 +33,25 @@ Slowdown Demands::with_queues(Index index, double extra) const {
   const Demand& demand = demands_[index];
   Slowdown slowdown = demand.slowdown(extra);
   if (demand.company == 0) return slowdown;
+  // Until the links are shared anew, nobody has noticed this tick's transfers.
+  const bool knows_contested = links_.solver.solved();
+  const std::size_t count = knows_contested ? demand.contested.size() : demand.terms.size();
+  const auto link_at = [&](std::size_t each) {
+    return demand.terms[knows_contested ? demand.contested[each] : each].constraint;
+  };
   bool waits = false;
-  for (const Term& term : demand.terms) {
-    const LinkId link = term.constraint;
+  for (std::size_t each = 0; each < count; ++each) {
+    const LinkId link = link_at(each);
+    if (on_link_[link].users.size() == 1 && !carries_transfers(link)) continue;
     const Crowd crowd = crowd_on(link, index);
     const double load = (crowd.ahead + crowd.behind) / links_.graph.links()[link].capacity.value;
     slowdown.others_load = std::max(slowdown.others_load, std::min(load, 1.0));
     turns_s_[link] = links_.wires[link].ideal() ? 0 : Queueing::turn_s(links_.wires[link], crowd);
     waits = waits || turns_s_[link] > 0;
   }
-  if (waits) slowdown.queueing_s = slowest_wait_s(demand);
+  if (!waits) return slowdown;
+  slowdown.queueing_s = slowest_wait_s(demand);
+  for (std::size_t each = 0; each < count; ++each) turns_s_[link_at(each)] = 0;
   return slowdown;
 }
 

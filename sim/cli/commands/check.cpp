@@ -54,10 +54,10 @@ ExitStatus check(const Arguments& arguments) {
   print_warnings(arguments, plan.warnings);
   if (arguments.has("json")) {
     Json json = to_json(plan);
-    if (arguments.has("resolved")) json["resolved"] = scenario.resolved;
+    if (arguments.has("resolved")) json["resolved"] = scenario.resolved();
     print(json_text(json));
   } else {
-    print(arguments.has("resolved") ? scenario.resolved : plan_report(scenario, plan));
+    print(arguments.has("resolved") ? scenario.resolved() : plan_report(scenario, plan));
   }
   return ExitStatus::done;
 }

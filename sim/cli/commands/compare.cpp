@@ -33,7 +33,7 @@ ResultFile result_file(const std::vector<Candidate>& candidates, const std::stri
   std::string scenarios;
   for (const Candidate& candidate : candidates) {
     points.push_back({{candidate.name}, {candidate.result}});
-    scenarios += "---\n" + candidate.scenario.resolved;
+    scenarios += "---\n" + candidate.scenario.resolved();
   }
   std::vector<Table> tables{points_table(points)};
   if (study) std::ranges::move(range_tables(*study), std::back_inserter(tables));

@@ -22,7 +22,7 @@ ExitStatus explain_scenario(const Arguments& arguments) {
     std::vector<Table> tables = std::move(found.result.tables);
     tables.push_back(remedies_table(found));
     write_result_file(*output,
-                      {program_version(), scenario.seed, scenario.resolved, json, std::move(tables)});
+                      {program_version(), scenario.seed, scenario.resolved(), json, std::move(tables)});
   }
   print(arguments.has("json") ? json : explanation_report(scenario, found));
   return slo_status(arguments, found.result.missed_an_slo());

@@ -100,7 +100,7 @@ ExitStatus run(const Arguments& arguments) {
   if (!arguments.has("json")) report += projection_of(file, scenario, result);
   if (output)
     write_result_file(*output,
-                      {program_version(), scenario.seed, scenario.resolved, json, std::move(tables)});
+                      {program_version(), scenario.seed, scenario.resolved(), json, std::move(tables)});
   print(arguments.has("json") ? json : report);
   return slo_status(arguments, missed);
 }

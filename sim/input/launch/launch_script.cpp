@@ -182,7 +182,7 @@ std::optional<std::string> launch_script(const Scenario& scenario, std::size_t d
       }))
     return std::nullopt;
   const std::string name = specs.front().name.substr(0, specs.front().name.find('.'));
-  const Node root = parse_yaml(scenario.resolved, scenario.origin.file, {});
+  const Node root = parse_yaml(scenario.resolved(), scenario.origin.file, {});
   std::vector<ScriptPart> parts = mapped(specs, [&](const DeploymentSpec& spec) {
     return script_part(spec, *find_at(root, {"deployments", name}), catalog);
   });

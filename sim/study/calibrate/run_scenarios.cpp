@@ -36,7 +36,7 @@ Scenario RunScenarios::read(const Measurement& row) const {
 }
 
 std::string RunScenarios::text(const Measurement& row) const {
-  if (!blank_) return read(row).resolved;
+  if (!blank_) return read(row).resolved();
   Node root = Node::map();
   for (const Change& change : settings(row).changes) set_path(root, change.path, change.value, change.origin);
   return to_yaml(root);

@@ -76,7 +76,7 @@ std::vector<std::string> removing_all_but(const ScenarioFile& file, const Scenar
 
 std::vector<Suspect> list_suspects(const ScenarioFile& file, const Scenario& scenario,
                                    const RunResult& result) {
-  const Node root = parse_yaml(scenario.resolved, scenario.origin.file, {});
+  const Node root = parse_yaml(scenario.resolved(), scenario.origin.file, {});
   std::vector<Suspect> suspects;
   for (const FaultSpec& fault : scenario.faults) {
     const std::string path = "faults." + fault.name;

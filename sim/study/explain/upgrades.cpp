@@ -74,7 +74,7 @@ class UpgradeList {
  public:
   UpgradeList(const Scenario& scenario, const Question& question)
       : scenario_{&scenario},
-        root_{parse_yaml(scenario.resolved, scenario.origin.file, {})},
+        root_{parse_yaml(scenario.resolved(), scenario.origin.file, {})},
         fleets_{fleets_of(scenario, question)},
         name_{deployment_name(fleets_.front())} {}
 

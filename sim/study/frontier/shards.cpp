@@ -18,7 +18,7 @@ std::string fingerprint(const std::string& version, const std::deque<Contender>&
                                         space.max_tokens, space.pooling.value_or(layouts::Pooling::either)}
                                        .dump());
   for (const Contender& each : contenders)
-    hash = stable_hash(each.misfit().empty() ? each.sample().resolved : each.system(), hash);
+    hash = stable_hash(each.misfit().empty() ? each.sample().resolved() : each.system(), hash);
   return fmt::format("{:016x}", hash);
 }
 

@@ -19,7 +19,7 @@ bool reads_the_same(const ScenarioFile& file, Node tree, const std::string& reso
   SweepPoint point;
   for (const Node& key : tree.children) point.changes.push_back({key.key, key, key.key_origin});
   try {
-    return file.read(point).resolved == resolved;
+    return file.read(point).resolved() == resolved;
   } catch (const InputError&) {
     return false;
   }
@@ -41,7 +41,7 @@ std::string scenario_text(const ScenarioFile& file, const std::vector<Change>& c
   Node tree = file.written();
   tree.erase("sweep");
   for (const Change& change : changes) set_path(tree, change.path, change.value, change.origin);
-  const std::string resolved = file.read({.changes = changes}).resolved;
+  const std::string resolved = file.read({.changes = changes}).resolved();
   if (!reads_the_same(file, tree, resolved)) {
     tree = parse_yaml(resolved, "the resolved scenario", file.folder());
     tree.erase("sweep");

@@ -90,9 +90,10 @@ double StepCosts::step_s(std::int64_t batch, double own, double tokens) {
   const ContextSize context{batch * held, batch * ContextLimit{shape.window, shape.chunked}.of(held),
                             batch * ContextLimit{shape.sparse_tokens}.of(held)};
   llm().max_batch = std::max<std::int64_t>(1, batch);
-  StepCost cost = model_->cost(batch, chunks, others, tokens <= load_.uncached);
-  cost.expose(context);
-  return cost.at(context).total().seconds();
+  return model_->cost(batch, chunks, others, tokens <= load_.uncached)
+      .exposed(context)
+      .work.total()
+      .seconds();
 }
 
 double StepCosts::prompt_s(std::int64_t batch, double tokens, double room) {

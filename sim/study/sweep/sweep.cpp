@@ -11,7 +11,7 @@ namespace {
 std::uint64_t fingerprint_of(const ScenarioFile& file, const SweepPoint& point) {
   const std::uint64_t hash = stable_hash(record_of(0, {point}).json);
   try {
-    return stable_hash(file.read(point).resolved, hash);
+    return stable_hash(file.read(point).resolved(), hash);
   } catch (const LayoutError& error) {
     return stable_hash(error.without_file(), hash);
   }
