@@ -2,6 +2,8 @@
 // the others as they were. The samplers are ours because the standard library's differ between vendors.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -23,7 +25,12 @@ class RandomStream {
   }
 
   /// Strictly between 0 and 1.
-  double uniform() { return (real(bits() >> 12U) + 0.5) * 0x1p-52; }
+  double uniform() { return (real(whole_uniform()) + 0.5) * 0x1p-52; }
+  /// The same draw as a whole number, which is below `threshold(chance)` just when it is below the chance.
+  std::uint64_t whole_uniform() { return bits() >> 12U; }
+  static std::uint64_t threshold(double chance) {
+    return static_cast<std::uint64_t>(std::max(0.0, std::ceil(chance * 0x1p52 - 0.5)));
+  }
 
   /// One of 0 ... count - 1.
   std::size_t below(std::size_t count) { return static_cast<std::size_t>(uniform() * real(count)); }

@@ -45,7 +45,7 @@ class VisitedBatch final : public DecodeBatch {
     const auto place = std::ranges::upper_bound(members_, sequence.seniority, {}, &Member::seniority);
     const Member& member =
         *members_.insert(place, {&request, sequence.seniority, cached_tokens(request),
-                                 sequence.last - sequence.generated, chances_of(draw_acceptance())});
+                                 sequence.last - sequence.generated, acceptance_at(draw_chance())});
     count(member, 1);
   }
 
@@ -67,7 +67,7 @@ class VisitedBatch final : public DecodeBatch {
     Sums sums;
     std::int64_t freed = 0;
     for (Member& member : members_) {
-      const std::int64_t tokens = std::min(yield(member.chances, draws, queries_), member.left);
+      const std::int64_t tokens = std::min(yield(member.acceptance, draws, queries_), member.left);
       freed += spec_->layout.blocks_freed(member.cached, member.cached + tokens);
       member.cached += tokens;
       member.left -= tokens;
@@ -88,15 +88,18 @@ class VisitedBatch final : public DecodeBatch {
   }
 
  private:
-  /// That the first one, two and three drafted tokens are accepted; zero beyond the draft.
-  using Chances = std::array<double, 3>;
+  /// Of one request. One draw serves for all the drafted tokens: the first j are accepted with chance p^j.
+  struct Acceptance {
+    double chance;
+    std::array<std::uint64_t, 3> thresholds;  ///< For as many as are usually drafted; zero beyond the draft.
+  };
 
   struct Member {
     Request* request;
     std::int64_t seniority;
     std::int64_t cached;
     std::int64_t left;  ///< Of its answer.
-    Chances chances;
+    Acceptance acceptance;
   };
 
   struct Sums {
@@ -107,25 +110,34 @@ class VisitedBatch final : public DecodeBatch {
   };
 
   /// Some answers are easier to guess than others, which sets the tail of TPOT.
-  double draw_acceptance() {
+  double draw_chance() {
     const auto& [tokens, chance, spread, cost] = spec_->speculation;
     if (spread == 0 || chance == 0 || chance == 1) return chance;
     return 1 / (1 + (1 / chance - 1) * std::exp(spread * acceptance_.normal()));
   }
 
-  [[nodiscard]] Chances chances_of(double chance) const {
-    return {queries_ > 1 ? chance : 0, queries_ > 2 ? chance * chance : 0,
-            queries_ > 3 ? chance * chance * chance : 0};
+  [[nodiscard]] Acceptance acceptance_at(double chance) const {
+    Acceptance acceptance{chance, {}};
+    double all_accepted = 1;
+    for (std::size_t drafted = 0;
+         drafted < acceptance.thresholds.size() && std::cmp_less(drafted + 1, queries_); ++drafted)
+      acceptance.thresholds.at(drafted) = RandomStream::threshold(all_accepted *= chance);
+    return acceptance;
   }
 
-  /// One draw serves for all the drafted tokens: the first j are accepted with chance p^j.
-  static std::int64_t yield(const Chances& chances, RandomStream& draws, std::int64_t queries) {
-    const double draw = draws.uniform();
-    const auto accepts = [draw](double chance) { return static_cast<std::int64_t>(draw < chance); };
-    std::int64_t tokens = 1 + accepts(chances[0]) + accepts(chances[1]) + accepts(chances[2]);
-    double all_accepted = chances.back();
-    for (std::int64_t drafted = std::ssize(chances) + 1; drafted < queries; ++drafted)
-      tokens += accepts(all_accepted *= chances.front());
+  static std::int64_t yield(const Acceptance& acceptance, RandomStream& draws, std::int64_t queries) {
+    const auto& [chance, thresholds] = acceptance;
+    const std::uint64_t draw = draws.whole_uniform();
+    const auto accepts = [draw](std::uint64_t threshold) {
+      return static_cast<std::int64_t>(draw < threshold);
+    };
+    std::int64_t tokens = 1 + accepts(thresholds[0]) + accepts(thresholds[1]) + accepts(thresholds[2]);
+    if (queries <= std::ssize(thresholds) + 1) [[likely]]
+      return tokens;
+    for (double all_accepted = chance * chance * chance; tokens > std::ssize(thresholds) && tokens < queries;
+         ++tokens) {
+      if (draw >= RandomStream::threshold(all_accepted *= chance)) break;
+    }
     return tokens;
   }
 
@@ -142,7 +154,7 @@ class VisitedBatch final : public DecodeBatch {
     std::int64_t held = 0;
     std::int64_t held_next = 0;
     for (Member& member : members_) {
-      const std::int64_t tokens = std::min(yield(member.chances, draws, queries), member.left);
+      const std::int64_t tokens = std::min(yield(member.acceptance, draws, queries), member.left);
       member.cached += tokens;
       member.left -= tokens;
       sums.context.full += member.cached;
@@ -158,7 +170,9 @@ class VisitedBatch final : public DecodeBatch {
 
   /// Returns the blocks that the batch has gained.
   std::int64_t take_up(const Sums& sums) {
-    totals() = {size(), sums.context, sums.next_blocks, sums.finished > 0};
+    totals().context = sums.context;
+    totals().next_blocks = sums.next_blocks;
+    totals().has_finished = sums.finished > 0;
     finished_ = sums.finished;
     return sums.blocks - std::exchange(blocks_, sums.blocks);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <utility>
 
 #include "sim/core/prefetch.hpp"
@@ -10,6 +11,19 @@ namespace racksim {
 namespace {
 
 constexpr std::size_t groups_in_a_cache = 64;
+/// Among the lanes of one step.
+constexpr std::size_t usual_batch_sizes = 4;
+
+/// A single step's causes, as seen by one for whom the rest of it is interference.
+Causes causes_beside(const StepCost& own, const ContextSize& context, const StepRun& step) {
+  const Work work = own.exposed(context).work;
+  const StepDelay delay{step.time[Cause::congestion], step.time[Cause::throttle], step.time[Cause::fault]};
+  const Duration interference = step.first - work.total() - delay.total();
+  if (interference < Duration{}) return step.time;  // By rounding, or padding that its own step would need.
+  Causes alone = causes_of(work, delay);
+  alone.add(Cause::interference, interference);
+  return alone;
+}
 
 }  // namespace
 
@@ -100,6 +114,7 @@ void Lockstep::take_in(bool polls, bool releases_at_once) {
   has_staged_ = false;
   for (ContinuousBatcher& batcher : lanes_) {
     WaitingQueue& waiting = batcher.lane().waiting;
+    if (waiting.staged() == 0) continue;
     waiting.release();
     if (polls) waiting.poll();
     if (releases_at_once) waiting.release();
@@ -149,7 +164,7 @@ const ContinuousBatcher& Lockstep::slowest() const {
     std::int64_t decodes = -1;
     ContextSize context;
   };
-  std::array<Timed, 4> by_size{};
+  std::array<Timed, usual_batch_sizes> by_size{};
   const ContinuousBatcher* found = stepping_.front();
   Duration longest;
   for (const ContinuousBatcher* batcher : stepping_) {
@@ -210,36 +225,35 @@ void Lockstep::on_steps(const StepRun& step_run) {
   steps_ += step_run.steps;
   for (const ContinuousBatcher& batcher : lanes_) batched_ += step_run.steps * batcher.running();
   const bool alone = stepping_.size() == 1;
+  std::array<std::optional<std::pair<std::int64_t, StepCost>>, usual_batch_sizes> by_size;
   for (ContinuousBatcher* batcher : stepping_) {
     const std::span<const Chunk> chunks = batcher->chunks();
+    const std::int64_t decodes = batcher->decodes();
     for (std::size_t index = 0; index < chunks.size(); ++index) {
       Request& request = *batcher->lane().prefilling[index];
       if (request.preemptions > 0) {
         request.charge(request.sequence.preempted_for, step_run.end);
+      } else if (alone && chunks.size() == 1) {
+        request.charge(step_run.time);
       } else {
-        request.charge(alone && chunks.size() == 1
-                           ? step_run.time
-                           : causes_for(*batcher, step_run, chunks.subspan(index, 1)));
+        request.charge(
+            causes_beside(own_cost(decodes, chunks.subspan(index, 1)), batcher->context(), step_run));
       }
     }
-    const bool mixed = (!alone || !chunks.empty()) && batcher->decodes() > 0;
-    batcher->advance(step_run, mixed ? causes_for(*batcher, step_run, {}) : step_run.time);
+    if (decodes == 0 || (alone && chunks.empty())) {
+      batcher->advance(step_run, step_run.time);
+      continue;
+    }
+    auto& known = by_size[static_cast<std::size_t>(decodes) % by_size.size()];
+    if (!known || known->first != decodes) known.emplace(decodes, own_cost(decodes, {}));
+    batcher->advance(step_run, causes_beside(known->second, batcher->context(), step_run));
   }
   if (!step_run.more) owner_->on_room();
 }
 
-Causes Lockstep::causes_for(const ContinuousBatcher& batcher, const StepRun& step,
-                            std::span<const Chunk> own) const {
-  const std::int64_t others = decode_tokens_ - model_->tokens_of(batcher.decodes(), {});
-  const Work work = model_->cost(batcher.decodes(), own, {others, false, others > 0 ? all_.largest_batch : 0})
-                        .exposed(batcher.context())
-                        .work;
-  const StepDelay delay{step.time[Cause::congestion], step.time[Cause::throttle], step.time[Cause::fault]};
-  const Duration interference = step.first - work.total() - delay.total();
-  if (interference < Duration{}) return step.time;  // By rounding, or padding that its own step would need.
-  Causes alone = causes_of(work, delay);
-  alone.add(Cause::interference, interference);
-  return alone;
+const StepCost& Lockstep::own_cost(std::int64_t decodes, std::span<const Chunk> own) const {
+  const std::int64_t others = decode_tokens_ - model_->tokens_of(decodes, {});
+  return model_->cost(decodes, own, {others, false, others > 0 ? all_.largest_batch : 0});
 }
 
 }  // namespace racksim

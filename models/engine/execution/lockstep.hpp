@@ -51,9 +51,8 @@ class Lockstep final : private StepListener {
   /// The result lasts until the next call.
   [[nodiscard]] const StepCost& cost_of(const ContinuousBatcher& batcher) const;
   [[nodiscard]] const ContinuousBatcher& slowest() const;
-  /// A single step's causes as seen by one for whom only `own` of the chunks is its own work.
-  [[nodiscard]] Causes causes_for(const ContinuousBatcher& batcher, const StepRun& step,
-                                  std::span<const Chunk> own) const;
+  /// Of a lane's step without any chunks but `own`.
+  [[nodiscard]] const StepCost& own_cost(std::int64_t decodes, std::span<const Chunk> own) const;
 
   EventQueue* events_;
   ReplicaOwner* owner_;

@@ -116,6 +116,7 @@ SessionSummary WorkloadTally::session_summary(double span_s) const {
 }
 
 WorkloadSummary WorkloadTally::summary(double span_s, double sending_s, bool with_intervals) {
+  count_latest_gap();
   unpack_gaps();
   WorkloadSummary summary = counts_;
   summary.offered = all_.offered;

@@ -28,10 +28,16 @@ class WorkloadTally {
   /// Whether a completed request counts toward goodput.
   [[nodiscard]] bool is_good(const RequestMetrics& metrics) const;
   void add_gaps(const TokenGaps& gaps) {
-    if (packed_gaps_) {
-      add_packed(gaps);
+    // The data ranks of a replica each report the same step.
+    if (gaps.count == 1 && latest_gap_.first == gaps.first) {
+      latest_gap_.sequences += gaps.sequences;
+      return;
+    }
+    count_latest_gap();
+    if (gaps.count == 1) {
+      latest_gap_ = {gaps.first, {}, 1, gaps.sequences};
     } else {
-      all_.add_gaps(gaps);
+      count_gaps(gaps);
     }
   }
   void add_session(const EndedSession& session, Instant now);
@@ -43,6 +49,17 @@ class WorkloadTally {
   [[nodiscard]] WorkloadSummary summary(double span_s, double sending_s, bool with_intervals);
 
  private:
+  void count_latest_gap() {
+    if (latest_gap_.sequences > 0) count_gaps(latest_gap_);
+    latest_gap_.sequences = 0;
+  }
+  void count_gaps(const TokenGaps& gaps) {
+    if (packed_gaps_) {
+      add_packed(gaps);
+    } else {
+      all_.add_gaps(gaps);
+    }
+  }
   void add_packed(const TokenGaps& gaps);
   void unpack_gaps();
   void add_to_window(const Request& request, const RequestMetrics& metrics);
@@ -51,6 +68,7 @@ class WorkloadTally {
   const WorkloadSpec* spec_;
   WorkloadSummary counts_;
   SloSample all_;
+  TokenGaps latest_gap_{.sequences = 0};   ///< Not yet counted.
   std::optional<PackedGaps> packed_gaps_;  ///< While set, it has the gaps in place of `all_`.
   std::optional<SloWindows> windows_;
   std::array<double, metric_names.size()>
