@@ -99,6 +99,7 @@ std::int64_t ContinuousBatcher::plan(Instant now, bool may_admit) {
   }
   if (!chunks_.empty()) return 1;
   if (!plan_.decodes) return 0;
+  if (limits_.tokens_per_decode > 1) return 1;
   // What a blocked queue offers next can change from step to step, as blocks are evicted and time passes.
   const bool may_unblock = plan_.cache_bound && (!lane_.waiting.is_fifo() || spec_->prefix_cache);
   return plan_.may_change || may_unblock ? 1 : steps_that_fit();

@@ -35,8 +35,9 @@ class ContinuousBatcher {
   [[nodiscard]] std::span<const Chunk> chunks() const { return chunks_; }
   /// The sequences that get a token from that step, their context, and what each step of a run adds to it.
   [[nodiscard]] std::int64_t decodes() const { return plan_.decodes ? lane_.decoding->size() : 0; }
-  [[nodiscard]] ContextSize context() const {
-    return plan_.decodes ? lane_.decoding->context() : ContextSize{};
+  [[nodiscard]] const ContextSize& context() const {
+    static constexpr ContextSize none;
+    return plan_.decodes ? lane_.decoding->context() : none;
   }
   [[nodiscard]] ContextSize growth() const { return lane_.decoding->growth(); }
 

@@ -150,27 +150,32 @@ class VisitedBatch final : public DecodeBatch {
                                        static_cast<std::uint64_t>(-block));
     };
     RandomStream draws = acceptance_;
-    Sums sums;
+    std::int64_t context = 0;
     std::int64_t held = 0;
     std::int64_t held_next = 0;
+    std::int64_t finished = 0;
     for (Member& member : members_) {
       const std::int64_t tokens = std::min(yield(member.acceptance, draws, queries), member.left);
       member.cached += tokens;
       member.left -= tokens;
-      sums.context.full += member.cached;
+      context += member.cached;
       held += rounded_up(member.cached);
       held_next += rounded_up(member.cached + std::min(queries, member.left));
-      sums.finished += member.left == 0 ? 1 : 0;
+      finished += member.left == 0 ? 1 : 0;
     }
     acceptance_ = draws;
-    sums.blocks = whole_blocks(held, block) * spec_->layout.full_blocks;
-    sums.next_blocks = whole_blocks(held_next - held, block) * spec_->layout.full_blocks;
-    return {take_up(sums), 0};
+    const std::int64_t each = spec_->layout.full_blocks;
+    return {take_up({{context},
+                     whole_blocks(held, block) * each,
+                     whole_blocks(held_next - held, block) * each,
+                     finished})};
   }
 
   /// Returns the blocks that the batch has gained.
   std::int64_t take_up(const Sums& sums) {
-    totals().context = sums.context;
+    totals().context.full = sums.context.full;
+    totals().context.windowed = sums.context.windowed;
+    totals().context.selected = sums.context.selected;
     totals().next_blocks = sums.next_blocks;
     totals().has_finished = sums.finished > 0;
     finished_ = sums.finished;

@@ -1,8 +1,6 @@
 #include "models/engine/execution/lockstep.hpp"
 
 #include <algorithm>
-#include <array>
-#include <optional>
 #include <utility>
 
 #include "sim/core/prefetch.hpp"
@@ -11,11 +9,9 @@ namespace racksim {
 namespace {
 
 constexpr std::size_t groups_in_a_cache = 64;
-/// Among the lanes of one step.
-constexpr std::size_t usual_batch_sizes = 4;
 
 /// A single step's causes, as seen by one for whom the rest of it is interference.
-Causes causes_beside(const StepCost& own, const ContextSize& context, const StepRun& step) {
+inline Causes causes_beside(const StepCost& own, const ContextSize& context, const StepRun& step) {
   const Work work = own.exposed(context).work;
   const StepDelay delay{step.time[Cause::congestion], step.time[Cause::throttle], step.time[Cause::fault]};
   const Duration interference = step.first - work.total() - delay.total();
@@ -45,6 +41,7 @@ Lockstep::Lockstep(const ReplicaSpec& spec, const Site& site, const Channels& ch
       lanes_{lanes},
       model_{&model},
       clock_{site, channels, *this},
+      by_batch_{lanes.size() > 1 ? std::make_unique<CostsByBatch>() : nullptr},
       hold_{spec.role == Role::whole ? spec.llm()->engine.prefill_hold : PrefillHoldSpec{}},
       receive_interval_{spec.llm()->engine.front_end.receive_interval},
       first_use_stall_{
@@ -157,27 +154,17 @@ inline const StepCost& Lockstep::cost_of(const ContinuousBatcher& batcher) const
                       drains);
 }
 
-// Lanes that only decode have a few batch sizes among them, and of each size the longest context is the
-// slowest.
-const ContinuousBatcher& Lockstep::slowest() const {
-  struct Timed {
-    std::int64_t decodes = -1;
-    ContextSize context;
-  };
-  std::array<Timed, usual_batch_sizes> by_size{};
+const ContinuousBatcher& Lockstep::slowest() {
+  by_batch_->clear();
   const ContinuousBatcher* found = stepping_.front();
   Duration longest;
   for (const ContinuousBatcher* batcher : stepping_) {
-    const ContextSize context = batcher->context();
-    if (batcher->chunks().empty()) {
-      Timed& timed = by_size[static_cast<std::size_t>(batcher->decodes()) % by_size.size()];
-      if (timed.decodes == batcher->decodes() && context.is_within(timed.context)) continue;
-      timed = {batcher->decodes(), context};
-    }
-    if (const Duration length = cost_of(*batcher).exposed(context).work.total(); length > longest) {
-      longest = length;
-      found = batcher;
-    }
+    const auto work_out = [&]() -> const StepCost& { return cost_of(*batcher); };
+    const StepCost& cost =
+        batcher->chunks().empty() ? by_batch_->of(batcher->decodes(), work_out) : work_out();
+    const Duration length = cost.exposed(batcher->context()).work.total();
+    found = length > longest ? batcher : found;
+    longest = std::max(longest, length);
   }
   return *found;
 }
@@ -225,7 +212,7 @@ void Lockstep::on_steps(const StepRun& step_run) {
   steps_ += step_run.steps;
   for (const ContinuousBatcher& batcher : lanes_) batched_ += step_run.steps * batcher.running();
   const bool alone = stepping_.size() == 1;
-  std::array<std::optional<std::pair<std::int64_t, StepCost>>, usual_batch_sizes> by_size;
+  if (!alone) by_batch_->clear();
   for (ContinuousBatcher* batcher : stepping_) {
     const std::span<const Chunk> chunks = batcher->chunks();
     const std::int64_t decodes = batcher->decodes();
@@ -244,9 +231,9 @@ void Lockstep::on_steps(const StepRun& step_run) {
       batcher->advance(step_run, step_run.time);
       continue;
     }
-    auto& known = by_size[static_cast<std::size_t>(decodes) % by_size.size()];
-    if (!known || known->first != decodes) known.emplace(decodes, own_cost(decodes, {}));
-    batcher->advance(step_run, causes_beside(known->second, batcher->context(), step_run));
+    const auto work_out = [&]() -> const StepCost& { return own_cost(decodes, {}); };
+    batcher->advance(step_run, causes_beside(alone ? work_out() : by_batch_->of(decodes, work_out),
+                                             batcher->context(), step_run));
   }
   if (!step_run.more) owner_->on_room();
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "models/engine/batching/continuous.hpp"
+#include "models/engine/execution/costs_by_batch.hpp"
 #include "models/engine/execution/llm_step.hpp"
 #include "models/engine/replica.hpp"
 
@@ -50,7 +51,7 @@ class Lockstep final : private StepListener {
   void start(std::int64_t steps);
   /// The result lasts until the next call.
   [[nodiscard]] const StepCost& cost_of(const ContinuousBatcher& batcher) const;
-  [[nodiscard]] const ContinuousBatcher& slowest() const;
+  [[nodiscard]] const ContinuousBatcher& slowest();
   /// Of a lane's step without any chunks but `own`.
   [[nodiscard]] const StepCost& own_cost(std::int64_t decodes, std::span<const Chunk> own) const;
 
@@ -62,6 +63,7 @@ class Lockstep final : private StepListener {
   std::vector<ContinuousBatcher*> stepping_;  ///< Those that take part in the current step.
   OtherRanks all_;                            ///< In that step, with no rank left out.
   std::int64_t decode_tokens_ = 0;            ///< Its tokens that are not of prompts.
+  std::unique_ptr<CostsByBatch> by_batch_;    ///< Null with one lane.
   PrefillHold hold_;
   std::int64_t receive_interval_;
   Duration first_use_stall_;  ///< Until the first step with a prompt has taken it.

@@ -34,9 +34,6 @@ struct ContextSize {
     return {full + growth.full * steps, windowed + growth.windowed * steps,
             selected + growth.selected * steps};
   }
-  [[nodiscard]] bool is_within(const ContextSize& other) const {
-    return full <= other.full && windowed <= other.windowed && selected <= other.selected;
-  }
 };
 
 /// What one token of each part of a `ContextSize` costs.
