@@ -31,6 +31,9 @@ class ClassShare {
   void remove(VariableId variable) { flows_.remove(variable); }
   void set_cap(VariableId variable, double cap) { flows_.set_cap(variable, cap); }
   void set_terms(VariableId variable, std::span<const Term> terms);
+  void set_count(VariableId variable, std::span<const Term> terms, std::uint32_t count) {
+    flows_.set_count(variable, terms, count);
+  }
   /// Grows whenever a variable may have come onto a link.
   [[nodiscard]] std::uint64_t arrivals() const { return arrivals_; }
 
@@ -49,6 +52,11 @@ class ClassShare {
   [[nodiscard]] double rate(VariableId variable) const {
     const double rate = flows_.rate(variable);
     return rate < starved_below ? 0 : rate;
+  }
+  [[nodiscard]] std::uint32_t count(VariableId variable) const { return flows_.count(variable); }
+  /// What each of those puts on the link, for each byte that it sends.
+  [[nodiscard]] double weight_of_one(const FairShare::Member& member) const {
+    return member.weight / count(member.variable);
   }
   [[nodiscard]] std::uint32_t owner(VariableId variable) const { return flows_.owner(variable); }
   [[nodiscard]] std::span<const FairShare::Member> members(ConstraintId link, ClassId traffic_class) const {

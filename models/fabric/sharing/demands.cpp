@@ -245,7 +245,7 @@ Delay Demands::find_delay(Index index) const {
       if (solver.owner(member.variable) == standing_owner) continue;
       const double limit = solver.rate_beyond(member.variable, link);
       // A leg is a whole flow on its link, however small beside the burst's largest.
-      const double scale = std::min(1.0, weight / member.weight);
+      const double scale = std::min(1.0, weight / solver.weight_of_one(member));
       contention_.add_steady(member.weight * scale, limit / scale);
       offered += member.weight * limit;
     }

@@ -39,7 +39,8 @@ VariableId FairShare::add(std::span<const Term> terms, double weight, double cap
   variable.weight = weight;
   variable.cap_level = cap / weight;
   variable.owner = owner;
-  variable.quiet = quiet;
+  variable.count = 1;
+  variable.quiet = quiet ? 1 : 0;
   attach(id, terms);
   return id;
 }
@@ -61,20 +62,34 @@ void FairShare::set_terms(VariableId variable, std::span<const Term> terms) {
   attach(variable, terms);
 }
 
+void FairShare::set_count(VariableId variable, std::span<const Term> terms, std::uint32_t count) {
+  Variable& changed = variables_[variable];
+  const bool grows = count > changed.count;
+  changed.count = count;
+  for (std::size_t index = 0; index < terms.size(); ++index) {
+    const auto [constraint, member] = changed.places[index];
+    constraints_[constraint].members[member].weight = terms[index].coefficient * (changed.weight * count);
+    changed_.push_back(constraint);
+  }
+  level_ = std::min(level_, changed.level);
+  if (grows) mark_changed(variable);
+}
+
 inline bool FairShare::passes_quietly(const Variable& variable, const Place& place) const {
   const Constraint& constraint = constraints_[place.constraint];
-  return variable.quiet && constraint.members.size() == 1 && constraint.filled_at == unlimited &&
+  return variable.quiet != 0 && constraint.members.size() == 1 && constraint.filled_at == unlimited &&
          constraint.members.front().weight * variable.cap_level <= constraint.capacity;
 }
 
 void FairShare::attach(VariableId id, std::span<const Term> terms) {
   ensure(!terms.empty(), "a variable has a constraint");
   Variable& variable = variables_[id];
+  const double weight = variable.weight * variable.count;
   variable.places.resize(terms.size());
   for (std::uint32_t index = 0; index < terms.size(); ++index) {
     std::vector<Member>& members = constraints_[terms[index].constraint].members;
     variable.places[index] = {terms[index].constraint, static_cast<std::uint32_t>(members.size())};
-    members.push_back({id, index, terms[index].coefficient * variable.weight});
+    members.push_back({id, index, terms[index].coefficient * weight});
   }
   variable.outer_constraints = {terms.front().constraint, terms.back().constraint};
   mark_changed(id);
@@ -137,7 +152,7 @@ void FairShare::open_closed(ConstraintId id) {
 
 inline void FairShare::open_constraints_of(VariableId id) {
   const Variable& variable = variables_[id];
-  if (variable.quiet) {
+  if (variable.quiet != 0) {
     for (const Place& place : variable.places) {
       if (!passes_quietly(variable, place)) open(place.constraint);
     }
@@ -258,7 +273,7 @@ double FairShare::level_beyond(VariableId variable, ConstraintId constraint) con
   double alone = variables_[variable].cap_level;
   for (const Place& place : variables_[variable].places) {
     const Constraint& other = constraints_[place.constraint];
-    alone = std::min(alone, other.capacity / other.members[place.member].weight);
+    alone = std::min(alone, other.capacity * variables_[variable].count / other.members[place.member].weight);
   }
   return alone;
 }

@@ -34,7 +34,7 @@ class FairShare {
   struct Member {
     VariableId variable = 0;
     std::uint32_t term = 0;  ///< Which of the variable's.
-    double weight = 1;       ///< The variable's weight x the coefficient.
+    double weight = 1;       ///< The variable's weight and count x the coefficient.
   };
 
   /// Constraints are numbered from 0.
@@ -50,6 +50,8 @@ class FairShare {
   void remove(VariableId variable);
   void set_cap(VariableId variable, double cap);
   void set_terms(VariableId variable, std::span<const Term> terms);
+  /// It now stands for so many equal variables, each with its rate. `terms` are those that it has.
+  void set_count(VariableId variable, std::span<const Term> terms, std::uint32_t count);
 
   void solve();
   [[nodiscard]] bool solved() const { return changed_.empty() && touched_.empty(); }
@@ -59,6 +61,7 @@ class FairShare {
   [[nodiscard]] std::span<const ConstraintId> opened() const { return opened_; }
 
   [[nodiscard]] double rate(VariableId id) const { return variables_[id].level * variables_[id].weight; }
+  [[nodiscard]] std::uint32_t count(VariableId id) const { return variables_[id].count; }
   [[nodiscard]] std::uint32_t owner(VariableId id) const { return variables_[id].owner; }
   [[nodiscard]] std::span<const Member> members(ConstraintId id) const { return constraints_[id].members; }
   /// How high the variable's level could go if `constraint` gave it room: its present level if something else
@@ -88,7 +91,8 @@ class FairShare {
     double weight = 1;
     double cap_level = unlimited;
     std::uint32_t owner = 0;
-    bool quiet = false;
+    std::uint32_t count : 31 = 1;
+    std::uint32_t quiet : 1 = 0;
     /// Those of its first and last places. Most variables have no others, and so are read from one cache
     /// line.
     std::array<ConstraintId, 2> outer_constraints{};

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "models/fabric/sharing/queueing_course.hpp"
+#include "sim/core/prefetch.hpp"
 
 namespace racksim {
 namespace {
@@ -111,36 +112,87 @@ void Queueing::add(VariableId variable, RouteId route, ClassId traffic_class, By
   }
   if (!matters) return;
   if (variable >= flows_.size()) flows_.resize(std::size_t{variable} + 1);
-  flows_[variable] = {.tracked = true,
-                      .route = route,
-                      .traffic_class = traffic_class,
-                      .max_rate = max_rate.value,
-                      .left = bytes.value,
-                      .since = links_.events.now()};
+  Flow& flow = flows_[variable];
+  if (flow.count > 0) {
+    recount(flow, 1, bytes);
+    return;
+  }
+  flow = {.count = 1,
+          .route = route,
+          .traffic_class = traffic_class,
+          .max_rate = max_rate.value,
+          .left = bytes.value,
+          .since = links_.events.now()};
+  const std::vector<Term>& stripes = links_.router[route].stripes;
+  const auto link_at = [&](std::size_t stripe) -> const Link& {
+    return links_.graph.links()[stripes[stripe].constraint];
+  };
+  const VertexId destination = links_.graph.vertex_of(links_.router[route].to);
+  while (flow.from_source < stripes.size() && link_at(flow.from_source).from == link_at(0).from)
+    ++flow.from_source;
+  while (flow.last_hold + 1 < stripes.size() && link_at(flow.last_hold).to != destination) ++flow.last_hold;
   ++tracked_;
 }
 
-void Queueing::remove(VariableId variable) {
-  if (variable >= flows_.size() || !flows_[variable].tracked) return;
-  lift(flows_[variable]);
-  flows_[variable].tracked = false;
+void Queueing::remove(VariableId variable, Bytes left) {
+  if (variable >= flows_.size() || flows_[variable].count == 0) return;
+  Flow& flow = flows_[variable];
+  if (flow.count > 1) {
+    recount(flow, -1, left);
+    return;
+  }
+  lift(flow);
+  flow.count = 0;
   --tracked_;
+}
+
+void Queueing::catch_up(Flow& flow) const {
+  const Instant now = links_.events.now();
+  flow.left = std::max(
+      0.0, flow.left - flow.count * flow.motion.rate * (now - std::exchange(flow.since, now)).seconds());
+}
+
+void Queueing::recount(Flow& flow, int sign, Bytes bytes) {
+  catch_up(flow);
+  Flow old = flow;
+  flow.count += sign;
+  flow.left = std::max(0.0, flow.left + sign * bytes.value);
+  if (!flow.placed) return;
+  place(flow, 1);
+  place(old, -1);
+}
+
+inline void Queueing::list_for_revising(VariableId variable) {
+  if (variable < flows_.size() && flows_[variable].count > 0 &&
+      std::exchange(flows_[variable].revised_in, solves_) != solves_)
+    to_revise_.push_back(variable);
 }
 
 void Queueing::follow_rates() {
   if (tracked_ == 0) return;
   ++solves_;
+  to_revise_.clear();
   const ClassShare& solver = links_.solver;
-  for (const VariableId variable : solver.moved()) {
-    if (is_due(variable)) revise(variable);
-  }
+  for (const VariableId variable : solver.moved()) list_for_revising(variable);
   // What holds a flow back can change while its rate does not.
   for (const LinkId link : solver.opened()) {
     for (ClassId traffic_class = 0; traffic_class < solver.classes(); ++traffic_class) {
-      for (const FairShare::Member& member : solver.members(link, traffic_class)) {
-        if (is_due(member.variable)) revise(member.variable);
-      }
+      for (const FairShare::Member& member : solver.members(link, traffic_class))
+        list_for_revising(member.variable);
     }
+  }
+  // Thousands of flows do not fit a processor's cache, so each pointer is followed some turns ahead.
+  constexpr std::size_t lead = 4;
+  for (std::size_t index = 0; index < to_revise_.size(); ++index) {
+    if (index + 3 * lead < to_revise_.size()) {
+      const auto ahead = [&](std::size_t leads) -> const Flow& {
+        return flows_[to_revise_[index + leads * lead]];
+      };
+      prefetch_bytes(&ahead(3), sizeof(Flow));
+      prefetch_bytes(&links_.router[ahead(2).route]);
+      prefetch_bytes(links_.router[ahead(1).route].stripes.data());
+    }
+    revise(to_revise_[index]);
   }
 }
 
@@ -156,7 +208,6 @@ void Queueing::book(LinkId link) {
 
 void Queueing::revise(VariableId variable) {
   Flow& flow = flows_[variable];
-  flow.revised_in = solves_;
   const double rate = links_.solver.rate(variable);
   const bool steady = flow.placed && std::abs(rate - flow.motion.rate) <= same_rate * rate;
   Motion motion = find_motion(flow, rate);
@@ -166,31 +217,26 @@ void Queueing::revise(VariableId variable) {
     return;
 
   // The new motion comes before the old one goes, so that a backlog which is in both is never dropped.
+  catch_up(flow);
   Flow old = flow;
-  flow.left = std::max(0.0, flow.left - flow.motion.rate * (links_.events.now() - flow.since).seconds());
-  flow.since = links_.events.now();
   flow.motion = motion;
   flow.placed = rate > 0;
   if (flow.placed) place(flow, 1);
-  lift(old);
+  if (old.placed) place(old, -1);
 }
 
 Queueing::Motion Queueing::find_motion(const Flow& flow, double rate) {
   if (rate >= flow.max_rate * (1 - same_rate)) return {rate};
-  const Route& route = links_.router[flow.route];
-  const VertexId destination = links_.graph.vertex_of(route.to);
+  const std::vector<Term>& stripes = links_.router[flow.route].stripes;
   double offered = flow.max_rate;
   std::size_t stripe = 0;
-  for (; stripe + 1 < route.stripes.size(); ++stripe) {
-    const auto& [link, fraction] = route.stripes[stripe];
-    if (links_.graph.links()[link].to == destination) break;
+  for (; stripe < flow.last_hold; ++stripe) {
+    const auto& [link, fraction] = stripes[stripe];
     const double could = room(link, flow.traffic_class).could_give(rate, fraction);
     if (could <= rate * (1 + same_rate)) break;
     offered = std::min(offered, could);
   }
-  const std::vector<Link>& links = links_.graph.links();
-  if (links[route.stripes[stripe].constraint].from == links[route.stripes.front().constraint].from)
-    return {rate};
+  if (stripe < flow.from_source) return {rate};
   return {rate, offered - rate, stripe};
 }
 
@@ -217,26 +263,25 @@ const Queueing::Room& Queueing::room(LinkId link, ClassId traffic_class) {
 
 void Queueing::lift(Flow& flow) {
   if (!std::exchange(flow.placed, false)) return;
-  flow.left = std::max(0.0, flow.left - flow.motion.rate * (links_.events.now() - flow.since).seconds());
-  flow.since = links_.events.now();
+  catch_up(flow);
   place(flow, -1);
 }
 
-void Queueing::place(const Flow& flow, int sign) {
+void Queueing::place(Flow& flow, int sign) {
   const Route& route = links_.router[flow.route];
   const std::vector<Link>& links = links_.graph.links();
-  const VertexId source = links[route.stripes.front().constraint].from;
+  const int flows = sign * flow.count;
   const VertexId held_at = links[route.stripes[flow.motion.held].constraint].from;
   const std::int64_t destination = route.to;
   for (std::size_t stripe = 0; stripe < route.stripes.size(); ++stripe) {
     const auto& [link, fraction] = route.stripes[stripe];
     advance(link);
     LinkState& state = states_[link];
-    state.flows += sign;
-    if (links[link].from != source) state.forwarded += sign;
-    state.rate = state.flows == 0 ? 0 : state.rate + sign * fraction * flow.motion.rate;
-    state.destinations += sign * destination;
-    state.squares += sign * destination * destination;
+    state.flows += flows;
+    if (stripe >= flow.from_source) state.forwarded += flows;
+    state.rate = state.flows == 0 ? 0 : state.rate + flows * fraction * flow.motion.rate;
+    state.destinations += flows * destination;
+    state.squares += flows * destination * destination;
     if (links_.wires[link].shared_input) {
       const bool crowded = state.rate > fifo_limit * links[link].capacity.value;
       crowded_inputs_[links[link].to] += int{crowded} - int{std::exchange(state.crowded, crowded)};
@@ -245,15 +290,19 @@ void Queueing::place(const Flow& flow, int sign) {
   }
 }
 
-void Queueing::place_backlog(const Flow& flow, std::size_t stripe, int sign) {
+void Queueing::place_backlog(Flow& flow, std::size_t stripe, int sign) {
   const Route& route = links_.router[flow.route];
   const std::vector<Link>& links = links_.graph.links();
   const LinkId link = route.stripes[stripe].constraint;
   std::vector<Backlog>& backlogs = states_[link].backlogs;
   const NodeId lane = lane_of(link, route.to);
-  auto backlog = std::ranges::find_if(backlogs, [&](const Backlog& known) {
+  const auto is_its = [&](const Backlog& known) {
     return known.traffic_class == flow.traffic_class && known.destination == lane;
-  });
+  };
+  auto backlog = flow.backlog_hint < backlogs.size() && is_its(backlogs[flow.backlog_hint])
+                     ? backlogs.begin() + flow.backlog_hint
+                     : std::ranges::find_if(backlogs, is_its);
+  flow.backlog_hint = static_cast<std::uint32_t>(backlog - backlogs.begin());
   if (backlog == backlogs.end()) {
     LinkId next = route.stripes[flow.motion.held].constraint;
     for (std::size_t later = stripe + 1; links[next].from != links[link].to; ++later) {
@@ -262,20 +311,22 @@ void Queueing::place_backlog(const Flow& flow, std::size_t stripe, int sign) {
     backlog = backlogs.insert(
         backlog, {flow.traffic_class, lane, next, next == route.stripes[flow.motion.held].constraint});
   }
-  const double share = sign * route.stripes[stripe].coefficient;
-  const int held = flow.motion.draining ? 0 : sign;
+  const int flows = sign * flow.count;
+  const double fraction = route.stripes[stripe].coefficient;
+  const double share = flows * fraction;
+  const int held = flow.motion.draining ? 0 : flows;
   if (backlog->held_next && held != 0) {
     RoundRobin& served = round_robins_[flow.traffic_class * states_.size() + backlog->next];
     if (backlog->held == 0 || backlog->held + held == 0) served.lanes += sign;
-    served.flows += sign;
+    served.flows += flows;
     served.rate = served.lanes == 0 ? 0 : served.rate + share * flow.motion.rate;
   }
-  backlog->flows += sign;
+  backlog->flows += flows;
   backlog->held += held;
   backlog->shares += share;
   backlog->rate += share * flow.motion.rate;
   backlog->surplus += share * flow.motion.surplus;
-  backlog->left += share * std::min(flow.left, endless_bytes);
+  backlog->left += sign * fraction * std::min(flow.left, endless_bytes);
   if (backlog->flows == 0) backlogs.erase(backlog);
 }
 

@@ -57,9 +57,9 @@ class Queueing {
 
   explicit Queueing(const SharedLinks& links);
 
-  /// Of a transfer's variable in the solver.
+  /// Of a transfer and its variable in the solver, which others on that route may have too.
   void add(VariableId variable, RouteId route, ClassId traffic_class, Bytes bytes, Bandwidth max_rate);
-  void remove(VariableId variable);
+  void remove(VariableId variable, Bytes left = {});
   /// Takes up the last solve.
   void follow_rates();
   /// Called before the link's capacity changes.
@@ -107,13 +107,17 @@ class Queueing {
     bool draining = false;  ///< Its sender does now, but `held` did before. The surplus is then negative.
   };
 
+  /// The transfers of one variable.
   struct Flow {
-    bool tracked = false;
+    int count = 0;
     bool placed = false;  ///< Its motion is part of its links' state.
     RouteId route = 0;
     ClassId traffic_class = 0;
     double max_rate = 0;
-    double left = 0;  ///< Bytes, at `since`.
+    std::uint32_t from_source = 0;   ///< How many of its stripes leave the sender.
+    std::uint32_t last_hold = 0;     ///< No later stripe can hold it back.
+    std::uint32_t backlog_hint = 0;  ///< Where it last found its backlog among a link's.
+    double left = 0;                 ///< The bytes of them all, at `since`.
     Instant since;
     Motion motion;
     std::uint64_t revised_in = 0;
@@ -173,16 +177,16 @@ class Queueing {
   [[nodiscard]] double limit(LinkId link, const Backlog& backlog) const;
   [[nodiscard]] Backlog after(LinkId link, Backlog backlog, double elapsed_s) const;
 
-  [[nodiscard]] bool is_due(VariableId variable) const {
-    return variable < flows_.size() && flows_[variable].tracked && flows_[variable].revised_in != solves_;
-  }
+  void list_for_revising(VariableId variable);
   void revise(VariableId variable);
   Motion find_motion(const Flow& flow, double rate);
   Motion drain(const Flow& flow, double rate);
   const Room& room(LinkId link, ClassId traffic_class);
+  void catch_up(Flow& flow) const;
+  void recount(Flow& flow, int sign, Bytes bytes);
   void lift(Flow& flow);
-  void place(const Flow& flow, int sign);
-  void place_backlog(const Flow& flow, std::size_t stripe, int sign);
+  void place(Flow& flow, int sign);
+  void place_backlog(Flow& flow, std::size_t stripe, int sign);
   void advance(LinkId link);
   void count(LinkId link, std::vector<Totals>& totals) const;
   /// Returns the time for which it was full.
@@ -192,6 +196,7 @@ class Queueing {
   const SharedLinks& links_;
   std::vector<Flow> flows_;  ///< By variable.
   std::size_t tracked_ = 0;
+  std::vector<VariableId> to_revise_;
   std::vector<LinkState> states_;
   std::vector<Totals> totals_;
   std::vector<Room> rooms_;               ///< By class, then link.

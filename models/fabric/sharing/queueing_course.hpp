@@ -19,6 +19,11 @@ struct Course {
   }
 
   [[nodiscard]] double byte_seconds(double elapsed_s) const {
+    // Nearly always it is full throughout, or on its way there.
+    if (const double least = left - rate * elapsed_s; surplus >= 0 && least > room) {
+      if (start >= room) return room * elapsed_s;
+      if (start + surplus * elapsed_s < room) return (start + (start + surplus * elapsed_s)) / 2 * elapsed_s;
+    }
     // It is straight between the times at which two of its bounds cross, or one reaches zero.
     const auto when = [&](double gap, double speed) {
       return speed == 0 ? 0 : std::clamp(gap / speed, 0.0, elapsed_s);

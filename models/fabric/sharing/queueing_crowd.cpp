@@ -1,5 +1,7 @@
 #include "models/fabric/sharing/queueing_crowd.hpp"
 
+#include "sim/core/mapped.hpp"
+
 namespace racksim {
 
 Duration newcomer_wait(const SharedLinks& links, const Queueing& queueing, const LinkLoad& load,
@@ -10,8 +12,10 @@ Duration newcomer_wait(const SharedLinks& links, const Queueing& queueing, const
     for (ClassId other = 0; other < links.solver.classes(); ++other) {
       const double rate = load.of_class(link, other).value;
       // Standing demands that the solver does not hold have the link to themselves, so there is one at most.
-      const std::size_t users = std::max<std::size_t>(1, links.solver.members(link, other).size());
-      if (rate > 0) crowd.add(links.is_lower(other, traffic_class), rate, real(users));
+      const std::uint32_t users =
+          summed(links.solver.members(link, other),
+                 [&](const FairShare::Member& member) { return links.solver.count(member.variable); });
+      if (rate > 0) crowd.add(links.is_lower(other, traffic_class), rate, std::max(1U, users));
     }
     return crowd;
   };

@@ -18,7 +18,8 @@ Crowd Demands::crowd_on(LinkId link, Index index) const {
   for (ClassId traffic_class = 0; traffic_class < solver.classes(); ++traffic_class) {
     for (const FairShare::Member& member : solver.members(link, traffic_class)) {
       if (solver.owner(member.variable) == standing_owner) continue;
-      crowd.add(links_.is_lower(traffic_class, own_class), member.weight * solver.rate(member.variable), 1);
+      crowd.add(links_.is_lower(traffic_class, own_class), member.weight * solver.rate(member.variable),
+                solver.count(member.variable));
     }
   }
   for (const User& user : on_link_[link].users) {

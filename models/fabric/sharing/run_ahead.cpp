@@ -11,8 +11,7 @@ constexpr double least_spare = 1e-6;
 
 }  // namespace
 
-void RunAhead::add(VariableId variable, RouteId route, ClassId traffic_class, Bytes bytes,
-                   Bandwidth max_rate) {
+std::size_t RunAhead::first_hop_of(RouteId route, Bytes bytes) const {
   const std::vector<Term>& stripes = links_.router[route].stripes;
   const std::vector<Link>& links = links_.graph.links();
   const VertexId source = links[stripes.front().constraint].from;
@@ -22,13 +21,17 @@ void RunAhead::add(VariableId variable, RouteId route, ClassId traffic_class, By
     if (links[link].from != source) break;
     ++leaving;
     if (links[link].to == source) continue;
-    if (links[link].to == destination || bytes * fraction > links_.wires[link].buffer) return;
+    if (links[link].to == destination || bytes * fraction > links_.wires[link].buffer) return 0;
   }
-  if (leaving == stripes.size()) return;
+  return leaving == stripes.size() ? 0 : leaving;
+}
+
+void RunAhead::add(VariableId variable, RouteId route, ClassId traffic_class, Bytes bytes,
+                   Bandwidth max_rate) {
   if (variable >= flows_.size()) flows_.resize(std::size_t{variable} + 1);
   flows_[variable] = {.route = route,
                       .traffic_class = traffic_class,
-                      .first_hop = leaving,
+                      .first_hop = first_hop_of(route, bytes),
                       .max_rate = max_rate.value,
                       .unsent = bytes.value,
                       .since = links_.events.now(),
@@ -37,7 +40,7 @@ void RunAhead::add(VariableId variable, RouteId route, ClassId traffic_class, By
 }
 
 void RunAhead::remove(VariableId variable) {
-  if (variable >= flows_.size()) return;
+  if (variable >= flows_.size() || flows_[variable].stage == Stage::untracked) return;
   set_stage(variable, Stage::untracked);
   arm();
 }

@@ -19,7 +19,11 @@ class RunAhead {
   RunAhead(SharedLinks& links, Queueing& queueing)
       : links_{links}, queueing_{queueing}, senders_(links.graph.links().size()) {}
 
-  /// Of a transfer's variable in the solver.
+  /// Only such a transfer is added.
+  [[nodiscard]] bool may_run_ahead(RouteId route, Bytes bytes) const {
+    return first_hop_of(route, bytes) > 0;
+  }
+  /// Of such a transfer, and the variable that it has to itself in the solver.
   void add(VariableId variable, RouteId route, ClassId traffic_class, Bytes bytes, Bandwidth max_rate);
   void remove(VariableId variable);
   /// Takes up the last solve, after `Queueing` has.
@@ -46,6 +50,8 @@ class RunAhead {
     std::uint64_t revised_in = 0;
   };
 
+  /// How many stripes leave the sender; none if the transfer cannot run ahead.
+  [[nodiscard]] std::size_t first_hop_of(RouteId route, Bytes bytes) const;
   [[nodiscard]] std::span<const Term> first_hop(const Flow& flow) const;
   void set_stage(VariableId variable, Stage stage);
   void revise(VariableId variable);

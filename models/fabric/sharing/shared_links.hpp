@@ -18,7 +18,7 @@
 
 namespace racksim {
 
-/// The owner of a standing demand's variable. A transfer's variable is owned by its id.
+/// The owner of a standing demand's variable. That of transfers is owned by their bundle's id.
 inline constexpr std::uint32_t standing_owner = UINT32_MAX;
 
 /// Of the transfers that are moving on a link and will end: what they have left for it, and their rate there.

@@ -19,6 +19,17 @@ constexpr double headroom = 1.25;
 
 bool is_stream(Bytes bytes) { return bytes.value == unlimited; }
 
+template <class Item>
+std::uint32_t take_unused(std::vector<Item>& items, std::vector<std::uint32_t>& unused) {
+  if (unused.empty()) {
+    items.emplace_back();
+    return static_cast<std::uint32_t>(items.size() - 1);
+  }
+  const std::uint32_t id = unused.back();
+  unused.pop_back();
+  return id;
+}
+
 }  // namespace
 
 TransferId Transfers::send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) {
@@ -38,9 +49,8 @@ TransferId Transfers::send(const Transfer& transfer, TransferListener& listener,
     if (now + moving >= horizon()) pass_horizon();
   }
 
-  const std::uint32_t id = take_unused();
+  const std::uint32_t id = take_unused(flows_, unused_);
   flows_[id] = {.bytes = padded,
-                .since = now,
                 .stage = Stage::moving,
                 .sequence = sent_++,
                 .way = way,
@@ -63,7 +73,9 @@ TransferId Transfers::send(const Transfer& transfer, TransferListener& listener,
           newcomer_wait(links_, queueing_, load_, links_.router[way.route], transfer.traffic_class, padded);
     join_links(id);
   } else if (transfer.max_rate) {
-    set_rate(id, max_rate);
+    const std::uint32_t bundle = new_bundle(flows_[id], max_rate);
+    enter(id, bundle);
+    set_rate(bundles_[bundle], max_rate);
     arm();
   }
   return TransferId{id};
@@ -73,7 +85,7 @@ Bytes Transfers::stop(TransferId transfer) {
   const auto id = static_cast<std::uint32_t>(transfer);
   ensure(id < flows_.size() && flows_[id].stage != Stage::unused, "only an undelivered transfer is stopped");
   const Bytes moved = moved_by_now(flows_[id]);
-  leave_links(flows_[id], moved);
+  leave_links(id, moved);
   retire(id);
   arm();
   return moved * flows_[id].payload_share;
@@ -83,18 +95,24 @@ void Transfers::follow_rates() {
   const ClassShare& solver = links_.solver;
   for (const VariableId variable : solver.moved()) {
     const std::uint32_t owner = solver.owner(variable);
-    if (owner != standing_owner) set_rate(owner, Bandwidth{solver.rate(variable)});
+    if (owner != standing_owner) set_rate(bundles_[owner], Bandwidth{solver.rate(variable)});
   }
   run_ahead_.follow_rates();
   arm();
 }
 
-void Transfers::book(LinkId link) {
-  run_ahead_.recall(link);
+void Transfers::for_each_on(LinkId link, const std::function<void(std::uint32_t, double)>& visit) const {
   for (const FairShare::Member& member : links_.solver.all_members(link)) {
     const std::uint32_t owner = links_.solver.owner(member.variable);
-    if (owner != standing_owner) book(flows_[owner], moved_by_now(flows_[owner]));
+    if (owner == standing_owner) continue;
+    for (const std::uint32_t id : mapped(bundles_[owner].members.entries(), &Bundle::Member::transfer))
+      visit(id, links_.solver.weight_of_one(member));
   }
+}
+
+void Transfers::book(LinkId link) {
+  run_ahead_.recall(link);
+  for_each_on(link, [&](std::uint32_t id, double /*weight*/) { book(flows_[id], moved_by_now(flows_[id])); });
 }
 
 void Transfers::restripe(LinkId link) {
@@ -102,25 +120,24 @@ void Transfers::restripe(LinkId link) {
   for (const FairShare::Member& member : solver.all_members(link)) {
     const std::uint32_t owner = solver.owner(member.variable);
     if (owner != standing_owner)
-      solver.set_terms(member.variable, links_.router[flows_[owner].way.route].stripes);
+      solver.set_terms(member.variable, links_.router[bundles_[owner].route].stripes);
   }
 }
 
 Bytes Transfers::lose_in_flight(LinkId link, double share) {
   Bytes total;
-  for (const FairShare::Member& member : links_.solver.all_members(link)) {
-    const std::uint32_t owner = links_.solver.owner(member.variable);
-    if (owner == standing_owner) continue;
-    Flow& flow = flows_[owner];
+  for_each_on(link, [&](std::uint32_t id, double weight) {
+    Flow& flow = flows_[id];
+    const std::uint32_t bundle = flow.bundle.value();
     const Bytes moved = moved_by_now(flow);
     const Bytes lost =
-        std::min(moved, flow.way.in_flight(links_.router, flow.rate)) * (member.weight * share);
+        std::min(moved, flow.way.in_flight(links_.router, bundles_[bundle].rate)) * (weight * share);
+    leave(id);
     flow.booked = flow.moved = moved - lost;
-    flow.since = links_.events.now();
-    flow.due_exactly = false;
+    enter(id, bundle);
     flow.way.add_lost(links_.router, lost, flow.max_rate);
     total += lost;
-  }
+  });
   return total;
 }
 
@@ -130,9 +147,8 @@ void Transfers::reroute() {
     if (flow.stage != Stage::moving) continue;
     const std::optional<RouteId> next = links_.router.usable(flow.way.home, flow.way.hashing);
     if (next == flow.way.current()) continue;
-    set_rate(id, Bandwidth{});
-    plan(id, Bandwidth{});
-    leave_links(flow, flow.moved);
+    leave_links(id, moved_by_now(flow));
+    deadlines_.clear(id);
     flow.way.take(next, links_.events.now());
     if (next && flow.bytes.value == 0) start_arriving(id);
     if (next && flow.bytes.value > 0) join_links(id);
@@ -149,20 +165,19 @@ void Transfers::add_holdups(Holdups& holdups, bool with_background) const {
 
 TransferBacklog Transfers::backlog(LinkId link) const {
   TransferBacklog backlog;
-  for (const FairShare::Member& member : links_.solver.all_members(link)) {
-    const std::uint32_t owner = links_.solver.owner(member.variable);
-    if (owner == standing_owner) continue;
-    const Flow& flow = flows_[owner];
-    if (is_stream(flow.bytes) || flow.rate.value == 0) continue;
-    backlog.bytes += (flow.bytes - moved_by_now(flow)) * member.weight;
-    backlog.rate += flow.rate * member.weight;
-  }
+  for_each_on(link, [&](std::uint32_t id, double weight) {
+    const Flow& flow = flows_[id];
+    const Bandwidth rate = bundles_[flow.bundle.value()].rate;
+    if (is_stream(flow.bytes) || rate.value == 0) return;
+    backlog.bytes += (flow.bytes - moved_by_now(flow)) * weight;
+    backlog.rate += rate * weight;
+  });
   return backlog;
 }
 
 void Transfers::add_unbooked(LinkMeter& meter) const {
   for (const Flow& flow : flows_) {
-    if (flow.variable) meter_flow(meter, flow, moved_by_now(flow) - flow.booked);
+    if (flow.bundle) meter_flow(meter, flow, moved_by_now(flow) - flow.booked);
   }
 }
 
@@ -183,64 +198,54 @@ std::vector<std::string> Transfers::warnings(const std::vector<LinkCounters>& to
 
 void Transfers::audit() const {
   if (!links_.solver.solved()) return;
-  for (std::uint32_t id = 0; id < flows_.size(); ++id) {
-    const Flow& flow = flows_[id];
-    if (!flow.variable) continue;
-    ensure(flow.rate.value == links_.solver.rate(*flow.variable), "a transfer moves at its fair rate");
-    if (flow.rate.value == 0) continue;
+  for (const Bundle& bundle : bundles_) {
+    if (!bundle.variable) continue;
+    ensure(bundle.rate.value == links_.solver.rate(*bundle.variable), "a transfer moves at its fair rate");
+    if (bundle.rate.value == 0) continue;
+    const auto& [ends_at, sequence, id] = bundle.members.lowest();
     const Instant due = deadlines_.due(id);
-    if (is_stream(flow.bytes) || due == horizon()) continue;
-    const double at_end = flow.moved.value + flow.rate.value * (due - flow.since).seconds();
-    const double slack = flow.rate.value / ticks_per_second + 1e-12 * flow.bytes.value;
-    ensure(at_end <= flow.bytes.value + slack, "no transfer moves more bytes than were sent");
-    ensure(!flow.due_exactly || at_end >= flow.bytes.value - slack, "a transfer ends with its last byte");
+    if (is_stream(ends_at) || due == horizon()) continue;
+    const double beyond = (bundle.progress_at(due) - ends_at).value;
+    const double slack = bundle.rate.value / ticks_per_second + 1e-12 * ends_at.value;
+    ensure(beyond <= slack, "no transfer moves more bytes than were sent");
+    ensure(!bundle.due_exactly || beyond >= -slack, "a transfer ends with its last byte");
   }
   ensure(timer_.pending() == (deadlines_.first_due() != Instant::never()),
          "every transfer will be delivered");
 }
 
 Bytes Transfers::moved_by_now(const Flow& flow) const {
-  return std::min(flow.bytes,
-                  flow.moved + Bytes{flow.rate.value * (links_.events.now() - flow.since).seconds()});
+  if (!flow.bundle) return flow.moved;
+  return std::clamp(bundles_[*flow.bundle].progress_at(links_.events.now()) - flow.origin, flow.moved,
+                    flow.bytes);
 }
 
-std::uint32_t Transfers::take_unused() {
-  if (unused_.empty()) {
-    flows_.emplace_back();
-    return static_cast<std::uint32_t>(flows_.size() - 1);
-  }
-  const std::uint32_t id = unused_.back();
-  unused_.pop_back();
-  return id;
+void Transfers::set_rate(Bundle& bundle, Bandwidth rate) {
+  if (rate == bundle.rate) return;
+  bundle.catch_up(links_.events.now());
+  bundle.rate = rate;
+  if (rate > bundle.planned_rate) plan(bundle, rate * headroom);
 }
 
-void Transfers::set_rate(std::uint32_t id, Bandwidth rate) {
-  Flow& flow = flows_[id];
-  if (rate == flow.rate) return;
-  flow.moved = moved_by_now(flow);
-  flow.since = links_.events.now();
-  flow.rate = rate;
-  flow.due_exactly = false;
-  if (rate > flow.planned_rate && !is_stream(flow.bytes)) plan(id, rate * headroom);
-}
-
-void Transfers::plan(std::uint32_t id, Bandwidth rate) {
-  Flow& flow = flows_[id];
-  flow.planned_rate = rate;
-  if (rate.value == 0) {  // Starved by other classes, until `set_rate` plans it again.
+void Transfers::plan(Bundle& bundle, Bandwidth rate) {
+  const auto [ends_at, sequence, id] = bundle.members.lowest();
+  bundle.planned_rate = rate;
+  if (rate.value == 0 ||
+      is_stream(ends_at)) {  // If starved by other classes, until `set_rate` plans it again.
     deadlines_.clear(id);
     return;
   }
-  const Duration left = Duration::from_seconds(std::min((flow.bytes - flow.moved) / rate, horizon_seconds));
-  const Duration wait = std::min(std::max(left, Duration::from_ticks(1)), horizon() - flow.since);
-  deadlines_.set(id, std::max(flow.since + wait, links_.events.now()), flow.sequence);
+  const Duration left =
+      Duration::from_seconds(std::clamp((ends_at - bundle.progress) / rate, 0.0, horizon_seconds));
+  const Duration wait = std::min(std::max(left, Duration::from_ticks(1)), horizon() - bundle.since);
+  deadlines_.set(id, std::max(bundle.since + wait, links_.events.now()), sequence);
 }
 
 Instant Transfers::first_due() {
   while (deadlines_.first_due() != Instant::never()) {
-    const std::uint32_t id = deadlines_.first_item();
-    if (std::exchange(flows_[id].due_exactly, true)) break;
-    plan(id, flows_[id].rate);
+    const std::optional<std::uint32_t> id = flows_[deadlines_.first_item()].bundle;
+    if (!id || std::exchange(bundles_[*id].due_exactly, true)) break;
+    plan(bundles_[*id], bundles_[*id].rate);
   }
   return deadlines_.first_due();
 }
@@ -256,34 +261,98 @@ void Transfers::book(Flow& flow, Bytes moved) {
   flow.way.add_moved(links_.router, fresh, flow.max_rate);
 }
 
-void Transfers::join_links(std::uint32_t id) {
+std::uint32_t Transfers::new_bundle(const Flow& flow, Bandwidth cap) {
+  const std::uint32_t id = take_unused(bundles_, unused_bundles_);
+  Bundle& bundle = bundles_[id];
+  bundle.rate = bundle.planned_rate = {};
+  bundle.traffic_class = flow.way.traffic_class;
+  bundle.route = flow.way.route;
+  bundle.cap = cap;
+  return id;
+}
+
+void Transfers::enter(std::uint32_t id, std::uint32_t bundle_id) {
   Flow& flow = flows_[id];
+  Bundle& bundle = bundles_[bundle_id];
+  const Instant now = links_.events.now();
+  const bool is_alone = bundle.members.empty();
+  const Bytes progress = is_alone ? flow.moved : bundle.progress_at(now);
+  flow.bundle = bundle_id;
+  flow.origin = progress - flow.moved;
+  const Bundle::Member member{flow.origin + flow.bytes, flow.sequence, id};
+  const bool ends_first = is_alone || member.before(bundle.members.lowest());
+  if (ends_first && !is_alone) deadlines_.clear(bundle.members.lowest().transfer);
+  bundle.members.push(member);
+  if (!ends_first) return;
+  bundle.catch_up(now);
+  bundle.progress = progress;
+  plan(bundle, bundle.planned_rate);
+}
+
+void Transfers::leave(std::uint32_t id) {
+  Bundle& bundle = bundles_[std::exchange(flows_[id].bundle, std::nullopt).value()];
+  const bool was_first = bundle.members.lowest().transfer == id;
+  bundle.remove(id);
+  if (!was_first || bundle.members.empty()) return;
+  deadlines_.clear(id);
+  bundle.due_exactly = false;
+  plan(bundle, bundle.planned_rate);
+}
+
+void Transfers::join_links(std::uint32_t id) {
+  const Flow& flow = flows_[id];
   const Itinerary& way = flow.way;
+  const std::vector<Term>& stripes = links_.router[way.route].stripes;
   const Bandwidth cap = way.cap(links_.router, flow.max_rate);
-  const VariableId variable =
-      links_.solver.add(links_.router[way.route].stripes, way.traffic_class, cap.value, id);
-  flow.variable = variable;
-  queueing_.add(variable, way.route, way.traffic_class, flow.bytes - flow.moved, cap);
-  run_ahead_.add(variable, way.route, way.traffic_class, flow.bytes - flow.moved, cap);
+  const Bytes left = flow.bytes - flow.moved;
+  const bool may_run_ahead = run_ahead_.may_run_ahead(way.route, left);
+  const bool may_share = !may_run_ahead && !is_stream(left);
+  if (way.route >= open_bundles_.size()) open_bundles_.resize(std::size_t{way.route} + 1);
+  std::optional<std::uint32_t>& open = open_bundles_[way.route];
+  const bool shares =
+      may_share && open && bundles_[*open].traffic_class == way.traffic_class && bundles_[*open].cap == cap;
+  const std::uint32_t bundle_id = shares ? *open : new_bundle(flow, cap);
+  if (may_share) open = bundle_id;
+  enter(id, bundle_id);
+  Bundle& bundle = bundles_[bundle_id];
+  if (bundle.variable) {
+    links_.solver.set_count(*bundle.variable, stripes, static_cast<std::uint32_t>(bundle.members.size()));
+  } else {
+    bundle.variable = links_.solver.add(stripes, way.traffic_class, cap.value, bundle_id);
+  }
+  queueing_.add(*bundle.variable, way.route, way.traffic_class, left, cap);
+  if (may_run_ahead) run_ahead_.add(*bundle.variable, way.route, way.traffic_class, left, cap);
   links_.request_settle();
 }
 
-void Transfers::leave_links(Flow& flow, Bytes moved) {
-  if (!flow.variable) return;
-  queueing_.remove(*flow.variable);
-  run_ahead_.remove(*flow.variable);
-  links_.solver.remove(*flow.variable);
-  flow.variable.reset();
+void Transfers::leave_links(std::uint32_t id, Bytes moved) {
+  Flow& flow = flows_[id];
+  flow.moved = moved;
+  if (!flow.bundle) return;
+  const std::uint32_t bundle_id = *flow.bundle;
+  Bundle& bundle = bundles_[bundle_id];
+  leave(id);
+  if (bundle.members.empty()) unused_bundles_.push_back(bundle_id);
+  if (!bundle.variable) return;
+  const VariableId variable = *bundle.variable;
+  queueing_.remove(variable, is_stream(flow.bytes) ? Bytes{} : flow.bytes - moved);
+  if (bundle.members.empty()) {
+    run_ahead_.remove(variable);
+    links_.solver.remove(variable);
+    bundle.variable.reset();
+    if (open_bundles_[bundle.route] == bundle_id) open_bundles_[bundle.route].reset();
+  } else {
+    links_.solver.set_count(variable, links_.router[bundle.route].stripes,
+                            static_cast<std::uint32_t>(bundle.members.size()));
+  }
   book(flow, moved);
   links_.request_settle();
 }
 
 void Transfers::start_arriving(std::uint32_t id) {
   Flow& flow = flows_[id];
-  leave_links(flow, flow.bytes);
-  flow.moved = flow.bytes;
+  leave_links(id, flow.bytes);
   flow.stage = Stage::arriving;
-  flow.due_exactly = true;
   deadlines_.set(id, links_.events.now() + links_.router[flow.way.route].latency + flow.queued,
                  flow.sequence);
 }

@@ -1,14 +1,16 @@
 // Transfers in flight. Each is a fluid flow: it moves its bytes at the solver's rate, then pays its route's
-// latency and the queues that it found there. Its progress is brought up to date only when that rate changes.
-// Most rates change many times before the end, so a deadline is first set early enough to outlast small
-// changes, and made exact when it is next.
+// latency and the queues that it found there. The progress of its bundle is brought up to date only when that
+// rate changes. Most rates change many times before the end, so a deadline is first set early enough to
+// outlast small changes, and made exact when it is next.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
 #include "models/fabric/graph/itinerary.hpp"
+#include "models/fabric/sharing/bundle.hpp"
 #include "models/fabric/sharing/deadlines.hpp"
 #include "models/fabric/sharing/link_load.hpp"
 #include "models/fabric/sharing/queueing.hpp"
@@ -43,16 +45,13 @@ class Transfers final : public Transport {
   enum class Stage : std::uint8_t { unused, moving, arriving };
 
   struct Flow {
-    Bytes bytes;  ///< Padded for the header of its last packet. Its rates are in the same measure.
-    Bytes moved;  ///< Up to `since`.
-    Instant since;
-    Bandwidth rate;
-    Bandwidth planned_rate;  ///< Up to which its deadline is not late.
-    bool due_exactly = false;
+    Bytes bytes;   ///< Padded for the header of its last packet. Its rates are in the same measure.
+    Bytes moved;   ///< While it is in no bundle.
+    Bytes origin;  ///< Otherwise, the bundle's progress at which it had moved nothing.
+    std::optional<std::uint32_t> bundle;
     Stage stage = Stage::unused;
     std::uint64_t sequence = 0;  ///< Transfers that end on one tick are delivered in the order sent.
     Itinerary way;
-    std::optional<VariableId> variable;  ///< While it moves over links.
     Bandwidth max_rate;
     Bytes booked;  ///< How much of what has moved is in the meter and in the way's time.
     double payload_share = 1;
@@ -65,14 +64,18 @@ class Transfers final : public Transport {
   };
 
   [[nodiscard]] Bytes moved_by_now(const Flow& flow) const;
-  std::uint32_t take_unused();
-  void set_rate(std::uint32_t id, Bandwidth rate);
-  void plan(std::uint32_t id, Bandwidth rate);
+  /// Visits each transfer on the link, with what it puts there for each byte that it sends.
+  void for_each_on(LinkId link, const std::function<void(std::uint32_t id, double weight)>& visit) const;
+  void set_rate(Bundle& bundle, Bandwidth rate);
+  void plan(Bundle& bundle, Bandwidth rate);
   Instant first_due();
   void meter_flow(LinkMeter& meter, const Flow& flow, Bytes fresh) const;
   void book(Flow& flow, Bytes moved);
+  std::uint32_t new_bundle(const Flow& flow, Bandwidth cap);
+  void enter(std::uint32_t id, std::uint32_t bundle_id);
+  void leave(std::uint32_t id);
   void join_links(std::uint32_t id);
-  void leave_links(Flow& flow, Bytes moved);
+  void leave_links(std::uint32_t id, Bytes moved);
   void start_arriving(std::uint32_t id);
   void retire(std::uint32_t id);
   void on_due();
@@ -84,6 +87,9 @@ class Transfers final : public Transport {
   LinkLoad load_;
   std::vector<Flow> flows_;
   std::vector<std::uint32_t> unused_;
+  std::vector<Bundle> bundles_;
+  std::vector<std::uint32_t> unused_bundles_;
+  std::vector<std::optional<std::uint32_t>> open_bundles_;  ///< By route: one that others may join.
   std::uint64_t sent_ = 0;
   Deadlines deadlines_;  ///< Of the last byte's leaving, then of its arrival.
   Timer timer_{[this] { on_due(); }};
