@@ -66,7 +66,7 @@ TEST_CASE("a config is spelt out, so that the resolved model needs no file") {
   LlmShape expected{.name = "custom", .hidden = 64, .vocab = 100, .context = 8192, .stored = Precision::fp16};
   while (expected.layers < 4) expected.add({GroupedAttention{{8, 8}, 2, 8}, {.dense = 256}});
   CHECK(read.shape == expected);
-  CHECK(shape_of(read.resolved()) == expected);
+  CHECK(shape_of(read.resolved) == expected);
 }
 
 TEST_CASE("keys beside a config's path change it") {
@@ -120,7 +120,7 @@ TEST_CASE("DeepSeek's cache is sized by its latent, not its KV heads") {
   CHECK(cache_size({read.shape}).per_token.value == 4 * (32 + 8) * 2);
   CHECK(expert_layers(read.shape) == 3);
   CHECK(read.shape.groups.back().layer.feed_forward.shared == 2 * 32);
-  CHECK(shape_of(read.resolved()) == read.shape);
+  CHECK(shape_of(read.resolved) == read.shape);
 }
 
 TEST_CASE("what cannot be modelled is refused by name") {

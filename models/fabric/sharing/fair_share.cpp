@@ -128,6 +128,10 @@ void FairShare::solve() {
     if (!waiting_.empty()) {
       const ConstraintId id = waiting_.back();
       waiting_.pop_back();
+      if (constraints_[id].members.empty()) {
+        constraints_[id].filled_at = unlimited;
+        continue;
+      }
       release(id);
       if (const double next = advance(id); next < unlimited) stops_.push({next, id});
       continue;

@@ -104,9 +104,11 @@ void Queueing::add(VariableId variable, RouteId route, ClassId traffic_class, By
     if (wire.ideal() && !wire.shared_input) continue;
     matters = true;
     Totals& totals = totals_[stripe.constraint];
-    if (bytes <= wire.packet * small_packets) ++totals.small_transfers;
-    if (bytes <= wire.packet * short_packets) ++totals.short_transfers;
-    if (bytes <= wire.packet * tiny_packets) ++totals.tiny_transfers;
+    if (bytes <= wire.packet * small_packets) {
+      ++totals.small_transfers;
+      if (bytes <= wire.packet * short_packets) ++totals.short_transfers;
+      if (bytes <= wire.packet * tiny_packets) ++totals.tiny_transfers;
+    }
     if (!std::exchange(totals.used, true)) totals.first_class = traffic_class;
     if (traffic_class != totals.first_class) totals.several_classes = true;
   }
@@ -334,7 +336,7 @@ void Queueing::advance(LinkId link) {
   LinkState& state = states_[link];
   const Instant now = links_.events.now();
   if (state.since == now) return;
-  count(link, totals_);
+  if (state.flows > 0) count(link, totals_);
   for (Backlog& backlog : state.backlogs) backlog = after(link, backlog, (now - state.since).seconds());
   state.since = now;
 }

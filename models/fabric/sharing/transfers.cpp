@@ -223,8 +223,9 @@ Bytes Transfers::moved_by_now(const Flow& flow) const {
 void Transfers::set_rate(Bundle& bundle, Bandwidth rate) {
   if (rate == bundle.rate) return;
   bundle.catch_up(links_.events.now());
-  bundle.rate = rate;
-  if (rate > bundle.planned_rate) plan(bundle, rate * headroom);
+  // A first rate is often the only one.
+  bundle.due_exactly = std::exchange(bundle.rate, rate).value == 0 && rate > bundle.planned_rate;
+  if (rate > bundle.planned_rate) plan(bundle, bundle.due_exactly ? rate : rate * headroom);
 }
 
 void Transfers::plan(Bundle& bundle, Bandwidth rate) {
