@@ -38,7 +38,9 @@ WeightsHeld layer_weights(const LlmShard& shard, const Layer& layer) {
   };
   for (const Projection& projection : work.projections) hold(projection, 1);
   const double experts = real(shard.local_experts());
+  const Bytes always_read = held.read_in_a_step;
   for (const Projection& projection : work.expert_matrices) hold(projection, experts);
+  held.routed_experts = held.read_in_a_step - always_read;
   const WeightFormat routed = shard.format_of(Part::experts, layer.stored);
   if (!work.expert_matrices.empty() && routed.precision == Precision::mxfp4)
     held.padding = Bytes{experts * padded_expert_elements(work.expert_matrices) * routed.bytes()};
@@ -74,7 +76,8 @@ WeightsHeld weights_held(const LlmShard& shard) {
     for (WeightsHeld& held : stages) {
       const double layers = layers_in_stage(shard, group, stage++);
       held = {held.parameters + each.parameters * layers, held.bytes + each.bytes * layers,
-              held.read_in_a_step + each.read_in_a_step * layers, held.padding + each.padding * layers};
+              held.read_in_a_step + each.read_in_a_step * layers, held.padding + each.padding * layers,
+              held.routed_experts + each.routed_experts * layers};
     }
   }
   add_model_ends(shard, stages.front(), stages.back());

@@ -11,6 +11,7 @@ struct WeightsHeld {
   Bytes read_in_a_step;   ///< Without embeddings, lookup tables and the vision tower.
   /// MXFP4 kernels round an expert's width up to 128 and its input to 256, as vLLM's Marlin ones do.
   Bytes padding;
+  Bytes routed_experts;  ///< The part of `read_in_a_step` that is read only as far as tokens choose it.
 };
 
 WeightsHeld weights_held(const LlmShard& shard);

@@ -20,6 +20,7 @@ pcie-bench: Neugebauer et al., Understanding PCIe performance for end host netwo
 nvlink-latency: arXiv 2504.09014 (H100) and 2607.16100 (GB200), as quoted
 hgx: Press descriptions of HGX boards, https://factryze.ai/scale-atlas/interconnect/nvlink-nvswitch-topology
 roce: https://pingdo.net/ai-infrastructure/roce-v2-header-overhead/
+switch-power: The typical power of a Tomahawk 5 switch without optics, https://www.ipinfusion.com/technology/tomahawk-5/
 tomahawk: A reseller's comparison of Broadcom switches, https://ai-stack.us/blogs/news/broadcom-tomahawk-ultra
 scale-up-ethernet: Broadcom, Scale-Up Ethernet Framework, appendix A, as quoted
 cdna2: AMD CDNA 2 white paper

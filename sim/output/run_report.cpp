@@ -93,7 +93,10 @@ std::string bands_of(const WorkloadSummary& workload) {
                     band_cell(workload.band90(metric, 0.5, percentiles[0])) + " ",
                     band_cell(workload.band90(metric, 0.99, percentiles[2]))});
   }
-  return "\n" + render_grid(rows);
+  const bool may_overload =
+      workload.open_loop && workload.open_loop->overloads(workload.band->throughput().low);
+  return "\n" + render_grid(rows) +
+         (may_overload ? "  At the slow end, it could not sustain this load.\n" : "");
 }
 
 /// What the figure beside it does not show.

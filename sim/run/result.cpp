@@ -25,7 +25,18 @@ std::optional<Interval> WorkloadSummary::band90(Metric which, double percentile,
     return Interval{*value * std::lerp(1, low, served), *value * std::lerp(1, high, served)};
   }
   const auto [low, high] = band->of(static_cast<std::size_t>(which), percentile);
-  return Interval{*value * low, *value * high};
+  // The longest gaps are steps with a whole budget of prompts, at any load.
+  if (!open_loop || (which == Metric::itl && percentile > 0.5)) return Interval{*value * low, *value * high};
+  const bool waits = which == Metric::latency || which == Metric::ttft;
+  double before_first_token = waits ? 1 : 0;
+  if (which == Metric::latency && has_tokens)
+    before_first_token = metric(Metric::ttft).mean.value_or(0) / metric(which).mean.value_or(1);
+  const auto at = [&](double error, double speed) {
+    const double stretch =
+        std::lerp(open_loop->step_stretch(speed), open_loop->ttft_stretch(speed), before_first_token);
+    return *value * error * stretch + (waits ? open_loop->backlog_s(speed, percentile) : 0);
+  };
+  return Interval{at(low, band->throughput().high), at(high, band->throughput().low)};
 }
 
 bool WorkloadSummary::is_in_doubt(const ObjectiveVerdict& verdict) const {

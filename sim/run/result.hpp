@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/input/scenario.hpp"
+#include "sim/run/measuring/open_loop.hpp"
 #include "sim/run/tables/table.hpp"
 #include "sim/stats/series.hpp"
 
@@ -90,6 +91,7 @@ struct WorkloadSummary {
   std::optional<ErrorBand> band;
   std::int64_t deferred = 0;
   std::optional<SessionSummary> sessions;
+  std::optional<OpenLoop> open_loop;  ///< If all its deployment's arrivals have a rate.
 
   /// Where a real system would have that figure nine times in ten; none with given times.
   [[nodiscard]] std::optional<Interval> band90(Metric which, double percentile,

@@ -276,7 +276,7 @@ class Simulation final : private LoadedRack {
     history.last = now();
     if (reported) {
       ticket.row = rows_++;
-      last_reported_ = history.last_reported = now();
+      history.last_reported = now();
       ++in_flight_;
       if (!scenario().faults.empty()) unanswered_.emplace(ticket.id, Unanswered{ticket, shape, now()});
       history.note_arrival(target_of(workload));
@@ -399,7 +399,9 @@ class Simulation final : private LoadedRack {
     result.lead_in_s = lead_in_.length.seconds();
     std::ranges::copy(lead_in_.warnings, std::back_inserter(result.warnings));
     for (const auto& source : traffic()) caveats_.note_traffic(source->fell_behind());
-    result.last_reported_arrival = scenario().from_zero(last_reported_);
+    for (const ArrivalHistory& history : histories_)
+      result.last_reported_arrival =
+          std::max(result.last_reported_arrival, scenario().from_zero(history.last_reported));
     judge_lasting_load(*given_, result.last_reported_arrival, lead_in_);
     std::vector<Rates> rates;
     for (std::size_t workload = 0; workload < meters_.size(); ++workload)
@@ -410,6 +412,7 @@ class Simulation final : private LoadedRack {
     report_usage(scenario(), first, last, result);
     for (std::size_t index = 0; index < result.deployments.size(); ++index)
       result.deployments[index].basis = scenario().device_bases.at(index);
+    add_open_loops(*given_, rack().fabric, result);
     for (const std::string& warning : rack().fabric.warnings())
       result.warnings.push_back("run.fabric: " + warning);
     report_energy(scenario(), rack().power, first.energy, last.energy, measured_time(rates), result);
@@ -447,7 +450,6 @@ class Simulation final : private LoadedRack {
   std::int64_t rows_ = 0;
   std::int64_t in_flight_ = 0;   ///< Of those that are reported.
   std::int64_t unreported_ = 0;  ///< Since time zero.
-  Instant last_reported_;
   Instant switch_off_at_ = Instant::never();
   /// Kept only where faults could leave some unfinished.
   std::unordered_map<std::int64_t, Unanswered> unanswered_;

@@ -579,6 +579,28 @@ def test_a_verdict_is_in_doubt_where_the_band_holds_the_limit(cli, scenario, run
         assert ("in doubt" in cli("run", scenario(LLAMA, limited)).stdout) == in_doubt
 
 
+def test_an_open_loops_band_holds_a_system_that_is_as_slow_as_the_band_allows(cli, scenario):
+    band = dict.fromkeys(("latency", "ttft", "tpot", "itl"), 1.5)
+    band |= {f"{name}_tail": 1.5 for name in band} | {"throughput": 1.5}
+    bands = dict.fromkeys(("sweep", "stack", "layout", "model", "engine", "device", "runtime"), band)
+    cli.write("own/errors/serving.yaml", yaml.safe_dump({"base": "serving", **bands}))
+    load = {**clients(500), "arrivals": {"process": "poisson", "rate": "1/s"}}
+    file = scenario(LLAMA, load)
+    (plan,) = cli.json("check", file)["deployments"].values()
+
+    def ttft(share, *changes):
+        rate = f"workloads.w.arrivals.rate={share * plan['capacity_per_s']}/s"
+        found = cli.json("run", file, "--catalog", "own", "--quiet", "--set", rate, *changes)
+        return found["workloads"]["w"]["ttft_s"]
+
+    light = ttft(0.02)
+    assert light["band90"]["p99"][1] == pytest.approx(1.5 * light["p99"], rel=0.05)
+    heavy = ttft(0.85)
+    slowed = ttft(0.85, "--set", f"faults.f={{kind: straggler, node: gpu, factor: {1 / 1.5}}}")["p99"]
+    assert slowed > 10 * heavy["p99"]
+    assert slowed < heavy["band90"]["p99"][1] < 4 * slowed
+
+
 def test_given_times_have_no_band(run):
     result = run({"model": {"service_time": "1 ms"}}, {"arrivals": "all_at_once", "requests": 5})
     assert result["latency_s"]["band90"] is None

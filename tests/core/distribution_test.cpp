@@ -63,5 +63,16 @@ TEST_CASE("a stream follows from its seed and its name alone") {
   CHECK(RandomStream{1, "a"}.bits() != RandomStream{1, "b"}.bits());
 }
 
+TEST_CASE("a whole draw is below a chance's threshold just when the same draw is below the chance") {
+  RandomStream whole{1, "draws"};
+  RandomStream fractional = whole;
+  for (int draw = 0; draw < 100; ++draw) {
+    const std::uint64_t number = whole.whole_uniform();
+    const double fraction = fractional.uniform();
+    CHECK(number >= RandomStream::threshold(fraction));
+    CHECK(number < RandomStream::threshold(std::nextafter(fraction, 1)));
+  }
+}
+
 }  // namespace
 }  // namespace racksim

@@ -65,6 +65,7 @@ struct Wish {
   std::vector<Term> terms;
   double weight = 1;
   double cap = unlimited;
+  std::uint32_t count = 1;
 };
 using Rates = std::map<VariableId, double>;
 
@@ -75,9 +76,9 @@ std::vector<double> full_levels(std::vector<double> room, const std::map<Variabl
   for (const auto& [id, wish] : wishes) {
     for (const Term& term : wish.terms) {
       if (rates.contains(id)) {
-        room[term.constraint] -= term.coefficient * rates.at(id);
+        room[term.constraint] -= wish.count * term.coefficient * rates.at(id);
       } else {
-        weight[term.constraint] += term.coefficient * wish.weight;
+        weight[term.constraint] += wish.count * term.coefficient * wish.weight;
       }
     }
   }
@@ -110,10 +111,10 @@ class Mutator {
   }
 
   void change() {
-    const std::size_t kind = random_.below(10);
+    const std::size_t kind = random_.below(12);
     if (wishes_.empty() || (kind < 4 && wishes_.size() < 20)) {
       const Wish wish{terms(), number(), cap()};
-      wishes_[solver_.add(wish.terms, wish.weight, wish.cap, 0)] = wish;
+      wishes_[solver_.add(wish.terms, wish.weight, wish.cap, 0, /*quiet=*/random_.below(2) == 0)] = wish;
       return;
     }
     const auto chosen = std::next(wishes_.begin(), static_cast<int>(random_.below(wishes_.size())));
@@ -126,6 +127,8 @@ class Mutator {
       solver_.set_cap(id, wish.cap = cap());
     } else if (kind == 8) {
       solver_.set_terms(id, wish.terms = terms());
+    } else if (kind < 11) {
+      solver_.set_count(id, wish.terms, wish.count = 1 + static_cast<std::uint32_t>(random_.below(4)));
     } else {
       const auto constraint = static_cast<ConstraintId>(random_.below(capacities_.size()));
       solver_.set_capacity(constraint, capacities_[constraint] = 6 * number());

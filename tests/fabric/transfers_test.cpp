@@ -73,6 +73,29 @@ TEST_CASE("three transfers end on the tick that a fourth starts") {
   CHECK(bench.delivered.at(3).time.congestion == Duration{});
 }
 
+TEST_CASE("transfers on one route end by size, whenever they joined and whichever is stopped") {
+  Bench bench{mesh(2, 1)};
+  bench.send({0, 1, gigabytes(10)});
+  const TransferId stopped = bench.send({0, 1, gigabytes(5)});
+  const std::uint64_t late = bench.send_at(2, {0, 1, gigabytes(1)});
+  bench.at(6, [&] { CHECK(bench.fabric.stop(stopped).value == near(2.5e9)); });
+  bench.run();
+  // Each has 1 GB at 2 s, and a third of the link until 5 s. The first has 2.5 GB when it is left alone.
+  CHECK(bench.finish_s(late) == near(5));
+  CHECK(bench.finish_s(0) == near(6 + 7.5));
+  CHECK(bench.fabric.usage().front().carried.value + bench.fabric.usage().back().carried.value ==
+        near(13.5e9));
+}
+
+TEST_CASE("a hundred thousand transfers on one route share it exactly") {
+  constexpr int count = 100'000;
+  Bench bench{mesh(2, 1)};
+  for (int size = 1; size <= count; ++size) bench.send({0, 1, Bytes{1000.0 * size}});
+  bench.run();
+  CHECK(bench.finish_s(0) == near(count * 1000 / 1e9));
+  CHECK(bench.finish_s(count - 1) == near(1000 / 1e9 * count * (count + 1) / 2));
+}
+
 TEST_CASE("the links are shared out once for all the changes of a tick") {
   Bench bench{mesh(2, 50)};
   for (int index = 0; index < 50; ++index) bench.send({0, 1, gigabytes(1)});

@@ -67,6 +67,16 @@ TEST_CASE("weights in a tier cross its links in every step, and leave room for t
         near(0.25 * 2 * 8.03e9 / 131'072, 1e-3));
 }
 
+TEST_CASE("a step reads from a tier only the experts that its tokens choose") {
+  const auto tpot_s = [](Sets sets) {
+    sets.emplace_back("deployments.d.model=qwen3-30b-a3b");
+    return Run{one_chat, pooled(sets)}.mean(Metric::tpot);
+  };
+  // One token uses 3.3 of the 30.5 billion parameters, of which 0.3 are embeddings that are not read.
+  CHECK(tpot_s({"deployments.d.memory.weights={tier: pool, share: 25%}"}) - tpot_s({}) ==
+        near(0.25 * 2 * 3.04e9 / 100e9, 0.02));
+}
+
 TEST_CASE("data that does not fit its tier, or has none, is a layout error") {
   const auto refuses = [](const Sets& sets, const char* words) {
     CHECK_THROWS_WITH_AS(Run(one_job, sets), doctest::Contains(words), LayoutError);

@@ -143,6 +143,43 @@ TEST_CASE("energy is idle power throughout plus the rest while busy, and prices 
   CHECK(run.result.cost.value().usd == near(1.001 + 0.1 * joules / 3.6e6));
 }
 
+TEST_CASE("work after a long rest is metered where it happens, beside a device that never works") {
+  // Ten seconds of work at 0 s and at 1,000 s, while a busy third device keeps the meters being read.
+  const Run run = replay(
+      heater,
+      {"run.measure=whole", "run.heat=cold", "run.window=5 s", "system.nodes.gpu.count=3",
+       "deployments.d={model: {service_time: 10 s}}", "deployments.rested={model: {service_time: 1 s}}",
+       "deployments.busy={model: {service_time: 1 s}}", "workloads.w.target=d",
+       "workloads.all={target: busy, arrivals: {process: closed_loop, clients: 1}, requests: 1010}"},
+      "arrival_s\n0\n1000\n");
+  const PowerSummary power = run.result.power.value();
+  CHECK(power.energy_j == near(3 * 100 * 1010 + 400 * (1010 + 20)));
+  CHECK(power.peak_w == near(500 + 500 + 100));
+  const auto names = run.column<Labels>("device", "devices");
+  const std::vector<double> watts = run.column("power_w", "devices");
+  std::vector<double> own;
+  for (std::size_t row = 0; row < names.size(); ++row) {
+    if (names.labels[names.rows[row]] == "gpu0") own.push_back(watts[row]);
+  }
+  CHECK(own.at(199) == near(100));
+  CHECK(own.at(200) == near(500));
+}
+
+TEST_CASE("scale-out switches draw by the rate of their ports") {
+  const auto switches_w = [](const std::string& more) {
+    const Run run{"system: {preset: h100-node, copies: 2, scale_out: {" + more +
+                  "}}\n"
+                  "traffic: {t: {from: gpu0, to: gpu8, bytes: 1 GB}}"};
+    return run.result.power.value().mean_w_by_part[static_cast<std::size_t>(NodeKind::network_switch)];
+  };
+  // Each of 16 GPUs has a 400 Gb/s port on its leaf, and with an uplink one more there and one on a spine.
+  constexpr double each_w = 0.4 * 20;
+  const double scale_up_w = switches_w("switch_energy: null");
+  CHECK(switches_w("switch_energy: 20 pJ/bit") - scale_up_w == near(16 * 3 * each_w));
+  CHECK(switches_w("switch_energy: 20 pJ/bit, oversubscription: 2") - scale_up_w == near(16 * 2 * each_w));
+  CHECK(switches_w("") > scale_up_w);
+}
+
 TEST_CASE("a run starts settled unless it is told to start cold") {
   // 30 C + 500 W x 0.04 + 400 W x 0.025; when cold, the cooler's last 16 C take 10 s.
   CHECK(Run{heater}.column("die_c", "devices")[0] == near(60, 1e-6));

@@ -56,8 +56,7 @@ LlmStepModel::LlmStepModel(const ReplicaSpec& spec, StepKernels& kernels, const 
       kernels_{&kernels.model},
       drafter_{kernels.drafter ? &*kernels.drafter : nullptr},
       token_{real(spec_->shard.shape.hidden) * element_bytes(spec_->shard.wide())},
-      step_weights_{spec.placed ? weights_held(spec_->shard).read_in_a_step * real(spec_->shard.pipeline)
-                                : Bytes{}},
+      placed_weights_{spec.placed ? weights_held(spec_->shard) : WeightsHeld{}},
       power_{spec.device->power ? &*spec.device->power : nullptr},
       per_sequence_{kernels_->state_update(spec_->speculation.queries())} {
   const auto reading = [&](Reach reach) {
@@ -149,7 +148,7 @@ StepCost LlmStepModel::work_out(std::int64_t decoding, std::span<const Chunk> ch
   if (stages > 1) add_stage_hops(batch.tokens);
   if (queries > 1) kernels += add_drafting(batch, chunks);
   if (batch.in_halves && batch.has_prefill) kernels.compute += lost_to_exchanges(kernels.total());
-  if (weights_) ops_.push_back(weights_->reads(step_weights_));
+  if (weights_) ops_.push_back(weights_->reads(weights_read(batch)));
 
   const HostTime host = host_time(
       *spec_, kernels_->lowering(),
@@ -178,6 +177,16 @@ KernelTime LlmStepModel::layers_of(LlmKernels& kernels, const Batch& batch) {
   return (kernels.layers(blocks_holding(batch.padded_tokens, parts)) +
           kernels.experts(blocks_holding(batch.tokens + batch.other_tokens, parts))) *
          real(parts);
+}
+
+Bytes LlmStepModel::weights_read(const Batch& batch) const {
+  const LlmShard& shard = spec_->shard;
+  const double touched = shard.shape.experts == 0
+                             ? 1
+                             : busiest_expert_load(shard, batch.tokens + batch.other_tokens).touched /
+                                   real(shard.local_experts());
+  return (placed_weights_.read_in_a_step - placed_weights_.routed_experts * (1 - touched)) *
+         real(shard.pipeline);
 }
 
 // Kernels that move many tokens hold compute units for as long as they run.

@@ -19,6 +19,7 @@
 #include "models/engine/execution/executor.hpp"
 #include "models/engine/execution/placed_data.hpp"
 #include "models/fabric/collectives/expert_exchange.hpp"
+#include "models/neural/llm_memory.hpp"
 
 namespace racksim {
 
@@ -132,6 +133,7 @@ class LlmStepModel {
   [[nodiscard]] StepCost work_out(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others,
                                   bool drains);
   static KernelTime layers_of(LlmKernels& kernels, const Batch& batch);
+  [[nodiscard]] Bytes weights_read(const Batch& batch) const;
   [[nodiscard]] double lost_to_exchanges(double kernels_s) const;
   [[nodiscard]] double pipeline_pace(double busy_stages, double layers_s, double head_s) const;
   void add(const CollectiveTime& each, double calls, std::size_t channel, bool overlaps = false);
@@ -154,7 +156,7 @@ class LlmStepModel {
   PatternCost stage_hop_;
   std::optional<PlacedData> weights_;
   Bytes token_;  ///< One token's activations.
-  Bytes step_weights_;
+  WeightsHeld placed_weights_;
   const PowerSpec* power_;
   PerToken<KernelTicks> per_token_;
   KernelTime per_sequence_;

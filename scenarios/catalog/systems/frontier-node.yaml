@@ -37,3 +37,4 @@ scale_out:
     source: "Frontier's own network has this rate but another protocol, and is a dragonfly"
   from: [gpu1, gpu3, gpu5, gpu7]
   switch_latency: {value: 600 ns, range: [250 ns, 800 ns], status: estimated, source: tomahawk, note: Tomahawk 5}
+  switch_energy: {value: 18 pJ/bit, range: [9 pJ/bit, 25 pJ/bit], status: estimated, source: switch-power, note: 913 W for 51.2 Tb/s}

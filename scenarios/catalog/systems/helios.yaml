@@ -36,6 +36,7 @@ scale_out:
   link: ethernet-800g
   per_device: {value: 3, status: published, source: cdna5, note: the most that a tray takes}
   switch_latency: {value: 800 ns, range: [600 ns, 1 us], status: estimated, source: tomahawk, note: Tomahawk 6}
+  switch_energy: {value: 18 pJ/bit, range: [9 pJ/bit, 25 pJ/bit], status: estimated, source: switch-power, note: 913 W for 51.2 Tb/s}
 price_estimate:
   device: mi455x
   per_device:

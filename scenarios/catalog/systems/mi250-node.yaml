@@ -39,3 +39,4 @@ scale_out:
   from: host
   per_device: {value: 2, range: [1, 4], status: estimated, source: One adapter for each socket; such servers vary}
   switch_latency: {value: 600 ns, range: [250 ns, 800 ns], status: estimated, source: tomahawk, note: Tomahawk 5}
+  switch_energy: {value: 18 pJ/bit, range: [9 pJ/bit, 25 pJ/bit], status: estimated, source: switch-power, note: 913 W for 51.2 Tb/s}

@@ -15,6 +15,7 @@ links:
 scale_out:
   link: ethernet-400g
   switch_latency: {value: 600 ns, range: [250 ns, 800 ns], status: estimated, source: tomahawk, note: Tomahawk 5}
+  switch_energy: {value: 18 pJ/bit, range: [9 pJ/bit, 25 pJ/bit], status: estimated, source: switch-power, note: 913 W for 51.2 Tb/s}
 price_estimate:
   device: mi355x
   per_device:

@@ -44,6 +44,7 @@ void add_scale_out(const Field& field, const NodeNames& names_in_copy, const Cat
   const double oversubscription = map.number("oversubscription");
   auto spine_count = static_cast<std::size_t>(map.count("spines"));
   const Duration switch_latency = map.duration("switch_latency");
+  const std::optional<double> switch_joules_per_bit = map.number_if_given("switch_energy");
   if (system.copies == 1) return;
   if (ports.empty())
     field.fail("joins the accelerators of the copies, and this system has none; name other nodes in 'from'");
@@ -60,16 +61,21 @@ void add_scale_out(const Field& field, const NodeNames& names_in_copy, const Cat
     }
   }
 
-  const auto add_switches = [&](const std::string& group, std::size_t count) {
+  const auto add_switches = [&](const std::string& group, std::size_t count, double ports_each) {
+    constexpr double bits_per_byte = 8;
+    const double watts =
+        switch_joules_per_bit.value_or(0) * ports_each * type.lanes * type.lane_rate.value * bits_per_byte;
     const auto first = static_cast<NodeId>(topology.nodes.size());
     for (NodeId i = 0; i < count; ++i) {
       topology.nodes.push_back({.name = group + std::to_string(i), .latency = switch_latency});
+      if (switch_joules_per_bit) topology.nodes.back().power = {watts, watts};
       system.names.add(topology.nodes.back().name, group, first + i, field.origin());
     }
     return first;
   };
-  const NodeId first_leaf = add_switches("leaf", system.copies);
-  const NodeId first_spine = add_switches("spine", spine_count);
+  const NodeId first_leaf = add_switches("leaf", system.copies, real(ports.size()) * link.count + uplinks);
+  const NodeId first_spine =
+      add_switches("spine", spine_count, uplinks * real(system.copies) / real(spine_count));
 
   for (NodeId copy = 0; copy < system.copies; ++copy) {
     for (const NodeId port : ports) {
@@ -111,8 +117,10 @@ const Section& scale_out_section() {
                      "Spine switches; with hashing, at most one for each uplink."),
        length_key("Of the cable from a leaf to a spine, whose propagation is added to the link's latency."),
        multipath_key(),
-       key::quantity("switch_latency", Dimension::time, zero_or_more, "600 ns",
-                     "Through a leaf or a spine.")}};
+       key::quantity("switch_latency", Dimension::time, zero_or_more, "600 ns", "Through a leaf or a spine."),
+       key::quantity("switch_energy", Dimension::energy_per_bit, zero_or_more, no_default,
+                     "A leaf's or a spine's power over the line rate of its ports, drawn whether or not they "
+                     "are busy.")}};
   return section;
 }
 

@@ -65,7 +65,14 @@ double shared_reading_s(const DeploymentSpec& spec, Fabric& fabric, std::span<co
   return alone_s * (fabric.healthy_cost(own).rate / fabric.healthy_cost(all).rate);
 }
 
-void plan_server(const DeploymentSpec& spec, PassShape shape, const Site& site, DeploymentPlan& plan) {
+void plan_server(const Scenario& scenario, std::size_t deployment, Fabric& fabric, DeploymentPlan& plan) {
+  const DeploymentSpec& spec = scenario.deployments[deployment];
+  const PassShape shape = full_batch(scenario, deployment);
+  const std::vector<NodeId>& first = spec.replicas.front();
+  const Site site{.topology = &scenario.topology,
+                  .fabric = &fabric,
+                  .devices = first,
+                  .host = fabric.nearest(NodeKind::host, first.front())};
   const auto& server = std::get<ServerSpec>(spec.model);
   ServerStepModel step{spec, site};
   const double service_s = server.service_time.value_or(Distribution{}).rough_mean();
@@ -144,7 +151,7 @@ void fit_to_pool(const DeploymentSpec& spec, std::vector<Lengths>& sample) {
 /// lanes that step together is run for all that are wired alike.
 /// Requests a second, of those in the sample whose prompts fit; nothing if none does. `fabric` is only read.
 std::optional<double> llm_capacity(const Topology& topology, Fabric& fabric, const DeploymentSpec& spec,
-                                   std::vector<Lengths> sample) {
+                                   std::vector<Lengths> sample, double effort = 1) {
   fit_to_pool(spec, sample);
   if (sample.empty()) return std::nullopt;
   const ScaleUpWiring scale_up{topology};
@@ -157,7 +164,7 @@ std::optional<double> llm_capacity(const Topology& topology, Fabric& fabric, con
   double tried = 0;
   double rate = 0;
   for (const Wiring& wiring : std::span{wirings}.first(std::min(wirings.size(), most_wirings))) {
-    const std::optional<double> each = saturated_rate(topology, scale_up, spec, wiring.devices, deck);
+    const std::optional<double> each = saturated_rate(topology, scale_up, spec, wiring.devices, deck, effort);
     if (!each) return std::nullopt;
     tried += wiring.groups;
     rate += wiring.groups * *each;
@@ -186,14 +193,7 @@ Plan make_plan(const Scenario& scenario) {
     }
     const LlmSpec* llm = spec.llm();
     if (llm == nullptr) {
-      const std::vector<NodeId>& first = spec.replicas.front();
-      const Site site{&scenario.topology,
-                      &events,
-                      &fabric,
-                      nullptr,
-                      first,
-                      fabric.nearest(NodeKind::host, first.front())};
-      plan_server(spec, full_batch(scenario, index), site, each);
+      plan_server(scenario, index, fabric, each);
       continue;
     }
     each.model = llm->shard.shape.name;
@@ -201,6 +201,25 @@ Plan make_plan(const Scenario& scenario) {
     each.capacity_per_s = llm_capacity(scenario.topology, fabric, spec, mix.sample());
   }
   return plan;
+}
+
+std::optional<double> quick_capacity(const Scenario& scenario, std::size_t deployment, const SeenInRun& seen,
+                                     Fabric& fabric) {
+  constexpr double effort = 0.05;
+  constexpr double most_growth = 12;
+  DeploymentSpec spec = scenario.deployments[deployment];
+  auto* llm = std::get_if<LlmSpec>(&spec.model);
+  if (llm == nullptr) {
+    DeploymentPlan plan;
+    plan_server(scenario, deployment, fabric, plan);
+    return plan.capacity_per_s;
+  }
+  llm->max_batch =
+      std::clamp<std::int64_t>(std::llround(most_growth * std::max(1.0, seen.mean_batch)), 1, llm->max_batch);
+  std::vector<Lengths> sample = RequestMix{scenario, deployment}.sample(effort);
+  for (Lengths& each : sample)
+    each.input = std::max<std::int64_t>(1, std::llround(real(each.input) * (1 - seen.prefix_hit_share)));
+  return llm_capacity(scenario.topology, fabric, spec, std::move(sample), effort);
 }
 
 bool is_within_rough_capacity(const Scenario& scenario, std::size_t entry, double rate_per_s) {

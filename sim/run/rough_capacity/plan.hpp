@@ -10,6 +10,8 @@
 
 namespace racksim {
 
+class Fabric;
+
 struct MemoryFit {
   Bytes device;
   Bytes weights;  ///< On each device.
@@ -57,6 +59,15 @@ struct Plan {
 };
 
 Plan make_plan(const Scenario& scenario);
+
+struct SeenInRun {
+  double mean_batch = 1;  ///< Of one data rank.
+  double prefix_hit_share = 0;
+};
+
+/// Of one pool, for far less work. It is too low where the run was far below it. `fabric` is only read.
+std::optional<double> quick_capacity(const Scenario& scenario, std::size_t deployment, const SeenInRun& seen,
+                                     Fabric& fabric);
 
 /// For the deployment that requests enter, with its decode pool. `rate_per_s` is of one of its workloads.
 bool is_within_rough_capacity(const Scenario& scenario, std::size_t entry, double rate_per_s);

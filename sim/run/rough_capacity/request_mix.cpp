@@ -48,12 +48,13 @@ RequestMix::RequestMix(const Scenario& scenario, std::size_t deployment) {
   }
 }
 
-std::vector<Lengths> RequestMix::sample() const {
+std::vector<Lengths> RequestMix::sample(double effort) const {
   const double total = summed(parts_, &Part::weight);
   std::vector<Lengths> sample;
   if (!std::isnormal(total)) return sample;
   for (const Part& part : parts_)
-    draw(*part.source, static_cast<std::size_t>(std::round(part.weight / total * sample_size)), sample);
+    draw(*part.source, static_cast<std::size_t>(std::round(part.weight / total * sample_size * effort)),
+         sample);
   return sample;
 }
 

@@ -23,7 +23,7 @@ class RequestMix {
   /// Requests a second, if every workload has a rate.
   [[nodiscard]] std::optional<double> rate() const { return rate_; }
   /// The same whatever the seed; empty without workloads. A prompt includes the mean of what it shares.
-  [[nodiscard]] std::vector<Lengths> sample() const;
+  [[nodiscard]] std::vector<Lengths> sample(double effort = 1) const;
   /// The mean of a prompt's tokens that earlier requests had too.
   [[nodiscard]] double shared_tokens() const;
 

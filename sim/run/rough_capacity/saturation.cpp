@@ -16,6 +16,7 @@ namespace {
 constexpr std::int64_t most_work = 1'000'000;
 constexpr std::int64_t most_work_under_way = 300'000;
 constexpr std::int64_t most_work_for_a_wave = 3'000'000;
+constexpr std::uint64_t fewest_events = 64;
 constexpr std::int64_t work_of_a_request = 3;
 constexpr std::int64_t visits_in_a_step = 16;
 constexpr std::int64_t most_running = 131'072;
@@ -63,8 +64,8 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
                  *this} {}
 
   /// Nothing if the work runs out before the first wave has ended.
-  std::optional<double> rate_from_empty() && {
-    run_until(most_work, [&] { return has_served(enough_batches); });
+  std::optional<double> rate_from_empty(double effort) && {
+    run_until(std::llround(effort * most_work), [&] { return has_served(enough_batches); });
     if (std::ssize(endings_) >= fewest_batches * largest_batch_ && !endings_.empty() &&
         endings_.front() < now_s())
       return tapered_rate(endings_, endings_.front(), now_s());
@@ -73,10 +74,10 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
     return endings_.empty() ? std::nullopt : std::optional{rate_of_progress(0)};
   }
 
-  double rate_from_under_way() && {
+  double rate_from_under_way(double effort) && {
     fill_batch();
     const double at_start = unfinished_shares();
-    run_until(work_ + most_work_under_way, [&] { return has_served(fewest_batches); });
+    run_until(work_ + std::llround(effort * most_work_under_way), [&] { return has_served(fewest_batches); });
     return std::ssize(endings_) >= fewest_endings ? tapered_rate(endings_, 0, now_s())
                                                   : rate_of_progress(at_start);
   }
@@ -109,7 +110,8 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
     const std::int64_t queue =
         lanes_ * std::min<std::int64_t>(2 * llm_->lane_batch(),
                                         8 + std::llround(2 * real(llm_->lane_tokens()) / prompt_tokens()));
-    while (now_s() == 0 || (!done() && work_ < work && now_s() < horizon_seconds / 2)) {
+    while (now_s() == 0 ||
+           (!done() && (work_ < work || events_.fired() < fewest_events) && now_s() < horizon_seconds / 2)) {
       const std::int64_t running = replica_.running();
       largest_batch_ = std::max(largest_batch_, running);
       while (std::ssize(requests_) - std::ssize(idle_) - running < queue)
@@ -194,14 +196,15 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
 
 std::optional<double> saturated_rate(const Topology& topology, const ScaleUpWiring& wiring,
                                      const DeploymentSpec& spec, const std::vector<NodeId>& devices,
-                                     const RequestDeck& deck) {
+                                     const RequestDeck& deck, double effort) {
   const ReplicaSpec group = alone(spec, devices);
   try {
-    if (deck.output_cv() < most_cv_of_waves) {
-      if (const auto rate = SaturatedRun{topology, wiring, group, devices, deck}.rate_from_empty())
+    // A wave is worth the wait only with the whole effort, or where there is nothing to decode.
+    if (deck.output_cv() < most_cv_of_waves && (effort == 1 || deck.mean_decoded() == 0)) {
+      if (const auto rate = SaturatedRun{topology, wiring, group, devices, deck}.rate_from_empty(effort))
         return rate;
     }
-    return SaturatedRun{topology, wiring, group, devices, deck}.rate_from_under_way();
+    return SaturatedRun{topology, wiring, group, devices, deck}.rate_from_under_way(effort);
   } catch (const LayoutError&) {
     // The scenario's own requests may be few enough to end before the clock does.
     return std::nullopt;

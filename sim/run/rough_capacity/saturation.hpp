@@ -16,9 +16,9 @@
 namespace racksim {
 
 /// Requests a second on `devices`, which are one of `lockstep_groups`. All of the deck's requests must fit
-/// the pool. Nothing if its steps are too long for the clock.
+/// the pool. Nothing if its steps are too long for the clock. `effort` is a share of the usual work.
 std::optional<double> saturated_rate(const Topology& topology, const ScaleUpWiring& wiring,
                                      const DeploymentSpec& spec, const std::vector<NodeId>& devices,
-                                     const RequestDeck& deck);
+                                     const RequestDeck& deck, double effort);
 
 }  // namespace racksim
