@@ -67,7 +67,7 @@ sanitize-threads: export TSAN_OPTIONS = exitcode=99:halt_on_error=1
 sanitize: configure-address $(VENV)/installed
 	cmake --build $(BUILD)-address
 	ctest --test-dir $(BUILD)-address --output-on-failure --no-tests=error --parallel $$(getconf _NPROCESSORS_ONLN)
-	$(VENV)/bin/pytest --racksim-binary=$(BUILD)-address/racksim -m 'not measures_memory' tests/cli
+	$(VENV)/bin/pytest --racksim-binary=$(BUILD)-address/racksim -m 'not measures_memory' --numprocesses auto --dist worksteal tests/cli
 
 sanitize-threads: configure-thread $(VENV)/installed
 	cmake --build $(BUILD)-thread --target racksim

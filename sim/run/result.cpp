@@ -20,9 +20,9 @@ std::optional<Interval> WorkloadSummary::band90(Metric which, double percentile,
   if (!band || !value || std::isinf(*value)) return std::nullopt;
   if (which == Metric::session) {
     // The model's error is in the answers, and not in the pauses between them.
-    const auto [low, high] = band->of(static_cast<std::size_t>(Metric::latency), 0.5);
-    const double served = sessions.value_or(SessionSummary{}).served_share;
-    return Interval{*value * std::lerp(1, low, served), *value * std::lerp(1, high, served)};
+    const double served_s = *value * sessions.value_or(SessionSummary{}).served_share;
+    const Interval answers = band90(Metric::latency, 0.5, served_s).value_or(Interval{});
+    return Interval{*value - served_s + answers.low, *value - served_s + answers.high};
   }
   const auto [low, high] = band->of(static_cast<std::size_t>(which), percentile);
   // The longest gaps are steps with a whole budget of prompts, at any load.
