@@ -91,24 +91,20 @@ void Lockstep::on_dispatch() {
   if (evacuating_) [[unlikely]] {
     for (ContinuousBatcher& batcher : lanes_) evacuate(batcher.lane(), events_->now());
   }
-  const std::int64_t steps_to_poll = receive_interval_ - steps_ % receive_interval_;
+  const std::int64_t steps_to_poll = receive_interval_ - past_whole_blocks(steps_, receive_interval_);
   if (has_staged_) take_in(steps_to_poll == receive_interval_ || all_.prefill, !plans_ahead_);
   std::int64_t steps = plan();
   if (steps == 0 && has_staged_) {
     take_in(true, true);
     steps = plan();
   }
-  if (has_staged_) {
-    const bool polled = std::ranges::any_of(
-        lanes_, [](const ContinuousBatcher& each) { return each.lane().waiting.has_polled(); });
-    steps = std::min(steps, polled ? 1 : steps_to_poll);
-  }
+  if (has_staged_) steps = std::min(steps, has_polled_ ? 1 : steps_to_poll);
   if (steps > 0) start(steps);
   owner_->on_room();
 }
 
 void Lockstep::take_in(bool polls, bool releases_at_once) {
-  has_staged_ = false;
+  has_staged_ = has_polled_ = false;
   for (ContinuousBatcher& batcher : lanes_) {
     WaitingQueue& waiting = batcher.lane().waiting;
     if (waiting.staged() == 0) continue;
@@ -116,6 +112,7 @@ void Lockstep::take_in(bool polls, bool releases_at_once) {
     if (polls) waiting.poll();
     if (releases_at_once) waiting.release();
     has_staged_ = has_staged_ || waiting.staged() > 0;
+    has_polled_ = has_polled_ || waiting.has_polled();
   }
 }
 

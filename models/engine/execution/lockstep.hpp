@@ -69,6 +69,7 @@ class Lockstep final : private StepListener {
   Duration first_use_stall_;  ///< Until the first step with a prompt has taken it.
   bool plans_ahead_;
   bool has_staged_ = false;
+  bool has_polled_ = false;
   std::int64_t steps_ = 0;
   std::int64_t batched_ = 0;
   bool evacuating_ = false;

@@ -85,14 +85,16 @@ void FairShare::attach(VariableId id, std::span<const Term> terms) {
   ensure(!terms.empty(), "a variable has a constraint");
   Variable& variable = variables_[id];
   const double weight = variable.weight * variable.count;
-  variable.places.resize(terms.size());
-  for (std::uint32_t index = 0; index < terms.size(); ++index) {
-    std::vector<Member>& members = constraints_[terms[index].constraint].members;
-    variable.places[index] = {terms[index].constraint, static_cast<std::uint32_t>(members.size())};
-    members.push_back({id, index, terms[index].coefficient * weight});
+  std::uint32_t index = 0;
+  for (const auto [constraint, coefficient] : terms) {
+    std::vector<Member>& members = constraints_[constraint].members;
+    const Place place{constraint, static_cast<std::uint32_t>(members.size())};
+    variable.places.push_back(place);
+    members.push_back({id, index++, coefficient * weight});
+    if (!passes_quietly(variable, place)) changed_.push_back(constraint);
   }
   variable.outer_constraints = {terms.front().constraint, terms.back().constraint};
-  mark_changed(id);
+  set_rising(id);
 }
 
 void FairShare::detach(VariableId id) {
@@ -100,8 +102,10 @@ void FairShare::detach(VariableId id) {
   for (const Place& place : variable.places) {
     if (!passes_quietly(variable, place)) changed_.push_back(place.constraint);
     std::vector<Member>& members = constraints_[place.constraint].members;
-    const Member last = members[place.member] = members.back();
-    variables_[last.variable].places[last.term].member = place.member;
+    if (place.member + 1 < members.size()) {
+      const Member last = members[place.member] = members.back();
+      variables_[last.variable].places[last.term].member = place.member;
+    }
     members.pop_back();
   }
   variable.places.clear();
@@ -109,13 +113,16 @@ void FairShare::detach(VariableId id) {
 }
 
 void FairShare::mark_changed(VariableId id) {
-  Variable& variable = variables_[id];
-  variable.level = 0;
-  limits_[id] = {variable.cap_level, rising};
-  touched_.push_back(id);
-  for (const Place& place : variable.places) {
-    if (!passes_quietly(variable, place)) changed_.push_back(place.constraint);
+  for (const Place& place : variables_[id].places) {
+    if (!passes_quietly(variables_[id], place)) changed_.push_back(place.constraint);
   }
+  set_rising(id);
+}
+
+void FairShare::set_rising(VariableId id) {
+  variables_[id].level = 0;
+  limits_[id] = {variables_[id].cap_level, rising};
+  touched_.push_back(id);
   level_ = 0;
 }
 

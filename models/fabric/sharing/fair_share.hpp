@@ -129,6 +129,7 @@ class FairShare {
   void attach(VariableId id, std::span<const Term> terms);
   void detach(VariableId id);
   void mark_changed(VariableId id);
+  void set_rising(VariableId id);
   [[nodiscard]] bool passes_quietly(const Variable& variable, const Place& place) const;
 
   void open(ConstraintId id) {
