@@ -26,8 +26,6 @@ class Heap {
   [[nodiscard]] bool empty() const { return entries_.empty(); }
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] const Entry& lowest() const { return entries_.front(); }
-  /// It may be made lower still.
-  [[nodiscard]] Entry& lowest() { return entries_.front(); }
   /// By position; the children of `i` are `2 i + 1` and `2 i + 2`.
   [[nodiscard]] std::span<const Entry> entries() const { return entries_; }
   [[nodiscard]] Tracker& tracker() { return tracker_; }

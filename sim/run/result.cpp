@@ -25,16 +25,17 @@ std::optional<Interval> WorkloadSummary::band90(Metric which, double percentile,
     return Interval{*value - served_s + answers.low, *value - served_s + answers.high};
   }
   const auto [low, high] = band->of(static_cast<std::size_t>(which), percentile);
-  // The longest gaps are steps with a whole budget of prompts, at any load.
-  if (!open_loop || (which == Metric::itl && percentile > 0.5)) return Interval{*value * low, *value * high};
-  const bool waits = which == Metric::latency || which == Metric::ttft;
-  double before_first_token = waits ? 1 : 0;
-  if (which == Metric::latency && has_tokens)
-    before_first_token = metric(Metric::ttft).mean.value_or(0) / metric(which).mean.value_or(1);
+  if (!open_loop) return Interval{*value * low, *value * high};
+  const double mean = metric(which).mean.value_or(*value);
   const auto at = [&](double error, double speed) {
-    const double stretch =
-        std::lerp(open_loop->step_stretch(speed), open_loop->ttft_stretch(speed), before_first_token);
-    return *value * error * stretch + (waits ? open_loop->backlog_s(speed, percentile) : 0);
+    if (which == Metric::tpot || which == Metric::itl)
+      return error * open_loop->stretched_step(*value, mean, speed);
+    const double before_first_token =
+        which == Metric::latency && has_tokens ? metric(Metric::ttft).mean.value_or(0) / mean : 1;
+    // A longer answer has more steps, so all of it grows as the mean does.
+    return error * std::lerp(open_loop->stretched_step(*value, *value, speed),
+                             open_loop->stretched_ttft(*value, speed), before_first_token) +
+           open_loop->backlog_s(speed, percentile);
   };
   return Interval{at(low, band->throughput().high), at(high, band->throughput().low)};
 }

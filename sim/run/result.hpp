@@ -91,7 +91,7 @@ struct WorkloadSummary {
   std::optional<ErrorBand> band;
   std::int64_t deferred = 0;
   std::optional<SessionSummary> sessions;
-  std::optional<OpenLoop> open_loop;  ///< If all its deployment's arrivals have a rate.
+  std::optional<OpenLoop> open_loop;
 
   /// Where a real system would have that figure nine times in ten; none with given times.
   [[nodiscard]] std::optional<Interval> band90(Metric which, double percentile,

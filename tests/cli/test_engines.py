@@ -599,6 +599,26 @@ def test_an_open_loops_band_holds_a_system_that_is_as_slow_as_the_band_allows(cl
     slowed = ttft(0.85, "--set", f"faults.f={{kind: straggler, node: gpu, factor: {1 / 1.5}}}")["p99"]
     assert slowed > 10 * heavy["p99"]
     assert slowed < heavy["band90"]["p99"][1] < 4 * slowed
+    steps = f"[{{at: 0 s, rate: {0.85 * plan['capacity_per_s']}/s}}]"
+    scheduled = ttft(0.85, "--set", f"workloads.w.arrivals={{process: schedule, steps: {steps}}}")
+    assert scheduled["band90"]["p99"][1] == pytest.approx(heavy["band90"]["p99"][1], rel=0.3)
+
+
+def test_the_band_widens_with_the_load_though_prompts_are_cached_and_a_queue_is_limited(run):
+    def highs(rate):
+        workload = {
+            **clients(200, prompt=100, answer=200),
+            "arrivals": {"process": "poisson", "rate": f"{rate}/s"},
+            "prefix": {"count": 1, "tokens": 20_000},
+        }
+        found = run(
+            {**LLAMA, "engine": "sglang", "admission": {"policy": "queue_limit", "max_queue": 64}}, workload
+        )
+        return [found[metric]["band90"]["p50"][1] / found[metric]["p50"] for metric in ("ttft_s", "tpot_s")]
+
+    light, middle, heavy = highs(0.5), highs(3), highs(5)
+    assert light[0] < middle[0] <= heavy[0]
+    assert heavy[1] > 2 * light[1]
 
 
 def test_given_times_have_no_band(run):

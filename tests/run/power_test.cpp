@@ -227,6 +227,14 @@ TEST_CASE("a rack's cap counts its switches, and busy devices get what idle ones
   CHECK(watts > 356 - 0.03 * 256);
 }
 
+TEST_CASE("a rack's cap that begins late finds long-idle devices at their idle power") {
+  const Run run{heater,
+                {"system.nodes.gpu.count=3", "workloads.w.requests=10000",
+                 "faults.f={kind: power_cap, rack_power: 556 W, at: 90 s}"}};
+  CHECK(run.result.simulated_s > 100);
+  CHECK(run.result.power.value().peak_w == near(500 + 2 * 100));
+}
+
 TEST_CASE("heat changes no time on a healthy system, and tables change no figure") {
   const Run run{chats};
   CHECK(run.column("latency_s") == Run{chats, {"run.heat=off"}}.column("latency_s"));

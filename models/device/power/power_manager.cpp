@@ -96,9 +96,9 @@ void PowerManager::look() {
     }
     peak_w_ = std::max(peak_w_, watts);
   }
+  last_look_ = now;
   hold_rack_caps(looks);
   if (any_drowsy) put_idle_groups_to_sleep();
-  last_look_ = now;
   next_look_ = now + period;
   // Only an event can start work, so idle devices need no look before the period of the next one.
   if (const Instant next = events_->next_time(); !worked && next != Instant::never())

@@ -37,8 +37,6 @@ struct OtherRanks {
   bool prefill = false;
   std::int64_t largest_batch = 0;  ///< Of decoding sequences. Under CUDA graphs every rank is padded to it.
   std::int64_t ending_prompts = 0;
-
-  friend bool operator==(const OtherRanks&, const OtherRanks&) = default;
 };
 
 /// A chunk of one token, as after a hand-off, has the shape of decoding.

@@ -48,6 +48,7 @@ VariableId FairShare::add(std::span<const Term> terms, double weight, double cap
 void FairShare::remove(VariableId variable) {
   detach(variable);
   // It may be in `touched_`, and must not be reported as moved.
+  variables_[variable].grew = 0;
   limits_[variable] = {variables_[variable].level, at_cap};
   unused_.push_back(variable);
 }
@@ -65,6 +66,7 @@ void FairShare::set_terms(VariableId variable, std::span<const Term> terms) {
 void FairShare::set_count(VariableId variable, std::span<const Term> terms, std::uint32_t count) {
   Variable& changed = variables_[variable];
   const bool grows = count > changed.count;
+  const double level_at_same_load = changed.level * changed.count / count;
   changed.count = count;
   for (std::size_t index = 0; index < terms.size(); ++index) {
     const auto [constraint, member] = changed.places[index];
@@ -72,7 +74,10 @@ void FairShare::set_count(VariableId variable, std::span<const Term> terms, std:
     changed_.push_back(constraint);
   }
   level_ = std::min(level_, changed.level);
-  if (grows) mark_changed(variable);
+  if (!grows) return;
+  set_rising(variable);
+  changed.level = level_at_same_load;
+  changed.grew = 1;
 }
 
 inline bool FairShare::passes_quietly(const Variable& variable, const Place& place) const {
@@ -268,7 +273,8 @@ void FairShare::commit() {
     Limit& limit = limits_[id];
     double& level = variables_[id].level;
     if (limit.bottleneck == rising) limit.bottleneck = at_cap;
-    if (std::abs(limit.level - level) > rounding * level) {
+    if (variables_[id].grew != 0 || std::abs(limit.level - level) > rounding * level) {
+      variables_[id].grew = 0;
       level = limit.level;
       moved_.push_back(id);
     } else {

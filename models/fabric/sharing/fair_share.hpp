@@ -50,7 +50,8 @@ class FairShare {
   void remove(VariableId variable);
   void set_cap(VariableId variable, double cap);
   void set_terms(VariableId variable, std::span<const Term> terms);
-  /// It now stands for so many equal variables, each with its rate. `terms` are those that it has.
+  /// It now stands for so many equal variables, each with its rate. `terms` are those that it has. Until
+  /// the next solve, newcomers add no load.
   void set_count(VariableId variable, std::span<const Term> terms, std::uint32_t count);
 
   void solve();
@@ -91,7 +92,8 @@ class FairShare {
     double weight = 1;
     double cap_level = unlimited;
     std::uint32_t owner = 0;
-    std::uint32_t count : 31 = 1;
+    std::uint32_t count : 30 = 1;
+    std::uint32_t grew : 1 = 0;  ///< Since the last solve.
     std::uint32_t quiet : 1 = 0;
     /// Those of its first and last places. Most variables have no others, and so are read from one cache
     /// line.

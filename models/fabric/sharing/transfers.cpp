@@ -231,8 +231,8 @@ void Transfers::set_rate(Bundle& bundle, Bandwidth rate) {
 void Transfers::plan(Bundle& bundle, Bandwidth rate) {
   const auto [ends_at, sequence, id] = bundle.members.lowest();
   bundle.planned_rate = rate;
-  if (rate.value == 0 ||
-      is_stream(ends_at)) {  // If starved by other classes, until `set_rate` plans it again.
+  // One that other classes starve waits until `set_rate` plans it again.
+  if (rate.value == 0 || is_stream(ends_at)) {
     deadlines_.clear(id);
     return;
   }

@@ -46,8 +46,8 @@ class Transfers final : public Transport {
 
   struct Flow {
     Bytes bytes;   ///< Padded for the header of its last packet. Its rates are in the same measure.
-    Bytes moved;   ///< While it is in no bundle.
-    Bytes origin;  ///< Otherwise, the bundle's progress at which it had moved nothing.
+    Bytes moved;   ///< When it last joined or left a bundle.
+    Bytes origin;  ///< Its bundle's progress at which it had moved nothing.
     std::optional<std::uint32_t> bundle;
     Stage stage = Stage::unused;
     std::uint64_t sequence = 0;  ///< Transfers that end on one tick are delivered in the order sent.

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 
 namespace racksim {
 
@@ -18,29 +17,33 @@ struct Scenario;
 struct OpenLoop {
   double prefill_load = 0;
   double decode_load = 0;
-  double fullest_batch = 1;   ///< Over the mean batch.
-  double backlog_span_s = 0;  ///< Zero if admission or timeouts would bound a backlog.
+  double step_at_capacity = 1;  ///< Over the mean step.
+  double backlog_span_s = 0;    ///< Zero if admission or timeouts would bound a backlog.
 
   [[nodiscard]] bool overloads(double speed) const { return std::max(prefill_load, decode_load) >= speed; }
-  [[nodiscard]] double ttft_stretch(double speed) const { return stretch(prefill_load, speed); }
-  /// A step grows no further once its batch is full.
-  [[nodiscard]] double step_stretch(double speed) const {
-    return std::min(stretch(decode_load, speed), std::max(1.0, decode_load * fullest_batch));
+  /// Much of a TTFT is no wait, so a faster system shrinks it no further.
+  [[nodiscard]] double stretched_ttft(double value, double speed) const {
+    return value * std::max(1.0, stretch(prefill_load, speed));
+  }
+  /// Of TPOT or ITL, which grow only until the batch is full.
+  [[nodiscard]] double stretched_step(double value, double mean, double speed) const {
+    const double when_full = std::max(value, mean * step_at_capacity);
+    return decode_load >= speed ? when_full : std::min(value * stretch(decode_load, speed), when_full);
   }
   [[nodiscard]] double backlog_s(double speed, double percentile) const {
     return std::max(0.0, std::max(prefill_load, decode_load) / speed - 1) * backlog_span_s * percentile;
   }
 
  private:
-  /// A run is too short for the queue of a load that is nearer to capacity than this.
-  static constexpr double least_room = 0.05;
-
   static double stretch(double load, double speed) {
-    return std::max(least_room, 1 - load) / std::max(least_room, 1 - load / speed);
+    // A run is too short for the queue of a load that is nearer to capacity.
+    constexpr double fullest = 0.95;
+    load = std::min(load, fullest * std::min(1.0, speed));
+    return (1 - load) / (1 - load / speed);
   }
 };
 
-/// To each workload that has a band and is not overloaded. `fabric` is only read.
+/// To each open workload that has a band and is not overloaded. `fabric` is only read.
 void add_open_loops(const Scenario& scenario, Fabric& fabric, RunResult& result);
 
 }  // namespace racksim

@@ -10,6 +10,7 @@
 #include "models/engine/cache/memory_budget.hpp"
 #include "models/engine/execution/lockstep.hpp"
 #include "models/engine/server_replica.hpp"
+#include "sim/core/mapped.hpp"
 #include "sim/run/measuring/usage.hpp"
 #include "sim/run/rough_capacity/request_mix.hpp"
 #include "sim/run/rough_capacity/saturation.hpp"
@@ -151,7 +152,7 @@ void fit_to_pool(const DeploymentSpec& spec, std::vector<Lengths>& sample) {
 /// lanes that step together is run for all that are wired alike.
 /// Requests a second, of those in the sample whose prompts fit; nothing if none does. `fabric` is only read.
 std::optional<double> llm_capacity(const Topology& topology, Fabric& fabric, const DeploymentSpec& spec,
-                                   std::vector<Lengths> sample, double effort = 1) {
+                                   std::vector<Lengths> sample, const SaturationOptions& options = {}) {
   fit_to_pool(spec, sample);
   if (sample.empty()) return std::nullopt;
   const ScaleUpWiring scale_up{topology};
@@ -164,7 +165,8 @@ std::optional<double> llm_capacity(const Topology& topology, Fabric& fabric, con
   double tried = 0;
   double rate = 0;
   for (const Wiring& wiring : std::span{wirings}.first(std::min(wirings.size(), most_wirings))) {
-    const std::optional<double> each = saturated_rate(topology, scale_up, spec, wiring.devices, deck, effort);
+    const std::optional<double> each =
+        saturated_rate(topology, scale_up, spec, wiring.devices, deck, options);
     if (!each) return std::nullopt;
     tried += wiring.groups;
     rate += wiring.groups * *each;
@@ -203,23 +205,29 @@ Plan make_plan(const Scenario& scenario) {
   return plan;
 }
 
-std::optional<double> quick_capacity(const Scenario& scenario, std::size_t deployment, const SeenInRun& seen,
-                                     Fabric& fabric) {
+QuickCapacity quick_capacity(const Scenario& scenario, std::size_t deployment, const SeenInRun& seen,
+                             Fabric& fabric) {
   constexpr double effort = 0.05;
   constexpr double most_growth = 12;
+  constexpr double least_own_share = 0.01;
   DeploymentSpec spec = scenario.deployments[deployment];
   auto* llm = std::get_if<LlmSpec>(&spec.model);
   if (llm == nullptr) {
     DeploymentPlan plan;
     plan_server(scenario, deployment, fabric, plan);
-    return plan.capacity_per_s;
+    return {plan.capacity_per_s};
   }
   llm->max_batch =
       std::clamp<std::int64_t>(std::llround(most_growth * std::max(1.0, seen.mean_batch)), 1, llm->max_batch);
+  // What requests share, they hold once.
+  llm->kv_blocks = std::llround(real(llm->kv_blocks) / std::max(least_own_share, 1 - seen.prefix_hit_share));
   std::vector<Lengths> sample = RequestMix{scenario, deployment}.sample(effort);
-  for (Lengths& each : sample)
-    each.input = std::max<std::int64_t>(1, std::llround(real(each.input) * (1 - seen.prefix_hit_share)));
-  return llm_capacity(scenario.topology, fabric, spec, std::move(sample), effort);
+  const std::int64_t blocks =
+      summed(sample, [&](const Lengths& each) { return llm->layout.blocks(each.input + each.output / 2); });
+  const double batch =
+      std::min(real(llm->lane_batch()), real(llm->kv_blocks) * real(sample.size()) / real(blocks + 1));
+  return {llm_capacity(scenario.topology, fabric, spec, std::move(sample), {effort, seen.prefix_hit_share}),
+          batch};
 }
 
 bool is_within_rough_capacity(const Scenario& scenario, std::size_t entry, double rate_per_s) {

@@ -65,9 +65,14 @@ struct SeenInRun {
   double prefix_hit_share = 0;
 };
 
+struct QuickCapacity {
+  std::optional<double> per_s;
+  double batch = 1;  ///< Of one data rank, at that rate.
+};
+
 /// Of one pool, for far less work. It is too low where the run was far below it. `fabric` is only read.
-std::optional<double> quick_capacity(const Scenario& scenario, std::size_t deployment, const SeenInRun& seen,
-                                     Fabric& fabric);
+QuickCapacity quick_capacity(const Scenario& scenario, std::size_t deployment, const SeenInRun& seen,
+                             Fabric& fabric);
 
 /// For the deployment that requests enter, with its decode pool. `rate_per_s` is of one of its workloads.
 bool is_within_rough_capacity(const Scenario& scenario, std::size_t entry, double rate_per_s);

@@ -50,8 +50,9 @@ ReplicaSpec alone(const ReplicaSpec& whole, const std::vector<NodeId>& devices) 
 class SaturatedRun final : private ReplicaOwner, private RequestObserver {
  public:
   SaturatedRun(const Topology& topology, const ScaleUpWiring& wiring, const ReplicaSpec& spec,
-               const std::vector<NodeId>& devices, const RequestDeck& deck)
-      : llm_{spec.llm()},
+               const std::vector<NodeId>& devices, const RequestDeck& deck, const SaturationOptions& options)
+      : options_{options},
+        llm_{spec.llm()},
         deck_{&deck},
         decodes_only_{spec.role == Role::decode},
         lanes_{llm_->shard.data},
@@ -64,8 +65,8 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
                  *this} {}
 
   /// Nothing if the work runs out before the first wave has ended.
-  std::optional<double> rate_from_empty(double effort) && {
-    run_until(std::llround(effort * most_work), [&] { return has_served(enough_batches); });
+  std::optional<double> rate_from_empty() && {
+    run_until(std::llround(options_.effort * most_work), [&] { return has_served(enough_batches); });
     if (std::ssize(endings_) >= fewest_batches * largest_batch_ && !endings_.empty() &&
         endings_.front() < now_s())
       return tapered_rate(endings_, endings_.front(), now_s());
@@ -74,17 +75,20 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
     return endings_.empty() ? std::nullopt : std::optional{rate_of_progress(0)};
   }
 
-  double rate_from_under_way(double effort) && {
+  double rate_from_under_way() && {
     fill_batch();
     const double at_start = unfinished_shares();
-    run_until(work_ + std::llround(effort * most_work_under_way), [&] { return has_served(fewest_batches); });
+    run_until(work_ + std::llround(options_.effort * most_work_under_way),
+              [&] { return has_served(fewest_batches); });
     return std::ssize(endings_) >= fewest_endings ? tapered_rate(endings_, 0, now_s())
                                                   : rate_of_progress(at_start);
   }
 
  private:
   [[nodiscard]] double now_s() const { return events_.now().seconds(); }
-  [[nodiscard]] double prompt_tokens() const { return decodes_only_ ? 1 : deck_->mean_input(); }
+  [[nodiscard]] double prompt_tokens() const {
+    return decodes_only_ ? 1 : std::max(1.0, deck_->mean_input() * (1 - options_.cached_share));
+  }
 
   /// With a first guess at as many as the limits allow, which the scheduler then corrects.
   void fill_batch() {
@@ -132,7 +136,9 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
                .queued = events_.now(),
                .accounted = events_.now(),
                .sequence = {.generated = generated, .last_sent = events_.now()}};
-    if (generated > 0) request.sequence.source = std::make_shared<KvSource>(KvSource{cached_tokens(request)});
+    const std::int64_t cached = generated > 0 ? cached_tokens(request)
+                                              : std::llround(options_.cached_share * real(lengths.input - 1));
+    if (cached > 0) request.sequence.source = std::make_shared<KvSource>(KvSource{cached});
     replica_.enqueue(request);
     work_ += work_of_a_request + lanes_ / (4 * visits_in_a_step);
   }
@@ -151,7 +157,8 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
       if (request.ticket.tenant == nullptr) continue;
       const Sequence& sequence = request.sequence;
       const double input = real(request.shape.input_tokens);
-      const double chunks = decodes_only_ ? 0 : input / real(llm_->lane_tokens());
+      const double chunks =
+          decodes_only_ ? 0 : input * (1 - options_.cached_share) / real(llm_->lane_tokens());
       const double prefilled = sequence.generated > 0 ? 1 : real(sequence.prefilled) / input;
       sum += (chunks * prefilled + real(std::max<std::int64_t>(0, sequence.generated - 1))) /
              (chunks + real(request.shape.output_tokens - 1));
@@ -171,6 +178,7 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
   void on_ended(const Request& /*request*/, const Ending& /*ending*/) override {}
   void on_gaps(std::uint32_t /*workload*/, const TokenGaps& /*gaps*/) override {}
 
+  SaturationOptions options_;
   const LlmSpec* llm_;
   const RequestDeck* deck_;
   bool decodes_only_;
@@ -196,15 +204,15 @@ class SaturatedRun final : private ReplicaOwner, private RequestObserver {
 
 std::optional<double> saturated_rate(const Topology& topology, const ScaleUpWiring& wiring,
                                      const DeploymentSpec& spec, const std::vector<NodeId>& devices,
-                                     const RequestDeck& deck, double effort) {
+                                     const RequestDeck& deck, const SaturationOptions& options) {
   const ReplicaSpec group = alone(spec, devices);
   try {
     // A wave is worth the wait only with the whole effort, or where there is nothing to decode.
-    if (deck.output_cv() < most_cv_of_waves && (effort == 1 || deck.mean_decoded() == 0)) {
-      if (const auto rate = SaturatedRun{topology, wiring, group, devices, deck}.rate_from_empty(effort))
+    if (deck.output_cv() < most_cv_of_waves && (options.effort == 1 || deck.mean_decoded() == 0)) {
+      if (const auto rate = SaturatedRun{topology, wiring, group, devices, deck, options}.rate_from_empty())
         return rate;
     }
-    return SaturatedRun{topology, wiring, group, devices, deck}.rate_from_under_way(effort);
+    return SaturatedRun{topology, wiring, group, devices, deck, options}.rate_from_under_way();
   } catch (const LayoutError&) {
     // The scenario's own requests may be few enough to end before the clock does.
     return std::nullopt;

@@ -15,10 +15,15 @@
 
 namespace racksim {
 
+struct SaturationOptions {
+  double effort = 1;        ///< A share of the usual work.
+  double cached_share = 0;  ///< Of each prompt.
+};
+
 /// Requests a second on `devices`, which are one of `lockstep_groups`. All of the deck's requests must fit
-/// the pool. Nothing if its steps are too long for the clock. `effort` is a share of the usual work.
+/// the pool. Nothing if its steps are too long for the clock.
 std::optional<double> saturated_rate(const Topology& topology, const ScaleUpWiring& wiring,
                                      const DeploymentSpec& spec, const std::vector<NodeId>& devices,
-                                     const RequestDeck& deck, double effort);
+                                     const RequestDeck& deck, const SaturationOptions& options);
 
 }  // namespace racksim
