@@ -75,7 +75,7 @@ class NodeSpeeds {
     announce(node);
   }
   /// Has the node listed by `take_woken` once any of its users starts work.
-  void await_work(NodeId node) {
+  void await_work(NodeId node) const {
     for (SpeedListener* listener : users(node)) listener->awaited_ = true;
   }
   /// A user calls it as it starts work.

@@ -5,7 +5,7 @@
 namespace racksim::testing::launch_script_test {
 
 TEST_CASE("an engine can launch only the layouts that it has flags for") {
-  const auto can_launch = [](auto... layout) { return !launch::why_not_launchable(layout...); };
+  const auto can_launch = [](const auto&... layout) { return !launch::why_not_launchable(layout...); };
   LlmShard shard{.data = 8, .expert = 8};
   shard.shape.experts = 256;
   for (const char* engine : {"vllm", "sglang", "trtllm", "atom"}) CHECK(can_launch(engine, shard, false));

@@ -136,7 +136,8 @@ class VisitedBatch final : public DecodeBatch {
       return tokens;
     for (double all_accepted = chance * chance * chance; tokens > std::ssize(thresholds) && tokens < queries;
          ++tokens) {
-      if (draw >= RandomStream::threshold(all_accepted *= chance)) break;
+      all_accepted *= chance;
+      if (draw >= RandomStream::threshold(all_accepted)) break;
     }
     return tokens;
   }

@@ -123,8 +123,8 @@ class LlmStepModel {
     return is_known ? recent.cost : learn(key, work_out(decoding, chunks, others, true));
   }
   [[nodiscard]] std::size_t place_of(const Recent::Key& key) const {
-    constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
-    return (static_cast<std::uint64_t>(key[0] + 65 * key[1] + key[2] + 4097 * key[3]) * golden >> 44U) &
+    constexpr std::uint64_t multiplier = 0x9e3779b97f4a7c15;
+    return (static_cast<std::uint64_t>(key[0] + 65 * key[1] + key[2] + 4097 * key[3]) * multiplier >> 44U) &
            last_place_;
   }
   const StepCost& learn(const Recent::Key& key, const StepCost& cost);
