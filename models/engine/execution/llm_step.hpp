@@ -115,16 +115,16 @@ class LlmStepModel {
                                        const OtherRanks& others) {
     const std::int64_t chunk =
         chunks.empty() ? -1 : 2 * chunks.front().cached + (chunks.front().ends_prompt ? 1 : 0);
-    const std::int64_t flags = (hands_off_ ? 2 * others.ending_prompts : 0) + (others.prefill ? 1 : 0);
-    const Recent::Key key{decoding, others.tokens, (others.largest_batch << 32) + flags, chunk};
+    const std::int64_t others_kind = (hands_off_ ? 2 * others.ending_prompts : 0) + (others.prefill ? 1 : 0);
+    const Recent::Key key{decoding, others.tokens, (others.largest_batch << 32) + others_kind, chunk};
     const Recent& recent = recent_[place_of(key)];
     const bool is_known = ((recent.key[0] ^ key[0]) | (recent.key[1] ^ key[1]) | (recent.key[2] ^ key[2]) |
                            (recent.key[3] ^ key[3])) == 0;
     return is_known ? recent.cost : learn(key, work_out(decoding, chunks, others, true));
   }
   [[nodiscard]] std::size_t place_of(const Recent::Key& key) const {
-    constexpr std::uint64_t multiplier = 0x9e3779b97f4a7c15;
-    return (static_cast<std::uint64_t>(key[0] + 65 * key[1] + key[2] + 4097 * key[3]) * multiplier >> 44U) &
+    constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
+    return (static_cast<std::uint64_t>(key[0] + 65 * key[1] + key[2] + 4097 * key[3]) * golden >> 44U) &
            last_place_;
   }
   const StepCost& learn(const Recent::Key& key, const StepCost& cost);

@@ -62,13 +62,13 @@ void add_scale_out(const Field& field, const NodeNames& names_in_copy, const Cat
   }
 
   const auto add_switches = [&](const std::string& group, std::size_t count, double ports_each) {
-    constexpr double bits_in_a_byte = 8;
-    const double watts =
-        switch_joules_per_bit.value_or(0) * ports_each * type.lanes * type.lane_rate.value * bits_in_a_byte;
+    constexpr double bits_per_byte = 8;
+    const double each_w =
+        switch_joules_per_bit.value_or(0) * ports_each * type.lanes * type.lane_rate.value * bits_per_byte;
     const auto first = static_cast<NodeId>(topology.nodes.size());
     for (NodeId i = 0; i < count; ++i) {
       topology.nodes.push_back({.name = group + std::to_string(i), .latency = switch_latency});
-      if (switch_joules_per_bit) topology.nodes.back().power = {watts, watts};
+      if (switch_joules_per_bit) topology.nodes.back().power = {each_w, each_w};
       system.names.add(topology.nodes.back().name, group, first + i, field.origin());
     }
     return first;
