@@ -6,11 +6,14 @@ set(racksim_hot_path
   sim/stats/batched_histogram
   sim/stats/log_histogram
   sim/stats/series
+  sim/stats/tail_floor
+  models/workload/arrivals
   models/workload/request_source
   models/fabric/fabric
   models/fabric/graph/routes
   models/fabric/graph/wires
   models/fabric/sharing/class_share
+  models/fabric/sharing/convoys
   models/fabric/sharing/demands
   models/fabric/sharing/fair_share
   models/fabric/sharing/link_load
@@ -30,6 +33,7 @@ set(racksim_hot_path
   models/serving/front_end
   models/serving/replica_set
   models/serving/roster
+  models/serving/routing/round_robin
   models/device/kernels/roofline
   models/neural/lowering
   models/engine/batching/lane

@@ -49,7 +49,7 @@ LlmReplica::LlmReplica(const ReplicaSpec& spec, const Site& site, const LlmSuppl
                   .events = site.events,
                   .interrupt = [this, first = lanes_.size()] { group_of(first).interrupt(); }};
     lane.tiers = tiers_of(llm, lane.devices, site, *supplies.stores);
-    lanes_.emplace_back(spec, lane, make_batch(), owner, *supplies.observer);
+    lanes_.emplace_back(spec, lane, make_batch(), owner, *supplies.observer, supplies.shortcuts);
   }
   const std::vector<std::vector<NodeId>> groups = lockstep_groups(llm.shard, site.devices);
   const std::size_t lanes_each = lanes_.size() / groups.size();

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "models/engine/cache/cache.hpp"
+#include "models/engine/execution/step_cost.hpp"
 #include "models/fabric/fabric.hpp"
 #include "models/fabric/transfer_software.hpp"
 #include "models/workload/source_spec.hpp"
@@ -75,6 +76,12 @@ struct Sequence {
   std::shared_ptr<KvSource> source;
 };
 
+inline void add_to(Causes& causes, const FabricTime& time) {
+  causes.add(Cause::fabric, time.unloaded);
+  causes.add(Cause::fault, time.fault);
+  causes.add(Cause::congestion, time.congestion);
+}
+
 struct Request {
   static constexpr std::uint32_t no_replica = UINT32_MAX;
 
@@ -115,19 +122,17 @@ struct Request {
     accounted = now;
   }
 
-  void charge(const Causes& time) {
-    causes += time;
+  void charge(const StepTime& time) {
+    const Duration before = causes.total();
+    time.add_to(causes);
+    accounted += causes.total() - before;
+  }
+
+  void charge(const FabricTime& time) {
+    add_to(causes, time);
     accounted += time.total();
   }
 };
-
-inline Causes causes_of(const FabricTime& time) {
-  Causes causes;
-  causes.add(Cause::fabric, time.unloaded);
-  causes.add(Cause::fault, time.fault);
-  causes.add(Cause::congestion, time.congestion);
-  return causes;
-}
 
 /// Where a deployment reports what its clients see.
 class RequestObserver {
@@ -141,6 +146,11 @@ class RequestObserver {
   }
   /// Only for measured requests that will complete.
   virtual void on_gaps(std::uint32_t workload, const TokenGaps& gaps) = 0;
+
+  /// If not, a request's `longest_gap` may be left short.
+  [[nodiscard]] bool reads_longest_gaps() const { return reads_longest_gaps_; }
+  /// Before the first request.
+  void ignore_longest_gaps() { reads_longest_gaps_ = false; }
 
   void note_gap(Request& request, Duration gap) {
     request.longest_gap = std::max(request.longest_gap, gap);
@@ -156,6 +166,9 @@ class RequestObserver {
     sequence.unsent_steps = 0;
     note_gap(request, now - std::exchange(sequence.last_sent, now));
   }
+
+ private:
+  bool reads_longest_gaps_ = true;
 };
 
 }  // namespace racksim

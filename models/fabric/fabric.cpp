@@ -6,6 +6,7 @@
 
 #include "models/fabric/packet/packet_bursts.hpp"
 #include "models/fabric/packet/packet_transfers.hpp"
+#include "models/fabric/sharing/convoys.hpp"
 #include "models/fabric/sharing/demands.hpp"
 #include "models/fabric/sharing/messages.hpp"
 #include "models/fabric/sharing/shared_links.hpp"
@@ -46,7 +47,9 @@ struct Fabric::Parts {
       : links{topology, events, options, [this] { settle(); }},
         specs_down(topology.links.size()),
         resent(links.graph.links().size()),
-        transport{make_transport(links, queueing, demands, options)} {
+        transport{make_transport(links, queueing, demands, options)},
+        convoys{links, *transport, options.shortcuts ? dynamic_cast<Transfers*>(transport.get()) : nullptr,
+                [this](LinkId link) { return demands.any_on(link) || messages.any_on(link); }} {
     if (options.packets && options.packet_bursts) packet_bursts.emplace(links, demands, *transport);
   }
 
@@ -74,6 +77,7 @@ struct Fabric::Parts {
   }
 
   void set_bandwidths(std::span<const LinkRate> rates) {
+    convoys.split_all();
     std::map<LinkId, Bandwidth> before;
     std::set<LinkId> failing;
     bool paths_change = links.graph.any_down();
@@ -130,6 +134,7 @@ struct Fabric::Parts {
   [[nodiscard]] LinkMeter recorded() const {
     LinkMeter meter = links.meter;
     transport->add_unbooked(meter);
+    convoys.add_unbooked(meter);
     demands.add_unbooked(meter);
     messages.add_unbooked(meter);
     return meter;
@@ -138,6 +143,7 @@ struct Fabric::Parts {
   /// Adds the packets' counts, or the flows' expected ones, to what the meter has.
   [[nodiscard]] std::vector<LinkCounters> read(const LinkMeter& meter) const {
     std::vector<LinkCounters> counters = transport->counters();
+    convoys.add_waits(counters);
     for (LinkId link = 0; link < counters.size(); ++link) {
       counters[link].retransmits += resent[link];
       add_fluid(counters[link], meter[link], links.wires[link]);
@@ -151,6 +157,7 @@ struct Fabric::Parts {
   Queueing queueing{links};
   Demands demands{links, queueing};
   std::unique_ptr<Transport> transport;
+  Convoys convoys;
   std::optional<PacketBursts> packet_bursts;
   Messages messages{links, queueing, demands, [this](LinkId link) { return transport->backlog(link); }};
 };
@@ -175,20 +182,29 @@ PatternCost Fabric::healthy_cost(std::span<const Leg> legs) {
 }
 
 TransferId Fabric::send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) {
+  parts_->convoys.make_way(transfer);
   return parts_->transport->send(transfer, listener, tag);
 }
+
+ConvoyId Fabric::send(const Convoy& convoy, TransferListener& listener, std::uint64_t tag) {
+  return parts_->convoys.send(convoy, listener, tag);
+}
+
+void Fabric::stop(ConvoyId convoy) { parts_->convoys.stop(convoy); }
 
 Bytes Fabric::stop(TransferId transfer) { return parts_->transport->stop(transfer); }
 
 bool Fabric::waits_for_path(TransferId transfer) const { return parts_->transport->waits_for_path(transfer); }
 
 PathId Fabric::path(NodeId from, NodeId to, ClassId traffic_class) {
+  parts_->convoys.split_all();
   return parts_->messages.path(from, to, traffic_class);
 }
 
 FabricTime Fabric::message(PathId path, Bytes bytes) { return parts_->messages.send(path, bytes); }
 
 DemandId Fabric::add_demand(std::span<const Leg> legs, DemandListener& listener, ClassId traffic_class) {
+  parts_->convoys.split_all();
   parts_->messages.look_again();
   if (parts_->packet_bursts) return parts_->packet_bursts->add(legs, listener, traffic_class);
   return parts_->demands.add(legs, listener, traffic_class);
@@ -223,6 +239,7 @@ void Fabric::set_bandwidth(std::size_t link, Bandwidth total, std::span<const do
 Holdups Fabric::holdups(bool with_background) const {
   Holdups holdups;
   parts_->transport->add_holdups(holdups, with_background);
+  parts_->convoys.add_holdups(holdups);
   parts_->demands.add_holdups(holdups);
   parts_->messages.add_holdups(holdups);
   const auto will_return = [&](const std::pair<NodeId, NodeId>& ends) {

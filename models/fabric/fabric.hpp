@@ -5,6 +5,7 @@
 // Listeners are called only from the fabric's own events, never from inside a call to it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -40,6 +41,24 @@ struct Transfer {
   bool background = false;               ///< No request waits for it.
   TransferSoftware software;
   bool burst = false;  ///< It is one leg of a standing demand's burst, sent as packets.
+};
+
+/// Equal transfers between matching shares of two sets of nodes, such as the shards of one KV cache.
+struct Convoy {
+  std::span<const NodeId> from;
+  std::span<const NodeId> to;
+  Bytes bytes;  ///< Of each transfer.
+  ClassId traffic_class = 0;
+  TransferSoftware software;
+
+  [[nodiscard]] std::size_t size() const { return std::max(from.size(), to.size()); }
+  [[nodiscard]] Transfer transfer(std::size_t index) const {
+    return {.from = from[index * from.size() / size()],
+            .to = to[index * to.size() / size()],
+            .bytes = bytes,
+            .traffic_class = traffic_class,
+            .software = software};
+  }
 };
 
 class TransferListener {
@@ -92,7 +111,7 @@ struct FabricOptions {
   bool packet_bursts = false;  ///< With that, send the bursts of standing demands so too.
   std::uint64_t seed = 1;
   double max_packet_hops = 1e9;  ///< A run that needs more is a LayoutError.
-  bool shortcuts = true;         ///< Without them, every message is worked out afresh.
+  bool shortcuts = true;  ///< Without them, every message is worked out afresh, and every convoy split.
 };
 
 /// One direction of the links between two nodes, or between a node and parallel switches.
@@ -132,6 +151,7 @@ struct Holdups {
 };
 
 enum class TransferId : std::uint32_t {};
+enum class ConvoyId : std::uint32_t {};
 enum class PathId : std::uint32_t {};
 
 class Fabric {
@@ -157,6 +177,10 @@ class Fabric {
   Bytes stop(TransferId transfer);
   /// Of an undelivered transfer.
   [[nodiscard]] bool waits_for_path(TransferId transfer) const;
+
+  /// The listener hears once, of the transfer that is delivered last.
+  ConvoyId send(const Convoy& convoy, TransferListener& listener, std::uint64_t tag);
+  void stop(ConvoyId convoy);
 
   [[nodiscard]] PathId path(NodeId from, NodeId to, ClassId traffic_class = 0);
   /// The time of a message sent now: latency plus bytes over the share that a new flow would get.

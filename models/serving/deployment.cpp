@@ -11,12 +11,6 @@ namespace {
 
 constexpr Bytes token_id_size{4};
 
-void add_to(Causes& causes, const FabricTime& time) {
-  causes.add(Cause::fabric, time.unloaded);
-  causes.add(Cause::fault, time.fault);
-  causes.add(Cause::congestion, time.congestion);
-}
-
 /// A replica's own devices are known to reach each other, so its first stands for them.
 void require_hand_off(const DeploymentSpec& prefill, const DeploymentSpec& decode,
                       const RackContext& context) {
@@ -218,17 +212,6 @@ std::optional<std::string_view> Deployment::refusal_at_start(const RoutedRequest
   return gateway_.refusal_at_start(gateway_view_of(request), load(true));
 }
 
-// A step's chunks leave the front end one after another, so a token waits for half of the others.
-Duration Deployment::relay_time(const RoutedRequest& request) {
-  Fleet& fleet = *request.routing.fleet;
-  const LlmSpec& llm = *fleet.spec().llm();
-  const FrontEndSpec& front_end = llm.engine.front_end;
-  const double streams =
-      std::min(real(fleet.replicas().roster().outstanding(request.replica)) / real(llm.shard.data),
-               real(llm.lane_batch()));
-  return Duration::from_seconds(front_end.relay_s + front_end.chunk_s + front_end.sending_s(streams) / 2);
-}
-
 void Deployment::on_first_token(RoutedRequest& request) {
   if (decode_ && request.routing.fleet == &entry_ && request.shape.output_tokens > 1) return;
   if (gateway_.watches()) gateway_.on_first_token(gateway_view_of(request));
@@ -238,7 +221,7 @@ void Deployment::on_first_token(RoutedRequest& request) {
   // An only token is timed as the last one.
   if (way.front_end == nullptr || request.shape.output_tokens == 1) return;
   add_to(request.first_token_causes, context_.fabric->message(way.outbound, token_id_size));
-  request.first_token_causes.add(Cause::host, relay_time(request));
+  request.first_token_causes.add(Cause::host, request.routing.fleet->relay_time(request));
 }
 
 void Deployment::on_left_fleet(RoutedRequest& request, const Ending& ending) {
@@ -267,7 +250,8 @@ void Deployment::send_out(RoutedRequest& request) {
     send_bytes(request, {way.device, way.host, *request.shape.output_bytes, std::nullopt,
                          request.routing.fleet->spec().traffic_class});
   } else if (llm_ != nullptr && way.front_end != nullptr) {
-    send_tokens(request, context_.fabric->message(way.outbound, token_id_size), relay_time(request));
+    send_tokens(request, context_.fabric->message(way.outbound, token_id_size),
+                request.routing.fleet->relay_time(request));
   } else {
     on_crossed(request);
   }
@@ -280,14 +264,13 @@ void Deployment::send_bytes(RoutedRequest& request, const Transfer& transfer) {
 
 void Deployment::send_tokens(RoutedRequest& request, const FabricTime& time, Duration in_software) {
   request.transit.crossing = Transit::Crossing::message;
-  add_to(request.causes, time);
-  request.causes.add(Cause::host, in_software);
-  request.accounted += time.total() + in_software;
+  request.charge(time);
+  request.charge(Cause::host, request.accounted + in_software);
   context_.events->schedule(requests_.timer(request.transit.slot), request.accounted, Phase::completion);
 }
 
 void Deployment::on_delivered(std::uint64_t tag, const FabricTime& time) {
-  requests_[tag].charge(causes_of(time));
+  requests_[tag].charge(time);
   on_crossed(requests_[tag]);
 }
 

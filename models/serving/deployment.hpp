@@ -45,7 +45,6 @@ class Deployment final : private FleetOwner,
   void send_out(RoutedRequest& request);
   void send_bytes(RoutedRequest& request, const Transfer& transfer);
   void send_tokens(RoutedRequest& request, const FabricTime& time, Duration in_software);
-  static Duration relay_time(const RoutedRequest& request);
   void on_crossed(RoutedRequest& request);
   void hand_off(RoutedRequest& request);
   void leave(RoutedRequest& request, const Ending& ending);

@@ -54,6 +54,23 @@ QueueView Fleet::load_met_by(const Request& request, bool in_detail,
   return queue;
 }
 
+// A step's chunks leave the front end one after another, so a token waits for half of the others.
+Duration Fleet::relay_time(const Request& request) {
+  const auto outstanding = static_cast<std::size_t>(replicas_.roster().outstanding(request.replica));
+  if (outstanding < relay_times_.size()) [[likely]]
+    return relay_times_[outstanding];
+  const LlmSpec& llm = *spec_->llm();
+  const FrontEndSpec& front_end = llm.engine.front_end;
+  const std::size_t streaming =
+      std::min(outstanding, static_cast<std::size_t>(llm.lane_batch() * llm.shard.data));
+  while (relay_times_.size() <= streaming) {
+    const double streams = real(relay_times_.size()) / real(llm.shard.data);
+    relay_times_.push_back(
+        Duration::from_seconds(front_end.relay_s + front_end.chunk_s + front_end.sending_s(streams) / 2));
+  }
+  return relay_times_[streaming];
+}
+
 // In the decode pool a request's wait starts afresh.
 RequestView Fleet::own_view_of(const RoutedRequest& request, bool left) const {
   return view_of(request, request.routing.since, now(), left);

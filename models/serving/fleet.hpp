@@ -63,6 +63,8 @@ class Fleet final : public ReplicaOwner, private DeferralOwner {
   [[nodiscard]] const ReplicaSet& replicas() const { return replicas_; }
   [[nodiscard]] FleetOutages& outages() { return *outages_; }
   [[nodiscard]] const HostWay& way_of(const Request& request) const { return replicas_[request.replica].way; }
+  /// What the front end of an LLM's replica takes to pass on one of the request's tokens.
+  [[nodiscard]] Duration relay_time(const Request& request);
   /// As `ReplicaSet::load`, with those that have been admitted and have no replica.
   [[nodiscard]] QueueView load(bool in_detail, std::optional<std::size_t> replica = std::nullopt) const;
   /// As `load`, with those that the arriving request would overtake.
@@ -115,6 +117,7 @@ class Fleet final : public ReplicaOwner, private DeferralOwner {
       Request::no_replica;  ///< The router's pick for the request that was last judged,
   QueueView judged_load_;   ///< and the load there.
   std::unique_ptr<FleetOutages> outages_;
+  std::vector<Duration> relay_times_;  ///< By the requests that a replica has.
 };
 
 }  // namespace racksim

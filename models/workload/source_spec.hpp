@@ -78,7 +78,7 @@ inline std::pair<std::int64_t, std::int64_t> draw_lengths(const SourceSpec& spec
                                                           RandomStream& input, RandomStream& output) {
   if (spec.lengths) row = spec.lengths->rows[input.below(spec.lengths->rows.size())];
   const auto draw = [](std::uint32_t given, const Distribution& length, RandomStream& stream) {
-    return given > 0 ? std::int64_t{given} : std::int64_t{std::llround(length.draw(stream))};
+    return given > 0 ? std::int64_t{given} : nearest_whole(length.draw(stream));
   };
   return {draw(row.input_tokens, spec.input_tokens, input),
           draw(row.output_tokens, spec.output_tokens, output)};

@@ -33,23 +33,11 @@ inline constexpr std::size_t cause_count = cause_names.size();
 class Causes {
  public:
   [[nodiscard]] Duration operator[](Cause cause) const { return Duration::from_ticks(ticks_[index(cause)]); }
-  void add(Cause cause, Duration time) { ticks_[index(cause)] += time.ticks(); }
-
-  [[nodiscard]] Duration total() const {
-    // Parts under 2^59 ticks, which is six days, cannot overflow, and need no check one by one.
-    constexpr unsigned safe_bits = 59;
-    std::uint64_t quick_sum = 0;
-    std::uint64_t bits = 0;
-#pragma GCC unroll 12
-    for (const std::int64_t part : ticks_) {
-      quick_sum += static_cast<std::uint64_t>(part);
-      bits |= static_cast<std::uint64_t>(part);
-    }
-    if (bits >> safe_bits == 0) [[likely]]
-      return Duration::from_ticks(static_cast<std::int64_t>(quick_sum));
-    Duration sum;
-    for (const std::int64_t part : ticks_) sum += Duration::from_ticks(part);
-    return sum;
+  [[nodiscard]] Duration total() const { return Duration::from_ticks(ticks_.back()); }
+  void add(Cause cause, Duration time) {
+    ticks_[index(cause)] += time.ticks();
+    // It is time that has passed, or whose end the caller puts on the clock, which checks the horizon.
+    static_cast<void>(__builtin_add_overflow(ticks_.back(), time.ticks(), &ticks_.back()));
   }
 
   [[nodiscard]] std::array<double, cause_count> seconds() const {
@@ -71,16 +59,11 @@ class Causes {
   }
   friend Causes operator+(Causes a, const Causes& b) { return a += b; }
   friend Causes operator-(Causes a, const Causes& b) { return a -= b; }
-  friend Causes operator*(Causes a, std::int64_t times) {
-#pragma GCC unroll 12
-    for (std::int64_t& part : a.ticks_) part *= times;
-    return a;
-  }
   friend bool operator==(const Causes&, const Causes&) = default;
 
  private:
   static constexpr std::size_t index(Cause cause) { return static_cast<std::size_t>(cause); }
-  std::array<std::int64_t, cause_count + cause_count % 2> ticks_{};  ///< Even, so that it is added in pairs.
+  std::array<std::int64_t, cause_count + 1> ticks_{};  ///< The parts, then their sum.
 };
 
 }  // namespace racksim

@@ -42,8 +42,13 @@ class EventQueue {
  public:
   [[nodiscard]] Instant now() const { return now_; }
   [[nodiscard]] Instant next_time() const {
-    const std::uint64_t at = firing_ == Timer::idle ? tree_[1].at : runner_up().at;
+    const std::uint64_t at = firing_ == Timer::idle ? times_[1] : times_[runner_up()];
     return Instant{} + Duration::from_ticks(static_cast<std::int64_t>(std::min(at, first_vacant - 1)));
+  }
+  /// Whether `next_time` is now, and quicker.
+  [[nodiscard]] bool has_more_now() const {
+    return (firing_ == Timer::idle || static_cast<std::uint64_t>(now_.ticks()) <= latest_tie_) &&
+           next_time() == now_;
   }
   [[nodiscard]] std::uint64_t fired() const { return fired_; }
 
@@ -66,32 +71,35 @@ class EventQueue {
   /// The time of a slot without a timer is this plus its number, so that only real times tie.
   static constexpr std::uint64_t first_vacant = std::uint64_t{1} << 63U;
 
-  struct Winner {
-    std::uint64_t at = first_vacant;
-    std::uint64_t slot = 0;
-  };
   struct Slot {
     Timer* timer = nullptr;
     std::uint64_t order = Timer::idle;  ///< While it is vacant, the next vacant slot.
   };
 
-  /// The earliest but for the one that is firing.
-  [[nodiscard]] Winner runner_up() const;
+  /// The node of the earliest but for the one that is firing.
+  [[nodiscard]] std::size_t runner_up() const;
   std::uint32_t take_slot();
   void vacate(std::uint32_t slot);
-  void grow();
+  void resize(std::size_t slots);
+  /// Gives up the levels that only a past burst needed.
+  void shrink();
   void replay(std::uint32_t slot, std::uint64_t at);
 
-  /// A tournament tree: node i has the earlier of nodes 2 i and 2 i + 1, and the slots are its leaves. Unlike
-  /// in a heap, every change takes the same steps, so there is no branch for a processor to mispredict.
-  std::vector<Winner> tree_ = std::vector<Winner>(2);
+  /// A tournament tree: node i has the time and slot of the earlier of nodes 2 i and 2 i + 1, and the slots
+  /// are its leaves. Unlike in a heap, every change takes the same steps, so there is no branch to
+  /// mispredict.
+  std::vector<std::uint64_t> times_{first_vacant, first_vacant};
+  std::vector<std::uint32_t> winners_{0, 0};
   std::vector<Slot> slots_ = std::vector<Slot>(1);
+  std::size_t leaves_ = 1;
+  std::uint64_t latest_tie_ = 0;  ///< No two events have met in the tree with the same, later time.
   std::uint32_t next_vacant_ = 0;
   /// The event being fired keeps its slot for the first timer that it sets, which saves a replay.
   std::uint32_t firing_ = Timer::idle;
   Instant now_;
   std::uint64_t sequence_ = 0;
   std::uint64_t fired_ = 0;
+  std::uint64_t shrink_at_ = 0;
 };
 
 }  // namespace racksim

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -15,7 +16,8 @@ template <class Item>
 class TimedPool {
  public:
   /// `on_timer` is called with the slot whose timer fired.
-  explicit TimedPool(std::function<void(std::uint32_t)> on_timer) : on_timer_{std::move(on_timer)} {}
+  explicit TimedPool(std::invocable<std::uint32_t> auto on_timer)
+      : action_of_{[on_timer](std::uint32_t slot) { return Action{[on_timer, slot] { on_timer(slot); }}; }} {}
   TimedPool(const TimedPool&) = delete;
   TimedPool& operator=(const TimedPool&) = delete;
 
@@ -23,7 +25,7 @@ class TimedPool {
   std::uint32_t take() {
     if (free_.empty()) {
       const auto slot = static_cast<std::uint32_t>(entries_.size());
-      entries_.push_back(std::make_unique<Entry>([this, slot] { on_timer_(slot); }));
+      entries_.push_back(std::make_unique<Entry>(action_of_(slot)));
       return slot;
     }
     const std::uint32_t slot = free_.back();
@@ -41,13 +43,15 @@ class TimedPool {
   [[nodiscard]] std::size_t in_use() const { return entries_.size() - free_.size(); }
 
  private:
+  using Action = std::function<void()>;
+
   struct Entry {
-    explicit Entry(std::function<void()> action) : timer{std::move(action)} {}
+    explicit Entry(Action action) : timer{std::move(action)} {}
     Timer timer;
     Item item{};
   };
 
-  std::function<void(std::uint32_t)> on_timer_;
+  std::function<Action(std::uint32_t)> action_of_;
   std::vector<std::unique_ptr<Entry>> entries_;
   std::vector<std::uint32_t> free_;
 };

@@ -10,6 +10,13 @@ namespace racksim {
 
 constexpr double real(std::integral auto count) { return static_cast<double>(count); }
 
+/// As `llround` for a value of zero or more, which is a call where this is a few instructions.
+constexpr std::int64_t nearest_whole(double value) {
+  constexpr double most = 1e18;
+  const auto whole = static_cast<std::int64_t>(value < most ? value : most);
+  return whole + (value - real(whole) >= 0.5 ? 1 : 0);
+}
+
 template <class Tag>
 struct Quantity {
   double value = 0;

@@ -148,7 +148,8 @@ void add_table(EventText& trace, const Table& table) {
 }  // namespace
 
 void Timeline::add(std::span<const NodeId> devices, const StepRun& step_run) {
-  const Duration whole = step_run.time.total();
+  const Causes time = step_run.time.causes();
+  const Duration whole = time.total();
   Instant start = Instant{} + (step_run.end - Instant{} - whole);
   if (step_run.end <= from_ || start >= to_) return;
   const auto same = [&](const std::vector<NodeId>& track) { return std::ranges::equal(track, devices); };
@@ -158,7 +159,7 @@ void Timeline::add(std::span<const NodeId> devices, const StepRun& step_run) {
     const Duration length = step_run.first + step_run.growth * step;
     if (start + length > from_) {
       require_room(steps_.size());
-      steps_.push_back({track, start, length, step_run.time.seconds()});
+      steps_.push_back({track, start, length, time.seconds()});
       for (double& part : steps_.back().seconds) part *= length.seconds() / whole.seconds();
     }
     start = start + length;

@@ -19,6 +19,7 @@ class LoadedRack : private RequestObserver {
   /// The arguments must outlive the rack. Nothing is heard of the flows of `unreported_traffic`.
   LoadedRack(const Scenario& scenario, std::span<const TrafficSpec> unreported_traffic, bool shortcuts);
 
+  using RequestObserver::ignore_longest_gaps;
   void submit(const Ticket& ticket, const RequestShape& shape);
 
   [[nodiscard]] const Scenario& scenario() const { return *scenario_; }

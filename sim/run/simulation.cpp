@@ -39,6 +39,18 @@ struct Unanswered {
   Instant arrival;
 };
 
+/// Of a request that has completed; any other has the default.
+struct Verdict {
+  RequestMetrics metrics;
+  bool is_good = false;
+};
+
+bool limits_gaps(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.workloads, [](const WorkloadSpec& workload) {
+    return std::ranges::count(workload.slo.objectives, Metric::itl, &Objective::metric) > 0;
+  });
+}
+
 /// A scenario on the clock of its run.
 struct Setting {
   Setting(const Scenario& given, const LeadIn& its_lead_in)
@@ -70,6 +82,8 @@ class Simulation final : private LoadedRack {
         caveats_{scenario(), lead_in_, setting.stationary, histories_},
         reporting_{meters_.size()} {
     if (options.keep_rows) log_.emplace(scenario());
+    if (options.shortcuts && !options.keep_rows && !options.on_completed && !limits_gaps(scenario()))
+      ignore_longest_gaps();
     recorder_.rehearse_with([&setting](const Recorder::RowLimit& limit) {
       const RunOptions without_rows;
       Simulation rehearsal{setting, without_rows};
@@ -308,13 +322,12 @@ class Simulation final : private LoadedRack {
     if (requests_over_) return;  // It is not reported, or has been counted as unfinished.
     --histories_[request.ticket.workload].unanswered;
     if (now() >= scenario().zero) to_review_.push_back(request.ticket.workload);
+    const Verdict verdict = ending.outcome == Outcome::completed ? judge(request) : Verdict{};
     if (LoadMeter& meter = meters_[request.ticket.workload];
-        ending.outcome == Outcome::completed && now() > meter.served_from()) {
-      const WorkloadTally& tally = tallies_[request.ticket.workload];
-      meter.add_served(request, tally.is_good({request, now(), tally.has_tokens()}), now());
-    }
+        ending.outcome == Outcome::completed && now() > meter.served_from())
+      meter.add_served(request, verdict.is_good, now());
     if (request.ticket.row < 0) return;
-    record(request, ending);
+    record(request, ending, verdict);
     if (!unanswered_.empty()) unanswered_.erase(request.ticket.id);
     --in_flight_;
   }
@@ -326,15 +339,19 @@ class Simulation final : private LoadedRack {
       tallies_[workload].add_session(session, now());
   }
 
-  void record(const Request& request, const Ending& ending) {
+  [[nodiscard]] Verdict judge(const Request& completed) const {
+    const WorkloadTally& tally = tallies_[completed.ticket.workload];
+    const RequestMetrics metrics{completed, now(), tally.has_tokens()};
+    return {metrics, tally.is_good(metrics)};
+  }
+
+  void record(const Request& request, const Ending& ending, const Verdict& verdict = {}) {
     WorkloadTally& tally = tallies_[request.ticket.workload];
     const bool completed = ending.outcome == Outcome::completed;
-    const RequestMetrics metrics =
-        completed ? RequestMetrics{request, now(), tally.has_tokens()} : RequestMetrics{};
     if (request.ticket.measured) meters_[request.ticket.workload].add_ending(request, ending, now());
-    if (request.ticket.measured && completed) tally.add_completion(request, metrics);
+    if (request.ticket.measured && completed) tally.add_completion(request, verdict.metrics, verdict.is_good);
     if (request.ticket.measured && !completed) tally.add_loss(request, ending);
-    if (log_) log_->add(request, ending, metrics, completed && tally.is_good(metrics));
+    if (log_) log_->add(request, ending, verdict.metrics, verdict.is_good);
     if (!completed || !options_->on_completed) return;
     Request from_zero = request;
     for (Instant* at : {&from_zero.arrival, &from_zero.queued}) *at = scenario().from_zero(*at);

@@ -42,7 +42,7 @@ class LogHistogram {
     double first = 0;
     double excess = 0;
   };
-  struct Octave {
+  struct alignas(64) Octave {
     std::vector<Bucket> buckets;
     std::vector<CauseSeconds> causes;
   };
@@ -59,9 +59,10 @@ class LogHistogram {
       allocate(octave);
     }
     Bucket& bucket = octaves_[octave].buckets[bucket_of(value)];
-    if (bucket.count == 0) bucket.first = value;
+    if (bucket.count == 0) [[unlikely]]
+      bucket.first = value;
     bucket.count += count;
-    bucket.excess += (value - bucket.first + offset) * real(count);
+    bucket.excess += (value - bucket.first + offset) * real(static_cast<std::int64_t>(count));
   }
   void allocate(std::size_t octave);
   static std::uint64_t run_in_bucket(const SampleRamp& ramp);

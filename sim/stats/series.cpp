@@ -19,7 +19,7 @@ void check_fraction(double fraction) { ensure(fraction >= 0 && fraction <= 1, "a
 
 }  // namespace
 
-inline void Series::admit(double largest, std::uint64_t count, bool with_causes) {
+void Series::admit(double largest, std::uint64_t count, bool with_causes) {
   ensure(count_ == 0 || with_causes == with_causes_, "all samples of a series have causes, or none");
   with_causes_ = with_causes;
   count_ += count;
@@ -45,7 +45,7 @@ void Series::add(double value, const CauseSeconds& causes) {
   }
 }
 
-void Series::add_sample(double value, std::uint64_t weight, bool with_causes) {
+void Series::add_any_sample(double value, std::uint64_t weight, bool with_causes) {
   const Sample sample{checked(value), weight};
   admit(sample.value, weight, with_causes);
   if (histogram_) {

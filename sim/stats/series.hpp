@@ -56,7 +56,16 @@ class Series {
   [[nodiscard]] std::optional<CauseSeconds> tail(double fraction) const;
 
  private:
-  void add_sample(double value, std::uint64_t weight, bool with_causes);
+  void add_sample(double value, std::uint64_t weight, bool with_causes) {
+    // Nearly all of a long series are neither its largest so far nor zero, and need no check.
+    if (histogram_ && value > 0 && value <= max_ && with_causes == with_causes_) [[likely]] {
+      count_ += weight;
+      histogram_->add(Sample{value, weight});
+    } else {
+      add_any_sample(value, weight, with_causes);
+    }
+  }
+  void add_any_sample(double value, std::uint64_t weight, bool with_causes);
   /// Accounts for samples that are about to be stored.
   void admit(double largest, std::uint64_t count, bool with_causes);
   void move_to_histogram();

@@ -97,7 +97,7 @@ TEST_CASE("a run of decode steps is one event with the exact sum") {
   CHECK(bench.events.fired() == 1);
   REQUIRE(bench.ended.size() == 1);
   CHECK(bench.ended[0].end == Instant{} + ms(10 + 11 + 12 + 13));
-  CHECK(bench.ended[0].time[Cause::memory] == ms(0 + 1 + 2 + 3));
+  CHECK(bench.ended[0].time.work.memory == ms(0 + 1 + 2 + 3));
 }
 
 TEST_CASE("a run that is cut short ends with the step under way") {

@@ -18,9 +18,11 @@ Ending outgrown(const LlmSpec& spec) {
 
 ContinuousBatcher::ContinuousBatcher(const ReplicaSpec& spec, LaneSite site,
                                      std::unique_ptr<DecodeBatch> decoding, ReplicaOwner& owner,
-                                     RequestObserver& observer)
+                                     RequestObserver& observer, bool shortcuts)
     : spec_{spec.llm()},
       hands_off_{spec.role == Role::prefill},
+      shortcuts_{shortcuts},
+      max_running_{spec_->lane_batch()},
       schedule_{scheduler_for(spec_->engine.scheduler)},
       limits_{spec_->lane_tokens(),        spec_->lane_batch(),           spec_->speculation.queries(),
               spec_->engine.prompts_first, spec_->engine.chunked_prefill, spec.role == Role::decode,
@@ -48,7 +50,7 @@ bool ContinuousBatcher::add(Request& request, Instant now, bool staged) {
   }
   lane_.waiting.add(request);
   return limits_.preempts_by_priority ||
-         ((lane_.waiting.size() == 1 || !lane_.waiting.is_fifo()) && running() < limits_.max_running);
+         ((lane_.waiting.size() == 1 || !lane_.waiting.is_fifo()) && running() < max_running_);
 }
 
 void ContinuousBatcher::cancel(Request& request, Instant now) {
@@ -62,7 +64,7 @@ void ContinuousBatcher::cancel(Request& request, Instant now) {
 
 void ContinuousBatcher::count_prompts(PromptBacklog& backlog) const {
   const LaneCounts counts = lane_.counts();
-  const bool has_prompt = counts.waiting > 0 && (counts.running() < limits_.max_running ||
+  const bool has_prompt = counts.waiting > 0 && (counts.running() < max_running_ ||
                                                  lane_.outranked_by(lane_.waiting.next(lane_.now)));
   ++backlog.ranks;
   backlog.ranks_with_prompt += has_prompt ? 1 : 0;
@@ -75,46 +77,63 @@ void ContinuousBatcher::count_prompts(PromptBacklog& backlog) const {
 std::int64_t ContinuousBatcher::plan(Instant now, bool may_admit) {
   lane_.now = now;
   if (now != step_end_) lane_.decoding->stall_until(now, Cause::kv_cache);
-  if (std::exchange(lane_.has_cancelled, false)) lane_.drop_cancelled();
+  if (lane_.has_cancelled) [[unlikely]] {
+    lane_.has_cancelled = false;
+    lane_.drop_cancelled();
+  }
+  chunks_.clear();
+  prompts_ = {};
+  const std::int64_t blocks = lane_.decoding->next_blocks();
+  if (shortcuts_ && lane_.waiting.empty() && lane_.prefilling.empty() &&
+      blocks <= lane_.memory.cache().free()) {
+    // With no prompt to choose and no need to preempt, every scheduler just decodes.
+    lane_.reserve_for_decoding(blocks);
+    lane_.waits.set_cache_bound(false, now);
+    decodes_ = lane_.decoding->size();
+    return decodes_ == 0 ? 0 : steps_that_fit();
+  }
+  return ask_scheduler(may_admit);
+}
+
+std::int64_t ContinuousBatcher::ask_scheduler(bool may_admit) {
   // Reused, so that no step allocates.
   plan_.chunks.clear();
   plan_.decodes = plan_.cache_bound = plan_.preempted = plan_.may_change = false;
-  chunks_.clear();
-  if (const CacheCounts blocks = lane_.blocks();
-      lane_.waiting.empty() && lane_.prefilling.empty() && blocks.to_decode <= blocks.free) {
-    // With no prompt to choose and no need to preempt, every scheduler just decodes.
-    lane_.reserve_for_decoding(blocks.to_decode);
-    plan_.decodes = lane_.decoding->size() > 0;
-  } else {
-    BatchLimits limits = limits_;
-    if (!may_admit) limits.max_running = 0;
-    schedule_(limits, lane_, plan_);
-  }
-  lane_.waits.set_cache_bound(plan_.cache_bound, now);
+  limits_.max_running = may_admit ? max_running_ : 0;
+  schedule_(limits_, lane_, plan_);
+  lane_.waits.set_cache_bound(plan_.cache_bound, lane_.now);
+  decodes_ = plan_.decodes ? lane_.decoding->size() : 0;
 
+  auto next = lane_.prefilling.begin();
   for (const std::int64_t tokens : plan_.chunks) {
-    Request& request = *lane_.prefilling[chunks_.size()];
-    request.charge(request.preemptions > 0 ? request.sequence.preempted_for : Cause::queue, now);
-    chunks_.push_back({request.sequence.prefilled, tokens, tokens == lane_.prompt_left(chunks_.size())});
+    Request& request = **next++;
+    request.charge(request.preemptions > 0 ? request.sequence.preempted_for : Cause::queue, lane_.now);
+    const std::int64_t cached = request.sequence.prefilled;
+    prompts_.add(chunks_.emplace_back(cached, tokens, cached + tokens == prompt_tokens(request)));
   }
   if (!chunks_.empty()) return 1;
-  if (!plan_.decodes) return 0;
-  if (limits_.tokens_per_decode > 1) return 1;
+  if (decodes_ == 0) return 0;
   // What a blocked queue offers next can change from step to step, as blocks are evicted and time passes.
   const bool may_unblock = plan_.cache_bound && (!lane_.waiting.is_fifo() || spec_->prefix_cache);
   return plan_.may_change || may_unblock ? 1 : steps_that_fit();
 }
 
-void ContinuousBatcher::advance(const StepRun& step_run, const Causes& decode_causes) {
+void ContinuousBatcher::advance(const StepRun& step_run, const StepTime& decode_time) {
   DecodeBatch& decoding = *lane_.decoding;
   step_end_ = step_run.end;
-  if (!plan_.decodes) decoding.stall_until(step_run.end, Cause::interference);
-  lane_.steps_unpreempted += plan_.decodes ? step_run.steps : 0;
-  const auto [filled, freed] = plan_.decodes ? decoding.advance(step_run, decode_causes) : BlockChange{};
-  std::int64_t growth = filled - std::exchange(lane_.step_blocks, step_run.more ? decoding.next_blocks() : 0);
-  if (freed > 0) lane_.memory.cache().take(std::exchange(growth, -freed));
-  lane_.memory.cache().take(growth + lane_.step_blocks);
-  while (decoding.has_finished()) retire(decoding.take_finished());
+  if (decodes_ > 0) {
+    lane_.steps_unpreempted += step_run.steps;
+    const auto [filled, freed] = decoding.advance(step_run, decode_time);
+    const std::int64_t reserved =
+        std::exchange(lane_.step_blocks, step_run.more ? decoding.next_blocks() : 0);
+    std::int64_t growth = filled - reserved;
+    if (freed > 0) lane_.memory.cache().take(std::exchange(growth, -freed));
+    if (growth + lane_.step_blocks != 0) lane_.memory.cache().take(growth + lane_.step_blocks);
+    while (decoding.has_finished()) retire(decoding.take_finished());
+  } else {
+    decoding.stall_until(step_run.end, Cause::interference);
+    lane_.memory.cache().take(-std::exchange(lane_.step_blocks, 0));
+  }
 
   std::ptrdiff_t next = 0;
   for (const Chunk& chunk : chunks_) {
@@ -133,10 +152,10 @@ void ContinuousBatcher::advance(const StepRun& step_run, const Causes& decode_ca
 
 void ContinuousBatcher::audit() const {
   ensure(lane_.accounts_for_its_blocks(), "every held KV block belongs to a request");
-  ensure(running() <= limits_.max_running, "a batch is within its limit");
+  ensure(running() <= max_running_, "a batch is within its limit");
 }
 
-std::int64_t ContinuousBatcher::steps_that_fit() const {
+inline std::int64_t ContinuousBatcher::steps_that_fit() const {
   std::int64_t most = std::min(lane_.decoding->longest_run(), most_steps_in_a_run);
   if (most == 1) return 1;
   const std::int64_t available = lane_.memory.cache().free() + lane_.step_blocks;

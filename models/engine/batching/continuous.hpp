@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "models/engine/batching/lane.hpp"
+#include "models/engine/execution/prompt_sums.hpp"
 #include "models/engine/scheduler/prefill_hold.hpp"
-#include "models/neural/lowering.hpp"
 
 namespace racksim {
 
@@ -20,7 +20,7 @@ Ending outgrown(const LlmSpec& spec);
 class ContinuousBatcher {
  public:
   ContinuousBatcher(const ReplicaSpec& spec, LaneSite site, std::unique_ptr<DecodeBatch> decoding,
-                    ReplicaOwner& owner, RequestObserver& observer);
+                    ReplicaOwner& owner, RequestObserver& observer, bool shortcuts);
 
   /// Returns whether the next step may now differ from what was planned. A `staged` request is not yet seen.
   bool add(Request& request, Instant now, bool staged);
@@ -33,16 +33,17 @@ class ContinuousBatcher {
   void count_prompts(PromptBacklog& backlog) const;
   /// They are of the lane's oldest prefilling requests.
   [[nodiscard]] std::span<const Chunk> chunks() const { return chunks_; }
+  [[nodiscard]] const PromptSums& prompts() const { return prompts_; }
   /// The sequences that get a token from that step, their context, and what each step of a run adds to it.
-  [[nodiscard]] std::int64_t decodes() const { return plan_.decodes ? lane_.decoding->size() : 0; }
+  [[nodiscard]] std::int64_t decodes() const { return decodes_; }
   [[nodiscard]] const ContextSize& context() const {
     static constexpr ContextSize none;
-    return plan_.decodes ? lane_.decoding->context() : none;
+    return decodes_ > 0 ? lane_.decoding->context() : none;
   }
   [[nodiscard]] ContextSize growth() const { return lane_.decoding->growth(); }
 
   /// Moves the decoding sequences on. The requests of the chunks must have been charged for the step.
-  void advance(const StepRun& step_run, const Causes& decode_causes);
+  void advance(const StepRun& step_run, const StepTime& decode_time);
 
   [[nodiscard]] Lane& lane() { return lane_; }
   [[nodiscard]] const Lane& lane() const { return lane_; }
@@ -55,8 +56,8 @@ class ContinuousBatcher {
     return running() + waiting() > 0 && lane_.loading.empty() && !lends_cache();
   }
   [[nodiscard]] bool lends_cache() const { return lane_.memory.departures() > 0; }
-  [[nodiscard]] std::int64_t max_running() const { return limits_.max_running; }
-  /// Whether a request that waits could start in the step after the planned one.
+  [[nodiscard]] std::int64_t max_running() const { return max_running_; }
+  /// Whether a request that waits could start in the step after the planned one, which has chunks.
   [[nodiscard]] bool has_next_prompt() const {
     return waiting() > 0 && running() < max_running() && !plan_.cache_bound;
   }
@@ -68,6 +69,7 @@ class ContinuousBatcher {
   void audit() const;
 
  private:
+  std::int64_t ask_scheduler(bool may_admit);
   [[nodiscard]] std::int64_t steps_that_fit() const;
   void end_prompt(Request& request, const Chunk& chunk, Instant now);
   void hand_off(Request& request, const Chunk& chunk, Instant now);
@@ -75,11 +77,15 @@ class ContinuousBatcher {
 
   const LlmSpec* spec_;
   bool hands_off_;
+  bool shortcuts_;
+  std::int64_t max_running_;
   Scheduler schedule_;
   BatchLimits limits_;
   RequestObserver* observer_;
   BatchPlan plan_;
   std::vector<Chunk> chunks_;
+  PromptSums prompts_;
+  std::int64_t decodes_ = 0;
   Instant step_end_;  ///< Of the latest that it took part in.
   Lane lane_;
 };

@@ -46,8 +46,8 @@ class DecodeBatch {
   virtual void join(Request& request, Instant now) = 0;
   /// The members have sat out the time since their last step.
   virtual void stall_until(Instant now, Cause cause) = 0;
-  /// `causes` is the run's time as a member sees its causes.
-  virtual BlockChange advance(const StepRun& step_run, const Causes& causes) = 0;
+  /// `time` is the run's, as a member sees it. It must not be empty.
+  virtual BlockChange advance(const StepRun& step_run, const StepTime& time) = 0;
   [[nodiscard]] bool has_finished() const { return totals_.has_finished; }
   /// Removes the most senior member whose answer has ended. There must be one.
   virtual Request& take_finished() = 0;

@@ -17,21 +17,24 @@ void DecodeLedger::stall_until(Instant now, Cause cause) {
   stall_ = now - step_end_;
 }
 
-void DecodeLedger::advance(const StepRun& step_run, const Causes& causes) {
+void DecodeLedger::advance(const StepRun& step_run, const StepTime& time) {
   const Duration first = step_run.first + std::exchange(stall_, {});
   for (const Request* latecomer : latecomers_) count_gaps(*latecomer, -1);
-  for (std::uint32_t workload = 0; workload < counted_.size(); ++workload) {
-    if (counted_[workload] > 0)
-      observer_->on_gaps(workload, {first, step_run.growth, step_run.steps, counted_[workload]});
+  std::uint32_t workload = 0;
+  for (const std::int64_t sequences : counted_) {
+    if (sequences > 0) observer_->on_gaps(workload, {first, step_run.growth, step_run.steps, sequences});
+    ++workload;
   }
   if (!replayed_from_.empty()) remember({first, step_run.growth, step_run.steps}, step_run.end);
   step_ += step_run.steps;
-  causes_ += causes;
+  time.add_to(causes_);
   step_end_ = step_run.end;
 
-  const Duration longest = first + step_run.growth * (step_run.steps - 1);
-  while (!long_gaps_.empty() && long_gaps_.back().length <= longest) long_gaps_.pop_back();
-  long_gaps_.push_back({step_, longest});
+  if (observer_->reads_longest_gaps()) {
+    const Duration longest = first + step_run.growth * (step_run.steps - 1);
+    while (!long_gaps_.empty() && long_gaps_.back().length <= longest) long_gaps_.pop_back();
+    long_gaps_.push_back({step_, longest});
+  }
   if (!latecomers_.empty()) settle_latecomers();
 }
 
@@ -108,9 +111,11 @@ void DecodeLedger::settle_latecomers() {
 
 void DecodeLedger::replay_steps(Request& request) const {
   Sequence& sequence = request.sequence;
-  const auto since_joining =
-      std::ranges::upper_bound(long_gaps_, sequence.unseen_from_step, {}, &LongGap::step);
-  request.longest_gap = std::max(request.longest_gap, since_joining->length);
+  if (observer_->reads_longest_gaps()) {
+    const auto since_joining =
+        std::ranges::upper_bound(long_gaps_, sequence.unseen_from_step, {}, &LongGap::step);
+    request.longest_gap = std::max(request.longest_gap, since_joining->length);
+  }
   if (!sequence.gaps_kept) return;
   for (auto past = std::ranges::lower_bound(history_, sequence.unseen_from_step, {}, &PastStepRun::from_step);
        past != history_.end(); ++past)

@@ -22,7 +22,7 @@ class DecodeLedger {
 
   /// These are as in `DecodeBatch`, and for a batch that has members.
   void stall_until(Instant now, Cause cause);
-  void advance(const StepRun& step_run, const Causes& causes);
+  void advance(const StepRun& step_run, const StepTime& time);
 
   void join(Request& request, Instant now, bool alone);
   /// Its `generated` must be up to date.

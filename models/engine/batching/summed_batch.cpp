@@ -5,7 +5,7 @@
 #include "models/engine/batching/bounded_context.hpp"
 #include "models/engine/batching/decode_batch.hpp"
 #include "models/engine/batching/decode_ledger.hpp"
-#include "sim/core/heap.hpp"
+#include "models/engine/batching/finish_order.hpp"
 #include "sim/core/prefetch.hpp"
 
 namespace racksim {
@@ -30,6 +30,7 @@ class SummedBatch final : public DecodeBatch {
   }
 
   [[nodiscard]] std::int64_t blocks_for(std::int64_t steps) const override {
+    if (steps == 1) return next_blocks();
     std::int64_t blocks = 0;
     if (steps >= layout_->block_size) {
       blocks =
@@ -45,43 +46,39 @@ class SummedBatch final : public DecodeBatch {
   }
 
   void visit(const std::function<void(Request&, std::int64_t)>& visitor) const override {
-    for (const Member& member : members_.entries())
-      visitor(*member.request, member.request->sequence.last - (member.last_step - step_));
+    members_.visit([&](Request& member, std::int64_t last_step) {
+      visitor(member, member.sequence.last - (last_step - step_));
+    });
   }
 
   [[nodiscard]] std::int64_t longest_run() const override {
     if (ledger_.stalled()) return 1;
-    const std::int64_t first_end = members_.lowest().last_step;
+    const std::int64_t first_end = members_.first_step();
     if (!bounded_) return first_end - step_;
     const auto& [held, windowed, selected] = *bounded_;
     return std::min({first_end, held.next_change(), windowed.next_change(), selected.next_change()}) - step_;
   }
 
   void prefetch(std::int64_t steps) const override {
-    if (members_.empty()) return;
-    prefetch_bytes(members_.entries().data(), std::min<std::size_t>(members_.entries().size_bytes(), 512));
     ledger_.prefetch();
     prefetch_bytes(&opening_blocks_[position_], 65);
-    if (members_.lowest().last_step <= step_ + steps)
-      prefetch_bytes(members_.lowest().request, sizeof(Request));
+    if (members_.first_step() <= step_ + steps) prefetch_bytes(&members_.first(), sizeof(Request));
   }
 
   void join(Request& request, Instant now) override {
-    Sequence& sequence = request.sequence;
-    sequence.joined_step = step_;
-    ledger_.join(request, now, members_.empty());
+    request.sequence.joined_step = step_;
+    ledger_.join(request, now, size() == 0);
     tally(request, 1);
-    members_.push({step_ + sequence.last - sequence.generated, sequence.seniority, &request});
+    members_.add(request, last_step_of(request));
     sum_up();
   }
 
   void stall_until(Instant now, Cause cause) override {
-    if (!members_.empty()) ledger_.stall_until(now, cause);
+    if (size() > 0) ledger_.stall_until(now, cause);
   }
 
-  BlockChange advance(const StepRun& step_run, const Causes& causes) override {
-    if (members_.empty()) return {};
-    ledger_.advance(step_run, causes);
+  BlockChange advance(const StepRun& step_run, const StepTime& time) override {
+    ledger_.advance(step_run, time);
     BlockChange change{blocks_for(step_run.steps)};
     step_ += step_run.steps;
     position_ = static_cast<std::size_t>(past_whole_blocks(step_, layout_->block_size));
@@ -101,34 +98,30 @@ class SummedBatch final : public DecodeBatch {
   }
 
   Request& take_finished() override {
-    Request& request = *members_.lowest().request;
-    members_.pop();
-    return leave(request);
+    Request& request = members_.first();
+    take(request);
+    return request;
   }
 
   void take(Request& member) override {
-    const auto entries = members_.entries();
-    members_.erase(
-        static_cast<std::size_t>(std::ranges::find(entries, &member, &Member::request) - entries.begin()));
-    leave(member);
+    members_.remove(member, last_step_of(member));
+    member.sequence.generated += step_ - member.sequence.joined_step;
+    ledger_.leave(member);
+    tally(member, -1);
+    sum_up();
+    if (size() > 0) prefetch_bytes(&members_.first(), sizeof(Request));
   }
 
  private:
-  struct Member {
-    std::int64_t last_step;
-    std::int64_t seniority;
-    Request* request;
-
-    [[nodiscard]] bool before(const Member& other) const {
-      return pair_before(last_step, seniority, other.last_step, other.seniority);
-    }
-  };
-
   struct Bounded {
     BoundedContext held;  ///< The window's blocks.
     BoundedContext windowed;
     BoundedContext selected;
   };
+
+  static std::int64_t last_step_of(const Request& member) {
+    return member.sequence.joined_step + member.sequence.last - member.sequence.generated;
+  }
 
   /// Adds an up-to-date request to the sums, or with a `sign` of -1 takes it out.
   void tally(const Request& request, std::int64_t sign) {
@@ -138,37 +131,28 @@ class SummedBatch final : public DecodeBatch {
       for (BoundedContext* each : {&bounded_->held, &bounded_->windowed, &bounded_->selected})
         each->tally(tokens, step_, sign);
     }
-    const std::int64_t steps_to_full_block =
-        blocks_holding(tokens, layout_->block_size) * layout_->block_size - tokens;
-    opening_blocks_[static_cast<std::size_t>(
-        past_whole_blocks(step_ + steps_to_full_block, layout_->block_size))] +=
+    // It opens a block at each step where its tokens are a multiple of the block size.
+    const std::int64_t ahead = std::ssize(opening_blocks_) - past_whole_blocks(tokens, layout_->block_size);
+    opening_blocks_[static_cast<std::size_t>(past_whole_blocks(step_ + ahead, layout_->block_size))] +=
         sign * (layout_->chunked || tokens < layout_->window ? layout_->growth() : layout_->full_blocks);
     totals().size += sign;
   }
 
   void sum_up() {
-    totals().next_blocks = blocks_for(1);
-    totals().has_finished = !members_.empty() && members_.lowest().last_step <= step_;
+    totals().next_blocks = opening_blocks_[position_];
+    totals().has_finished = members_.first_step() <= step_;
     if (!bounded_) return;
     totals().context.windowed = bounded_->windowed.sum();
     totals().context.selected = bounded_->selected.sum();
   }
 
-  Request& leave(Request& request) {
-    request.sequence.generated += step_ - request.sequence.joined_step;
-    ledger_.leave(request);
-    tally(request, -1);
-    sum_up();
-    return request;
-  }
-
   const KvLayout* layout_;
   DecodeLedger ledger_;
-  Heap<Member> members_;  ///< The first to finish is the lowest.
   std::int64_t step_ = 0;
   std::size_t position_ = 0;                  ///< `step_` modulo the block size.
   std::unique_ptr<Bounded> bounded_;          ///< Null if every layer reads the whole context.
   std::vector<std::int64_t> opening_blocks_;  ///< New blocks, by step modulo the block size.
+  FinishOrder members_;
 };
 
 }  // namespace

@@ -58,9 +58,8 @@ class VisitedBatch final : public DecodeBatch {
     for (const Member& member : members_) member.request->charge(cause, now);
   }
 
-  BlockChange advance(const StepRun& step_run, const Causes& causes) override {
-    if (members_.empty()) return {};
-    if (ledger_) ledger_->advance(step_run, causes);
+  BlockChange advance(const StepRun& step_run, const StepTime& time) override {
+    if (ledger_) ledger_->advance(step_run, time);
     if (ledger_ && is_plain_) return advance_plainly();
     // In locals, which no store to a member can change.
     RandomStream draws = acceptance_;
@@ -75,7 +74,7 @@ class VisitedBatch final : public DecodeBatch {
       if (ledger_) continue;
       observer_->note_steps(*member.request, 1, step_run.end, spec_->engine.front_end.stream_interval,
                             member.left == 0);
-      member.request->charge(causes);
+      member.request->charge(time);
     }
     acceptance_ = draws;
     return {take_up(sums) + freed, freed};

@@ -9,6 +9,7 @@ class WaitAccount {
  public:
   /// From now until the next call, the queue's head waits only for blocks, or does not.
   void set_cache_bound(bool bound, Instant now) {
+    if (!bound && since_ == Instant::never()) return;
     past_ = cache_bound_time(now);
     since_ = bound ? now : Instant::never();
   }

@@ -72,7 +72,7 @@ void LaneMemory::fetch(Request& request, std::function<void()> on_loaded) {
         if (request.sequence.migrating) {
           request.charge(Cause::fault, request.accounted + time.total());
         } else {
-          request.charge(causes_of(time));
+          request.charge(time);
         }
         std::shared_ptr<KvSource> next = request.sequence.source->next;
         request.let_go_of_source();

@@ -86,97 +86,106 @@ bool LlmStepModel::costs_as(const LlmStepModel& other) const {
 }
 
 const StepCost& LlmStepModel::learn_decoding(std::size_t sequences) {
-  latest_ = work_out(static_cast<std::int64_t>(sequences), {}, {}, true);
-  if (!remembers_) return latest_;
+  const StepCost& cost = work_out(static_cast<std::int64_t>(sequences), {}, {}, true);
+  if (!remembers_) return cost;
   if (sequences >= decoding_costs_.size()) decoding_costs_.resize(sequences + 1);
-  return decoding_costs_[sequences].emplace(latest_);
+  return decoding_costs_[sequences].emplace(cost);
 }
 
-const StepCost& LlmStepModel::learn(const Recent::Key& key, const StepCost& cost) {
-  constexpr std::size_t most_places = 2048;
-  constexpr std::size_t misses_a_place = 2;
-  if (!remembers_) return latest_ = cost;
-  if (++misses_ > misses_a_place * recent_.size() && recent_.size() < most_places) {
-    recent_.assign(2 * recent_.size(), {});
-    last_place_ = recent_.size() - 1;
-  }
-  return (recent_[place_of(key)] = {key, cost}).cost;
+const StepCost& LlmStepModel::recall(std::int64_t decoding, std::span<const Chunk> chunks,
+                                     const OtherRanks& others, bool drains) {
+  const auto afresh = [&]() -> const StepCost& { return work_out(decoding, chunks, others, drains); };
+  const Chunk chunk = chunks.empty() ? Chunk{} : chunks.front();
+  // Prompts on several ranks, or in one step, hardly ever meet in the same way twice.
+  const bool is_rare = chunks.size() > 1 || (chunk.tokens > 1 && others.prefill) || chunk.tokens > UINT32_MAX;
+  if (is_rare || !remembers_ || !recent_.pays()) return afresh();
+  return recent_.of(key_of(decoding, chunk, others, drains), afresh);
 }
 
-StepCost LlmStepModel::work_out(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others,
-                                bool drains) {
+inline LlmStepModel::Batch LlmStepModel::first_micro_batch(std::int64_t decoding, const PromptSums& prompts,
+                                                           const OtherRanks& others) const {
   constexpr std::int64_t least_micro_batch = 4096;  // Of prompt tokens, as in vLLM's pp_utils.py.
   constexpr std::int64_t least_overlapped_decodes = 32;
   constexpr std::int64_t least_overlapped_prefill = 512;
-  const std::int64_t stages = spec_->shard.pipeline;
-  const std::int64_t queries = spec_->speculation.queries();
-  const std::int64_t prompt = tokens_of(0, chunks);
-  const std::int64_t prompt_batches =
-      stages == 1
-          ? 1
-          : std::clamp<std::int64_t>(
-                std::max(prompt / least_micro_batch, blocks_holding(prompt, spec_->max_tokens)), 1, stages);
-  const std::int64_t decode_batches = std::clamp<std::int64_t>(decoding, 1, stages);
-  const std::int64_t busy = std::max(prompt_batches, decode_batches);
-
-  Batch batch{.decoding = blocks_holding(decoding, decode_batches),
-              .other_tokens = whole_blocks(others.tokens, busy),
-              .chunk_share = 1 / real(prompt_batches),
-              .has_prefill = prefills(chunks) || others.prefill};
-  const std::int64_t own_prompt = blocks_holding(prompt, prompt_batches);
-  batch.padded_tokens = batch.tokens = batch.decoding * queries + own_prompt;
+  Batch batch{.decoding = decoding,
+              .other_tokens = others.tokens,
+              .has_prefill = prompts.prefills > 0 || others.prefill};
+  std::int64_t prompt = prompts.tokens;
+  std::int64_t largest_batch = others.largest_batch;
+  if (const std::int64_t stages = spec_->shard.pipeline; stages > 1) {
+    batch.prompt_batches = std::clamp<std::int64_t>(
+        std::max(prompt / least_micro_batch, blocks_holding(prompt, spec_->max_tokens)), 1, stages);
+    batch.decode_batches = std::clamp<std::int64_t>(decoding, 1, stages);
+    batch.decoding = blocks_holding(decoding, batch.decode_batches);
+    batch.other_tokens /= std::max(batch.prompt_batches, batch.decode_batches);
+    batch.chunk_share = 1 / real(batch.prompt_batches);
+    prompt = blocks_holding(prompt, batch.prompt_batches);
+    largest_batch /= stages;
+  }
+  batch.padded_tokens = batch.tokens = tokens_of(batch.decoding) + prompt;
   const std::int64_t graph =
-      batch.has_prefill
-          ? 0
-          : graph_batch(spec_->engine.graphs,
-                        std::max(batch.decoding + own_prompt, whole_blocks(others.largest_batch, stages)));
-  if (graph > 0) batch.padded_tokens = std::max(batch.tokens, std::min(graph, spec_->lane_batch()) * queries);
+      batch.has_prefill ? 0
+                        : graph_batch(spec_->engine.graphs, std::max(batch.decoding + prompt, largest_batch));
+  batch.whole_graph = graph > 0;
+  if (batch.whole_graph)
+    batch.padded_tokens = std::max(batch.tokens, tokens_of(std::min(graph, spec_->lane_batch())));
   batch.in_halves = spec_->two_batch_overlap &&
                     batch.tokens >= (batch.has_prefill ? least_overlapped_prefill : least_overlapped_decodes);
+  return batch;
+}
 
+const StepCost& LlmStepModel::work_out(std::int64_t decoding, std::span<const Chunk> chunks,
+                                       const OtherRanks& others, bool drains) {
+  const std::int64_t stages = spec_->shard.pipeline;
+  const PromptSums prompts = PromptSums::of(chunks);
+  const Batch batch = first_micro_batch(decoding, prompts, others);
   ops_.clear();
   KernelTime kernels = per_sequence_ * real(batch.decoding) + layers_of(*kernels_, batch);
-  const std::int64_t ending = ending_prompts(chunks);
   for (const Chunk& chunk : chunks) {
     kernels += kernels_->chunk_mixing(chunk) * batch.chunk_share;
     add_resharding(chunk, batch.chunk_share);
   }
-  const KernelTime head = kernels_->output(batch.decoding * queries + blocks_holding(ending, prompt_batches));
-  const double pace = stages == 1 ? 1 : pipeline_pace(real(busy), kernels.total(), head.total());
+  const KernelTime head =
+      kernels_->output(tokens_of(batch.decoding) +
+                       (stages == 1 ? prompts.ending : blocks_holding(prompts.ending, batch.prompt_batches)));
+  const double pace = stages == 1 ? 1
+                                  : pipeline_pace(real(std::max(batch.prompt_batches, batch.decode_batches)),
+                                                  kernels.total(), head.total());
   kernels += head;
   add_collectives(kernels_->lowering(), 1, batch);
   if (stages > 1) add_stage_hops(batch.tokens);
-  if (queries > 1) kernels += add_drafting(batch, chunks);
+  if (spec_->speculation.tokens > 0) kernels += add_drafting(batch, chunks);
   if (batch.in_halves && batch.has_prefill) kernels.compute += lost_to_exchanges(kernels.total());
   if (weights_) ops_.push_back(weights_->reads(weights_read(batch)));
 
-  const HostTime host = host_time(
-      *spec_, kernels_->lowering(),
-      {.sequences = decoding + std::ssize(chunks),
-       .tokens = batch.tokens,
-       .prompts = std::ranges::count_if(chunks, [](const Chunk& chunk) { return chunk.tokens > 1; }),
-       .handoffs = hands_off_ ? ending + others.ending_prompts : 0,
-       .decodes = decoding > 0,
-       .whole_graph = graph > 0});
+  const HostTime host = host_time(*spec_, kernels_->lowering(),
+                                  {.sequences = decoding + std::ssize(chunks),
+                                   .tokens = batch.tokens,
+                                   .prompts = prompts.prefills,
+                                   .handoffs = hands_off_ ? prompts.ending + others.ending_prompts : 0,
+                                   .decodes = decoding > 0,
+                                   .whole_graph = batch.whole_graph});
   ops_.push_back({{.host = Duration::from_seconds(host.exposed_s),
                    .compute = Duration::from_seconds(kernels.compute),
                    .memory = Duration::from_seconds(kernels.memory)}});
-  StepCost cost =
+  StepCost& cost = latest_ =
       compose({ops_, per_token_, Duration::from_seconds(host.overlapped_s), kernels.arithmetic, power_});
   if (batch.has_prefill) cost.hidden_arithmetic = std::min(cost.hidden_arithmetic, cost.fixed.memory);
   // The last micro-batch of prompts enters after the others, and nothing follows to fill the stages behind
   // it.
   if (stages > 1)
-    stretch(cost, pace + (drains ? real(prompt_batches - 1) / real(stages) : 0), pace / real(decode_batches));
+    stretch(cost, pace + (drains ? real(batch.prompt_batches - 1) / real(stages) : 0),
+            pace / real(batch.decode_batches));
   return cost;
 }
 
 // Each half reads the weights again.
 KernelTime LlmStepModel::layers_of(LlmKernels& kernels, const Batch& batch) {
-  const std::int64_t parts = batch.in_halves ? 2 : 1;
-  return (kernels.layers(blocks_holding(batch.padded_tokens, parts)) +
-          kernels.experts(blocks_holding(batch.tokens + batch.other_tokens, parts))) *
-         real(parts);
+  const std::int64_t routed = batch.tokens + batch.other_tokens;
+  if (!batch.in_halves) return kernels.layers(batch.padded_tokens) + kernels.experts(routed);
+  return (kernels.layers(blocks_holding(batch.padded_tokens, 2)) +
+          kernels.experts(blocks_holding(routed, 2))) *
+         2;
 }
 
 Bytes LlmStepModel::weights_read(const Batch& batch) const {

@@ -8,7 +8,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <deque>
 #include <optional>
@@ -18,6 +17,8 @@
 #include "models/device/kernels/llm_kernels.hpp"
 #include "models/engine/execution/executor.hpp"
 #include "models/engine/execution/placed_data.hpp"
+#include "models/engine/execution/prompt_sums.hpp"
+#include "models/engine/execution/recent_costs.hpp"
 #include "models/fabric/collectives/expert_exchange.hpp"
 #include "models/neural/llm_memory.hpp"
 
@@ -39,39 +40,34 @@ struct OtherRanks {
   std::int64_t ending_prompts = 0;
 };
 
-/// A chunk of one token, as after a hand-off, has the shape of decoding.
-inline bool prefills(std::span<const Chunk> chunks) {
-  return std::ranges::any_of(chunks, [](const Chunk& chunk) { return chunk.tokens > 1; });
-}
-
-inline std::int64_t ending_prompts(std::span<const Chunk> chunks) {
-  return std::ranges::count_if(chunks, &Chunk::ends_prompt);
-}
-
 class LlmStepModel {
  public:
   /// Adds its channels. `spec` and `kernels` must outlive the model. Devices are in order of stage, data rank
   /// and tensor rank.
   LlmStepModel(const ReplicaSpec& spec, StepKernels& kernels, const Site& site, Channels& channels);
 
-  /// The tokens that a step of these puts through the layers.
-  [[nodiscard]] std::int64_t tokens_of(std::int64_t decoding, std::span<const Chunk> chunks) const {
-    std::int64_t tokens = decoding * spec_->speculation.queries();
-    for (const Chunk& chunk : chunks) tokens += chunk.tokens;
-    return tokens;
+  /// The tokens that so many decoding sequences put through the layers in a step.
+  [[nodiscard]] std::int64_t tokens_of(std::int64_t decoding) const {
+    return decoding * spec_->speculation.queries();
   }
 
   /// `per_token` is for the context of the decoding sequences. A pipeline `drains` if no prompt follows
   /// these. The result lasts until the next call.
   [[nodiscard]] const StepCost& cost(std::int64_t decoding, std::span<const Chunk> chunks,
                                      const OtherRanks& others = {}, bool drains = true) {
-    if (chunks.size() > 1 || prefills(chunks)) return latest_ = work_out(decoding, chunks, others, drains);
-    if (!chunks.empty() || others.tokens > 0) return recall(decoding, chunks, others);
+    if (!chunks.empty() || others.tokens > 0) return recall(decoding, chunks, others, drains);
     const auto sequences = static_cast<std::size_t>(decoding);
     if (sequences < decoding_costs_.size()) {
       if (const std::optional<StepCost>& known = decoding_costs_[sequences]) return *known;
     }
     return learn_decoding(sequences);
+  }
+
+  /// A hint that `cost` will be asked for a step with this chunk, and about so many decoding sequences.
+  void prefetch(std::int64_t decoding, const Chunk& chunk) const {
+    constexpr std::int64_t may_finish = 2;
+    for (std::int64_t finished = 0; finished <= may_finish; ++finished)
+      recent_.prefetch(key_of(std::max<std::int64_t>(0, decoding - finished), chunk, {}, true));
   }
 
   void remember_nothing() { remembers_ = false; }
@@ -96,40 +92,33 @@ class LlmStepModel {
     double chunk_share = 1;    ///< Its part of the step's chunks.
     bool has_prefill = false;  ///< On any data rank.
     bool in_halves = false;    ///< Under two-batch overlap.
-  };
-
-  /// A step without prefill that was worked out lately.
-  struct Recent {
-    using Key = std::array<std::int64_t, 4>;
-
-    Key key{-1};
-    StepCost cost;
+    bool whole_graph = false;
+    std::int64_t prompt_batches = 1;  ///< The step's micro-batches that have prompts,
+    std::int64_t decode_batches = 1;  ///< and those that decode.
   };
 
   void plan_tensor(const Site& site, Channels& channels);
   void plan_exchange(const Site& site, Channels& channels, const ExchangeLibrary& library);
   void plan_pipeline(const Site& site, Channels& channels);
   const StepCost& learn_decoding(std::size_t sequences);
-  /// Data ranks mostly have a few batch sizes among them, and keep them from one step to the next.
+  [[nodiscard]] RecentCosts::Key key_of(std::int64_t decoding, const Chunk& chunk, const OtherRanks& others,
+                                        bool drains) const {
+    const std::int64_t flags = 8 * (hands_off_ ? others.ending_prompts : 0) + (others.prefill ? 4 : 0) +
+                               (chunk.ends_prompt ? 2 : 0) + (drains && spec_->shard.pipeline > 1 ? 1 : 0);
+    return {static_cast<std::uint32_t>(decoding),
+            static_cast<std::uint32_t>(chunk.tokens),
+            static_cast<std::uint64_t>(chunk.cached),
+            static_cast<std::uint64_t>(others.tokens),
+            static_cast<std::uint32_t>(others.largest_batch),
+            static_cast<std::uint32_t>(flags)};
+  }
   [[nodiscard]] const StepCost& recall(std::int64_t decoding, std::span<const Chunk> chunks,
-                                       const OtherRanks& others) {
-    const std::int64_t chunk =
-        chunks.empty() ? -1 : 2 * chunks.front().cached + (chunks.front().ends_prompt ? 1 : 0);
-    const std::int64_t others_kind = (hands_off_ ? 2 * others.ending_prompts : 0) + (others.prefill ? 1 : 0);
-    const Recent::Key key{decoding, others.tokens, (others.largest_batch << 32) + others_kind, chunk};
-    const Recent& recent = recent_[place_of(key)];
-    const bool is_known = ((recent.key[0] ^ key[0]) | (recent.key[1] ^ key[1]) | (recent.key[2] ^ key[2]) |
-                           (recent.key[3] ^ key[3])) == 0;
-    return is_known ? recent.cost : learn(key, work_out(decoding, chunks, others, true));
-  }
-  [[nodiscard]] std::size_t place_of(const Recent::Key& key) const {
-    constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
-    return (static_cast<std::uint64_t>(key[0] + 65 * key[1] + key[2] + 4097 * key[3]) * golden >> 44U) &
-           last_place_;
-  }
-  const StepCost& learn(const Recent::Key& key, const StepCost& cost);
-  [[nodiscard]] StepCost work_out(std::int64_t decoding, std::span<const Chunk> chunks, OtherRanks others,
-                                  bool drains);
+                                       const OtherRanks& others, bool drains);
+  /// Into `latest_`.
+  [[nodiscard]] const StepCost& work_out(std::int64_t decoding, std::span<const Chunk> chunks,
+                                         const OtherRanks& others, bool drains);
+  [[nodiscard]] Batch first_micro_batch(std::int64_t decoding, const PromptSums& prompts,
+                                        const OtherRanks& others) const;
   static KernelTime layers_of(LlmKernels& kernels, const Batch& batch);
   [[nodiscard]] Bytes weights_read(const Batch& batch) const;
   [[nodiscard]] double lost_to_exchanges(double kernels_s) const;
@@ -159,9 +148,7 @@ class LlmStepModel {
   PerToken<KernelTicks> per_token_;
   KernelTime per_sequence_;
   std::vector<std::optional<StepCost>> decoding_costs_;  ///< Of steps that only decode, by their sequences.
-  std::vector<Recent> recent_{1};                        ///< It doubles with its misses.
-  std::size_t last_place_ = 0;
-  std::size_t misses_ = 0;
+  RecentCosts recent_;
   StepCost latest_;
   bool remembers_ = true;
 };

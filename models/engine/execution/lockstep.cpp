@@ -3,22 +3,23 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/core/mapped.hpp"
 #include "sim/core/prefetch.hpp"
 
 namespace racksim {
 namespace {
 
-constexpr std::size_t groups_in_a_cache = 64;
-
-/// A single step's causes, as seen by one for whom the rest of it is interference.
-inline Causes causes_beside(const StepCost& own, const ContextSize& context, const StepRun& step) {
+/// A single step's time, as seen by one for whom the rest of it is interference.
+inline StepTime time_beside(const StepCost& own, const ContextSize& context, const StepRun& step) {
   const Work work = own.exposed(context).work;
-  const StepDelay delay{step.time[Cause::congestion], step.time[Cause::throttle], step.time[Cause::fault]};
-  const Duration interference = step.first - work.total() - delay.total();
+  const Duration interference = step.first - work.total() - step.time.delay.total();
   if (interference < Duration{}) return step.time;  // By rounding, or padding that its own step would need.
-  Causes alone = causes_of(work, delay);
-  alone.add(Cause::interference, interference);
-  return alone;
+  return {work, step.time.delay, interference};
+}
+
+/// Whether no prompt follows the lane's chunks into its pipeline.
+bool drains(const ContinuousBatcher& batcher) {
+  return !batcher.chunks().empty() && batcher.chunks().back().ends_prompt && !batcher.has_next_prompt();
 }
 
 }  // namespace
@@ -47,7 +48,6 @@ Lockstep::Lockstep(const ReplicaSpec& spec, const Site& site, const Channels& ch
       first_use_stall_{
           Duration::from_seconds(spec.llm()->cold_start ? spec.llm()->engine.host.first_use_s : 0)},
       plans_ahead_{spec.llm()->engine.async_scheduling},
-      one_of_many_{site.topology->nodes.size() > groups_in_a_cache * site.devices.size()},
       first_batch_{lanes.front().lane().decoding.get()} {}
 
 void Lockstep::set_evacuating(bool evacuating) {
@@ -60,7 +60,7 @@ double Lockstep::kv_share() const {
   const std::int64_t ended = clock_.unreported_steps();
   double sum = 0;
   for (const ContinuousBatcher& batcher : lanes_)
-    sum += batcher.kv_share_after(ended > 0 && &batcher == stepping_.front() ? ended : 0);
+    sum += batcher.kv_share_after(ended > 0 && &batcher == alone_ ? ended : 0);
   return sum / static_cast<double>(lanes_.size());
 }
 
@@ -73,7 +73,9 @@ void Lockstep::audit() const {
 
 void Lockstep::add(ContinuousBatcher& lane, Request& request) {
   const bool staged = plans_ahead_ || receive_interval_ > 1;
-  prefetch_state();
+  if (clock_.prefetches()) prefetch();
+  const std::int64_t cached = request.sequence.source ? request.sequence.source->tokens : 0;
+  if (lanes_.size() == 1) model_->prefetch(lane.running(), {cached, prompt_tokens(request) - cached, true});
   // While any request is staged, the run already ends where the engine next looks.
   const bool first_staged = staged && !std::exchange(has_staged_, true);
   if (lane.add(request, events_->now(), staged) || first_staged || !clock_.running()) interrupt();
@@ -91,16 +93,26 @@ void Lockstep::on_dispatch() {
   if (evacuating_) [[unlikely]] {
     for (ContinuousBatcher& batcher : lanes_) evacuate(batcher.lane(), events_->now());
   }
-  const std::int64_t steps_to_poll = receive_interval_ - past_whole_blocks(steps_, receive_interval_);
-  if (has_staged_) take_in(steps_to_poll == receive_interval_ || all_.prefill, !plans_ahead_);
+  if (const std::int64_t steps = has_staged_ ? take_in_and_plan() : plan(); steps > 0) {
+    if (alone_ != nullptr) {
+      start_alone(steps);
+    } else {
+      start_together();
+    }
+  }
+  owner_->on_room();
+}
+
+std::int64_t Lockstep::take_in_and_plan() {
+  const std::int64_t steps_to_poll =
+      receive_interval_ == 1 ? 1 : receive_interval_ - steps_ % receive_interval_;
+  take_in(steps_to_poll == receive_interval_ || prefills_, !plans_ahead_);
   std::int64_t steps = plan();
   if (steps == 0 && has_staged_) {
     take_in(true, true);
     steps = plan();
   }
-  if (has_staged_) steps = std::min(steps, has_polled_ ? 1 : steps_to_poll);
-  if (steps > 0) start(steps);
-  owner_->on_room();
+  return has_staged_ ? std::min(steps, has_polled_ ? 1 : steps_to_poll) : steps;
 }
 
 void Lockstep::take_in(bool polls, bool releases_at_once) {
@@ -116,7 +128,13 @@ void Lockstep::take_in(bool polls, bool releases_at_once) {
   }
 }
 
-std::int64_t Lockstep::plan() {
+inline std::int64_t Lockstep::plan() {
+  if (lanes_.size() > 1 || hold_.enabled()) return plan_together();
+  alone_ = lanes_.data();
+  return alone_->plan(events_->now(), true);
+}
+
+std::int64_t Lockstep::plan_together() {
   PromptBacklog backlog;
   if (hold_.enabled()) {
     for (const ContinuousBatcher& batcher : lanes_) batcher.count_prompts(backlog);
@@ -136,53 +154,57 @@ std::int64_t Lockstep::plan() {
     for (ContinuousBatcher& batcher : lanes_) {
       if (batcher.plan(events_->now(), true) > 0) stepping_.push_back(&batcher);
     }
-    return stepping_.empty() ? 0 : 1;
+    steps = stepping_.empty() ? 0 : 1;
   }
+  alone_ = stepping_.size() == 1 ? stepping_.front() : nullptr;
   return steps;
 }
 
-inline const StepCost& Lockstep::cost_of(const ContinuousBatcher& batcher) const {
-  const std::span<const Chunk> chunks = batcher.chunks();
-  const bool drains = !chunks.empty() && chunks.back().ends_prompt && !batcher.has_next_prompt();
-  if (stepping_.size() == 1) return model_->cost(batcher.decodes(), chunks, {}, drains);
-  return model_->cost(batcher.decodes(), chunks,
-                      {all_.tokens - model_->tokens_of(batcher.decodes(), chunks), all_.prefill,
-                       all_.largest_batch, all_.ending_prompts - ending_prompts(chunks)},
-                      drains);
+void Lockstep::start_alone(std::int64_t steps) {
+  const ContinuousBatcher& batcher = *alone_;
+  prefills_ = batcher.prompts().prefills > 0;
+  start(batcher, model_->cost(batcher.decodes(), batcher.chunks(), {}, drains(batcher)), steps);
 }
 
-const ContinuousBatcher& Lockstep::slowest() {
-  by_batch_->clear();
-  const ContinuousBatcher* found = stepping_.front();
-  Duration longest;
-  for (const ContinuousBatcher* batcher : stepping_) {
-    const auto work_out = [&]() -> const StepCost& { return cost_of(*batcher); };
-    const StepCost& cost =
-        batcher->chunks().empty() ? by_batch_->of(batcher->decodes(), work_out) : work_out();
-    const Duration length = cost.exposed(batcher->context()).work.total();
-    found = length > longest ? batcher : found;
-    longest = std::max(longest, length);
-  }
-  return *found;
-}
-
-void Lockstep::start(std::int64_t steps) {
+void Lockstep::start_together() {
   OtherRanks all;
   std::int64_t decoding = 0;
   for (const ContinuousBatcher* batcher : stepping_) {
+    const PromptSums& prompts = batcher->prompts();
     decoding += batcher->decodes();
-    all.largest_batch = std::max(all.largest_batch, batcher->decodes());
-    for (const Chunk& chunk : batcher->chunks()) {
-      all.prefill = all.prefill || prefills({&chunk, 1});
-      all.tokens += chunk.tokens;
-      all.ending_prompts += chunk.ends_prompt ? 1 : 0;
+    all = {all.tokens + prompts.tokens, all.prefill || prompts.prefills > 0,
+           std::max(all.largest_batch, batcher->decodes()), all.ending_prompts + prompts.ending};
+  }
+  decode_tokens_ = model_->tokens_of(decoding);
+  largest_batch_ = all.largest_batch;
+  prefills_ = all.prefill;
+  all.tokens += decode_tokens_;
+
+  by_batch_->clear();
+  const ContinuousBatcher* slowest = nullptr;
+  StepCost its_cost;
+  Duration longest = Duration::from_ticks(-1);
+  for (const ContinuousBatcher* batcher : stepping_) {
+    const auto work_out = [&]() -> const StepCost& {
+      OtherRanks others = all;
+      others.tokens -= model_->tokens_of(batcher->decodes()) + batcher->prompts().tokens;
+      others.ending_prompts -= batcher->prompts().ending;
+      return model_->cost(batcher->decodes(), batcher->chunks(), others, drains(*batcher));
+    };
+    const StepCost& cost =
+        batcher->chunks().empty() ? by_batch_->of(batcher->decodes(), work_out) : work_out();
+    if (const Duration length = cost.exposed(batcher->context()).work.total(); length > longest) {
+      longest = length;
+      slowest = batcher;
+      its_cost = cost;
     }
   }
-  decode_tokens_ = model_->tokens_of(decoding, {});
-  all_ = {all.tokens + decode_tokens_, all.prefill, all.largest_batch, all.ending_prompts};
-  const ContinuousBatcher& pacer = stepping_.size() == 1 ? *stepping_.front() : slowest();
-  const StepCost& cost = cost_of(pacer);
-  if (first_use_stall_ > Duration{} && all_.prefill) [[unlikely]] {
+  if (slowest == nullptr) report_bug("a step has a lane");
+  start(*slowest, its_cost, 1);
+}
+
+inline void Lockstep::start(const ContinuousBatcher& pacer, const StepCost& cost, std::int64_t steps) {
+  if (first_use_stall_ > Duration{} && prefills_) [[unlikely]] {
     StepCost stalled = cost;
     stalled.fixed.host += std::exchange(first_use_stall_, {});
     clock_.start(stalled, pacer.context(), {}, 1);
@@ -191,11 +213,9 @@ void Lockstep::start(std::int64_t steps) {
   clock_.start(cost, pacer.context(), steps > 1 ? pacer.growth() : ContextSize{}, steps);
 }
 
-void Lockstep::prefetch_state() const {
-  if (!one_of_many_) return;
+void Lockstep::prefetch() const {
   constexpr std::size_t usual_batch = 512;
   prefetch_bytes(first_batch_, usual_batch);
-  prefetch_bytes(static_cast<const void*>(stepping_.data()));
   prefetch_bytes(lanes_.data(), sizeof(ContinuousBatcher));
   prefetch_bytes(this, sizeof(*this));
   const ContinuousBatcher& batcher = lanes_.front();
@@ -207,37 +227,58 @@ void Lockstep::prefetch_state() const {
 
 void Lockstep::on_steps(const StepRun& step_run) {
   steps_ += step_run.steps;
-  for (const ContinuousBatcher& batcher : lanes_) batched_ += step_run.steps * batcher.running();
-  const bool alone = stepping_.size() == 1;
-  if (!alone) by_batch_->clear();
-  for (ContinuousBatcher* batcher : stepping_) {
-    const std::span<const Chunk> chunks = batcher->chunks();
-    const std::int64_t decodes = batcher->decodes();
-    for (std::size_t index = 0; index < chunks.size(); ++index) {
-      Request& request = *batcher->lane().prefilling[index];
-      if (request.preemptions > 0) {
-        request.charge(request.sequence.preempted_for, step_run.end);
-      } else if (alone && chunks.size() == 1) {
-        request.charge(step_run.time);
-      } else {
-        request.charge(
-            causes_beside(own_cost(decodes, chunks.subspan(index, 1)), batcher->context(), step_run));
-      }
-    }
-    if (decodes == 0 || (alone && chunks.empty())) {
-      batcher->advance(step_run, step_run.time);
-      continue;
-    }
-    const auto work_out = [&]() -> const StepCost& { return own_cost(decodes, {}); };
-    batcher->advance(step_run, causes_beside(alone ? work_out() : by_batch_->of(decodes, work_out),
-                                             batcher->context(), step_run));
+  batched_ += step_run.steps *
+              (lanes_.size() == 1 ? lanes_.front().running() : summed(lanes_, &ContinuousBatcher::running));
+  if (alone_ != nullptr) {
+    advance_alone(step_run);
+  } else {
+    advance_together(step_run);
   }
   if (!step_run.more) owner_->on_room();
 }
 
+void Lockstep::advance_alone(const StepRun& step_run) {
+  ContinuousBatcher& batcher = *alone_;
+  if (!batcher.chunks().empty()) charge_chunks(batcher, step_run);
+  if (batcher.chunks().empty() || batcher.decodes() == 0) {
+    batcher.advance(step_run, step_run.time);
+  } else {
+    batcher.advance(step_run, time_beside(model_->cost(batcher.decodes(), {}), batcher.context(), step_run));
+  }
+}
+
+void Lockstep::advance_together(const StepRun& step_run) {
+  by_batch_->clear();
+  for (ContinuousBatcher* batcher : stepping_) {
+    if (!batcher->chunks().empty()) charge_chunks(*batcher, step_run);
+    const std::int64_t decodes = batcher->decodes();
+    if (decodes == 0) {
+      batcher->advance(step_run, step_run.time);
+      continue;
+    }
+    const StepCost& own = by_batch_->of(decodes, [&]() -> const StepCost& { return own_cost(decodes, {}); });
+    batcher->advance(step_run, time_beside(own, batcher->context(), step_run));
+  }
+}
+
+void Lockstep::charge_chunks(ContinuousBatcher& batcher, const StepRun& step_run) const {
+  const std::span<const Chunk> chunks = batcher.chunks();
+  for (std::size_t index = 0; index < chunks.size(); ++index) {
+    Request& request = *batcher.lane().prefilling[index];
+    if (request.preemptions > 0) {
+      request.charge(request.sequence.preempted_for, step_run.end);
+    } else if (alone_ != nullptr && chunks.size() == 1) {
+      request.charge(step_run.time);
+    } else {
+      request.charge(
+          time_beside(own_cost(batcher.decodes(), chunks.subspan(index, 1)), batcher.context(), step_run));
+    }
+  }
+}
+
 const StepCost& Lockstep::own_cost(std::int64_t decodes, std::span<const Chunk> own) const {
-  const std::int64_t others = decode_tokens_ - model_->tokens_of(decodes, {});
-  return model_->cost(decodes, own, {others, false, others > 0 ? all_.largest_batch : 0});
+  const std::int64_t others = alone_ != nullptr ? 0 : decode_tokens_ - model_->tokens_of(decodes);
+  return model_->cost(decodes, own, {others, false, others > 0 ? largest_batch_ : 0});
 }
 
 }  // namespace racksim

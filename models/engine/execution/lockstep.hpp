@@ -29,8 +29,6 @@ class Lockstep final : private StepListener {
   /// Has the next step chosen afresh.
   void interrupt();
   void set_evacuating(bool evacuating);
-  /// As `StepListener::prefetch`.
-  void prefetch_state() const;
 
   [[nodiscard]] StepClock& clock() { return clock_; }
   [[nodiscard]] const StepClock& clock() const { return clock_; }
@@ -42,16 +40,20 @@ class Lockstep final : private StepListener {
   void audit() const;
 
  private:
-  void prefetch() const override { prefetch_state(); }
+  void prefetch() const override;
   void on_dispatch() override;
   void on_steps(const StepRun& step_run) override;
   void take_in(bool polls, bool releases_at_once);
-  /// Returns how many steps may run back to back; 0 if no lane has any.
+  /// These three return how many steps may run back to back; 0 if no lane has any.
+  std::int64_t take_in_and_plan();
   std::int64_t plan();
-  void start(std::int64_t steps);
-  /// The result lasts until the next call.
-  [[nodiscard]] const StepCost& cost_of(const ContinuousBatcher& batcher) const;
-  [[nodiscard]] const ContinuousBatcher& slowest();
+  std::int64_t plan_together();
+  void start_alone(std::int64_t steps);
+  void start_together();
+  void start(const ContinuousBatcher& pacer, const StepCost& cost, std::int64_t steps);
+  void advance_alone(const StepRun& step_run);
+  void advance_together(const StepRun& step_run);
+  void charge_chunks(ContinuousBatcher& batcher, const StepRun& step_run) const;
   /// Of a lane's step without any chunks but `own`.
   [[nodiscard]] const StepCost& own_cost(std::int64_t decodes, std::span<const Chunk> own) const;
 
@@ -60,10 +62,12 @@ class Lockstep final : private StepListener {
   std::span<ContinuousBatcher> lanes_;
   LlmStepModel* model_;
   StepClock clock_;
-  std::vector<ContinuousBatcher*> stepping_;  ///< Those that take part in the current step.
-  OtherRanks all_;                            ///< In that step, with no rank left out.
-  std::int64_t decode_tokens_ = 0;            ///< Its tokens that are not of prompts.
-  std::unique_ptr<CostsByBatch> by_batch_;    ///< Null with one lane.
+  ContinuousBatcher* alone_ = nullptr;        ///< The lane of the current step, if only one takes part.
+  bool prefills_ = false;                     ///< Whether any lane does in that step.
+  std::vector<ContinuousBatcher*> stepping_;  ///< These three are of a step of several lanes.
+  std::int64_t decode_tokens_ = 0;
+  std::int64_t largest_batch_ = 0;
+  std::unique_ptr<CostsByBatch> by_batch_;  ///< Null with one lane.
   PrefillHold hold_;
   std::int64_t receive_interval_;
   Duration first_use_stall_;  ///< Until the first step with a prompt has taken it.
@@ -73,7 +77,6 @@ class Lockstep final : private StepListener {
   std::int64_t steps_ = 0;
   std::int64_t batched_ = 0;
   bool evacuating_ = false;
-  bool one_of_many_;
   const DecodeBatch* first_batch_;  ///< Here, so that it can be prefetched with its lane.
 };
 

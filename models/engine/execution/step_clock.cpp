@@ -8,14 +8,21 @@
 #include "sim/core/error.hpp"
 
 namespace racksim {
+namespace {
+
+constexpr std::size_t groups_in_a_cache = 64;
+
+}  // namespace
 
 StepClock::StepClock(Site site, const Channels& channels, StepListener& listener)
-    : site_{std::move(site)}, listener_{&listener}, channels_{channels.size()} {
+    : site_{std::move(site)},
+      listener_{&listener},
+      prefetches_{site_.topology->nodes.size() > groups_in_a_cache * site_.devices.size()} {
   for (const NodeId device : site_.devices) site_.speeds->watch(device, *this);
   if (site_.host) site_.speeds->watch(*site_.host, *this);
   ensure(channels.size() <= most_channels, "a step has few channels");
-  for (std::size_t channel = 0; channel < channels_; ++channel)
-    demands_.at(channel) = site_.fabric->add_demand(channels[channel], *this, site_.traffic_class);
+  for (const std::vector<Leg>& legs : channels)
+    channels_.push_back({site_.fabric->add_demand(legs, *this, site_.traffic_class)});
 }
 
 void StepClock::dispatch_at(Instant at) {
@@ -27,25 +34,33 @@ void StepClock::start(const StepCost& cost, const ContextSize& context, const Co
   const ExposedStep step = cost.exposed(context);
   if (!step.is_line) steps = 1;
   site_.speeds->note_work(*this, site_.devices);
-  healthy_ = cost;
-  healthy_.fixed = step.fixed;
+  fixed_ = step.fixed;
+  per_token_ = cost.per_token;
+  hidden_in_step_ = cost.hidden_arithmetic;
+  const Burst* burst = cost.bursts.data();
+  for (Channel& channel : channels_) channel.burst = *burst++;
   slack_ = step.slack;
   context_ = context;
-  context_growth_ = growth;
   steps_left_ = steps;
   step_start_ = site_.events->now();
   step_work_ = step.work;
-  work_growth_ = steps > 1 ? cost.per_token.of(growth) : KernelTicks{};
   step_length_ = step.work.total();
-  step_growth_ = work_growth_.compute + work_growth_.memory;
   step_delay_ = {};
+  context_growth_ = {};
+  work_growth_ = {};
+  step_growth_ = {};
+  if (steps > 1) {
+    context_growth_ = growth;
+    work_growth_ = cost.per_token.of(growth);
+    step_growth_ = work_growth_.compute + work_growth_.memory;
+  }
   publish_load();
   set_pace();
   if (stopped_ || blocked_) steps_left_ = 1;
   if (slowing_) {
     step_delay_ = delay_at(context);
     step_length_ += step_delay_.total();
-    if (steps > 1) step_growth_ += delay_reading(growth).total();
+    step_growth_ += delay_reading(context_growth_).total();
   }
   arm_for_end();
 }
@@ -72,7 +87,8 @@ void StepClock::abandon() {
   withdraw_load();
 }
 
-Work StepClock::work_of(std::int64_t steps) const {
+inline Work StepClock::work_of(std::int64_t steps) const {
+  if (steps == 1) return step_work_;
   const KernelTicks grown = work_growth_ * (steps * (steps - 1) / 2);
   return step_work_ * steps + Work{.compute = grown.compute, .memory = grown.memory};
 }
@@ -80,15 +96,23 @@ Work StepClock::work_of(std::int64_t steps) const {
 Activity StepClock::activity() const {
   if (!running())
     return {busy_.seconds(), compute_.seconds(), memory_.seconds(), hidden_arithmetic_.seconds()};
-  const std::int64_t ended = steps_ended_by(elapsed());
-  const Work done = work_of(ended);
-  const KernelTicks current = KernelTicks{step_work_.compute, step_work_.memory} + work_growth_ * ended;
-  const double share =
-      (elapsed() - length_of(ended)).seconds() / (step_length_ + step_growth_ * ended).seconds();
-  return {busy_time().seconds(), (compute_ + done.compute).seconds() + share * current.compute.seconds(),
-          (memory_ + done.memory).seconds() + share * current.memory.seconds(),
-          (hidden_arithmetic_ + healthy_.hidden_arithmetic * ended).seconds() +
-              share * healthy_.hidden_arithmetic.seconds()};
+  KernelTicks done{compute_, memory_};
+  KernelTicks current{step_work_.compute, step_work_.memory};
+  Duration hidden = hidden_arithmetic_;
+  Duration into_step = elapsed();
+  Duration length = step_length_;
+  if (const std::int64_t ended = steps_ended_by(into_step); ended > 0) {
+    const Work work = work_of(ended);
+    done = done + KernelTicks{work.compute, work.memory};
+    current = current + work_growth_ * ended;
+    hidden += hidden_in_step_ * ended;
+    into_step -= length_of(ended);
+    length += step_growth_ * ended;
+  }
+  const double share = into_step.seconds() / length.seconds();
+  return {busy_time().seconds(), done.compute.seconds() + share * current.compute.seconds(),
+          done.memory.seconds() + share * current.memory.seconds(),
+          hidden.seconds() + share * hidden_in_step_.seconds()};
 }
 
 Duration StepClock::busy_time() const {
@@ -96,7 +120,7 @@ Duration StepClock::busy_time() const {
 }
 
 void StepClock::on_timer() {
-  listener_->prefetch();
+  if (prefetches_) listener_->prefetch();
   if (!running()) {
     dispatch();
     return;
@@ -104,7 +128,7 @@ void StepClock::on_timer() {
   report(steps_left_);
   if (running()) return;
   // Whatever else happens in this tick may bring work, so the next step is chosen after it.
-  if (site_.events->next_time() == site_.events->now()) {
+  if (site_.events->has_more_now()) {
     dispatch_at(site_.events->now());
   } else {
     dispatch();
@@ -119,30 +143,28 @@ void StepClock::dispatch() {
 void StepClock::withdraw_load() {
   if (!published_) return;
   published_.reset();
-  for (const DemandId demand : std::span{demands_}.first(channels_)) site_.fabric->set_load(demand, 0, 0);
+  for (const Channel& channel : channels_) site_.fabric->set_load(channel.demand, 0, 0);
 }
 
 void StepClock::report(std::int64_t steps) {
   const Work work = work_of(steps);
   StepDelay delay = step_delay_;
   if (slowing_) delay = delay * steps + delay_reading(context_growth_) * (steps * (steps - 1) / 2);
-  const StepRun step_run{steps,        causes_of(work, delay),         step_length_,
-                         step_growth_, step_start_ + length_of(steps), steps < steps_left_};
-  for (std::size_t channel = 0; channel < channels_; ++channel) {
-    site_.fabric->record_bursts(demands_[channel],
-                                healthy_.bursts[channel].moving_s * static_cast<double>(steps));
-  }
+  const StepRun step_run{
+      steps, {work, delay}, step_length_, step_growth_, step_start_ + length_of(steps), steps < steps_left_};
+  for (const Channel& channel : channels_)
+    site_.fabric->record_bursts(channel.demand, channel.burst.moving_s * real(steps));
   busy_ += step_run.end - step_start_;
   compute_ += work.compute;
   memory_ += work.memory;
-  hidden_arithmetic_ += healthy_.hidden_arithmetic * steps;
+  hidden_arithmetic_ += hidden_in_step_ * steps;
   if (site_.speeds->step_log != nullptr) [[unlikely]]
     site_.speeds->step_log->add(site_.devices, step_run);
   step_start_ = step_run.end;
   steps_left_ -= steps;
   if (step_run.more) {
     context_ = context_.after(context_growth_, steps);
-    step_work_ = healthy_.at(context_);
+    step_work_ = step_work_ + Work{.compute = work_growth_.compute, .memory = work_growth_.memory} * steps;
     step_delay_ = delay_at(context_);
     step_length_ += step_growth_ * steps;
   }
@@ -152,24 +174,20 @@ void StepClock::report(std::int64_t steps) {
 // Only a change of the batch counts, not the slow growth of its context, so that the fabric hears the same
 // whether steps run one at a time or in runs.
 void StepClock::publish_load() {
-  if (channels_ == 0 || published_ == healthy_.fixed) return;
-  published_ = healthy_.fixed;
+  if (channels_.empty() || published_ == fixed_) return;
+  published_ = fixed_;
   const double length_s = step_length_.seconds();
-  for (std::size_t channel = 0; channel < channels_; ++channel) {
-    const double moving_s = healthy_.bursts[channel].moving_s;
-    site_.fabric->set_load(demands_[channel], moving_s, std::max(0.0, length_s - moving_s),
-                           healthy_.bursts[channel].crossings);
-  }
+  for (const auto& [demand, burst] : channels_)
+    site_.fabric->set_load(demand, burst.moving_s, std::max(0.0, length_s - burst.moving_s), burst.crossings);
 }
 
 void StepClock::set_pace() {
   slowing_.reset();
   blocked_ = false;
-  if (device_stretch_ > 0 || host_stretch_ > 0 || throttle_ != Throttle{}) slow_by_nodes();
-  for (std::size_t channel = 0; channel < channels_; ++channel) {
-    const Burst& burst = healthy_.bursts[channel];
-    if (site_.fabric->may_slow(demands_[channel]) && burst != Burst{})
-      slow_by_fabric(burst, site_.fabric->slowdown(demands_[channel]));
+  if (nodes_are_slow_) slow_by_nodes();
+  for (const auto& [demand, burst] : channels_) {
+    if (site_.fabric->may_slow(demand) && burst != Burst{})
+      slow_by_fabric(burst, site_.fabric->slowdown(demand));
   }
   if (slowing_) slowing_->fixed.congestion -= std::min(slowing_->fixed.congestion, slack_);
 }
@@ -181,11 +199,10 @@ void StepClock::slow_by_nodes() {
     return StepDelay{.throttle = throttled.scaled(1 + device_stretch_),
                      .fault = (kernels.compute + kernels.memory).scaled(device_stretch_)};
   };
-  const Work& fixed = healthy_.fixed;
-  const auto& [full, windowed, selected] = healthy_.per_token;
-  slowing_ = {added_to({fixed.compute, fixed.memory}),
+  const auto& [full, windowed, selected] = per_token_;
+  slowing_ = {added_to({fixed_.compute, fixed_.memory}),
               {added_to(full), added_to(windowed), added_to(selected)}};
-  slowing_->fixed.fault += fixed.host.scaled(host_stretch_);
+  slowing_->fixed.fault += fixed_.host.scaled(host_stretch_);
 }
 
 void StepClock::slow_by_fabric(const Burst& burst, const Slowdown& slowdown) {
@@ -206,8 +223,7 @@ double StepClock::unrecorded_burst_s(DemandId demand) const {
   const std::int64_t ended = steps_ended_by(elapsed());
   const double steps = static_cast<double>(ended) + (elapsed() - length_of(ended)).seconds() /
                                                         (step_length_ + step_growth_ * ended).seconds();
-  const auto channel = static_cast<std::size_t>(std::ranges::find(demands_, demand) - demands_.begin());
-  return healthy_.bursts.at(channel).moving_s * steps;
+  return std::ranges::find(channels_, demand, &Channel::demand)->burst.moving_s * steps;
 }
 
 void StepClock::repace() {
@@ -247,7 +263,8 @@ void StepClock::arm_for_end() {
                                 site_.devices.front());
 }
 
-Duration StepClock::length_of(std::int64_t steps) const {
+inline Duration StepClock::length_of(std::int64_t steps) const {
+  if (steps == 1) return step_length_;
   return step_length_ * steps + step_growth_ * (steps * (steps - 1) / 2);
 }
 
@@ -276,6 +293,7 @@ void StepClock::on_speed_changed() {
   stopped_ = slowest == 0 || host == 0;
   if (slowest > 0) device_stretch_ = 1 / slowest - 1;
   if (host > 0) host_stretch_ = 1 / host - 1;
+  nodes_are_slow_ = device_stretch_ > 0 || host_stretch_ > 0 || throttle_ != Throttle{};
   repace();
 }
 

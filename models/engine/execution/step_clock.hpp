@@ -18,7 +18,7 @@ namespace racksim {
 /// Consecutive steps that have ended.
 struct StepRun {
   std::int64_t steps = 1;
-  Causes time;  ///< Of all of them.
+  StepTime time;  ///< Of all of them.
   Duration first;
   Duration growth;  ///< Of each step over the one before.
   Instant end;
@@ -73,6 +73,8 @@ class StepClock final : private SpeedListener, private DemandListener {
   /// Reports the steps that have ended and drops the one under way. The clock is then idle.
   void abandon();
 
+  /// Whether the system has so many like it that their state is worth prefetching.
+  [[nodiscard]] bool prefetches() const { return prefetches_; }
   [[nodiscard]] bool running() const { return steps_left_ > 0; }
   [[nodiscard]] std::int64_t steps_left() const { return steps_left_; }
   [[nodiscard]] bool awake() const { return timer_.pending() || paused_since_.has_value(); }
@@ -87,6 +89,11 @@ class StepClock final : private SpeedListener, private DemandListener {
   struct Slowing {
     StepDelay fixed;
     PerToken<StepDelay> per_token;
+  };
+
+  struct Channel {
+    DemandId demand{};
+    Burst burst;  ///< In the current step.
   };
 
   void on_timer();
@@ -120,17 +127,20 @@ class StepClock final : private SpeedListener, private DemandListener {
   Site site_;
   StepListener* listener_;
   Timer timer_{[this] { on_timer(); }};
-  std::array<DemandId, most_channels> demands_{};  ///< By channel.
-  std::size_t channels_;
+  std::vector<Channel> channels_;
+  bool prefetches_;
   std::optional<Work> published_;  ///< The fixed cost of the step that the fabric was last told of.
   double device_stretch_ = 0;      ///< Added time over healthy time.
   double host_stretch_ = 0;
   Throttle throttle_;
-  bool stopped_ = false;  ///< Whether a node stands still.
-  bool blocked_ = false;  ///< Whether the step needs a path that the fabric lacks.
+  bool nodes_are_slow_ = false;  ///< By any of those three.
+  bool stopped_ = false;         ///< Whether a node stands still.
+  bool blocked_ = false;         ///< Whether the step needs a path that the fabric lacks.
   std::optional<Instant> paused_since_;
 
-  StepCost healthy_;  ///< With what is exposed in its `fixed`.
+  Work fixed_;  ///< These three are as in the run's `StepCost`, with what is exposed.
+  PerToken<KernelTicks> per_token_;
+  Duration hidden_in_step_;
   Duration slack_;
   KernelTicks work_growth_;  ///< Of each step over the one before.
   ContextSize context_;

@@ -81,17 +81,28 @@ struct StepDelay {
   }
 };
 
-inline Causes causes_of(const Work& work, const StepDelay& delay = {}) {
-  Causes causes;
-  causes.add(Cause::host, work.host);
-  causes.add(Cause::compute, work.compute);
-  causes.add(Cause::memory, work.memory);
-  causes.add(Cause::fabric, work.fabric);
-  causes.add(Cause::congestion, delay.congestion);
-  causes.add(Cause::throttle, delay.throttle);
-  causes.add(Cause::fault, delay.fault);
-  return causes;
-}
+/// The time of steps, as one who takes part in them sees it.
+struct StepTime {
+  Work work;
+  StepDelay delay;
+  Duration interference;
+
+  void add_to(Causes& causes) const {
+    causes.add(Cause::host, work.host);
+    causes.add(Cause::compute, work.compute);
+    causes.add(Cause::memory, work.memory);
+    causes.add(Cause::fabric, work.fabric);
+    causes.add(Cause::congestion, delay.congestion);
+    causes.add(Cause::throttle, delay.throttle);
+    causes.add(Cause::fault, delay.fault);
+    causes.add(Cause::interference, interference);
+  }
+  [[nodiscard]] Causes causes() const {
+    Causes all;
+    add_to(all);
+    return all;
+  }
+};
 
 struct KernelTicks {
   Duration compute;
@@ -117,10 +128,10 @@ struct ExposedStep {
 struct StepCost {
   Work fixed;
   PerToken<KernelTicks> per_token;
+  Duration hidden_arithmetic;  ///< As in `Activity`.
+  Duration beside_kernels;     ///< Communication that overlaps them, and is not yet in `fixed`.
+  Duration beside_devices;     ///< Likewise, host work that overlaps the kernels and the communication.
   std::array<Burst, most_channels> bursts{};  ///< By channel.
-  Duration hidden_arithmetic;                 ///< As in `Activity`.
-  Duration beside_kernels;  ///< Communication that overlaps them, and is not yet in `fixed`.
-  Duration beside_devices;  ///< Likewise, host work that overlaps the kernels and the communication.
 
   [[nodiscard]] Work reading(const ContextSize& context) const {
     const KernelTicks ticks = per_token.of(context);
@@ -131,12 +142,12 @@ struct StepCost {
   [[nodiscard, gnu::always_inline]] ExposedStep exposed(const ContextSize& context) const {
     const Work work = at(context);
     const Duration kernels = work.compute + work.memory;
+    if (beside_kernels == Duration{} && beside_devices <= kernels + work.fabric) return {fixed, work};
     const Duration waiting = std::max(Duration{}, beside_kernels - kernels);
     const Duration idle = std::max(Duration{}, beside_devices - (kernels + work.fabric + waiting));
     const Work waits{.host = idle, .fabric = waiting};
     return {fixed + waits, work + waits,
-            idle + (beside_kernels > Duration{} ? kernels + waiting - beside_kernels : Duration{}),
-            beside_kernels == Duration{} && idle == Duration{}};
+            idle + (beside_kernels > Duration{} ? kernels + waiting - beside_kernels : Duration{}), false};
   }
 };
 

@@ -52,6 +52,8 @@ struct Framing {
   Bytes header_cost;
   double tightness = 0;  ///< The route's rate over what that link alone would allow.
 
+  friend bool operator==(const Framing&, const Framing&) = default;
+
   [[nodiscard]] double unfilled(Bytes bytes) const {
     return ideal || std::isinf(bytes.value) ? 0 : unfilled_share(bytes, packet);
   }

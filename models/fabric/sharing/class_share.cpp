@@ -59,6 +59,13 @@ VariableId ClassShare::add(std::span<const Term> terms, ClassId traffic_class, d
   return variable;
 }
 
+VariableId ClassShare::add_solved(std::span<const Term> terms, double rate, std::uint32_t owner) {
+  const VariableId variable = flows_.add_solved(terms, rate, owner);
+  if (variable >= class_of_.size()) class_of_.resize(std::size_t{variable} + 1);
+  ++arrivals_;
+  return variable;
+}
+
 void ClassShare::set_terms(VariableId variable, std::span<const Term> terms) {
   flows_.set_terms(variable, parts_of(terms, class_of_[variable]));
   ++arrivals_;

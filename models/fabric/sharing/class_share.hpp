@@ -28,6 +28,8 @@ class ClassShare {
   /// `quiet`.
   VariableId add(std::span<const Term> terms, ClassId traffic_class, double cap, std::uint32_t owner,
                  bool quiet = false);
+  /// Only where there is one class.
+  VariableId add_solved(std::span<const Term> terms, double rate, std::uint32_t owner);
   void remove(VariableId variable) { flows_.remove(variable); }
   void set_cap(VariableId variable, double cap) { flows_.set_cap(variable, cap); }
   void set_terms(VariableId variable, std::span<const Term> terms);
@@ -65,10 +67,7 @@ class ClassShare {
   /// Of every class.
   [[nodiscard]] std::vector<FairShare::Member> all_members(ConstraintId link) const;
   [[nodiscard]] bool any_on(ConstraintId link) const {
-    for (ClassId traffic_class = 0; traffic_class < classes(); ++traffic_class) {
-      if (!members(link, traffic_class).empty()) return true;
-    }
-    return false;
+    return any_on(link, [](std::uint32_t /*owner*/) { return true; });
   }
   /// Whether it holds for the owner of any variable there.
   [[nodiscard]] bool any_on(ConstraintId link, std::predicate<std::uint32_t> auto holds) const {

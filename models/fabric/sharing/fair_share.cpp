@@ -45,6 +45,18 @@ VariableId FairShare::add(std::span<const Term> terms, double weight, double cap
   return id;
 }
 
+VariableId FairShare::add_solved(std::span<const Term> terms, double level, std::uint32_t owner) {
+  const std::size_t changes = changed_.size();
+  const double known_up_to = level_;
+  const VariableId id = add(terms, 1, unlimited, owner);
+  changed_.resize(changes);
+  touched_.pop_back();
+  level_ = known_up_to;
+  variables_[id].level = constraints_[terms.front().constraint].filled_at = level;
+  limits_[id] = {level, terms.front().constraint};
+  return id;
+}
+
 void FairShare::remove(VariableId variable) {
   detach(variable);
   // It may be in `touched_`, and must not be reported as moved.

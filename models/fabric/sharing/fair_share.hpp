@@ -46,6 +46,9 @@ class FairShare {
   /// does not open the constraints that it has to itself and cannot fill.
   VariableId add(std::span<const Term> terms, double weight, double cap, std::uint32_t owner,
                  bool quiet = false);
+  /// As if it had been added and solved, with a weight of 1 and no cap. Its first constraint must hold it at
+  /// this level, and no other variable may have a reason to change.
+  VariableId add_solved(std::span<const Term> terms, double level, std::uint32_t owner);
   /// The id may be given out again.
   void remove(VariableId variable);
   void set_cap(VariableId variable, double cap);

@@ -12,6 +12,7 @@ PathId Messages::path(NodeId from, NodeId to, ClassId traffic_class) {
   const auto [entry, added] =
       id_of_path_.try_emplace({route, traffic_class}, static_cast<PathId>(paths_.size()));
   if (added) reroute(paths_.emplace_back(Path{route, traffic_class, route}));
+  for (const Term& stripe : links_.router[route].stripes) on_a_path_[stripe.constraint] = true;
   return entry->second;
 }
 

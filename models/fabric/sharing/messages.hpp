@@ -21,11 +21,17 @@ class Messages {
   using BacklogOf = std::function<TransferBacklog(LinkId)>;
 
   Messages(SharedLinks& links, const Queueing& queueing, const Demands& demands, BacklogOf backlog_of)
-      : links_{links}, queueing_{queueing}, backlog_of_{std::move(backlog_of)}, load_{links, demands} {}
+      : links_{links},
+        queueing_{queueing},
+        backlog_of_{std::move(backlog_of)},
+        load_{links, demands},
+        on_a_path_(links.graph.links().size()) {}
 
   PathId path(NodeId from, NodeId to, ClassId traffic_class);
   FabricTime send(PathId path, Bytes payload);
 
+  /// Whether the home route of any path crosses the link.
+  [[nodiscard]] bool any_on(LinkId link) const { return on_a_path_[link]; }
   void add_holdups(Holdups& holdups) const;
   void reroute();
   /// Called after links have changed, or a demand has been added.
@@ -70,6 +76,7 @@ class Messages {
   const Queueing& queueing_;
   BacklogOf backlog_of_;
   LinkLoad load_;
+  std::vector<bool> on_a_path_;  ///< By link.
   std::vector<Path> paths_;
   std::map<std::pair<RouteId, ClassId>, PathId> id_of_path_;
   std::vector<Tally> tallies_;  ///< By route.

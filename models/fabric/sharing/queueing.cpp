@@ -36,6 +36,11 @@ double Queueing::turn_s(const Wire& wire, const Crowd& crowd) {
   return std::min(ahead, wire.buffer) / wire.rate;
 }
 
+double Queueing::waits_a_second(const Wire& wire, double rate, int flows) {
+  const double others = flows - 1;
+  return turn_s(wire, {.ahead = rate * others / flows, .users = others}) * rate * wire.packets_per_byte;
+}
+
 NodeId Queueing::lane_of(LinkId link, NodeId destination) const {
   return links_.wires[link].shared_input ? 0 : destination;
 }
@@ -134,6 +139,15 @@ void Queueing::add(VariableId variable, RouteId route, ClassId traffic_class, By
     ++flow.from_source;
   while (flow.last_hold + 1 < stripes.size() && link_at(flow.last_hold).to != destination) ++flow.last_hold;
   ++tracked_;
+}
+
+void Queueing::backdate(VariableId variable, Instant since, Bandwidth rate) {
+  if (variable >= flows_.size() || flows_[variable].count == 0) return;
+  Flow& flow = flows_[variable];
+  flow.since = since;
+  flow.motion = {rate.value};
+  flow.placed = true;
+  place(flow, 1);
 }
 
 void Queueing::remove(VariableId variable, Bytes left) {
@@ -353,11 +367,8 @@ void Queueing::count(LinkId link, std::vector<Totals>& totals) const {
   if (wire.shared_input && !one_destination && (contended || backed_up)) totals[link].blocking_s += elapsed_s;
   if (wire.ideal()) return;
 
-  if (state.forwarded > 0 && state.flows > 1) {
-    const double others = state.flows - 1;
-    const double turn = turn_s(wire, {.ahead = state.rate * others / state.flows, .users = others});
-    totals[link].queued_s += turn * state.rate * wire.packets_per_byte * elapsed_s;
-  }
+  if (state.forwarded > 0 && state.flows > 1)
+    totals[link].queued_s += waits_a_second(wire, state.rate, state.flows) * elapsed_s;
   double full_s = 0;
   for (const Backlog& backlog : state.backlogs)
     full_s = std::max(full_s, count_backlog(link, backlog, elapsed_s, totals));

@@ -59,6 +59,8 @@ class Queueing {
 
   /// Of a transfer and its variable in the solver, which others on that route may have too.
   void add(VariableId variable, RouteId route, ClassId traffic_class, Bytes bytes, Bandwidth max_rate);
+  /// A transfer that was just added has moved at this rate since then, held back by its sender.
+  void backdate(VariableId variable, Instant since, Bandwidth rate);
   void remove(VariableId variable, Bytes left = {});
   /// Takes up the last solve.
   void follow_rates();
@@ -90,6 +92,9 @@ class Queueing {
   /// The two parts of a wait, for bursts, which go on long enough to meet a backlog at its fullest.
   [[nodiscard]] static double turn_s(const Wire& wire, const Crowd& crowd);
   [[nodiscard]] double peak_backlog_s(LinkId link, ClassId traffic_class, NodeId destination) const;
+
+  /// The sum of the packets' waits for their turns in each second, where so many flows have this rate in all.
+  [[nodiscard]] static double waits_a_second(const Wire& wire, double rate, int flows);
 
   /// How much faster all the link's users could go at once, as of the last solve.
   [[nodiscard]] double spare_rate(LinkId link, ClassId traffic_class);

@@ -32,11 +32,11 @@ std::uint32_t take_unused(std::vector<Item>& items, std::vector<std::uint32_t>& 
 
 }  // namespace
 
-TransferId Transfers::send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) {
+std::uint32_t Transfers::new_flow(const Transfer& transfer, std::uint64_t sequence, Instant sent,
+                                  TransferListener& listener, std::uint64_t tag) {
   Bandwidth max_rate = transfer.max_rate.value_or(Bandwidth{unlimited});
   ensure(transfer.bytes.value >= 0 && max_rate.value > 0, "a transfer has a size and a positive rate");
-  const Instant now = links_.events.now();
-  const Itinerary way{links_.router, transfer, sent_, now};
+  const Itinerary way{links_.router, transfer, sequence, sent};
   const Route& route = links_.router[way.home];
   const Framing framing = links_.wires.framing(route);
   const double unfilled = framing.unfilled(transfer.bytes);
@@ -46,38 +46,73 @@ TransferId Transfers::send(const Transfer& transfer, TransferListener& listener,
   Duration moving;
   if (!is_stream(transfer.bytes)) {
     moving = time_to_move(padded, std::min(route.healthy_rate, max_rate));
-    if (now + moving >= horizon()) pass_horizon();
+    if (sent + moving >= horizon()) pass_horizon();
   }
 
   const std::uint32_t id = take_unused(flows_, unused_);
   flows_[id] = {.bytes = padded,
                 .stage = Stage::moving,
-                .sequence = sent_++,
+                .has_packets = !framing.ideal,
+                .sequence = sequence,
                 .way = way,
                 .max_rate = max_rate,
                 .payload_share = payload_share,
                 .unfilled = unfilled,
-                .sent = now,
+                .sent = sent,
                 .unloaded = moving + route.latency,
                 .listener = &listener,
                 .tag = tag};
   flows_[id].queued = transfer.software.added_to(moving);
   flows_[id].unloaded += flows_[id].queued;
-  if (way.cut_since) return TransferId{id};
-  if (!is_stream(transfer.bytes) && moving == Duration{}) {
+  return id;
+}
+
+TransferId Transfers::send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) {
+  const std::uint32_t id = new_flow(transfer, sent_++, links_.events.now(), listener, tag);
+  Flow& flow = flows_[id];
+  if (flow.way.cut_since) return TransferId{id};
+  const Route& home = links_.router[flow.way.home];
+  if (!is_stream(flow.bytes) && flow.unloaded == home.latency + flow.queued) {  // It takes no time to move.
     start_arriving(id);
     arm();
-  } else if (!route.stripes.empty()) {
-    if (!framing.ideal && !is_stream(padded))
-      flows_[id].queued +=
-          newcomer_wait(links_, queueing_, load_, links_.router[way.route], transfer.traffic_class, padded);
+  } else if (!home.stripes.empty()) {
+    if (flow.has_packets && !is_stream(flow.bytes))
+      flow.queued += newcomer_wait(links_, queueing_, load_, links_.router[flow.way.route],
+                                   transfer.traffic_class, flow.bytes);
     join_links(id);
   } else if (transfer.max_rate) {
-    const std::uint32_t bundle = new_bundle(flows_[id], max_rate);
+    const std::uint32_t bundle = new_bundle(flow, flow.max_rate);
     enter(id, bundle);
-    set_rate(bundles_[bundle], max_rate);
+    set_rate(bundles_[bundle], flow.max_rate);
     arm();
   }
+  return TransferId{id};
+}
+
+TransferId Transfers::take_over(const Transfer& transfer, const Past& past, TransferListener& listener,
+                                std::uint64_t tag) {
+  const std::uint32_t id = new_flow(transfer, past.sequence, past.sent, listener, tag);
+  // Until the end of its first tick it would have had no rate.
+  if (past.sent == links_.events.now()) {
+    join_links(id);
+    return TransferId{id};
+  }
+  const Flow& flow = flows_[id];
+  const RouteId route = flow.way.route;
+  const std::uint32_t bundle_id = new_bundle(flow, flow.max_rate);
+  open_bundle(route) = bundle_id;
+  enter(id, bundle_id);
+  Bundle& bundle = bundles_[bundle_id];
+  const VariableId variable =
+      links_.solver.add_solved(links_.router[route].stripes, past.rate.value, bundle_id);
+  bundle.variable = variable;
+  bundle.since = past.sent;
+  bundle.rate = past.rate;
+  bundle.due_exactly = true;
+  plan(bundle, past.rate);
+  queueing_.add(variable, route, transfer.traffic_class, flow.bytes, flow.max_rate);
+  queueing_.backdate(variable, past.sent, past.rate);
+  arm();
   return TransferId{id};
 }
 
@@ -272,6 +307,11 @@ std::uint32_t Transfers::new_bundle(const Flow& flow, Bandwidth cap) {
   return id;
 }
 
+std::optional<std::uint32_t>& Transfers::open_bundle(RouteId route) {
+  if (route >= open_bundles_.size()) open_bundles_.resize(std::size_t{route} + 1);
+  return open_bundles_[route];
+}
+
 void Transfers::enter(std::uint32_t id, std::uint32_t bundle_id) {
   Flow& flow = flows_[id];
   Bundle& bundle = bundles_[bundle_id];
@@ -308,8 +348,7 @@ void Transfers::join_links(std::uint32_t id) {
   const Bytes left = flow.bytes - flow.moved;
   const bool may_run_ahead = run_ahead_.may_run_ahead(way.route, left);
   const bool may_share = !may_run_ahead && !is_stream(left);
-  if (way.route >= open_bundles_.size()) open_bundles_.resize(std::size_t{way.route} + 1);
-  std::optional<std::uint32_t>& open = open_bundles_[way.route];
+  std::optional<std::uint32_t>& open = open_bundle(way.route);
   const bool shares =
       may_share && open && bundles_[*open].traffic_class == way.traffic_class && bundles_[*open].cap == cap;
   const std::uint32_t bundle_id = shares ? *open : new_bundle(flow, cap);

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "models/fabric/graph/itinerary.hpp"
@@ -27,6 +28,18 @@ class Transfers final : public Transport {
   TransferId send(const Transfer& transfer, TransferListener& listener, std::uint64_t tag) override;
   Bytes stop(TransferId transfer) override;
   [[nodiscard]] bool waits_for_path(TransferId transfer) const override;
+
+  /// How a transfer has moved without the solver, alone on its links but for others like it.
+  struct Past {
+    std::uint64_t sequence = 0;
+    Instant sent;
+    Bandwidth rate;
+  };
+  /// For so many such transfers; returns the first.
+  std::uint64_t reserve_sequences(std::size_t count) { return std::exchange(sent_, sent_ + count); }
+  /// Goes on with one, as if it had been sent here.
+  TransferId take_over(const Transfer& transfer, const Past& past, TransferListener& listener,
+                       std::uint64_t tag);
 
   void follow_rates() override;
   void book(LinkId link) override;
@@ -50,6 +63,7 @@ class Transfers final : public Transport {
     Bytes origin;  ///< Its bundle's progress at which it had moved nothing.
     std::optional<std::uint32_t> bundle;
     Stage stage = Stage::unused;
+    bool has_packets = false;    ///< Whether any link of its home route is not ideal.
     std::uint64_t sequence = 0;  ///< Transfers that end on one tick are delivered in the order sent.
     Itinerary way;
     Bandwidth max_rate;
@@ -63,6 +77,8 @@ class Transfers final : public Transport {
     std::uint64_t tag = 0;
   };
 
+  std::uint32_t new_flow(const Transfer& transfer, std::uint64_t sequence, Instant sent,
+                         TransferListener& listener, std::uint64_t tag);
   [[nodiscard]] Bytes moved_by_now(const Flow& flow) const;
   /// Visits each transfer on the link, with what it puts there for each byte that it sends.
   void for_each_on(LinkId link, const std::function<void(std::uint32_t id, double weight)>& visit) const;
@@ -72,6 +88,7 @@ class Transfers final : public Transport {
   void meter_flow(LinkMeter& meter, const Flow& flow, Bytes fresh) const;
   void book(Flow& flow, Bytes moved);
   std::uint32_t new_bundle(const Flow& flow, Bandwidth cap);
+  std::optional<std::uint32_t>& open_bundle(RouteId route);
   void enter(std::uint32_t id, std::uint32_t bundle_id);
   void leave(std::uint32_t id);
   void join_links(std::uint32_t id);

@@ -10,14 +10,14 @@ namespace racksim {
 class BacklogTrend {
  public:
   /// Counts an arrival, and says whether the backlog should be sampled for it.
-  bool wants_sample() { return ++arrivals_ % stride_ == 0; }
+  bool wants_sample() { return (++arrivals_ & (stride_ - 1)) == 0; }
   void sample(std::int64_t waiting);
 
   [[nodiscard]] bool growing() const;
 
  private:
   std::int64_t arrivals_ = 0;
-  std::int64_t stride_ = 1;
+  std::int64_t stride_ = 1;  ///< A power of two.
   std::vector<double> samples_;
 };
 

@@ -34,7 +34,7 @@ WorkloadTally::WorkloadTally(const WorkloadSpec& spec, bool has_tokens, Instant 
     all_.of(metric).expect(static_cast<std::uint64_t>(*spec.source.requests), tail_fraction);
 }
 
-void WorkloadTally::add_completion(const Request& request, const RequestMetrics& metrics) {
+void WorkloadTally::add_completion(const Request& request, const RequestMetrics& metrics, bool good) {
   ++all_.outcomes[static_cast<std::size_t>(Outcome::completed)];
   input_tokens_ += request.shape.input_tokens;
   output_tokens_ += request.shape.output_tokens;
@@ -44,7 +44,7 @@ void WorkloadTally::add_completion(const Request& request, const RequestMetrics&
     all_.of(Metric::ttft).add(metrics.ttft, [&] { return request.first_token_causes.seconds(); });
   if (!std::isnan(metrics.tpot))
     all_.of(Metric::tpot).add(metrics.tpot, [&] { return causes_per_token(request); });
-  good_ += is_good(metrics) ? 1 : 0;
+  good_ += good ? 1 : 0;
   counts_.attempts += request.attempts;
   counts_.deferred += request.deferred > Duration{} ? 1 : 0;
   if (windows_) add_to_window(request, metrics);
@@ -61,11 +61,12 @@ void WorkloadTally::unpack_gaps() {
 }
 
 bool WorkloadTally::is_good(const RequestMetrics& metrics) const {
-  const std::array figures{metrics.latency, metrics.ttft, metrics.tpot, metrics.longest_gap,
-                           RequestMetrics::none};
   // A figure that the request lacks is NaN, and so over no limit.
-  return std::ranges::equal(figures, good_limit_s_,
-                            [](double figure, double limit) { return !(figure > limit); });
+  const auto over = [this](Metric metric, double figure) {
+    return figure > good_limit_s_[static_cast<std::size_t>(metric)];
+  };
+  return !over(Metric::latency, metrics.latency) && !over(Metric::ttft, metrics.ttft) &&
+         !over(Metric::tpot, metrics.tpot) && !over(Metric::itl, metrics.longest_gap);
 }
 
 void WorkloadTally::add_loss(const Request& request, const Ending& ending) {

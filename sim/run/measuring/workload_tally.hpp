@@ -23,7 +23,7 @@ class WorkloadTally {
     ++all_.offered;
     if (windows_) windows_->add_arrival(now);
   }
-  void add_completion(const Request& request, const RequestMetrics& metrics);
+  void add_completion(const Request& request, const RequestMetrics& metrics, bool good);
   void add_loss(const Request& request, const Ending& ending);
   /// Whether a completed request counts toward goodput.
   [[nodiscard]] bool is_good(const RequestMetrics& metrics) const;

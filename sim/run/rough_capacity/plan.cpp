@@ -78,7 +78,7 @@ void plan_server(const Scenario& scenario, std::size_t deployment, Fabric& fabri
   ServerStepModel step{spec, site};
   const double service_s = server.service_time.value_or(Distribution{}).rough_mean();
   const StepCost cost = step.cost({shape, shape.batch, shape.batch}, service_s);
-  const Causes time = causes_of(cost.fixed);
+  const Causes time = StepTime{cost.fixed}.causes();
   double batch_s = time.total().seconds();
   if (spec.placed && spec.placed->tier != MemoryTier::hbm && spec.placed->remote_reads > 0) {
     const std::size_t channel = spec.placed->of_ops ? 0 : step.channels().size() - 1;

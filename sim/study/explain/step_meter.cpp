@@ -10,15 +10,16 @@ void StepMeter::add(std::span<const NodeId> devices, const StepRun& step_run) {
   const auto found = tracks_.find(devices.front());
   if (found == tracks_.end()) return;
   Track& track = found->second;
+  const Causes time = step_run.time.causes();
   const double end_s = step_run.end.seconds();
   for (; !track.due.empty() && track.due.top() < end_s; track.due.pop()) {
     const double at_s = track.due.top();
-    const double done = std::max(0.0, 1 - (end_s - at_s) / step_run.time.total().seconds());
-    const CauseSeconds steps = step_run.time.seconds();
+    const double done = std::max(0.0, 1 - (end_s - at_s) / time.total().seconds());
+    const CauseSeconds steps = time.seconds();
     Reading& taken = track.readings[at_s] = {track.spent.seconds(), track.last_end_s};
     for (std::size_t cause = 0; cause < cause_count; ++cause) taken.spent.at(cause) += done * steps.at(cause);
   }
-  track.spent += step_run.time;
+  track.spent += time;
   track.last_end_s = end_s;
 }
 

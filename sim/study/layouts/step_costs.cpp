@@ -83,7 +83,7 @@ double StepCosts::step_s(std::int64_t batch, double own, double tokens) {
   const std::vector<Chunk> chunks(
       static_cast<std::size_t>(count),
       {std::llround(cached), std::max<std::int64_t>(2, std::llround(each)), true});
-  const OtherRanks others{std::llround(tokens - own + (ranks_ - 1) * real(model_->tokens_of(batch, {}))),
+  const OtherRanks others{std::llround(tokens - own + (ranks_ - 1) * real(model_->tokens_of(batch))),
                           tokens > own, ranks_ > 1 ? batch : 0};
   const LlmShape& shape = spec_.llm()->shard.shape;
   const std::int64_t held = std::llround(load_.context);
@@ -102,7 +102,7 @@ double StepCosts::prompt_s(std::int64_t batch, double tokens, double room) {
 }
 
 Pace StepCosts::decoding(std::int64_t batch) {
-  llm().max_tokens = model_->tokens_of(batch, {});
+  llm().max_tokens = model_->tokens_of(batch);
   const double step = step_s(batch, 0, 0);
   const double tpot_s = step / tokens_a_step();
   return {tpot_s, step, real(llm().shard.data * batch) / (load_.output * tpot_s), 0, step};
@@ -120,8 +120,8 @@ Pace StepCosts::prefilling(std::int64_t budget) {
 std::optional<Pace> StepCosts::colocated(std::int64_t batch, std::int64_t budget) {
   llm().max_tokens = budget;
   const EngineSpec& engine = llm().engine;
-  const double room = real(llm().lane_tokens() - (engine.prompts_first ? 0 : model_->tokens_of(batch, {})));
-  if (room < real(budget) / 2 || model_->tokens_of(batch, {}) > budget) return std::nullopt;
+  const double room = real(llm().lane_tokens() - (engine.prompts_first ? 0 : model_->tokens_of(batch)));
+  if (room < real(budget) / 2 || model_->tokens_of(batch) > budget) return std::nullopt;
   const double chunks = std::ceil(load_.uncached / room);
   const double prompts = (ranks_ * real(batch) - 1) * tokens_a_step() / load_.output;
   const double held = ranks_ > 1 ? std::min(ranks_, prompts * real(engine.prefill_hold.most_steps)) : 0;
