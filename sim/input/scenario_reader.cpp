@@ -88,7 +88,8 @@ Scenario read_scenario(Node& root, std::uint64_t replication, Context& context) 
   if (scenario.workloads.empty()) end_traffic_without_workloads(scenario.traffic, stop, context);
 
   if (system.misfit) throw LayoutError{*system.misfit};
-  scenario.deployments = placement::lay_out(std::move(drafts), scenario.traffic, system, context);
+  scenario.deployments =
+      placement::lay_out(std::move(drafts), scenario.traffic, scenario.faults, system, context);
   scenario.device_bases =
       device_bases(scenario.deployments, *top.field("deployments").node, *context.catalog);
   scenario.system_name = system.name;

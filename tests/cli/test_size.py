@@ -234,8 +234,58 @@ def test_a_list_of_devices_is_a_limit_and_a_named_node_keeps_its_copy(cli, even)
     assert cli.json("size", even, *sets("deployments.d.devices=gpu6..7"))["winner"] is None
     fault = "faults.slow={kind: straggler, node: gpu20, factor: 0.5}"
     found = cli.json("size", even, *sets("system.copies=5", fault))
-    assert (found["winner"]["devices"], found["winner"]["copies"]) == (3, 3)
-    assert any("escapes them" in warning for warning in found["warnings"])
+    assert (found["winner"]["devices"], found["winner"]["copies"]) == (4, 3)
+    assert not any("faults.slow" in warning for warning in found["warnings"])
+
+
+@pytest.mark.parametrize(
+    ("fault", "change", "replicas"),
+    [
+        ("{kind: node_down, node: gpu7}", "seed=1", 3 + 1),
+        ("{kind: node_down, node: [gpu3, gpu20]}", "seed=1", 3 + 2),
+        ("{kind: node_down, node: gpu23}", "deployments.d.placement=spread", 3 + 1),
+        ("{kind: node_down, node: gpu7}", "deployments.d.devices=gpu2..7", 3 + 1),
+        ("{kind: node_down, node: gpu7}", "deployments.other={model: {service_time: 1 ms}}", 3 + 1),
+        ("{kind: node_down, node: gpu7}", "deployments.d.devices=gpu0..6", 3),
+    ],
+)
+def test_a_layout_meets_a_fault_wherever_that_is(cli, even, fault, change, replicas):
+    changes = sets("system.copies=3", f"faults.f={fault}", change)
+    found = cli.json("size", even, "--deployment", "d", *changes, "--write", "best.yaml")
+    assert found["winner"]["replicas"] == replicas
+    assert cli.json("run", "best.yaml") == found["winner"]["result"]
+    assert any("touches no replica" in warning for warning in found["warnings"]) == (replicas == 3)
+
+
+@pytest.mark.parametrize(
+    ("fault", "replicas"),
+    [
+        ("{kind: node_down, node: host2}", 8 + 3),
+        ("{kind: link_down, between: [gpu13, [host, switch, leaf]]}", 1 + 3),
+    ],
+)
+def test_a_fault_on_a_host_or_a_link_is_met_by_the_nearest_devices(cli, even, fault, replicas):
+    changes = sets("system.copies=3", "workloads.w.input_bytes=1 kB", f"faults.f={fault}")
+    assert cli.json("size", even, *changes)["winner"]["replicas"] == replicas
+
+
+def test_a_fault_stays_with_the_other_deployment_that_it_is_aimed_at(cli, even):
+    changes = sets(
+        "deployments.d.replicas=6",
+        "deployments.other={model: {service_time: 1 ms}, replicas: 2}",
+        "faults.f={kind: node_down, node: gpu7}",
+    )
+    winner = cli.json("size", even, "--deployment", "d", *changes)["winner"]
+    assert winner["replicas"] == 3
+    assert winner["result"]["deployments"]["other"]["mean_replicas"] == 1
+
+
+def test_either_pool_must_outlive_a_fault(cli, llm):
+    narrowed = ("--tensor", 1, "--max-batch", 64, "--max-tokens", 8192, "--pools", "always")
+    changes = sets("workloads.w.arrivals.rate=2/s", "workloads.w.slo={latency: {p50: 5 s}}")
+    changes += sets("faults.f={kind: node_down, node: gpu7}")
+    winner = cli.json("size", llm, *narrowed, *changes, "--replications", 1)["winner"]
+    assert (winner["prefill"]["replicas"], winner["replicas"]) == (2, 2)
 
 
 def test_with_no_winner_it_shows_the_closest_and_writes_nothing(cli, even):

@@ -156,6 +156,7 @@ DeploymentDraft read_fleet_draft(const Field& field, const std::string& name, co
   }
   if (map.has("devices")) draft.devices = read_devices(map.field("devices"), topology, names);
   draft.spread = map.choice("placement") == 1;
+  draft.on_faults = map.flag("on_faults");
   draft.spec.placed = read_placed_data(map.field("memory"), draft.devices_each, draft.spec);
   draft.spec.traffic_class = read_class(map, topology);
   read_fleet(map, tenants, draft);
@@ -285,6 +286,9 @@ const Section& deployment_section() {
        key::choice("placement", {"packed", "spread"}, "packed",
                    "Replicas side by side from the first device, or evenly spaced; without `devices`, each "
                    "is kept within a tray, node or rack where it can be."),
+       key::flag("on_faults", "false",
+                 "Whether its replicas take the free accelerators that faults touch before any others, as in "
+                 "[`size`](size.md#what-is-searched)."),
        key::nested("kv_cache", "{}", "An LLM's KV cache."),
        key::nested("memory", "{}", "The tiers that hold its weights or embedding tables."),
        class_key(),

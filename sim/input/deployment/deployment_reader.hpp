@@ -17,6 +17,7 @@ struct DeploymentDraft {
   std::size_t devices_each = 1;
   std::optional<std::vector<NodeId>> devices;
   bool spread = false;
+  bool on_faults = false;
   std::optional<std::int64_t> kv_tokens;
   Field field;  ///< For the defaults that depend on its devices.
 };

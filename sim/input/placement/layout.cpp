@@ -175,9 +175,10 @@ bool experts_span_domains(const DeploymentSpec& spec, const ScaleUpWiring& wirin
 }  // namespace
 
 std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts,
-                                    const std::vector<TrafficSpec>& traffic, const System& system,
+                                    const std::vector<TrafficSpec>& traffic,
+                                    const std::vector<FaultSpec>& faults, const System& system,
                                     Context& context) {
-  place(drafts, traffic, system.topology);
+  place(drafts, traffic, faults, system.topology);
   std::vector<DeploymentSpec> specs;
   std::optional<ScaleUpWiring> wiring;
   for (DeploymentDraft& draft : drafts) {

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "models/faults/fault_spec.hpp"
 #include "models/traffic/traffic_spec.hpp"
 #include "sim/input/deployment/deployment_reader.hpp"
 #include "sim/input/system/system_reader.hpp"
@@ -10,7 +11,8 @@
 namespace racksim::placement {
 
 std::vector<DeploymentSpec> lay_out(std::vector<DeploymentDraft> drafts,
-                                    const std::vector<TrafficSpec>& traffic, const System& system,
+                                    const std::vector<TrafficSpec>& traffic,
+                                    const std::vector<FaultSpec>& faults, const System& system,
                                     Context& context);
 
 }  // namespace racksim::placement

@@ -6,6 +6,7 @@
 
 #include "sim/core/text.hpp"
 #include "sim/input/placement/arrangement.hpp"
+#include "sim/input/placement/fault_sites.hpp"
 
 namespace racksim::placement {
 namespace {
@@ -36,10 +37,24 @@ std::vector<NodeId> available_to(const DeploymentDraft& draft, const std::vector
   return available;
 }
 
-void place_in_order(DeploymentDraft& draft, const std::vector<NodeId>& available, std::vector<bool>& taken,
-                    const Topology& topology) {
+using Replicas = std::vector<std::vector<NodeId>>;
+
+/// Among the devices of the kind that it would have had anyway.
+Replicas claim_faulty_devices(const DeploymentDraft& draft, std::vector<NodeId> available,
+                              std::span<const FaultSpec> faults, const Topology& topology) {
+  if (!draft.on_faults || available.empty()) return {};
+  const DeviceSpec& kind = *topology.nodes[available.front()].device;
+  std::erase_if(available, [&](NodeId node) { return *topology.nodes[node].device != kind; });
+  return replicas_on_faults({draft.replicas, draft.devices_each, draft.spread}, std::move(available), faults,
+                            topology);
+}
+
+/// Places the replicas that come after the `pinned` ones.
+void place_in_order(DeploymentDraft& draft, const Replicas& pinned, std::vector<NodeId> available,
+                    std::vector<bool>& taken, const Topology& topology) {
   DeploymentSpec& spec = draft.spec;
-  const std::size_t slots = available.size() / draft.devices_each;
+  const std::size_t slots = available.size() / draft.devices_each + pinned.size();
+  const std::size_t free = available.size() + pinned.size() * draft.devices_each;
   const std::size_t replicas = draft.replicas + spec.spares;
   if (slots < replicas) {
     throw LayoutError(
@@ -47,15 +62,21 @@ void place_in_order(DeploymentDraft& draft, const std::vector<NodeId>& available
         "replicas: {}{} x {} in `parallel` needs {} and {} free; lower either, or add system.copies",
         draft.replicas, spec.spares > 0 ? fmt::format(" and spares: {}", spec.spares) : "",
         draft.devices_each, counted(static_cast<std::int64_t>(replicas * draft.devices_each), "accelerator"),
-        available.size() == 1 ? "1 is" : fmt::format("{} are", available.size()));
+        free == 1 ? "1 is" : fmt::format("{} are", free));
   }
-  for (std::size_t replica = 0; replica < replicas; ++replica) {
-    const std::size_t slot = draft.spread ? replica * slots / replicas : replica;
+  if (draft.spread && !pinned.empty()) {
+    // The others are spaced from the first.
+    std::ranges::rotate(available, std::ranges::find_if(available, [&](NodeId node) {
+                          return node > pinned.front().front();
+                        }));
+  }
+  for (std::size_t replica = pinned.size(); replica < replicas; ++replica) {
+    const std::size_t slot = (draft.spread ? replica * slots / replicas : replica) - pinned.size();
     const auto devices = std::span{available}.subspan(slot * draft.devices_each, draft.devices_each);
     spec.replicas.emplace_back(devices.begin(), devices.end());
     for (const NodeId device : devices) taken[device] = true;
   }
-  const NodeSpec& first = topology.nodes[spec.replicas.front().front()];
+  const NodeSpec& first = topology.nodes[(pinned.empty() ? spec.replicas : pinned).front().front()];
   spec.device = first.device;
   const bool is_predicted = spec.llm() != nullptr || spec.pass() != nullptr;
   for (const std::vector<NodeId>& devices : spec.replicas) {
@@ -88,7 +109,8 @@ void mend_straddling(std::span<DeploymentDraft> drafts, const DeviceSpec& kind, 
   std::vector<DeploymentDraft*> movable;
   std::vector<Claim> claims;
   for (DeploymentDraft& draft : drafts) {
-    if (!draft.devices && std::ranges::all_of(draft.spec.replicas, all_of_kind)) {
+    if (!draft.devices && !draft.spec.replicas.empty() &&
+        std::ranges::all_of(draft.spec.replicas, all_of_kind)) {
       movable.push_back(&draft);
       claims.push_back(claim_of(draft));
       continue;
@@ -112,19 +134,33 @@ void mend_straddling(std::span<DeploymentDraft> drafts, const DeviceSpec& kind, 
 }  // namespace
 
 void place(std::span<DeploymentDraft> drafts, const std::vector<TrafficSpec>& traffic,
-           const Topology& topology) {
+           std::span<const FaultSpec> faults, const Topology& topology) {
   std::vector<bool> taken = training_devices(traffic, topology);
   std::vector<bool> reserved = taken;
   for (const DeploymentDraft& draft : drafts) {
     for (const NodeId device : draft.devices.value_or(std::vector<NodeId>{})) reserved[device] = true;
   }
+  std::vector<Replicas> pinned;
+  for (const DeploymentDraft& draft : drafts) {
+    pinned.push_back(
+        claim_faulty_devices(draft, available_to(draft, reserved, taken, topology), faults, topology));
+    for (const std::vector<NodeId>& devices : pinned.back()) {
+      for (const NodeId device : devices) reserved[device] = taken[device] = true;
+    }
+  }
   std::vector<const DeviceSpec*> kinds;
-  for (DeploymentDraft& draft : drafts) {
-    place_in_order(draft, available_to(draft, reserved, taken, topology), taken, topology);
+  for (std::size_t index = 0; index < drafts.size(); ++index) {
+    DeploymentDraft& draft = drafts[index];
+    place_in_order(draft, pinned[index], available_to(draft, reserved, taken, topology), taken, topology);
     if (std::ranges::none_of(kinds, [&](const DeviceSpec* kind) { return *kind == *draft.spec.device; }))
       kinds.push_back(draft.spec.device.get());
   }
   for (const DeviceSpec* kind : kinds) mend_straddling(drafts, *kind, reserved, topology);
+  // They come first, since spares and the replicas that an autoscaler leaves idle are the last.
+  for (std::size_t index = 0; index < drafts.size(); ++index) {
+    Replicas& replicas = drafts[index].spec.replicas;
+    replicas.insert(replicas.begin(), pinned[index].begin(), pinned[index].end());
+  }
 }
 
 }  // namespace racksim::placement

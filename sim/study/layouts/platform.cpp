@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
+#include "sim/input/placement/fault_sites.hpp"
+#include "sim/input/yaml/merge.hpp"
 
 namespace racksim::layouts {
 namespace {
@@ -34,6 +37,7 @@ Platform::Platform(const Subject& subject, const std::string& preset)
       return;
     }
   }
+  pin_faulty_neighbours();
   find_least_copies();
   take_sample();
   if (sample_ && pools().front().llm() != nullptr) static_cast<void>(drafts());
@@ -49,6 +53,37 @@ std::int64_t Platform::count_devices_in_copy() const {
   const Scenario scenario = subject_->file->rewritten(std::move(bare)).read();
   return std::ranges::count(scenario.topology.nodes, NodeKind::accelerator, &NodeSpec::kind) /
          static_cast<std::int64_t>(scenario.copies);
+}
+
+// Another deployment would otherwise slide off its faults as this one changes size.
+void Platform::pin_faulty_neighbours() {
+  if (choice_.system || find_at(subject_->written(), {"faults"}) == nullptr) return;
+  Scenario scenario;
+  try {
+    scenario = subject_->file->read();
+  } catch (const LayoutError&) {
+    return;  // As written it has no devices, so no fault is aimed at any.
+  }
+  const std::vector<NodeSpec>& nodes = scenario.topology.nodes;
+  const auto all_devices = std::ranges::count(nodes, NodeKind::accelerator, &NodeSpec::kind);
+  std::set<NodeId> faulty;
+  for (const FaultSpec& fault : scenario.faults) {
+    const std::vector<NodeId> touched = placement::touched_devices(fault, scenario.topology);
+    if (std::ssize(touched) < all_devices) faulty.insert(touched.begin(), touched.end());
+  }
+  for (const DeploymentSpec& spec : scenario.deployments) {
+    const std::string name = spec.name.substr(0, spec.name.find('.'));
+    auto devices = spec.replicas | std::views::join;
+    const Node keys = keys_of(*find_at(subject_->written(), {"deployments", name}), spec.role);
+    if (name == subject_->space.deployment || find_at(keys, {"devices"}) != nullptr ||
+        std::ranges::none_of(devices, [&](NodeId device) { return faulty.contains(device); }))
+      continue;
+    Node list = Node::list(spec.origin);
+    for (const NodeId device : devices)
+      list.children.push_back(Node::scalar(nodes[device].name, spec.origin));
+    const std::string pool = spec.role == Role::whole ? "" : fmt::format(".pools.{}", pool_key(spec.role));
+    pins_.push_back({fmt::format("deployments.{}{}.devices", name, pool), std::move(list), spec.origin});
+  }
 }
 
 void Platform::find_least_copies() {
@@ -186,7 +221,25 @@ std::vector<Change> Platform::changes(const Layout& layout, std::int64_t copies)
   const Origin flag{choice_.system ? "--system" : "--max-copies"};
   if (choice_.system) made.push_back({"system", *choice_.system, flag});
   made.push_back({"system.copies", Node::scalar(std::to_string(copies), flag), flag});
+  made.insert(made.end(), pins_.begin(), pins_.end());
   return made;
+}
+
+std::vector<std::vector<Change>> Platform::changes_on_faults(const Layout& layout) const {
+  std::vector<std::vector<Change>> ways{changes(layout)};
+  if (sample_.value().faults.empty()) return ways;
+  ways.resize(layout.size(), ways.front());
+  for (std::size_t first = 0; first < layout.size(); ++first) {
+    Change& deployment = ways[first].front();
+    for (std::size_t pool = 0; pool < layout.size(); ++pool) {
+      const std::string path = layout.size() == 1
+                                   ? "on_faults"
+                                   : fmt::format("pools.{}.on_faults", pool_key(role_of(layout, pool)));
+      set_path(deployment.value, path, Node::scalar(pool >= first ? "true" : "false", deployment.origin),
+               deployment.origin);
+    }
+  }
+  return ways;
 }
 
 Scenario Platform::read(const Layout& layout) const {

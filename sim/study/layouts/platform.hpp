@@ -50,6 +50,8 @@ class Platform {
   /// The fewest that hold those, and the nodes that the scenario names.
   [[nodiscard]] std::int64_t copies(const Layout& layout) const;
   [[nodiscard]] std::vector<Change> changes(const Layout& layout) const;
+  /// The same, once for each way in which the layout can meet the scenario's faults: with either pool first.
+  [[nodiscard]] std::vector<std::vector<Change>> changes_on_faults(const Layout& layout) const;
   [[nodiscard]] Scenario read(const Layout& layout) const;
   /// With that pool as the whole deployment, under the keys of its role.
   [[nodiscard]] Scenario read_alone(const Pool& pool, Role role) const;
@@ -60,12 +62,14 @@ class Platform {
   [[nodiscard]] const Node* key_of(Role role, std::string_view key) const;
   [[nodiscard]] Layout smallest(Pool pool) const;
   [[nodiscard]] std::int64_t count_devices_in_copy() const;
+  void pin_faulty_neighbours();
   void find_least_copies();
   void take_sample();
   void survey(const Scenario& scenario);
 
   const Subject* subject_;
   SystemChoice choice_;
+  std::vector<Change> pins_;  ///< The `devices` of other deployments that faults touch.
   std::int64_t least_copies_ = 1;
   std::int64_t most_copies_ = 1;
   std::int64_t devices_in_copy_ = 1;

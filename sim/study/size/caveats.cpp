@@ -8,6 +8,7 @@
 
 #include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
+#include "sim/input/placement/fault_sites.hpp"
 #include "sim/output/cost_report.hpp"
 #include "sim/output/run_report.hpp"
 #include "sim/stats/mean_interval.hpp"
@@ -38,6 +39,22 @@ void add_price_caveats(const Platform& platform, const CostSummary& cost, Study&
     study.warnings.emplace_back(mixed_prices);
 }
 
+void add_unmet_faults(const Scenario& scenario, std::vector<std::string>& warnings) {
+  std::set<NodeId> used;
+  for (const DeploymentSpec& spec : scenario.deployments) {
+    for (const std::vector<NodeId>& devices : spec.replicas) used.insert(devices.begin(), devices.end());
+  }
+  for (const FaultSpec& fault : scenario.faults) {
+    if (std::ranges::any_of(placement::touched_devices(fault, scenario.topology),
+                            [&](NodeId device) { return used.contains(device); }))
+      continue;
+    warnings.push_back(
+        fmt::format("faults.{}: it touches no replica; the winner may not use its devices, or has too few "
+                    "replicas to meet every fault",
+                    fault.name));
+  }
+}
+
 void add_winner_caveats(const Platform& platform, const Evaluation& winner,
                         std::vector<std::string>& warnings) {
   const Scenario& scenario = *platform.sample();
@@ -52,11 +69,11 @@ void add_winner_caveats(const Platform& platform, const Evaluation& winner,
         "run is too short for a queue to show",
         format_number(*winner.rough_load)));
   }
-  if (!scenario.faults.empty() || !scenario.traffic.empty()) {
+  if (!scenario.faults.empty())
+    add_unmet_faults(platform.subject().file->read({.changes = winner.changes}), warnings);
+  if (!scenario.traffic.empty())
     warnings.emplace_back(
-        "faults and traffic stay on the nodes that they name, so a layout that leaves those idle escapes "
-        "them");
-  }
+        "traffic stays on the nodes that it names, so a layout that leaves those idle escapes it");
   if (const Node* pools = find_at(platform.subject().deployment(), {"pools"});
       pools != nullptr && winner.layout.size() == 1) {
     warnings.emplace_back(

@@ -27,17 +27,21 @@ Evaluation* Evaluator::run(const Design& design, const Layout& layout) {
     const std::scoped_lock lock{mutex_};
     if (const auto known = evaluations_.find(layout); known != evaluations_.end()) return &known->second;
   }
-  Evaluation evaluation{layout, platform_->name(), platform_->copies(layout), platform_->devices(layout),
-                        platform_->changes(layout)};
-  Trial trial =
-      experiment_.run_one(with_changes(*question_->subject.file, evaluation.changes, Tolerate::input_errors));
-  if (!trial.result) {
-    const std::scoped_lock lock{mutex_};
-    skipped_.emplace(describe(layout), trial.error);
-    return nullptr;
+  Evaluation evaluation{layout, platform_->name(), platform_->copies(layout), platform_->devices(layout)};
+  for (std::vector<Change>& changes : platform_->changes_on_faults(layout)) {
+    Trial trial =
+        experiment_.run_one(with_changes(*question_->subject.file, changes, Tolerate::input_errors));
+    if (!trial.result) {
+      const std::scoped_lock lock{mutex_};
+      skipped_.emplace(describe(layout), trial.error);
+      return nullptr;
+    }
+    const SloVerdict verdict = verdict_on(*trial.result);
+    if (!evaluation.verdicts.empty() && verdict.ratio <= evaluation.worst().ratio) continue;
+    evaluation.changes = std::move(changes);
+    evaluation.result = std::move(*trial.result);
+    evaluation.verdicts = {verdict};
   }
-  evaluation.result = std::move(*trial.result);
-  evaluation.verdicts.push_back(verdict_on(evaluation.result));
   for (std::size_t pool = 0; offered_per_s_ && pool < layout.size(); ++pool) {
     const double capacity = design.capacity_per_s[pool] * real(layout[pool].replicas);
     evaluation.rough_load = std::max(evaluation.rough_load.value_or(0), *offered_per_s_ / capacity);
