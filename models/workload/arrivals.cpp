@@ -137,9 +137,7 @@ class Replay final : public ArrivalProcess {
   std::optional<Arrival> next() override {
     if (row_ == spec_.last) {
       if (++pass_ >= spec_.repeat) return std::nullopt;
-      const auto rows = real(spec_.last - spec_.first);
-      const double pass_s = rows > 1 ? span_s(spec_) * rows / (rows - 1) : 0;
-      pass_start_ = pass_start_.after_seconds(pass_s / spec_.speedup);
+      pass_start_ = pass_start_.after_seconds(pass_s(spec_));
       row_ = spec_.first;
     }
     const double offset_s = spec_.trace->seconds_between(spec_.first, row_);
@@ -184,6 +182,11 @@ ScheduledArrivals daily_curve(double peak, double trough, double peak_at, double
   return curve;
 }
 
+double pass_s(const TraceArrivals& spec) {
+  const auto rows = real(spec.last - spec.first);
+  return std::max(spec.period_s, rows > 1 ? span_s(spec) * rows / (rows - 1) / spec.speedup : 0);
+}
+
 std::unique_ptr<ArrivalProcess> make_arrivals(const ArrivalSpec& spec, RandomStream stream) {
   return std::visit(Maker{stream}, spec);
 }
@@ -220,6 +223,8 @@ std::optional<double> mean_rate(const ArrivalSpec& spec) {
     return (bursty->rate * bursty->calm_for + bursty->burst_rate * bursty->burst_for) /
            (bursty->calm_for + bursty->burst_for);
   }
+  if (const auto* replay = std::get_if<TraceArrivals>(&spec); replay != nullptr && replay->period_s > 0)
+    return real(replay->last - replay->first) / pass_s(*replay);
   if (const auto* replay = std::get_if<TraceArrivals>(&spec); replay != nullptr && span_s(*replay) > 0)
     return real(replay->last - replay->first - 1) * replay->speedup / span_s(*replay);
   return std::nullopt;

@@ -60,7 +60,11 @@ struct TraceArrivals {
   std::size_t last = 0;
   double speedup = 1;
   std::int64_t repeat = 1;  ///< Passes follow each other after the mean gap of the rows.
+  double period_s = 0;      ///< But they begin at least so far apart.
 };
+
+/// From the start of one pass to that of the next.
+double pass_s(const TraceArrivals& spec);
 
 /// Each client sends a request at the start, and another `think_time` after each one ends.
 struct ClosedLoop {

@@ -7,6 +7,7 @@
 #include "sim/run/settling/lasting_load.hpp"
 #include "sim/run/settling/lead_in.hpp"
 #include "sim/run/simulation.hpp"
+#include "sim/study/looped_traces.hpp"
 
 namespace racksim {
 namespace {
@@ -71,12 +72,47 @@ bool holds(const RunResult& result) {
   return !result.missed_an_slo() && std::ranges::none_of(result.workloads, &WorkloadSummary::overloaded);
 }
 
+double longest_latency_s(const RunResult& result) {
+  double longest_s = 0;
+  for (const WorkloadSummary& workload : result.workloads)
+    longest_s = std::max(longest_s, workload.metric(Metric::latency).max.value_or(0));
+  return longest_s;
+}
+
+/// A load that is 1% too high leaves waits of 1% of the run, so a run of a hundred times its longest latency
+/// hides no more than that. `once` is of the scenario as it is.
+std::optional<RunResult> miss_when_looped(const Scenario& scenario, const RunResult& once, double times) {
+  constexpr double latencies_in_a_run = 100;
+  constexpr double fewest_rounds = 4;  // One for each quarter of a backlog's trend.
+  const LoopedTraces looped{scenario, once.last_reported_arrival};
+  if (looped.round_s() == 0) return std::nullopt;
+  const double requests = looped.requests_in_a_round();
+  const double affordable =
+      std::min(largest_budget / requests, std::max(fewest_rounds, usual_budget * times / requests));
+  const double most_rounds = std::floor(
+      std::min(affordable, (horizon_seconds / 2 - scenario.warmup_end.seconds()) / looped.round_s()));
+  double latency_s = longest_latency_s(once);
+  for (double rounds = 1; 2 * rounds <= most_rounds;) {
+    const double needed = std::ceil(times * latencies_in_a_run * latency_s / looped.round_s());
+    if (needed <= rounds) break;
+    rounds = std::min(most_rounds, std::max(needed, fewest_rounds * rounds));
+    RunResult result = simulate(looped.for_rounds(rounds));
+    if (!holds(result)) return result;
+    latency_s = longest_latency_s(result);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::size_t confirming_seeds(std::size_t replications) { return std::max<std::size_t>(3, replications); }
 
 bool can_lengthen(const Scenario& scenario) {
   return scenario.measure == Measure::steady && is_stationary(scenario);
+}
+
+bool shows_the_long_run(const Scenario& scenario) {
+  return can_lengthen(scenario) || has_trace_to_loop(scenario);
 }
 
 RunResult simulate_for_verdict(Scenario scenario, double times) {
@@ -86,6 +122,10 @@ RunResult simulate_for_verdict(Scenario scenario, double times) {
     lengthen(scenario, lead_in, times);
   RunResult result = simulate(scenario, lead_in);
   if (scenario.measure == Measure::whole || is_stationary(scenario) || !holds(result)) return result;
+  if (has_trace_to_loop(scenario)) {
+    if (std::optional<RunResult> missed = miss_when_looped(scenario, result, times))
+      return *std::move(missed);
+  }
   std::optional<Scenario> lasting = lasting_load(std::move(scenario), result.last_reported_arrival);
   if (!lasting) return result;
   RunResult in_the_end = simulate_for_verdict(std::move(*lasting), times);

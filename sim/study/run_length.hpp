@@ -14,9 +14,13 @@ std::size_t confirming_seeds(std::size_t replications);
 /// Whether a longer run asks the same question.
 bool can_lengthen(const Scenario& scenario);
 
+/// Whether a verdict gives its queues time to grow.
+bool shows_the_long_run(const Scenario& scenario);
+
 /// Simulates `times` the scenario's own length or the length that its SLOs need, whichever is more, within a
 /// budget. A scenario that cannot be lengthened, or is overloaded, runs as it is. If one that changes with
-/// time holds and the state that it ends in does not, the result is that state's.
+/// time holds and the state that it ends in does not, or its traces when looped, the result is that of the
+/// miss.
 RunResult simulate_for_verdict(Scenario scenario, double times = 1);
 
 }  // namespace racksim

@@ -116,6 +116,32 @@ def test_the_rate_of_a_trace_is_of_the_rows_that_were_replayed(cli, servers):
     assert found["rate_per_s"] == pytest.approx(100, rel=0.01)
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        "seed=1",
+        "workloads.w.requests=100",
+        "run={warmup: 1 s, duration: 3 s}",
+        "workloads.w.arrivals.repeat=2",
+    ],
+)
+def test_a_short_trace_has_the_capacity_of_a_long_one(cli, servers, change):
+    # Its 200 rows are served within the limit even if they all come at once.
+    sets = (*replaying(cli, (4, 50)), "--set", "workloads.w.slo.latency.p99=2 s", "--set", change)
+    found = cli.json("capacity", servers, *sets, "--replications", 1)
+    assert found["rate_per_s"] == pytest.approx(100, rel=0.01)
+    assert not found["warnings"]
+
+
+def test_a_brief_trace_is_looped_in_step_with_a_longer_one(cli, servers):
+    cli.write("brief.csv", "arrival_s\n" + "\n".join(str(row / 50) for row in range(50)))
+    sets = (*replaying(cli, (4, 50)), "--set", "workloads.w.slo.latency.p99=2 s")
+    sets += ("--set", "workloads.v={arrivals: {process: trace, file: brief.csv}}")
+    # 200 + 50 requests of 10 ms in every 4 s.
+    found = cli.json("capacity", servers, *sets, "--replications", 1)
+    assert found["load_factor"] == pytest.approx(4 / 2.5, rel=0.01)
+
+
 def test_a_higher_load_does_not_outrun_a_schedules_peak(cli, servers):
     steps = "{process: schedule, steps: [{at: 0 s, rate: 5/s}, {at: 100 s, rate: 10/s}]}"
     sets = ("--set", f"workloads.w.arrivals={steps}", "--set", "workloads.w.requests=2000")

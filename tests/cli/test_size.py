@@ -297,6 +297,12 @@ def test_with_no_winner_it_shows_the_closest_and_writes_nothing(cli, even):
     assert cli.json(*question)["nearest_miss"]["slo_ratio"] == pytest.approx(10 / 5)
 
 
+def test_a_short_trace_needs_the_replicas_that_sustain_its_rate(cli):
+    cli.write("load.csv", "arrival_s\n" + "".join(f"{i / 650}\n" for i in range(100)))
+    short = cli.write("s.yaml", EVEN.replace("constant, rate: 240/s", "trace, file: load.csv"))
+    assert cli.json("size", short, *sets("workloads.w.slo.latency.p99=1 s"))["winner"]["replicas"] == 7
+
+
 def test_the_written_winner_runs_from_another_folder_with_the_same_figures(cli):
     cli.write("in/data/load.csv", "arrival_s\n" + "".join(f"{i / 240}\n" for i in range(2000)))
     cli.write("in/data/base.yaml", EVEN.replace("constant, rate: 240/s", "trace, file: load.csv"))

@@ -60,7 +60,8 @@ std::optional<Scenario> lasting_load(Scenario scenario, Instant at) {
   for (WorkloadSpec& workload : scenario.workloads) {
     ArrivalSpec& arrivals = workload.source.arrivals;
     if (const std::optional<double> rate = lasting_rate(arrivals, at)) arrivals = RenewalArrivals{*rate};
-    if (is_steady(arrivals)) {
+    const auto* replay = std::get_if<TraceArrivals>(&arrivals);
+    if (is_steady(arrivals) || (replay != nullptr && replay->period_s > 0)) {
       any = true;
     } else {
       workload = silent(std::move(workload));

@@ -14,7 +14,8 @@ WorkloadSpec silent(WorkloadSpec workload);
 /// Whether load, faults and traffic are the same at all times, so that a longer run asks the same question.
 bool is_stationary(const Scenario& scenario);
 
-/// A stationary scenario of what is on at `at` and never ends; absent if no workload is.
+/// A scenario of what is on at `at` and never ends; absent if no workload is. It is stationary, but for any
+/// trace that has been given a period.
 std::optional<Scenario> lasting_load(Scenario scenario, Instant at);
 
 /// Whether any of that came on after time zero.

@@ -237,7 +237,7 @@ CapacityStudy find_capacity(const ScenarioFile& file, std::size_t replications,
   }
   std::ranges::move(scaling_warnings(scenario), std::back_inserter(study.warnings));
   const std::optional<double> factor = study.cases.front().load_factor;
-  if (factor > 0 && !can_lengthen(scenario))
+  if (factor > 0 && !shows_the_long_run(scenario))
     warn_if_beyond_rough_capacity(at_load(scenario, *factor), study.warnings);
   if (!factor)
     study.warnings.emplace_back(

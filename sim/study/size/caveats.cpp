@@ -63,7 +63,7 @@ void add_winner_caveats(const Platform& platform, const Evaluation& winner,
         "the winner is marginal: results vary enough that another seed could miss the SLO; for headroom, "
         "take a layout further along the Pareto front");
   }
-  if (winner.rough_load > 1 && !can_lengthen(scenario)) {
+  if (winner.rough_load > 1 && !shows_the_long_run(scenario)) {
     warnings.push_back(fmt::format(
         "the winner is offered {} times its rough capacity; unless it caches prefixes or may shed load, the "
         "run is too short for a queue to show",
