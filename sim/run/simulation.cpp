@@ -59,6 +59,7 @@ class Simulation final : private LoadedRack {
  public:
   Simulation(const Setting& setting, const RunOptions& options)
       : LoadedRack{setting.scenario, setting.early_traffic, options.shortcuts},
+        setting_{&setting},
         given_{setting.as_given},
         lead_in_{*setting.lead_in},
         options_{&options},
@@ -102,6 +103,7 @@ class Simulation final : private LoadedRack {
 
   RunResult run() {
     play();
+    if (!unanswered_.empty() && recorder_.last().at > stalled_at_) leave_out_stall();
     return summarise();
   }
 
@@ -136,6 +138,15 @@ class Simulation final : private LoadedRack {
     give_up_traffic();
     rack().audit();
     if (meters_.empty()) recorder_.finish(false);
+  }
+
+  /// Only the end shows that a wait was for nothing, so a second run takes the reading from before it.
+  void leave_out_stall() {
+    const RunOptions without_rows{.shortcuts = options_->shortcuts};
+    Simulation again{*setting_, without_rows};
+    again.recorder_.end_at(stalled_at_);
+    again.play();
+    recorder_.end_as(again.recorder_);
   }
 
   [[nodiscard]] std::vector<LoadMeter> make_meters(const Setting& setting) const {
@@ -190,7 +201,7 @@ class Simulation final : private LoadedRack {
       return meter.is_over() ||
              (meter.is_overloaded() && !std::ranges::all_of(meters_, &LoadMeter::is_overloaded));
     });
-    if (measured_time_over_) recorder_.end_soon();
+    if (measured_time_over_) recorder_.end_at(now());
   }
 
   void end_reporting(std::size_t workload) {
@@ -215,6 +226,9 @@ class Simulation final : private LoadedRack {
   /// The models keep them, so all that is known of their time is that faults took it.
   void give_up_requests() {
     if (!unanswered_.empty()) {
+      stalled_at_ = std::max(last_ending_,
+                             std::ranges::max(histories_, {}, &ArrivalHistory::last_reported).last_reported);
+      if (stalled_at_ <= measured_from()) stalled_at_ = now();  // There would be no time to measure.
       stall_warnings_.push_back(fmt::format("faults: {}, so the run ended with {} unfinished",
                                             watch_.reason(), counted(std::ssize(unanswered_), "request")));
     }
@@ -315,6 +329,7 @@ class Simulation final : private LoadedRack {
     }
     if (request.ticket.row < 0) return;
     record(request, ending);
+    last_ending_ = now();
     if (!unanswered_.empty()) unanswered_.erase(request.ticket.id);
     --in_flight_;
   }
@@ -331,7 +346,8 @@ class Simulation final : private LoadedRack {
     const bool completed = ending.outcome == Outcome::completed;
     const RequestMetrics metrics =
         completed ? RequestMetrics{request, now(), tally.has_tokens()} : RequestMetrics{};
-    if (request.ticket.measured) meters_[request.ticket.workload].add_ending(request, ending, now());
+    if (request.ticket.measured)
+      meters_[request.ticket.workload].add_ending(request, ending, std::min(now(), stalled_at_));
     if (request.ticket.measured && completed) tally.add_completion(request, metrics);
     if (request.ticket.measured && !completed) tally.add_loss(request, ending);
     if (log_) log_->add(request, ending, metrics, completed && tally.is_good(metrics));
@@ -430,6 +446,7 @@ class Simulation final : private LoadedRack {
     return result;
   }
 
+  const Setting* setting_;
   const Scenario* given_;
   LeadIn lead_in_;
   const RunOptions* options_;
@@ -451,6 +468,8 @@ class Simulation final : private LoadedRack {
   std::int64_t in_flight_ = 0;   ///< Of those that are reported.
   std::int64_t unreported_ = 0;  ///< Since time zero.
   Instant switch_off_at_ = Instant::never();
+  Instant last_ending_;                    ///< Of a request that is reported.
+  Instant stalled_at_ = Instant::never();  ///< The last arrival or ending, if requests are left unfinished.
   /// Kept only where faults could leave some unfinished.
   std::unordered_map<std::int64_t, Unanswered> unanswered_;
   bool measured_time_over_ = false;

@@ -129,6 +129,27 @@ TEST_CASE("a fabric that stays cut ends the run, though other timers go on") {
   CHECK(run.warns("transfers undelivered"));
 }
 
+TEST_CASE("the wait for a fabric that stays cut dilutes no rate and adds no energy") {
+  // The traffic keeps the clock running while the watch waits.
+  const std::string yaml =
+      with(one_chat, "cut: {kind: link_down, between: [gpu1, [switch, host]], at: 4 s}") +
+      "traffic: {u: {from: gpu8, to: gpu9, bytes: 1 MB, every: 100 ms}}\n";
+  for (const char* measure : {"run.measure=steady", "run.measure=whole"}) {
+    Sets sets{"deployments.d.parallel.tensor=2", "system.preset=helios", measure,
+              "workloads.w={arrivals: {process: closed_loop, clients: 4}, requests: 2000, input_tokens: 100, "
+              "output_tokens: 10}"};
+    const Run cut{yaml, sets};
+    sets.emplace_back("faults.cut.at=1 d");
+    const Run healthy{yaml, sets};
+    CHECK(cut.count(Outcome::unfinished) == 4);
+    CHECK(cut.result.simulated_s > 14);
+    CHECK(cut.workload().throughput_per_s.value() == near(healthy.workload().throughput_per_s.value(), 0.02));
+    CHECK(cut.result.power.value().joules_per_request.value() ==
+          near(healthy.result.power.value().joules_per_request.value(), 0.02));
+    CHECK(cut.result.power.value().mean_w == near(healthy.result.power.value().mean_w, 0.001));
+  }
+}
+
 TEST_CASE("a transfer that is never delivered has no finish") {
   const Run run{with(triangle, "f: {kind: node_down, node: a1, at: 0.5 s}")};
   CHECK(std::isnan(finish(run)));

@@ -54,8 +54,9 @@ void Recorder::limit_rows(Duration window) {
   rehearse_at_ = after(rows_before_rehearsing / (rows + overhead_of_a_window));
 }
 
-void Recorder::end_soon() {
-  end_ = rack_->events.now() + Duration::from_ticks(1);
+void Recorder::end_at(Instant at) {
+  if (last_) return;
+  end_ = std::min(end_, at + Duration::from_ticks(1));
   next_reading_ = std::min(next_reading_, end_);
 }
 

@@ -39,8 +39,10 @@ class Recorder final : private StepLog {
     if (rack_->events.next_time() >= next_reading_) [[unlikely]]
       take_readings();
   }
-  /// The measured time ends with this tick.
-  void end_soon();
+  /// The measured time ends with that tick, unless it ends sooner.
+  void end_at(Instant at);
+  /// After `finish`: it ends where that of another run of the same scenario did.
+  void end_as(const Recorder& other) { last_ = other.last(); }
   /// The last reported request has ended. Unless `load_stayed_on`, all that happened since the measured time
   /// ended was its own.
   void finish(bool load_stayed_on);
