@@ -13,6 +13,7 @@ struct ConvLibrary {
   bool nchw_kernels = true;                ///< Implicit GEMMs for 16 bits and fewer, in that layout.
   bool nhwc_kernels = true;
   bool fp16_winograd = true;  ///< Besides the FP32 kernels, which every library has.
+  double tf32_share = 0;  ///< Of the 16-bit peak, where implicit GEMMs multiply FP32 as TF32; 0 if none does.
 
   double overhead_s = 0;
   double efficiency = 1;               ///< Of the peak, in a large implicit GEMM.

@@ -87,4 +87,4 @@ def test_several_processes_and_tf32_are_pointed_out(cli):
     counts, warnings = calls(cli, f"0: {MIOPEN} -M 0\n1: {MIOPEN} -M 0 -S 85\n")
     assert counts == [2]
     assert "the calls of 2 processes are added together" in warnings
-    assert "TF32 is allowed, but is timed as FP32" in warnings
+    assert "TF32 is allowed, but is used only on a device whose convolution has a tf32_share" in warnings

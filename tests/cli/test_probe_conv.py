@@ -94,3 +94,20 @@ def test_a_bad_convolution_is_refused(cli, words, message):
 def test_only_conv_takes_several_devices(cli):
     gemm = ["probe", "gemm", "--dtype", "fp16", "--m", 1, "--n", 1, "--k", 1]
     assert "--device is given twice" in cli(*gemm, "--device", "h100", "--device", "h200", status=2).stderr
+
+
+def test_fp32_runs_as_tf32_at_half_the_16_bit_rate_where_the_library_does(cli):
+    def probe(device, dtype, *words):
+        shape = ("--input", "64,256,56,56", "--filter", "256,3,3", "--pad", 1, "--layout", "nhwc")
+        words += ("--algorithm", "implicit_gemm")
+        return cli.json("probe", "conv", "--device", device, "--dtype", dtype, *shape, *words)
+
+    def slowdown(device, *words):
+        return probe(device, "fp32", *words)["time_s"] / probe(device, "fp16")["time_s"]
+
+    assert slowdown("h100") == pytest.approx(2, rel=0.03)
+    assert probe("h100", "fp32")["share_of_peak"] < 1
+    assert slowdown("h100", "--set", "device.convolution.tf32_share=0") == pytest.approx(
+        989.4 / 66.9, rel=0.05
+    )
+    assert slowdown("mi300x") > 4

@@ -52,6 +52,13 @@ class Quickest {
   std::optional<ConvEstimate> best_;
 };
 
+std::optional<FlopRate> tf32_peak(const DeviceSpec& device, Precision precision) {
+  const auto fp16 = device.peak.find(Precision::fp16);
+  if (precision != Precision::fp32 || device.convolution.tf32_share == 0 || fp16 == device.peak.end())
+    return std::nullopt;
+  return fp16->second * device.convolution.tf32_share;
+}
+
 /// The kernels for one convolution on one device.
 class Kernels {
  public:
@@ -81,13 +88,13 @@ class Kernels {
   [[nodiscard]] ConvEstimate implicit_gemm() const {
     // The layouts that a library lacks are those of its matrix-unit kernels; wide types have NCHW ones
     // everywhere.
-    const bool has_nchw = library_->nchw_kernels || element_ > 2;
     Quickest quickest;
-    if (library_->nhwc_kernels) quickest.offer(in_layout(ConvLayout::nhwc, tiled(product(true), 1, true)));
-    if (has_nchw)
-      quickest.offer(in_layout(ConvLayout::nchw, tiled(product(false), library_->nchw_share, false)));
-    if (taps_ == 1 && volume(shape_.stride) == 1 && shape_.pad == Extent{0, 0, 0})
-      quickest.offer(tiled(product(false), library_->pointwise_share, false));
+    offer_gemms(quickest, library_->nchw_kernels || element_ > 2);
+    if (const std::optional<FlopRate> peak = tf32_peak(*device_, shape_.precision)) {
+      Kernels in_tf32 = *this;
+      in_tf32.peak_ = peak->value;
+      in_tf32.offer_gemms(quickest, library_->nchw_kernels);
+    }
     return quickest.take();
   }
 
@@ -112,6 +119,14 @@ class Kernels {
   }
 
  private:
+  void offer_gemms(Quickest& quickest, bool has_nchw) const {
+    if (library_->nhwc_kernels) quickest.offer(in_layout(ConvLayout::nhwc, tiled(product(true), 1, true)));
+    if (has_nchw)
+      quickest.offer(in_layout(ConvLayout::nchw, tiled(product(false), library_->nchw_share, false)));
+    if (taps_ == 1 && volume(shape_.stride) == 1 && shape_.pad == Extent{0, 0, 0})
+      quickest.offer(tiled(product(false), library_->pointwise_share, false));
+  }
+
   /// A stride beyond the filter skips input, though the data gradient writes all of it.
   [[nodiscard]] Bytes moved() const {
     double input = shape_.input_elements();
@@ -284,6 +299,10 @@ ConvEstimate estimate_conv(const DeviceSpec& device, const ConvShape& shape) {
   quickest.offer(kernels.direct());
   quickest.offer(kernels.winograd());
   return quickest.take();
+}
+
+FlopRate conv_peak(const DeviceSpec& device, Precision precision) {
+  return std::max(peak_for(device, precision), tf32_peak(device, precision).value_or(FlopRate{}));
 }
 
 KernelTime conv_time(const DeviceSpec& device, const ConvShape& shape) {

@@ -50,6 +50,9 @@ std::optional<ConvEstimate> estimate_conv(const DeviceSpec& device, const ConvSh
 /// others as an implicit GEMM with the largest tile that the shape fills.
 ConvEstimate estimate_conv(const DeviceSpec& device, const ConvShape& shape);
 
+/// For FP32 it is that of TF32, where the library uses it.
+FlopRate conv_peak(const DeviceSpec& device, Precision precision);
+
 /// The library's choice, with its fixed cost.
 KernelTime conv_time(const DeviceSpec& device, const ConvShape& shape);
 

@@ -1,6 +1,11 @@
 description: cuDNN on Blackwell
 nchw_kernels: false
 fp16_winograd: false
+tf32_share:
+  value: 50%
+  status: published
+  source: lockwood
+  note: "second-hand; 1,250 of GB200's 2,500 TFLOP/s; PyTorch's torch.backends.cudnn.allow_tf32 is on by default"
 overhead:
   value: 3.5 us
   status: estimated

@@ -2,6 +2,11 @@ description: cuDNN on Hopper
 calibrated_on: [h100]
 nchw_kernels: false
 fp16_winograd: false
+tf32_share:
+  value: 50%
+  status: published
+  source: ml-engineering
+  note: "494.7 of H100's 989.4 TFLOP/s; PyTorch's torch.backends.cudnn.allow_tf32 is on by default"
 overhead:
   value: 3.48 us
   status: measured

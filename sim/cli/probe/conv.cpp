@@ -134,7 +134,7 @@ ProbeAnswer single_answer(const ConvQuestion& question) {
   const ConvShape& shape = question.layers.front().shape;
   const ConvEstimate estimate = question.required_estimate(device.spec, shape);
   const FlopRate rate{shape.flops() / estimate.total()};
-  const double share = rate / peak_for(device.spec, shape.precision);
+  const double share = rate / conv_peak(device.spec, shape.precision);
   ProbeAnswer answer{fmt::format("convolution of {} on {}", conv_text(shape), device.spec.name),
                      estimate.total(), estimate.bound(), part_figures(estimate)};
   answer.figures.insert(answer.figures.end(),

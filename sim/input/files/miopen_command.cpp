@@ -202,7 +202,7 @@ std::vector<std::string> caveats_of(const Values& values, const ConvShape& shape
     caveats.emplace_back("the tensors' layouts differ, and the input's is used for all");
   if (values.number("bias", 0, 0) != 0) caveats.emplace_back("adding the bias is left out");
   if (values.number("math_type", -1, -1, 1) == 0 && shape.precision == Precision::fp32)
-    caveats.emplace_back("TF32 is allowed, but is timed as FP32");
+    caveats.emplace_back("TF32 is allowed, but is used only on a device whose convolution has a tf32_share");
   return caveats;
 }
 

@@ -18,6 +18,9 @@ const Section& conv_library_section() {
        key::flag("nchw_kernels", "true", "It has implicit GEMMs that read NCHW, for 16 bits and fewer."),
        key::flag("nhwc_kernels", "true", "It has implicit GEMMs that read NHWC."),
        key::flag("fp16_winograd", "true", "It has Winograd kernels for FP16 as well as FP32."),
+       key::quantity("tf32_share", Dimension::share, zero_to_one, "0%",
+                     "The TF32 peak as a share of the FP16 peak, if implicit GEMMs may multiply FP32 as "
+                     "TF32; 0 keeps them to FP32."),
        key::quantity("overhead", Dimension::time, short_time, "6 us",
                      "The fixed cost of a convolution on the device."),
        key::quantity("efficiency", Dimension::share, shares, "60%",
@@ -54,6 +57,7 @@ ConvLibrary read_conv_library(const Field& field, const Catalog& catalog) {
   if (!library.nchw_kernels && !library.nhwc_kernels)
     field.fail("a library needs kernels for some layout; set nchw_kernels or nhwc_kernels to true");
   library.fp16_winograd = map.flag("fp16_winograd");
+  library.tf32_share = map.number("tf32_share");
   library.overhead_s = map.number("overhead");
   library.efficiency = map.number("efficiency");
   library.operand_bytes_per_clock = map.number("operand_bytes_per_clock");

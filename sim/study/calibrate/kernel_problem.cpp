@@ -67,7 +67,13 @@ Kernel conv_in(const Measurement& row) {
                         .layout = static_cast<ConvLayout>(
                             choice_in(row, "layout", {conv_layout_names.begin(), conv_layout_names.end()}))};
   if (const auto problem = shape.problem()) throw InputError{row.origin, *problem};
-  return {[shape](const DeviceSpec& device) { return conv_time(device, shape).total(); },
+  return {[shape](const DeviceSpec& device) {
+            if (shape.precision != Precision::fp32) return conv_time(device, shape).total();
+            // scripts/measure_kernels.py turns TF32 off.
+            DeviceSpec strict = device;
+            strict.convolution.tf32_share = 0;
+            return conv_time(strict, shape).total();
+          },
           fmt::format("{} to {} channels, {}x{}", shape.channels, shape.filters, count("r"), count("s"))};
 }
 
