@@ -91,6 +91,7 @@ def _add_gateway_fields(workload: Json) -> None:
     workload.setdefault("session_s", dict.fromkeys(_SESSION_FIGURES))
     for objective in workload.get("slo", []):
         objective.setdefault("windows", None)
+        objective.setdefault("loss_ratio", None)
 
 
 def _add_empty_bands(workload: Json) -> None:

@@ -48,6 +48,7 @@ Json causes_json(const std::optional<CauseSeconds>& causes) {
 
 Json verdict_json(const WorkloadSummary& workload, const ObjectiveVerdict& verdict) {
   const Objective& objective = verdict.objective;
+  const double losses = workload.loss_ratio(objective);
   Json windows;
   if (const std::optional<WindowsVerdict>& each = verdict.windows)
     windows = {{"every_s", each->every_s},
@@ -59,6 +60,7 @@ Json verdict_json(const WorkloadSummary& workload, const ObjectiveVerdict& verdi
           {"limit_s", objective.limit_s},
           {"value_s", verdict.value_s == HUGE_VAL ? Json() : or_null(verdict.value_s)},
           {"met", verdict.met},
+          {"loss_ratio", std::isfinite(losses) ? Json(losses) : Json()},
           {"band90", interval_json(workload.band90(objective.metric, objective.fraction, verdict.value_s))},
           {"in_doubt", workload.is_in_doubt(verdict)},
           {"windows", windows}};

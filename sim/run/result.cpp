@@ -10,6 +10,25 @@ void WorkloadSummary::miss_slo() {
   if (slo_met) slo_met = false;
 }
 
+double WorkloadSummary::loss_ratio(const Objective& objective) const {
+  const auto over = [](double lost, double allowed) { return lost > 0 ? lost / allowed : 0; };
+  const auto ratio = [&](double all, double refused, double others) {
+    const double tail = 1 - objective.fraction;
+    const double excusable = max_rejected * all;
+    return std::max(over(refused + others, excusable + tail * (all - excusable)),
+                    over(others, tail * (all - std::min(refused, excusable))));
+  };
+  if (objective.metric != Metric::session) {
+    const std::int64_t rejected = count(Outcome::rejected);
+    return ratio(real(offered), real(rejected), real(offered - count(Outcome::completed) - rejected));
+  }
+  const SessionSummary ended = sessions.value_or(SessionSummary{});
+  const auto all = real(ended.ended());
+  const auto given_up = real(ended.abandoned + ended.incomplete);
+  if (!max_abandoned) return ratio(all, real(ended.refused), given_up);
+  return std::max(over(given_up, *max_abandoned * all), ratio(all, real(ended.refused), 0));
+}
+
 bool RunResult::missed_an_slo() const {
   return std::ranges::any_of(
       workloads, [](const WorkloadSummary& workload) { return !workload.slo_met.value_or(true); });

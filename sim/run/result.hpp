@@ -92,6 +92,8 @@ struct WorkloadSummary {
   std::int64_t deferred = 0;
   std::optional<SessionSummary> sessions;
   std::optional<OpenLoop> open_loop;
+  double max_rejected = 0;  ///< These two are its SLO's.
+  std::optional<double> max_abandoned;
 
   /// Where a real system would have that figure nine times in ten; none with given times.
   [[nodiscard]] std::optional<Interval> band90(Metric which, double percentile,
@@ -100,6 +102,8 @@ struct WorkloadSummary {
   [[nodiscard]] bool is_in_doubt(const ObjectiveVerdict& verdict) const;
   /// Of the SLO as a whole: a miss is in doubt only if every missed objective is.
   [[nodiscard]] bool has_verdict_in_doubt() const;
+  /// What did not complete, over the most that leaves the percentile bounded. Times do not show this margin.
+  [[nodiscard]] double loss_ratio(const Objective& objective) const;
   /// For a load that cannot be sustained, whatever its requests saw.
   void miss_slo();
 

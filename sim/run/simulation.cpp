@@ -384,6 +384,8 @@ class Simulation final : private LoadedRack {
     }
     summary.overloaded = caveats_.overloaded(workload) || caveats_.collapses(workload);
     summary.no_intervals_because = because;
+    summary.max_rejected = scenario().workloads[workload].slo.max_rejected;
+    summary.max_abandoned = scenario().workloads[workload].slo.max_abandoned;
     summary.band = scenario().band_of(scenario().workloads[workload]);
     if (summary.overloaded && !is_whole()) summary.miss_slo();
     return summary;

@@ -18,6 +18,7 @@ SloVerdict slo_verdict(const RunResult& result, double overload_ratio) {
     for (const ObjectiveVerdict& each : workload.verdicts) {
       const Objective& objective = each.objective;
       const double ratio = each.ratio();
+      verdict.loss_ratio = std::max(verdict.loss_ratio, workload.loss_ratio(objective));
       if (std::isinf(ratio)) {
         consider(ratio, workload.name + (workload.offered > 0 ? ".lost" : ".no_requests"));
         continue;

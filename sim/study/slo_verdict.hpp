@@ -12,7 +12,8 @@ struct SloVerdict {
   double ratio = 0;     ///< The worst value over its limit.
   std::string binding;  ///< Whose it is, such as `users.ttft.p99` or `users.overloaded`.
   double ttft_ratio = 0;
-  double itl_ratio = 0;  ///< Of the TPOT and ITL objectives.
+  double itl_ratio = 0;   ///< Of the TPOT and ITL objectives.
+  double loss_ratio = 0;  ///< The worst `WorkloadSummary::loss_ratio`.
 
   [[nodiscard]] bool meets() const { return ratio <= 1; }
 };

@@ -189,6 +189,24 @@ def test_a_setting_is_marginal_if_one_more_run_may_miss(server, times_ms, margin
     assert Trial({}, summaries=runs).marginal == marginal
 
 
+@pytest.mark.parametrize(("rates", "marginal"), [((104, 105, 106), False), ((106, 108, 110), True)])
+def test_a_setting_is_marginal_if_one_more_run_may_reject_too_many(server, rates, marginal):
+    # It serves 100/s, and may lose 10.9%. One more run loses up to 4.8% + 4.5%, or 7.4% + 8.5%.
+    changes = {
+        SERVICE: "10 ms",
+        ADMISSION: {"policy": "queue_limit", "max_queue": 4},
+        "workloads.w.requests": 5000,
+        "workloads.w.slo": {"latency": {"p99": "1 s"}, "max_rejected": "10%"},
+    }
+    runs = [racksim.run(server, changes | {RATE: f"{each}/s"}).summary for each in rates]
+    assert runs[1]["workloads"]["w"]["slo"][0]["loss_ratio"] == pytest.approx(
+        (1 - 100 / rates[1]) / 0.109, rel=0.01
+    )
+    trial = Trial({}, summaries=runs)
+    assert trial.meets_slo
+    assert (trial.marginal, trial.at_risk) == (marginal, "w.lost" * marginal)
+
+
 def test_a_miss_is_graded_even_where_the_percentile_is_unbounded():
     def miss(changes):
         (limit,) = limits_of(racksim.run(QUEUE, {"workloads.w.requests": 2000} | changes).summary)

@@ -41,5 +41,14 @@ def limits_of(run: Json) -> Iterator[Limit]:
                 yield Limit(f"{name}.{why}", math.inf, 2 - _share(workload["completed"], workload["offered"]))
 
 
+def loss_ratios_of(run: Json) -> dict[str, float]:
+    """Each workload's requests that did not complete, over the most that its SLO can bear."""
+    return {
+        f"{name}.lost": max(each["loss_ratio"] or 0 for each in workload["slo"])
+        for name, workload in run["workloads"].items()
+        if workload["slo"]
+    }
+
+
 def _share(part: float | None, whole: float | None) -> float:
     return min(1, part / whole) if part and whole else 0

@@ -108,7 +108,7 @@ def estimate_text(estimate: Estimate) -> str:
 def _cautions(found: Findings, winner: Trial, gain: Estimate) -> list[str]:
     cautions = []
     if winner.marginal:
-        cautions.append(f"The best setting is marginal: another seed may miss {winner.binding}.")
+        cautions.append(f"The best setting is marginal: another seed may miss {winner.at_risk}.")
     if found.baseline.meets_slo and gain.high < 0:
         cautions.append("The scenario as it is meets the SLOs and beats every finalist; keep it.")
     return cautions

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from racksim._summary import Json, is_in_doubt
-from racksim._tune.limits import Limit, limits_of
+from racksim._tune.limits import Limit, limits_of, loss_ratios_of
 from racksim._tune.space import Settings
 
 
@@ -27,6 +27,11 @@ def estimate_of(values: Sequence[float]) -> Estimate:
 
     margin = float(stdtrit(len(values) - 1, 0.975)) * statistics.stdev(values) / math.sqrt(len(values))
     return Estimate(mean, mean - margin, mean + margin)
+
+
+def _next_may_exceed_one(ratios: Sequence[float]) -> bool:
+    mean, _, high = estimate_of(ratios)
+    return mean + (high - mean) * math.sqrt(len(ratios) + 1) > 1
 
 
 @dataclass(frozen=True)
@@ -73,9 +78,17 @@ class Trial:
     @property
     def marginal(self) -> bool:
         """Whether it meets the SLOs, but the 95% interval for one more run reaches past a limit."""
-        ratios = [max((each.ratio for each in limits_of(run)), default=0) for run in self.summaries]
-        mean, _, high = estimate_of(ratios)
-        return self.meets_slo and mean + (high - mean) * math.sqrt(len(ratios) + 1) > 1
+        return self.meets_slo and bool(self.at_risk)
+
+    @property
+    def at_risk(self) -> str:
+        """The limit, on a time or on losses, that one more run may miss; empty if there is none."""
+        times = [max((each.ratio for each in limits_of(run)), default=0) for run in self.summaries]
+        if _next_may_exceed_one(times):
+            return self.binding
+        losses = [loss_ratios_of(run) for run in self.summaries]
+        names = losses[0] if losses else {}
+        return next((name for name in names if _next_may_exceed_one([run[name] for run in losses])), "")
 
     @property
     def in_doubt(self) -> bool:

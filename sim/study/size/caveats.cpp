@@ -17,6 +17,13 @@
 namespace racksim::sizing {
 namespace {
 
+/// By the 95% prediction interval.
+bool next_may_exceed_one(const std::vector<double>& ratios) {
+  const double mean = mean_of(ratios);
+  const std::optional<Interval> interval = mean_interval(ratios);
+  return interval && mean + (interval->high - mean) * std::sqrt(real(ratios.size()) + 1) > 1;
+}
+
 void add_power_caveats(const Platform& platform, std::vector<std::string>& warnings) {
   std::set<std::string> kinds;
   for (const NodeSpec& node : platform.sample()->topology.nodes) {
@@ -87,11 +94,11 @@ void add_winner_caveats(const Platform& platform, const Evaluation& winner,
 Spread spread_of(const Evaluation& evaluation) {
   const std::vector<double> ratios = mapped(evaluation.verdicts, &SloVerdict::ratio);
   Spread spread;
-  const auto count = real(evaluation.verdicts.size());
   spread.mean = mean_of(ratios);
   if (std::isfinite(spread.mean)) spread.interval = mean_interval(ratios);
-  if (spread.interval)
-    spread.marginal = spread.mean + (spread.interval->high - spread.mean) * std::sqrt(count + 1) > 1;
+  spread.marginal =
+      spread.interval && (next_may_exceed_one(ratios) ||
+                          next_may_exceed_one(mapped(evaluation.verdicts, &SloVerdict::loss_ratio)));
   return spread;
 }
 
