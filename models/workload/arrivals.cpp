@@ -157,6 +157,15 @@ class Replay final : public ArrivalProcess {
   Instant pass_start_;
 };
 
+/// The cycle with time running backward, and without its bursts, which come only once.
+ScheduledArrivals reversed(const ScheduledArrivals& cycle) {
+  ScheduledArrivals backward{.period = cycle.period};
+  double end = cycle.period;
+  for (auto step = cycle.steps.rbegin(); step != cycle.steps.rend(); ++step)
+    backward.steps.push_back({cycle.period - std::exchange(end, step->at), step->rate});
+  return backward;
+}
+
 struct Maker {
   using Made = std::unique_ptr<ArrivalProcess>;
   RandomStream stream;
@@ -193,7 +202,9 @@ std::unique_ptr<ArrivalProcess> make_arrivals(const ArrivalSpec& spec, RandomStr
 
 std::vector<Instant> lead_in_arrivals(const ArrivalSpec& spec, RandomStream stream, Instant zero) {
   std::vector<Instant> times;
-  const std::optional<ArrivalSpec> leading = leading_process(spec);
+  const auto* schedule = std::get_if<ScheduledArrivals>(&spec);
+  const std::optional<ArrivalSpec> leading =
+      schedule != nullptr && schedule->period > 0 ? reversed(*schedule) : leading_process(spec);
   if (!leading) return times;
   const std::unique_ptr<ArrivalProcess> backward = make_arrivals(*leading, stream);
   for (auto arrival = backward->next(); arrival && arrival->at <= zero; arrival = backward->next()) {

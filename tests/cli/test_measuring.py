@@ -330,6 +330,30 @@ def test_the_state_that_a_run_ends_in_counts_toward_overload(run, arrivals):
     assert run.workload(scenario, "--set", "workloads.w.requests=1")["slo_met"]
 
 
+def daily(peak, peak_at):
+    arrivals = {
+        "process": "daily",
+        "peak": f"{peak}/s",
+        "trough": "0/s",
+        "day": "600 s",
+        "peak_at": f"{peak_at} s",
+    }
+    return server(arrivals=arrivals, requests=None)
+
+
+@pytest.mark.parametrize("peak_at", [0, 300, 400, 500])
+def test_a_daily_backlog_that_clears_is_the_same_wherever_the_day_begins(run, peak_at):
+    found = run.workload(daily(190, peak_at))
+    assert not found["overloaded"]
+    assert found["throughput_per_s"] == pytest.approx(95, rel=0.01)
+    # While 95 (1 + cos) is above 100/s, 16,670 requests are left over, which take 10 ms each.
+    assert found["latency_s"]["max"] == pytest.approx(166.7, rel=0.04)
+
+
+def test_a_daily_backlog_that_never_clears_is_an_overload(run):
+    assert run.workload(daily(210, 300))["overloaded"]
+
+
 def test_capacity_holds_after_a_fault_that_never_ends(run):
     scenario = server(arrivals=poisson(10), requests=30, slo={"latency": {"p99": "10 s"}})
     study = run(scenario | {"faults": {"later": LATER}}, "--replications", 2, command="capacity")

@@ -33,4 +33,8 @@ bool BacklogTrend::growing() const {
          samples_.back() - quarters[1] > rise / 2;
 }
 
+bool BacklogTrend::emptied() const {
+  return std::ranges::any_of(samples_, [&](double waiting) { return waiting <= std::sqrt(real(arrivals_)); });
+}
+
 }  // namespace racksim

@@ -14,6 +14,8 @@ class BacklogTrend {
   void sample(std::int64_t waiting);
 
   [[nodiscard]] bool growing() const;
+  /// Whether at some time it was no longer than chance would make it.
+  [[nodiscard]] bool emptied() const;
 
  private:
   std::int64_t arrivals_ = 0;

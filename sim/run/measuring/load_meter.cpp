@@ -67,7 +67,8 @@ void LoadMeter::end_arrivals(Instant now, bool overloaded) {
   // Requests that all came at once, or are a closed loop's, are its load until they end.
   until_last_ends_ =
       brief_ && !overloaded && (last_arrival_ == first_arrival_ || clients_of(*source_) > 0 || stationary_);
-  over_ = ended_ == arrivals_ || (!until_last_ends_ && !has_backlog(target_->load(false).running));
+  over_ = ended_ == arrivals_ || (!until_last_ends_ && !has_backlog(target_->load(false).running)) ||
+          (lead_in_->whole_cycle && !overloaded);
 }
 
 // A few requests are always on their way to a batch, or from it.
@@ -144,7 +145,8 @@ Rates LoadMeter::rates(double think_s, const std::function<bool(double)>& can_se
       rates.span_s = std::max(span_s, real(completed_) * saturated.span_s / saturated.completions);
   } else if (span_s == 0 || (brief_ && !settled && (overloaded || !can_serve(*rates.offered_per_s)))) {
     rates.span_s = std::max(span_s, (last_end_ - start_).seconds());
-  } else if (!(settled && stationary_) && !std::holds_alternative<ClosedLoop>(source_->arrivals)) {
+  } else if (!(settled && (stationary_ || lead_in_->whole_cycle)) &&
+             !std::holds_alternative<ClosedLoop>(source_->arrivals)) {
     rates.span_s = std::max(span_s, (last_start_ - start_).seconds());
   }
   rates.sending_s = runs_out(source_->arrivals) ? rates.span_s : sending_span_s();

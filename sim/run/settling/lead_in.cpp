@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "models/workload/rough_load.hpp"
+#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/run/settling/collapse.hpp"
 #include "sim/run/settling/lasting_load.hpp"
@@ -128,6 +130,59 @@ void settle(const Scenario& scenario, LeadIn& lead_in) {
   }
 }
 
+const ScheduledArrivals* cycle_of(const WorkloadSpec& workload) {
+  const auto* schedule = std::get_if<ScheduledArrivals>(&workload.source.arrivals);
+  return schedule != nullptr && schedule->period > 0 ? schedule : nullptr;
+}
+
+double mean_rate_of(const ScheduledArrivals& cycle) {
+  return summed(cycle.steps, &ScheduledArrivals::Step::rate) / real(cycle.steps.size());
+}
+
+double peak_rate_of(const ScheduledArrivals& cycle) {
+  return std::ranges::max(cycle.steps, {}, &ScheduledArrivals::Step::rate).rate;
+}
+
+LeadIn lead_in_with_cycles_at(Scenario scenario, double (*rate_of)(const ScheduledArrivals&)) {
+  for (WorkloadSpec& workload : scenario.workloads) {
+    if (const ScheduledArrivals* cycle = cycle_of(workload))
+      workload.source.arrivals = RenewalArrivals{rate_of(*cycle)};
+  }
+  return find_lead_in(scenario);
+}
+
+/// A peak above the capacity leaves a backlog that may last into the next cycle, so a run that measures whole
+/// cycles is led in by one. The mean rate then decides whether the load can be sustained.
+std::optional<LeadIn> lead_in_by_a_cycle(const Scenario& scenario) {
+  constexpr double most_requests = 10'000'000;
+  constexpr double nearly_all = 0.9;
+  double period_s = 0;
+  double requests_per_s = 0;
+  for (const WorkloadSpec& workload : scenario.workloads) {
+    const SourceSpec& source = workload.source;
+    const ScheduledArrivals* cycle = cycle_of(workload);
+    const double rate = (cycle != nullptr ? mean_rate_of(*cycle) : mean_rate(source.arrivals).value_or(0)) *
+                        turns_per_arrival(source);
+    requests_per_s += rate;
+    if (cycle == nullptr) continue;
+    const double run_s = std::min(source.stop.seconds(), real(source.requests.value_or(INT64_MAX)) / rate);
+    if (rate == 0 || run_s < nearly_all * cycle->period) return std::nullopt;
+    period_s = std::max(period_s, cycle->period);
+  }
+  if (period_s * requests_per_s > most_requests || period_s > horizon_seconds / 10) return std::nullopt;
+  const auto is_sustained = [](const LeadIn& found) {
+    return std::ranges::all_of(found.workloads, &LeadIn::Workload::is_sustained);
+  };
+  if (is_sustained(lead_in_with_cycles_at(scenario, peak_rate_of))) return std::nullopt;
+  LeadIn lead_in = lead_in_with_cycles_at(scenario, mean_rate_of);
+  if (!is_sustained(lead_in) || lead_in.length == Duration{}) return std::nullopt;
+  lead_in.length = std::max(lead_in.length, Duration::from_seconds(period_s));
+  // A request may now wait for much of a cycle.
+  lead_in.longest_request = std::max(lead_in.longest_request, Duration::from_seconds(period_s));
+  for (LeadIn::Workload& workload : lead_in.workloads) workload.whole_cycle = workload.leads_in;
+  return lead_in;
+}
+
 }  // namespace
 
 LeadIn no_lead_in(const Scenario& scenario) {
@@ -138,6 +193,10 @@ LeadIn no_lead_in(const Scenario& scenario) {
 LeadIn find_lead_in(const Scenario& scenario) {
   LeadIn lead_in = no_lead_in(scenario);
   if (scenario.measure == Measure::whole) return lead_in;
+  if (std::ranges::any_of(scenario.workloads,
+                          [](const WorkloadSpec& each) { return cycle_of(each) != nullptr; })) {
+    if (std::optional<LeadIn> by_a_cycle = lead_in_by_a_cycle(scenario)) return *std::move(by_a_cycle);
+  }
   for (std::size_t index = 0; index < scenario.workloads.size(); ++index) {
     const ArrivalSpec& arrivals = scenario.workloads[index].source.arrivals;
     lead_in.workloads[index] = {leading_process(arrivals).has_value(),

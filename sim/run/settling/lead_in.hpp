@@ -14,6 +14,7 @@ struct LeadIn {
     bool stays_on = false;
     Stability stability = Stability::unknown;
     SaturatedRate saturated;
+    bool whole_cycle = false;  ///< The lead-in leaves it the backlog that its last measured cycle will leave.
 
     [[nodiscard]] bool is_sustained() const {
       return stability != Stability::overloaded && stability != Stability::collapses;
@@ -31,7 +32,8 @@ struct LeadIn {
 /// From an empty start, with nothing after the last reported request.
 LeadIn no_lead_in(const Scenario& scenario);
 
-/// Runs pilots. What it finds does not depend on the length of the run, nor on what happens at set times.
+/// Runs pilots. What it finds does not depend on what happens at set times, nor on the length of the run, but
+/// for whether that covers a daily cycle.
 LeadIn find_lead_in(const Scenario& scenario);
 
 /// Also marks the workloads that cannot be sustained in the state that the scenario has come to by `at`.
