@@ -24,10 +24,12 @@ class Lister {
         listed_{layouts::load_of(contender.sample(), platform_->target())} {}
 
   Candidates list(const Experiment& experiment) && {
+    shapes_ = layouts::wanted_shapes(*platform_, listed_.left_out);
     measure_pauses();
     const Set budgets = layouts::given_or(space_->max_tokens, {2048, 8192, 16384});
     const auto rated = [&](Role role) {
-      return rate_replicas(*platform_, role, listed_.load, budgets, experiment.stage(0, 0), listed_.left_out);
+      return rate_replicas(*platform_, role, shapes_, listed_.load, budgets, experiment.stage(0, 0),
+                           listed_.left_out);
     };
     for (const Rated& replica : rated(Role::whole)) add_colocated(replica);
     const std::vector<Rated> prefillers = best_prefillers(rated(Role::prefill));
@@ -43,8 +45,7 @@ class Lister {
     if (!source.has_sessions()) return;
     constexpr std::int64_t clients = 8;
     const bool pooled = space_->pooling == layouts::Pooling::always;
-    for (const Pool& pool :
-         list_variants(*platform_, pooled ? Role::decode : Role::whole, listed_.left_out)) {
+    for (const Pool& pool : list_variants(*platform_, pooled ? Role::decode : Role::whole, shapes_)) {
       const Setting light{Layout(pooled ? 2 : 1, pool), clients};
       const Trial trial = Experiment{}.run_one(
           with_changes(contender_->file(), contender_->changes(light), Tolerate::input_errors));
@@ -174,6 +175,7 @@ class Lister {
   bool limits_ttft_;
   Sharing sharing_;
   Candidates listed_;
+  std::vector<Pool> shapes_;
   std::set<Setting> settings_;
 };
 

@@ -56,10 +56,11 @@ Scenario read_modestly(const Platform& platform, Pool pool, Role role, const Set
 
 }  // namespace
 
-std::vector<Rated> rate_replicas(const Platform& platform, Role role, const Load& load, const Set& budgets,
-                                 const Experiment& experiment, LeftOut& left_out) {
+std::vector<Rated> rate_replicas(const Platform& platform, Role role, const std::vector<Pool>& shapes,
+                                 const Load& load, const Set& budgets, const Experiment& experiment,
+                                 LeftOut& left_out) {
   const Space& space = platform.subject().space;
-  const std::vector<Pool> variants = list_variants(platform, role, left_out);
+  const std::vector<Pool> variants = list_variants(platform, role, shapes);
   std::vector<std::vector<Rated>> rated(variants.size());
   std::vector<std::optional<std::string>> reasons(variants.size());
   experiment.for_each(variants.size(), [&](std::size_t index, const Progress&) {

@@ -19,7 +19,8 @@ struct Rated {
 
 /// Of the variants that fit and can be launched, at each batch and each of `budgets`, which are values of
 /// `max_tokens`. A prefill pool has no batch, and a decode pool no budget.
-std::vector<Rated> rate_replicas(const Platform& platform, Role role, const Load& load, const Set& budgets,
-                                 const Experiment& experiment, LeftOut& left_out);
+std::vector<Rated> rate_replicas(const Platform& platform, Role role, const std::vector<Pool>& shapes,
+                                 const Load& load, const Set& budgets, const Experiment& experiment,
+                                 LeftOut& left_out);
 
 }  // namespace racksim::layouts

@@ -1,6 +1,7 @@
 #include "sim/study/layouts/scenario_text.hpp"
 
 #include "sim/core/text.hpp"
+#include "sim/input/sweep_reader.hpp"
 #include "sim/input/yaml/merge.hpp"
 
 namespace racksim::layouts {
@@ -40,7 +41,7 @@ std::string scenario_text(const ScenarioFile& file, const std::vector<Change>& c
                           const fs::path& destination) {
   Node tree = file.written();
   tree.erase("sweep");
-  for (const Change& change : changes) set_path(tree, change.path, change.value, change.origin);
+  apply_changes(tree, changes);
   const std::string resolved = file.read({.changes = changes}).resolved();
   if (!reads_the_same(file, tree, resolved)) {
     tree = parse_yaml(resolved, "the resolved scenario", file.folder());

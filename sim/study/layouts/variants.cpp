@@ -23,6 +23,8 @@ bool is_wanted(const Platform& platform, const Pool& pool) {
                                sample_has(&LlmShard::tensor, pool.tensor));
 }
 
+}  // namespace
+
 std::vector<Pool> wanted_shapes(const Platform& platform, LeftOut& left_out) {
   std::vector<Pool> shapes;
   for (Pool pool : list_shapes(platform, left_out)) {
@@ -43,14 +45,12 @@ std::vector<Pool> wanted_shapes(const Platform& platform, LeftOut& left_out) {
   return shapes;
 }
 
-}  // namespace
-
-std::vector<Pool> list_variants(const Platform& platform, Role role, LeftOut& left_out) {
+std::vector<Pool> list_variants(const Platform& platform, Role role, const std::vector<Pool>& shapes) {
   std::vector<Pool> variants;
   if (platform.subject().space.pooling == (role == Role::whole ? Pooling::always : Pooling::never))
     return variants;
   const Set drafts = role == Role::prefill ? Set{0} : platform.drafts();
-  for (Pool pool : wanted_shapes(platform, left_out)) {
+  for (Pool pool : shapes) {
     for (const bool overlap : {false, true}) {
       if (overlap && !divided(platform.llm(role), pool).shard.exchanges_tokens()) continue;
       pool.overlap = overlap;

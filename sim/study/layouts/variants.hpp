@@ -9,9 +9,11 @@
 
 namespace racksim::layouts {
 
-/// Pools with their parallelism, overlap and draft; none for a role that `--pools` rules out. The platform
-/// must have a sample.
-std::vector<Pool> list_variants(const Platform& platform, Role role, LeftOut& left_out);
+/// The shapes to search, which are the same in every role. The platform must have a sample.
+std::vector<Pool> wanted_shapes(const Platform& platform, LeftOut& left_out);
+
+/// Those shapes with their overlap and draft; none for a role that `--pools` rules out.
+std::vector<Pool> list_variants(const Platform& platform, Role role, const std::vector<Pool>& shapes);
 
 /// Why the real engine cannot run a variant, unless the options ask for its parallelism all the same.
 std::optional<std::string> why_left_out(const Space& space, const LlmSpec& llm);

@@ -67,8 +67,10 @@ class Lister {
     const LlmSpec& llm = *spec_->llm();
     const Set batches = given_or(space_->max_batch, {64, 256, 1024, llm.max_batch});
     const Set budgets = given_or(space_->max_tokens, {512, 2048, 8192, llm.max_tokens});
+    const layouts::Load load = layouts::load_of(*platform_->sample(), platform_->target());
+    const std::vector<Pool> shapes = layouts::wanted_shapes(*platform_, listed_.skipped);
     const auto variants = [&](Role role) {
-      return shortlist(*platform_, role, budgets, experiment, listed_.skipped);
+      return shortlist(*platform_, role, shapes, load, budgets, experiment, listed_.skipped);
     };
     add_colocated(variants(Role::whole), batches, budgets);
     const std::vector<Pool> prefillers = variants(Role::prefill);

@@ -73,11 +73,11 @@ void keep_best_widths(std::vector<Pool>& ranked) {
 
 }  // namespace
 
-std::vector<Pool> shortlist(const Platform& platform, Role role, const layouts::Set& budgets,
+std::vector<Pool> shortlist(const Platform& platform, Role role, const std::vector<Pool>& shapes,
+                            const layouts::Load& load, const layouts::Set& budgets,
                             const Experiment& experiment, layouts::LeftOut& left_out) {
-  const layouts::Load load = layouts::load_of(*platform.sample(), platform.target());
   std::vector<Pool> variants =
-      ranked(platform, load, rate_replicas(platform, role, load, budgets, experiment, left_out));
+      ranked(platform, load, rate_replicas(platform, role, shapes, load, budgets, experiment, left_out));
   if (role != Role::whole) keep_best_widths(variants);
   return best_and_own(variants, platform.llm(role));
 }
