@@ -430,7 +430,7 @@ class Simulation final : private LoadedRack {
     report_usage(scenario(), first, last, result);
     for (std::size_t index = 0; index < result.deployments.size(); ++index)
       result.deployments[index].basis = scenario().device_bases.at(index);
-    add_open_loops(*given_, rack().fabric, result);
+    if (options_->open_loop_bands) add_open_loops(*given_, rack().fabric, result);
     for (const std::string& warning : rack().fabric.warnings())
       result.warnings.push_back("run.fabric: " + warning);
     report_energy(scenario(), rack().power, first.energy, last.energy, measured_time(rates), result);

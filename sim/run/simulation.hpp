@@ -12,10 +12,11 @@ struct LeadIn;
 struct Request;
 
 struct RunOptions {
-  bool audit = false;      ///< Check every invariant after every event.
-  bool shortcuts = true;   ///< Without them, every step is an event and visits every request.
-  bool keep_rows = false;  ///< Fill `RunResult::tables`; memory then grows with the run.
-  bool intervals = true;   ///< Work out each percentile's confidence interval.
+  bool audit = false;           ///< Check every invariant after every event.
+  bool shortcuts = true;        ///< Without them, every step is an event and visits every request.
+  bool keep_rows = false;       ///< Fill `RunResult::tables`; memory then grows with the run.
+  bool intervals = true;        ///< Work out each percentile's confidence interval.
+  bool open_loop_bands = true;  ///< Widen the error bands of open loops, which takes a rough capacity.
   std::function<void(double)> on_progress;  ///< Called now and then with the share that is done.
   /// Called with each reported request that completes. Its `arrival` and `queued` count from time zero.
   std::function<void(const Request&)> on_completed;

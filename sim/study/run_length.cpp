@@ -68,6 +68,12 @@ void lengthen(Scenario& scenario, const LeadIn& lead_in, double times) {
   }
 }
 
+/// A verdict takes no notice of the error bands.
+const RunOptions& verdict_options() {
+  static const RunOptions options{.open_loop_bands = false};
+  return options;
+}
+
 bool holds(const RunResult& result) {
   return !result.missed_an_slo() && std::ranges::none_of(result.workloads, &WorkloadSummary::overloaded);
 }
@@ -96,7 +102,7 @@ std::optional<RunResult> miss_when_looped(const Scenario& scenario, const RunRes
     const double needed = std::ceil(times * latencies_in_a_run * latency_s / looped.round_s());
     if (needed <= rounds) break;
     rounds = std::min(most_rounds, std::max(needed, fewest_rounds * rounds));
-    RunResult result = simulate(looped.for_rounds(rounds));
+    RunResult result = simulate(looped.for_rounds(rounds), verdict_options());
     if (!holds(result)) return result;
     latency_s = longest_latency_s(result);
   }
@@ -120,7 +126,7 @@ RunResult simulate_for_verdict(Scenario scenario, double times) {
   if (can_lengthen(scenario) && lead_in.length > Duration{} &&
       std::ranges::all_of(lead_in.workloads, &LeadIn::Workload::is_sustained))
     lengthen(scenario, lead_in, times);
-  RunResult result = simulate(scenario, lead_in);
+  RunResult result = simulate(scenario, lead_in, verdict_options());
   if (scenario.measure == Measure::whole || is_stationary(scenario) || !holds(result)) return result;
   if (has_trace_to_loop(scenario)) {
     if (std::optional<RunResult> missed = miss_when_looped(scenario, result, times))
