@@ -137,9 +137,7 @@ class Replay final : public ArrivalProcess {
   std::optional<Arrival> next() override {
     if (row_ == spec_.last) {
       if (++pass_ >= spec_.repeat) return std::nullopt;
-      const auto rows = real(spec_.last - spec_.first);
-      const double pass_s = rows > 1 ? span_s(spec_) * rows / (rows - 1) : 0;
-      pass_start_ = pass_start_.after_seconds(pass_s / spec_.speedup);
+      pass_start_ = pass_start_.after_seconds(pass_s(spec_));
       row_ = spec_.first;
     }
     const double offset_s = spec_.trace->seconds_between(spec_.first, row_);
@@ -158,6 +156,15 @@ class Replay final : public ArrivalProcess {
   std::int64_t pass_ = 0;
   Instant pass_start_;
 };
+
+/// The cycle with time running backward, and without its bursts, which come only once.
+ScheduledArrivals reversed(const ScheduledArrivals& cycle) {
+  ScheduledArrivals backward{.period = cycle.period};
+  double end = cycle.period;
+  for (auto step = cycle.steps.rbegin(); step != cycle.steps.rend(); ++step)
+    backward.steps.push_back({cycle.period - std::exchange(end, step->at), step->rate});
+  return backward;
+}
 
 struct Maker {
   using Made = std::unique_ptr<ArrivalProcess>;
@@ -184,13 +191,20 @@ ScheduledArrivals daily_curve(double peak, double trough, double peak_at, double
   return curve;
 }
 
+double pass_s(const TraceArrivals& spec) {
+  const auto rows = real(spec.last - spec.first);
+  return std::max(spec.period_s, rows > 1 ? span_s(spec) * rows / (rows - 1) / spec.speedup : 0);
+}
+
 std::unique_ptr<ArrivalProcess> make_arrivals(const ArrivalSpec& spec, RandomStream stream) {
   return std::visit(Maker{stream}, spec);
 }
 
 std::vector<Instant> lead_in_arrivals(const ArrivalSpec& spec, RandomStream stream, Instant zero) {
   std::vector<Instant> times;
-  const std::optional<ArrivalSpec> leading = leading_process(spec);
+  const auto* schedule = std::get_if<ScheduledArrivals>(&spec);
+  const std::optional<ArrivalSpec> leading =
+      schedule != nullptr && schedule->period > 0 ? reversed(*schedule) : leading_process(spec);
   if (!leading) return times;
   const std::unique_ptr<ArrivalProcess> backward = make_arrivals(*leading, stream);
   for (auto arrival = backward->next(); arrival && arrival->at <= zero; arrival = backward->next()) {
@@ -220,6 +234,8 @@ std::optional<double> mean_rate(const ArrivalSpec& spec) {
     return (bursty->rate * bursty->calm_for + bursty->burst_rate * bursty->burst_for) /
            (bursty->calm_for + bursty->burst_for);
   }
+  if (const auto* replay = std::get_if<TraceArrivals>(&spec); replay != nullptr && replay->period_s > 0)
+    return real(replay->last - replay->first) / pass_s(*replay);
   if (const auto* replay = std::get_if<TraceArrivals>(&spec); replay != nullptr && span_s(*replay) > 0)
     return real(replay->last - replay->first - 1) * replay->speedup / span_s(*replay);
   return std::nullopt;

@@ -1,12 +1,12 @@
 // The simulation's clock. Events fire in order of time, then phase, then the order of scheduling.
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <utility>
-#include <vector>
 
+#include "sim/core/heap.hpp"
 #include "sim/core/time.hpp"
 
 namespace racksim {
@@ -29,27 +29,24 @@ class Timer {
   Timer(const Timer&) = delete;
   Timer& operator=(const Timer&) = delete;
 
-  [[nodiscard]] bool pending() const { return slot_ != idle; }
+  [[nodiscard]] bool pending() const { return place_ != idle; }
 
  private:
   friend class EventQueue;
   static constexpr std::uint32_t idle = UINT32_MAX;
+  static constexpr std::uint32_t soon = UINT32_MAX - 1;
   std::function<void()> action_;
-  std::uint32_t slot_ = idle;
+  std::uint32_t place_ = idle;  ///< One of those two, or its position among the later events.
 };
 
 class EventQueue {
  public:
+  EventQueue() = default;
+  EventQueue(const EventQueue&) = delete;
+  EventQueue& operator=(const EventQueue&) = delete;
+
   [[nodiscard]] Instant now() const { return now_; }
-  [[nodiscard]] Instant next_time() const {
-    const std::uint64_t at = firing_ == Timer::idle ? times_[1] : times_[runner_up()];
-    return Instant{} + Duration::from_ticks(static_cast<std::int64_t>(std::min(at, first_vacant - 1)));
-  }
-  /// Whether `next_time` is now, and quicker.
-  [[nodiscard]] bool has_more_now() const {
-    return (firing_ == Timer::idle || static_cast<std::uint64_t>(now_.ticks()) <= latest_tie_) &&
-           next_time() == now_;
-  }
+  [[nodiscard]] Instant next_time() const { return next_event().at; }
   [[nodiscard]] std::uint64_t fired() const { return fired_; }
 
   /// Sets the timer, replacing its earlier setting. Setting it to `Instant::never()` cancels it.
@@ -68,38 +65,35 @@ class EventQueue {
   void advance_to(Instant at);
 
  private:
-  /// The time of a slot without a timer is this plus its number, so that only real times tie.
-  static constexpr std::uint64_t first_vacant = std::uint64_t{1} << 63U;
+  static constexpr std::size_t most_soon = 24;
 
-  struct Slot {
+  struct Event {
+    Instant at = Instant::never();
+    std::uint64_t order = 0;
     Timer* timer = nullptr;
-    std::uint64_t order = Timer::idle;  ///< While it is vacant, the next vacant slot.
+
+    [[nodiscard]] bool before(const Event& other) const {
+      return pair_before(at.ticks(), order, other.at.ticks(), other.order);
+    }
+  };
+  struct Places {
+    void operator()(const Event& event, std::size_t position) const {
+      event.timer->place_ = static_cast<std::uint32_t>(position);
+    }
   };
 
-  /// The node of the earliest but for the one that is firing.
-  [[nodiscard]] std::size_t runner_up() const;
-  std::uint32_t take_slot();
-  void vacate(std::uint32_t slot);
-  void resize(std::size_t slots);
-  /// Gives up the levels that only a past burst needed.
-  void shrink();
-  void replay(std::uint32_t slot, std::uint64_t at);
+  [[nodiscard]] const Event& next_event() const {
+    return next_ == soon_.data() && !later_.empty() ? later_.lowest() : *next_;
+  }
 
-  /// A tournament tree: node i has the time and slot of the earlier of nodes 2 i and 2 i + 1, and the slots
-  /// are its leaves. Unlike in a heap, every change takes the same steps, so there is no branch to
-  /// mispredict.
-  std::vector<std::uint64_t> times_{first_vacant, first_vacant};
-  std::vector<std::uint32_t> winners_{0, 0};
-  std::vector<Slot> slots_ = std::vector<Slot>(1);
-  std::size_t leaves_ = 1;
-  std::uint64_t latest_tie_ = 0;  ///< No two events have met in the tree with the same, later time.
-  std::uint32_t next_vacant_ = 0;
-  /// The event being fired keeps its slot for the first timer that it sets, which saves a replay.
-  std::uint32_t firing_ = Timer::idle;
+  /// The earliest events, latest first, behind one that is never. Most are due so soon that they pass few
+  /// others on their way in, and a small system has no more than fit here.
+  std::array<Event, 1 + most_soon> soon_;
+  Event* next_ = soon_.data();  ///< The last of those.
+  Heap<Event, Places> later_;
   Instant now_;
   std::uint64_t sequence_ = 0;
   std::uint64_t fired_ = 0;
-  std::uint64_t shrink_at_ = 0;
 };
 
 }  // namespace racksim

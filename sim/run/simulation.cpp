@@ -71,6 +71,7 @@ class Simulation final : private LoadedRack {
  public:
   Simulation(const Setting& setting, const RunOptions& options)
       : LoadedRack{setting.scenario, setting.early_traffic, options.shortcuts},
+        setting_{&setting},
         given_{setting.as_given},
         lead_in_{*setting.lead_in},
         options_{&options},
@@ -116,6 +117,7 @@ class Simulation final : private LoadedRack {
 
   RunResult run() {
     play();
+    if (!unanswered_.empty() && recorder_.last().at > stalled_at_) leave_out_stall();
     return summarise();
   }
 
@@ -150,6 +152,15 @@ class Simulation final : private LoadedRack {
     give_up_traffic();
     rack().audit();
     if (meters_.empty()) recorder_.finish(false);
+  }
+
+  /// Only the end shows that a wait was for nothing, so a second run takes the reading from before it.
+  void leave_out_stall() {
+    const RunOptions without_rows{.shortcuts = options_->shortcuts};
+    Simulation again{*setting_, without_rows};
+    again.recorder_.end_at(stalled_at_);
+    again.play();
+    recorder_.end_as(again.recorder_);
   }
 
   [[nodiscard]] std::vector<LoadMeter> make_meters(const Setting& setting) const {
@@ -204,7 +215,7 @@ class Simulation final : private LoadedRack {
       return meter.is_over() ||
              (meter.is_overloaded() && !std::ranges::all_of(meters_, &LoadMeter::is_overloaded));
     });
-    if (measured_time_over_) recorder_.end_soon();
+    if (measured_time_over_) recorder_.end_at(now());
   }
 
   void end_reporting(std::size_t workload) {
@@ -229,6 +240,9 @@ class Simulation final : private LoadedRack {
   /// The models keep them, so all that is known of their time is that faults took it.
   void give_up_requests() {
     if (!unanswered_.empty()) {
+      stalled_at_ = std::max(last_ending_,
+                             std::ranges::max(histories_, {}, &ArrivalHistory::last_reported).last_reported);
+      if (stalled_at_ <= measured_from()) stalled_at_ = now();  // There would be no time to measure.
       stall_warnings_.push_back(fmt::format("faults: {}, so the run ended with {} unfinished",
                                             watch_.reason(), counted(std::ssize(unanswered_), "request")));
     }
@@ -328,6 +342,7 @@ class Simulation final : private LoadedRack {
       meter.add_served(request, verdict.is_good, now());
     if (request.ticket.row < 0) return;
     record(request, ending, verdict);
+    last_ending_ = now();
     if (!unanswered_.empty()) unanswered_.erase(request.ticket.id);
     --in_flight_;
   }
@@ -348,7 +363,8 @@ class Simulation final : private LoadedRack {
   void record(const Request& request, const Ending& ending, const Verdict& verdict = {}) {
     WorkloadTally& tally = tallies_[request.ticket.workload];
     const bool completed = ending.outcome == Outcome::completed;
-    if (request.ticket.measured) meters_[request.ticket.workload].add_ending(request, ending, now());
+    if (request.ticket.measured)
+      meters_[request.ticket.workload].add_ending(request, ending, std::min(now(), stalled_at_));
     if (request.ticket.measured && completed) tally.add_completion(request, verdict.metrics, verdict.is_good);
     if (request.ticket.measured && !completed) tally.add_loss(request, ending);
     if (log_) log_->add(request, ending, verdict.metrics, verdict.is_good);
@@ -385,6 +401,8 @@ class Simulation final : private LoadedRack {
     }
     summary.overloaded = caveats_.overloaded(workload) || caveats_.collapses(workload);
     summary.no_intervals_because = because;
+    summary.max_rejected = scenario().workloads[workload].slo.max_rejected;
+    summary.max_abandoned = scenario().workloads[workload].slo.max_abandoned;
     summary.band = scenario().band_of(scenario().workloads[workload]);
     if (summary.overloaded && !is_whole()) summary.miss_slo();
     return summary;
@@ -429,7 +447,7 @@ class Simulation final : private LoadedRack {
     report_usage(scenario(), first, last, result);
     for (std::size_t index = 0; index < result.deployments.size(); ++index)
       result.deployments[index].basis = scenario().device_bases.at(index);
-    add_open_loops(*given_, rack().fabric, result);
+    if (options_->open_loop_bands) add_open_loops(*given_, rack().fabric, result);
     for (const std::string& warning : rack().fabric.warnings())
       result.warnings.push_back("run.fabric: " + warning);
     report_energy(scenario(), rack().power, first.energy, last.energy, measured_time(rates), result);
@@ -447,6 +465,7 @@ class Simulation final : private LoadedRack {
     return result;
   }
 
+  const Setting* setting_;
   const Scenario* given_;
   LeadIn lead_in_;
   const RunOptions* options_;
@@ -468,6 +487,8 @@ class Simulation final : private LoadedRack {
   std::int64_t in_flight_ = 0;   ///< Of those that are reported.
   std::int64_t unreported_ = 0;  ///< Since time zero.
   Instant switch_off_at_ = Instant::never();
+  Instant last_ending_;                    ///< Of a request that is reported.
+  Instant stalled_at_ = Instant::never();  ///< The last arrival or ending, if requests are left unfinished.
   /// Kept only where faults could leave some unfinished.
   std::unordered_map<std::int64_t, Unanswered> unanswered_;
   bool measured_time_over_ = false;

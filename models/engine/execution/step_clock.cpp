@@ -128,7 +128,7 @@ void StepClock::on_timer() {
   report(steps_left_);
   if (running()) return;
   // Whatever else happens in this tick may bring work, so the next step is chosen after it.
-  if (site_.events->has_more_now()) {
+  if (site_.events->next_time() == site_.events->now()) {
     dispatch_at(site_.events->now());
   } else {
     dispatch();

@@ -8,6 +8,7 @@
 
 #include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
+#include "sim/input/placement/fault_sites.hpp"
 #include "sim/output/cost_report.hpp"
 #include "sim/output/run_report.hpp"
 #include "sim/stats/mean_interval.hpp"
@@ -15,6 +16,13 @@
 
 namespace racksim::sizing {
 namespace {
+
+/// By the 95% prediction interval.
+bool next_may_exceed_one(const std::vector<double>& ratios) {
+  const double mean = mean_of(ratios);
+  const std::optional<Interval> interval = mean_interval(ratios);
+  return interval && mean + (interval->high - mean) * std::sqrt(real(ratios.size()) + 1) > 1;
+}
 
 void add_power_caveats(const Platform& platform, std::vector<std::string>& warnings) {
   std::set<std::string> kinds;
@@ -38,6 +46,22 @@ void add_price_caveats(const Platform& platform, const CostSummary& cost, Study&
     study.warnings.emplace_back(mixed_prices);
 }
 
+void add_unmet_faults(const Scenario& scenario, std::vector<std::string>& warnings) {
+  std::set<NodeId> used;
+  for (const DeploymentSpec& spec : scenario.deployments) {
+    for (const std::vector<NodeId>& devices : spec.replicas) used.insert(devices.begin(), devices.end());
+  }
+  for (const FaultSpec& fault : scenario.faults) {
+    if (std::ranges::any_of(placement::touched_devices(fault, scenario.topology),
+                            [&](NodeId device) { return used.contains(device); }))
+      continue;
+    warnings.push_back(
+        fmt::format("faults.{}: it touches no replica; the winner may not use its devices, or has too few "
+                    "replicas to meet every fault",
+                    fault.name));
+  }
+}
+
 void add_winner_caveats(const Platform& platform, const Evaluation& winner,
                         std::vector<std::string>& warnings) {
   const Scenario& scenario = *platform.sample();
@@ -46,17 +70,17 @@ void add_winner_caveats(const Platform& platform, const Evaluation& winner,
         "the winner is marginal: results vary enough that another seed could miss the SLO; for headroom, "
         "take a layout further along the Pareto front");
   }
-  if (winner.rough_load > 1 && !can_lengthen(scenario)) {
+  if (winner.rough_load > 1 && !shows_the_long_run(scenario)) {
     warnings.push_back(fmt::format(
         "the winner is offered {} times its rough capacity; unless it caches prefixes or may shed load, the "
         "run is too short for a queue to show",
         format_number(*winner.rough_load)));
   }
-  if (!scenario.faults.empty() || !scenario.traffic.empty()) {
+  if (!scenario.faults.empty())
+    add_unmet_faults(platform.subject().file->read({.changes = winner.changes}), warnings);
+  if (!scenario.traffic.empty())
     warnings.emplace_back(
-        "faults and traffic stay on the nodes that they name, so a layout that leaves those idle escapes "
-        "them");
-  }
+        "traffic stays on the nodes that it names, so a layout that leaves those idle escapes it");
   if (const Node* pools = find_at(platform.subject().deployment(), {"pools"});
       pools != nullptr && winner.layout.size() == 1) {
     warnings.emplace_back(
@@ -70,11 +94,11 @@ void add_winner_caveats(const Platform& platform, const Evaluation& winner,
 Spread spread_of(const Evaluation& evaluation) {
   const std::vector<double> ratios = mapped(evaluation.verdicts, &SloVerdict::ratio);
   Spread spread;
-  const auto count = real(evaluation.verdicts.size());
   spread.mean = mean_of(ratios);
   if (std::isfinite(spread.mean)) spread.interval = mean_interval(ratios);
-  if (spread.interval)
-    spread.marginal = spread.mean + (spread.interval->high - spread.mean) * std::sqrt(count + 1) > 1;
+  spread.marginal =
+      spread.interval && (next_may_exceed_one(ratios) ||
+                          next_may_exceed_one(mapped(evaluation.verdicts, &SloVerdict::loss_ratio)));
   return spread;
 }
 
