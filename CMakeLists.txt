@@ -6,6 +6,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Sanitizers.cmake)
 include(cmake/HotPath.cmake)
 include(cmake/Layers.cmake)
+include(cmake/Tuning.cmake)
 include(cmake/Catalog.cmake)
 
 # A layer may include only those before it; tests/layout holds the sources to this order.
@@ -32,7 +33,7 @@ target_compile_definitions(racksim_cli PRIVATE RACKSIM_VERSION="${PROJECT_VERSIO
 
 add_executable(racksim sim/cli/main.cpp)
 target_link_libraries(racksim PRIVATE racksim_cli)
-racksim_optimise_hot_path(racksim)
+racksim_tune(racksim)
 if(SKBUILD)
   include(cmake/Wheel.cmake)
   racksim_install_in_wheel(racksim)

@@ -32,3 +32,13 @@ find_package(Threads REQUIRED)
 # yaml-cpp's target gained a namespace in 0.8.
 add_library(racksim::yaml INTERFACE IMPORTED)
 target_link_libraries(racksim::yaml INTERFACE $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+
+# Debian's shared HDF5 loads curl and thirty more libraries at every start, for an S3 driver that the archive leaves
+# out. The sanitizers know HDF5's own leaks by the shared library's name.
+get_filename_component(hdf5_folder "${HDF5_C_LIBRARY_hdf5}" DIRECTORY)
+if(EXISTS "${hdf5_folder}/libhdf5.a" AND EXISTS /etc/debian_version AND NOT RACKSIM_SANITIZE)
+  set(hdf5_libraries ${HDF5_C_LIBRARIES})
+  list(TRANSFORM hdf5_libraries REPLACE "/libhdf5\\.so$" "/libhdf5.a")
+  list(FILTER hdf5_libraries EXCLUDE REGEX "/lib(curl|crypto)\\.")
+  set_target_properties(HDF5::HDF5 PROPERTIES INTERFACE_LINK_LIBRARIES "${hdf5_libraries}")
+endif()

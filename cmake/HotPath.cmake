@@ -1,4 +1,5 @@
-# The files that every request passes through. GCC optimises across them; doing so for all would take minutes to link.
+# The files that every request passes through. cmake/Tuning.cmake optimises across them; doing so for all would take
+# many minutes.
 set(racksim_hot_path
   sim/core/distribution
   sim/core/event_queue
@@ -65,21 +66,3 @@ foreach(file ${racksim_hot_path})
     message(FATAL_ERROR "cmake/HotPath.cmake names ${file}, which does not exist.")
   endif()
 endforeach()
-
-include(CheckIPOSupported)
-check_ipo_supported(RESULT supported LANGUAGES CXX)
-if(supported AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
-  # A request passes through many small functions, more than -O2 inlines.
-  set(racksim_inlining --param=inline-unit-growth=200 --param=max-inline-insns-auto=120
-                       --param=max-inline-insns-single=250 --param=large-function-growth=300)
-  # The objects keep their ordinary code too, with which the tests link at once.
-  set(racksim_hot_options -flto=auto -ffat-lto-objects -fno-math-errno ${racksim_inlining})
-  set_property(SOURCE ${racksim_hot_path} PROPERTY COMPILE_OPTIONS ${racksim_hot_options})
-endif()
-
-function(racksim_optimise_hot_path target)
-  if(racksim_hot_options)
-    target_link_options(${target} PRIVATE -flto=auto -ffp-contract=off ${racksim_inlining})
-    add_link_options(-fno-lto)
-  endif()
-endfunction()

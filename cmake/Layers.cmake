@@ -27,7 +27,6 @@ function(racksim_units folder result)
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/units/${unit}.cpp CONTENT "${text_of_${unit}}")
     list(APPEND files ${PROJECT_BINARY_DIR}/units/${unit}.cpp)
   endforeach()
-  set_property(SOURCE ${PROJECT_BINARY_DIR}/units/${folder}/hot_path.cpp PROPERTY COMPILE_OPTIONS ${racksim_hot_options})
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 

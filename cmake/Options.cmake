@@ -1,5 +1,6 @@
 option(RACKSIM_TESTS "Build the tests" ON)
 option(RACKSIM_UNITY "Compile each folder as one unit" ON)
+option(RACKSIM_TUNE "Optimise the hot path by its profile, where GCC can" ON)
 option(RACKSIM_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -13,14 +13,6 @@ function(racksim_install_in_wheel target)
     return()
   endif()
 
-  # Debian's shared HDF5 needs curl and thirty more libraries, for an S3 driver that the archive leaves out.
-  get_filename_component(folder "${HDF5_C_LIBRARY_hdf5}" DIRECTORY)
-  if(EXISTS "${folder}/libhdf5.a" AND EXISTS /etc/debian_version)
-    set(libraries ${HDF5_C_LIBRARIES})
-    list(TRANSFORM libraries REPLACE "/libhdf5\\.so$" "/libhdf5.a")
-    set_target_properties(HDF5::HDF5 PROPERTIES INTERFACE_LINK_LIBRARIES "${libraries}")
-  endif()
-
   # The old kind of search path also serves the libraries' own dependencies, and goes before LD_LIBRARY_PATH.
   target_link_options(${target} PRIVATE LINKER:--as-needed LINKER:--disable-new-dtags)
   set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
