@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -37,12 +39,13 @@ struct Ticket {
 struct KvSource {
   std::int64_t tokens = 0;             ///< That need no computing once it is fetched.
   std::optional<std::int64_t> blocks;  ///< To fetch, if not all of those tokens'.
-  std::vector<NodeId> nodes;
+  std::span<const NodeId> nodes;       ///< A lane's or a tier's own list.
   std::function<void()> release;
   TransferSoftware software;
-  std::int64_t sent_ahead = 0;  ///< Its tokens that could leave while later ones were computed,
-  Duration head_start;          ///< and the time that they had.
-  bool being_fetched = false;
+  std::int64_t sent_ahead = 0;      ///< Its tokens that could leave while later ones were computed,
+  Duration head_start;              ///< and the time that they had.
+  std::function<void()> on_loaded;  ///< These two are set as its fetch begins.
+  Bytes arrived_early;
   std::shared_ptr<KvSource> next;  ///< What is fetched after this, from another tier.
 };
 
@@ -95,8 +98,8 @@ struct Request {
 
   Causes causes;  ///< Sums to the time from `arrival` to `accounted`.
   Instant accounted;
-  Causes first_token_causes;               ///< Sums to the time to the first token.
-  std::shared_ptr<Causes> prefill_causes;  ///< With pools: until it left the prefill pool.
+  Causes first_token_causes;             ///< Sums to the time to the first token.
+  std::optional<Causes> prefill_causes;  ///< With pools: until it left the prefill pool.
   Duration longest_gap;
   std::int32_t preemptions = 0;
   Sequence sequence;

@@ -240,7 +240,7 @@ void Deployment::hand_off(RoutedRequest& request) {
     leave(request, outgrown(decode));
     return;
   }
-  request.prefill_causes = std::make_shared<Causes>(request.causes);
+  request.prefill_causes = request.causes;
   decode_->route(request);
 }
 

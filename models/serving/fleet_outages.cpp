@@ -77,7 +77,7 @@ void FleetOutages::end_outage(std::size_t replica, const Outage& outage) {
   if (outage.migrates) {
     for (RoutedRequest* request : owner_->requests_in_flight()) {
       if (request->routing.fleet == fleet_ && has_cache_on(*request, spec().replicas[replica]) &&
-          !request->sequence.source->being_fetched)
+          !request->sequence.source->on_loaded)
         request->let_go_of_source();
     }
   }

@@ -157,7 +157,8 @@ void ContinuousBatcher::audit() const {
 
 inline std::int64_t ContinuousBatcher::steps_that_fit() const {
   std::int64_t most = std::min(lane_.decoding->longest_run(), most_steps_in_a_run);
-  if (most == 1) return 1;
+  // A cache that is on its way mostly arrives within a step, and would cut a run short.
+  if (most == 1 || !lane_.loading.empty()) return 1;
   const std::int64_t available = lane_.memory.cache().free() + lane_.step_blocks;
   if (lane_.decoding->size() * spec_->layout.growth() * most <= available) return most;
   std::int64_t least = 1;

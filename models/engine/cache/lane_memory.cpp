@@ -56,34 +56,36 @@ bool LaneMemory::hold(Request& request, const SharedPart& part, std::function<vo
 }
 
 void LaneMemory::fetch(Request& request, std::function<void()> on_loaded) {
-  Sequence& sequence = request.sequence;
+  KvSource& source = *request.sequence.source;
   const std::int64_t blocks =
-      sequence.source->blocks.value_or(spec_->layout.blocks_to_move(sequence.prefilled));
-  sequence.source->being_fetched = true;
-  const Bytes early = bytes_sent_ahead(*sequence.source);
+      source.blocks.value_or(spec_->layout.blocks_to_move(request.sequence.prefilled));
+  source.on_loaded = std::move(on_loaded);
+  source.arrived_early = bytes_sent_ahead(source);
   site_.mover->move(
-      sequence.source->nodes, site_.devices, bytes_of(blocks) - early,
-      [this, &request, early, on_loaded = std::move(on_loaded)](const FabricTime& time) {
-        site_.interrupt();
-        // The receiver was not known while the prompt ran, so those bytes load the links now.
-        if (early > Bytes{})
-          site_.mover->move(
-              request.sequence.source->nodes, site_.devices, early, [](const FabricTime&) {}, this);
-        if (request.sequence.migrating) {
-          request.charge(Cause::fault, request.accounted + time.total());
-        } else {
-          request.charge(time);
-        }
-        std::shared_ptr<KvSource> next = request.sequence.source->next;
-        request.let_go_of_source();
-        request.sequence.source = std::move(next);
-        if (request.sequence.source) {
-          fetch(request, on_loaded);
-        } else {
-          on_loaded();
-        }
-      },
-      &request, sequence.source->software);
+      source.nodes, site_.devices, bytes_of(blocks) - source.arrived_early,
+      [this, &request](const FabricTime& time) { end_fetch(request, time); }, &request, source.software);
+}
+
+void LaneMemory::end_fetch(Request& request, const FabricTime& time) {
+  site_.interrupt();
+  KvSource& source = *request.sequence.source;
+  // The receiver was not known while the prompt ran, so those bytes load the links now.
+  if (source.arrived_early > Bytes{})
+    site_.mover->move(source.nodes, site_.devices, source.arrived_early, [](const FabricTime&) {}, this);
+  if (request.sequence.migrating) {
+    request.charge(Cause::fault, request.accounted + time.total());
+  } else {
+    request.charge(time);
+  }
+  std::function<void()> on_loaded = std::move(source.on_loaded);
+  std::shared_ptr<KvSource> next = source.next;
+  request.let_go_of_source();
+  request.sequence.source = std::move(next);
+  if (request.sequence.source) {
+    fetch(request, std::move(on_loaded));
+  } else {
+    on_loaded();
+  }
 }
 
 void LaneMemory::share(Request& request, std::int64_t tokens) {
@@ -156,11 +158,13 @@ bool LaneMemory::swap_out(Request& request, std::int64_t tokens, std::function<v
 }
 
 void LaneMemory::park(Request& request, std::int64_t computed, std::int64_t held) {
-  const auto source = std::make_shared<KvSource>(KvSource{computed, std::nullopt, site_.devices});
+  auto source = std::make_shared<KvSource>();
+  source->tokens = computed;
+  source->nodes = site_.devices;
   source->release = release_later(request, held);
   source->software = {Duration::from_seconds(spec_->engine.handoff_overhead_s),
                       spec_->engine.handoff_efficiency};
-  request.sequence.source = source;
+  request.sequence.source = std::move(source);
 }
 
 void LaneMemory::wipe() {

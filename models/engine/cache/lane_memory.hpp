@@ -82,6 +82,7 @@ class LaneMemory {
   void share_own_blocks(Request& request, std::int64_t tokens);
   void find_offloaded(Request& request);
   void fetch(Request& request, std::function<void()> on_loaded);
+  void end_fetch(Request& request, const FabricTime& time);
 
   const LlmSpec* spec_;
   LaneSite site_;

@@ -72,13 +72,24 @@ void Lockstep::audit() const {
 }
 
 void Lockstep::add(ContinuousBatcher& lane, Request& request) {
-  const bool staged = plans_ahead_ || receive_interval_ > 1;
   if (clock_.prefetches()) prefetch();
   const std::int64_t cached = request.sequence.source ? request.sequence.source->tokens : 0;
   if (lanes_.size() == 1) model_->prefetch(lane.running(), {cached, prompt_tokens(request) - cached, true});
-  // While any request is staged, the run already ends where the engine next looks.
+
+  const bool staged = plans_ahead_ || receive_interval_ > 1;
+  // While any request is staged, the run already ends where the engine next needs to look.
   const bool first_staged = staged && !std::exchange(has_staged_, true);
-  if (lane.add(request, events_->now(), staged) || first_staged || !clock_.running()) interrupt();
+  if (lane.add(request, events_->now(), staged) || !clock_.running()) {
+    interrupt();
+  } else if (staged && receive_interval_ == 1) {
+    // The next step is already planned, so if it is part of this run, the poll before it needs no event.
+    clock_.cut_short(2);
+    if (clock_.steps_left() < 2) return;
+    lane.lane().waiting.poll();
+    polled_join_at_ = steps_ + 2;
+  } else if (first_staged) {
+    clock_.cut_short();
+  }
 }
 
 void Lockstep::interrupt() {
@@ -117,10 +128,11 @@ std::int64_t Lockstep::take_in_and_plan() {
 
 void Lockstep::take_in(bool polls, bool releases_at_once) {
   has_staged_ = has_polled_ = false;
+  const bool polled_may_join = steps_ >= std::exchange(polled_join_at_, 0);
   for (ContinuousBatcher& batcher : lanes_) {
     WaitingQueue& waiting = batcher.lane().waiting;
     if (waiting.staged() == 0) continue;
-    waiting.release();
+    if (polled_may_join) waiting.release();
     if (polls) waiting.poll();
     if (releases_at_once) waiting.release();
     has_staged_ = has_staged_ || waiting.staged() > 0;

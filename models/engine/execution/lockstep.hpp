@@ -75,6 +75,8 @@ class Lockstep final : private StepListener {
   bool has_staged_ = false;
   bool has_polled_ = false;
   std::int64_t steps_ = 0;
+  std::int64_t polled_join_at_ =
+      0;  ///< The step from which requests that were polled within a run may start.
   std::int64_t batched_ = 0;
   bool evacuating_ = false;
   const DecodeBatch* first_batch_;  ///< Here, so that it can be prefetched with its lane.

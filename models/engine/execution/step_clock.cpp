@@ -71,10 +71,11 @@ void StepClock::catch_up() {
   if (ended > 0) report(ended);
 }
 
-void StepClock::cut_short() {
+void StepClock::cut_short(std::int64_t steps) {
   if (steps_left_ < 2) return;
   catch_up();
-  steps_left_ = 1;
+  if (steps_left_ <= steps) return;
+  steps_left_ = steps;
   arm_for_end();
 }
 

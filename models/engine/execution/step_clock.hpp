@@ -68,8 +68,8 @@ class StepClock final : private SpeedListener, private DemandListener {
 
   /// Reports the steps of the run that ended before now.
   void catch_up();
-  /// Makes the current step the last of the run.
-  void cut_short();
+  /// Ends the run after at most so many steps, the current one included.
+  void cut_short(std::int64_t steps = 1);
   /// Reports the steps that have ended and drops the one under way. The clock is then idle.
   void abandon();
 

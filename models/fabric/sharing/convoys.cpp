@@ -81,10 +81,10 @@ bool Convoys::send_as_one(const Convoy& convoy, std::uint32_t slot) {
   if (convoy.bytes <= route.least_bytes || padded / route.rate > longest_s ||
       now.seconds() > horizon_seconds / 2)
     return false;
-  for (const Term& term : route.terms) {
-    if (holders_[term.constraint].until > now || !links_.solver.members(term.constraint, 0).empty())
-      return false;
-  }
+  const auto is_in_use = [&](const Term& term) {
+    return holders_[term.constraint].until > now || links_.solver.any_on(term.constraint);
+  };
+  if ((last_leaves_ > now || !fluid_->is_idle()) && std::ranges::any_of(route.terms, is_in_use)) return false;
   const Duration moving = time_to_move(padded, route.rate);
   const Duration alone = time_to_move(padded, route.healthy_rate);
   const Duration after = route.latency + convoy.software.added_to(alone);
@@ -98,14 +98,16 @@ bool Convoys::send_as_one(const Convoy& convoy, std::uint32_t slot) {
   flight.sent = now;
   flight.leaves = now + moving;
   flight.time = {.unloaded = unloaded + after, .congestion = moving - unloaded};
-  for (const Term& term : route.terms) holders_[term.constraint] = {flight.leaves, slot};
+  const Holder holder{flight.leaves, slot};
+  for (const Term& term : route.terms) holders_[term.constraint] = holder;
+  last_leaves_ = std::max(last_leaves_, flight.leaves);
   links_.events.schedule(flights_.timer(slot), flight.leaves + after, Phase::completion);
   ++as_one_;
   return true;
 }
 
 void Convoys::make_way(const Transfer& transfer) {
-  if (as_one_ == 0 || links_.graph.any_down()) return;
+  if (last_leaves_ <= links_.events.now() || links_.graph.any_down()) return;
   // No link is hashed, so any sequence number gives the same route.
   const RouteId route = links_.router.find(transfer, 0);
   for (std::size_t stripe = 0; stripe < links_.router[route].stripes.size(); ++stripe) {

@@ -94,6 +94,7 @@ class Convoys final : private TransferListener {
   std::vector<Ends*> with_unbooked_;
   TimedPool<Flight> flights_;
   std::size_t as_one_ = 0;
+  Instant last_leaves_;           ///< No holder is later.
   std::vector<Holder> holders_;   ///< By link.
   std::vector<double> queued_s_;  ///< Likewise.
 };

@@ -29,6 +29,8 @@ class Transfers final : public Transport {
   Bytes stop(TransferId transfer) override;
   [[nodiscard]] bool waits_for_path(TransferId transfer) const override;
 
+  [[nodiscard]] bool is_idle() const { return unused_bundles_.size() == bundles_.size(); }
+
   /// How a transfer has moved without the solver, alone on its links but for others like it.
   struct Past {
     std::uint64_t sequence = 0;
