@@ -19,7 +19,6 @@ namespace {
 
 /// Bounds the work of one tick. Transfers' rates are max-min fair after any number of passes.
 constexpr int max_passes = 64;
-constexpr double bits_per_byte = 8;
 
 /// Then works out the energy of all the link's traffic.
 void add_fluid(LinkCounters& counters, const LinkMeter::Reading& fluid, const Wire& wire) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "models/engine/batching/continuous.hpp"
+#include "sim/core/text.hpp"
 
 namespace racksim {
 namespace {
@@ -44,9 +45,10 @@ Deployment::Deployment(const DeploymentSpec& entry, const DeploymentSpec* decode
 }
 
 std::uint32_t Deployment::submit(const Ticket& ticket, const RequestShape& shape) {
-  if (in_flight() >= most_requests_in_flight) {
+  if (in_flight() >= entry_.spec().most_in_flight) {
     throw LayoutError{entry_.spec().origin,
-                      "10,000,000 requests are waiting at once; lower the load or add an admission policy"};
+                      "{} are waiting at once; lower the load or add an admission policy",
+                      counted(static_cast<std::int64_t>(in_flight()), "request")};
   }
   const std::uint32_t slot = requests_.take();
   RoutedRequest& request = requests_[slot];

@@ -39,6 +39,7 @@ struct DeploymentSpec : ReplicaSpec {
   std::vector<std::uint32_t> reserved_for;  ///< The workload that has each of the first replicas to itself.
   std::size_t spares = 0;                   ///< The last so many of `replicas`.
   LoadingSpec loading;
+  std::size_t most_in_flight = most_requests_in_flight;
 
   [[nodiscard]] std::size_t working_replicas() const { return replicas.size() - spares; }
   /// By all of a replica's devices.

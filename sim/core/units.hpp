@@ -8,6 +8,8 @@
 
 namespace racksim {
 
+inline constexpr double bits_per_byte = 8;
+
 constexpr double real(std::integral auto count) { return static_cast<double>(count); }
 
 /// As `llround` for a value of zero or more, which is a call where this is a few instructions.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <string>
+#include <tuple>
 
 #include <doctest/doctest.h>
 
@@ -51,6 +53,38 @@ TEST_CASE("a timer fires once, at its last setting, unless it is cancelled") {
   CHECK(fired == due);
   CHECK(std::ranges::is_sorted(sequence));
   CHECK(std::ssize(sequence) == std::ssize(due) - std::ranges::count(due, Instant::never()));
+}
+
+TEST_CASE("hundreds of events in a few ticks keep their order, as more are scheduled and cancelled") {
+  constexpr std::size_t count = 300;
+  EventQueue events;
+  RandomStream stream{1, "ties"};
+  std::deque<Timer> timers;
+  std::map<std::size_t, std::tuple<Instant, Phase, int>> due;
+  int scheduled = 0;
+  const auto set_any = [&] {
+    const std::size_t timer = stream.below(count);
+    const Instant at = events.now() + Duration::from_ticks(static_cast<std::int64_t>(stream.below(4)));
+    const auto phase = static_cast<Phase>(stream.below(3));
+    events.schedule(timers[timer], at, phase);
+    due[timer] = {at, phase, scheduled++};
+  };
+  for (std::size_t timer = 0; timer < count; ++timer) {
+    timers.emplace_back([&, timer] {
+      REQUIRE(std::ranges::min_element(due, {}, [](const auto& entry) { return entry.second; })->first ==
+              timer);
+      due.erase(timer);
+      const std::size_t cancelled = stream.below(count);
+      events.cancel(timers[cancelled]);
+      due.erase(cancelled);
+      for (int more = 0; more < 3 && scheduled < 5000; ++more) set_any();
+    });
+  }
+  set_any();
+  while (events.fire_next()) {
+  }
+  CHECK(scheduled == 5000);
+  CHECK(due.empty());
 }
 
 TEST_CASE("from inside an event, the next time is that of the others and of what it schedules") {

@@ -23,6 +23,15 @@ TEST_CASE("M/M/1 has an exponential latency, and an interval around it") {
   CHECK(run.result.deployments[0].utilisation == near(0.5, 0.02));
 }
 
+TEST_CASE("a backlog that nothing foretold is refused when it reaches the limit") {
+  Scenario scenario =
+      read_text(one_job, {"workloads.w.arrivals={process: all_at_once}", "workloads.w.requests=1001"});
+  scenario.deployments[0].most_in_flight = 1001;
+  CHECK(Run{scenario}.count(Outcome::completed) == 1001);
+  scenario.deployments[0].most_in_flight = 1000;
+  CHECK_THROWS_WITH_AS(Run{scenario}, doctest::Contains("1,000 requests are waiting at once"), LayoutError);
+}
+
 TEST_CASE("M/D/1 at 80% waits 20 ms on average") {
   CHECK(poisson(80).mean() == near(0.010 + 0.8 * 0.010 / (2 * 0.2), 0.06));
 }

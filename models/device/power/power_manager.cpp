@@ -200,7 +200,7 @@ void PowerManager::reset_peaks() {
 }
 
 void PowerManager::catch_up(Group& group) {
-  if (group.asleep) wake(group);
+  wake(group);
   group.meter.advance(events_->now(), speeds_->activity(group.nodes.front()));
 }
 

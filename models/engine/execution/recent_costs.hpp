@@ -42,7 +42,7 @@ class RecentCosts {
 
   const StepCost& of(const Key& key, std::invocable auto work_out) {
     if (const Entry& entry = entries_[place_of(key)]; entry.key.matches(key)) [[likely]] {
-      ++credit_;
+      credit_ += misses_that_a_hit_pays_for;
       return entry.cost;
     }
     --credit_;
@@ -55,6 +55,7 @@ class RecentCosts {
 
  private:
   static constexpr std::size_t most_places = 32768;
+  static constexpr std::int64_t misses_that_a_hit_pays_for = 2;
 
   struct alignas(256) Entry {
     Key key;

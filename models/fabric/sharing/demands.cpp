@@ -172,7 +172,7 @@ bool Demands::crowd_has_moved(LinkUsers& on_link, double own_weight) {
 bool Demands::revise() {
   if (demands_.empty()) return false;
   for (const LinkId link : links_.solver.opened()) {
-    if (any_on(link) && (on_link_[link].has_transfers || carries_transfers(link))) notice(link);
+    if (any_on(link)) notice(link);
   }
   in_hand_.clear();
   in_hand_.swap(stale_);
@@ -183,6 +183,7 @@ bool Demands::revise() {
 void Demands::notice(LinkId link) {
   LinkUsers& on_link = on_link_[link];
   const bool had_transfers = std::exchange(on_link.has_transfers, carries_transfers(link));
+  if (!had_transfers && !on_link.has_transfers) return;
   if (on_link.users.size() == 1) set_contested(on_link.users.front(), on_link.has_transfers);
   for (const User& user : on_link.users) {
     Demand& demand = demands_[user.demand];

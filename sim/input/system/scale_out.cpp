@@ -62,7 +62,6 @@ void add_scale_out(const Field& field, const NodeNames& names_in_copy, const Cat
   }
 
   const auto add_switches = [&](const std::string& group, std::size_t count, double ports_each) {
-    constexpr double bits_per_byte = 8;
     const double each_w =
         switch_joules_per_bit.value_or(0) * ports_each * type.lanes * type.lane_rate.value * bits_per_byte;
     const auto first = static_cast<NodeId>(topology.nodes.size());
