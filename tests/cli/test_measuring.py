@@ -350,6 +350,18 @@ def test_a_daily_backlog_that_clears_is_the_same_wherever_the_day_begins(run, pe
     assert found["latency_s"]["max"] == pytest.approx(166.7, rel=0.04)
 
 
+def test_a_timed_fault_can_overload_a_daily_load_whose_backlog_had_cleared(run):
+    slow = {"kind": "straggler", "node": "gpu0", "factor": 0.5, "at": "200 s", "for": "5000 s"}
+    found = run.workload(daily(160, 300) | {"faults": {"slow": slow}}, "--set", "run.duration=1800 s")
+    assert found["overloaded"]
+    assert found["throughput_per_s"] < 60
+
+
+def test_the_peak_of_a_day_measured_alone_is_served_no_faster_than_the_capacity(run):
+    around_the_peak = ("--set", "run.warmup=810 s", "--set", "run.duration=990 s")
+    assert run.workload(daily(150, 300), *around_the_peak)["throughput_per_s"] <= 100
+
+
 def test_a_daily_backlog_that_never_clears_is_an_overload(run):
     assert run.workload(daily(210, 300))["overloaded"]
 

@@ -280,6 +280,31 @@ def test_a_fault_stays_with_the_other_deployment_that_it_is_aimed_at(cli, even):
     assert winner["result"]["deployments"]["other"]["mean_replicas"] == 1
 
 
+@pytest.mark.parametrize(("prefill", "nodes"), [((1, 2), "gpu0..3"), ((2, 4), "[gpu0, gpu8]")])
+def test_meeting_faults_makes_no_replica_straddle_nodes(cli, prefill, nodes):
+    replicas, tensor = prefill
+    scenario = f"""
+system: {{preset: h100-node, copies: 2}}
+deployments:
+  d:
+    model: llama-3.1-70b
+    precision: fp8
+    pools:
+      prefill: {{replicas: {replicas}, parallel: {{tensor: {tensor}}}}}
+      decode: {{parallel: {{tensor: 8}}}}
+workloads:
+  w: {{arrivals: {{process: poisson, rate: 2/s}}, requests: 50, input_tokens: 1000, output_tokens: 200}}
+faults:
+  f: {{kind: straggler, node: {nodes}, factor: 0.999}}
+"""
+    path = cli.write("pools.yaml", scenario)
+    plain, pinned = (
+        cli.json("run", path, *sets(f"deployments.d.on_faults={value}"))["workloads"]["w"]["tpot_s"]["p50"]
+        for value in ("false", "true")
+    )
+    assert pinned == pytest.approx(plain, rel=0.01)
+
+
 def test_either_pool_must_outlive_a_fault(cli, llm):
     narrowed = ("--tensor", 1, "--max-batch", 64, "--max-tokens", 8192, "--pools", "always")
     changes = sets("workloads.w.arrivals.rate=2/s", "workloads.w.slo={latency: {p50: 5 s}}")

@@ -45,7 +45,10 @@ class RecentCosts {
       credit_ += misses_that_a_hit_pays_for;
       return entry.cost;
     }
-    --credit_;
+    if (--credit_ == 0) {
+      entries_ = std::vector<Entry>(1);
+      return work_out();
+    }
     if (++misses_ > 2 * entries_.size() && entries_.size() < most_places) grow();
     Entry& entry = entries_[place_of(key)];
     entry.cost = work_out();

@@ -53,6 +53,7 @@ std::uint32_t Transfers::new_flow(const Transfer& transfer, std::uint64_t sequen
   flows_[id] = {.bytes = padded,
                 .stage = Stage::moving,
                 .has_packets = !framing.ideal,
+                .takes_no_time = !is_stream(transfer.bytes) && moving == Duration{},
                 .sequence = sequence,
                 .way = way,
                 .max_rate = max_rate,
@@ -72,7 +73,7 @@ TransferId Transfers::send(const Transfer& transfer, TransferListener& listener,
   Flow& flow = flows_[id];
   if (flow.way.cut_since) return TransferId{id};
   const Route& home = links_.router[flow.way.home];
-  if (!is_stream(flow.bytes) && flow.unloaded == home.latency + flow.queued) {  // It takes no time to move.
+  if (flow.takes_no_time) {
     start_arriving(id);
     arm();
   } else if (!home.stripes.empty()) {

@@ -66,6 +66,7 @@ class Transfers final : public Transport {
     std::optional<std::uint32_t> bundle;
     Stage stage = Stage::unused;
     bool has_packets = false;    ///< Whether any link of its home route is not ideal.
+    bool takes_no_time = false;  ///< To move.
     std::uint64_t sequence = 0;  ///< Transfers that end on one tick are delivered in the order sent.
     Itinerary way;
     Bandwidth max_rate;

@@ -1,6 +1,7 @@
 #include "sim/input/placement/placement.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -131,19 +132,23 @@ void mend_straddling(std::span<DeploymentDraft> drafts, const DeviceSpec& kind, 
   for (std::size_t i = 0; i < claims.size(); ++i) movable[i]->spec.replicas = std::move(claims[i].replicas);
 }
 
-}  // namespace
-
-void place(std::span<DeploymentDraft> drafts, const std::vector<TrafficSpec>& traffic,
-           std::span<const FaultSpec> faults, const Topology& topology) {
+/// Returns how many replicas it has put on faults, which is at most `most_pinned`.
+std::size_t place_pinning(std::size_t most_pinned, std::span<DeploymentDraft> drafts,
+                          const std::vector<TrafficSpec>& traffic, std::span<const FaultSpec> faults,
+                          const Topology& topology) {
+  for (DeploymentDraft& draft : drafts) draft.spec.replicas.clear();
   std::vector<bool> taken = training_devices(traffic, topology);
   std::vector<bool> reserved = taken;
   for (const DeploymentDraft& draft : drafts) {
     for (const NodeId device : draft.devices.value_or(std::vector<NodeId>{})) reserved[device] = true;
   }
   std::vector<Replicas> pinned;
+  std::size_t count = 0;
   for (const DeploymentDraft& draft : drafts) {
     pinned.push_back(
         claim_faulty_devices(draft, available_to(draft, reserved, taken, topology), faults, topology));
+    pinned.back().resize(std::min(pinned.back().size(), most_pinned - count));
+    count += pinned.back().size();
     for (const std::vector<NodeId>& devices : pinned.back()) {
       for (const NodeId device : devices) reserved[device] = taken[device] = true;
     }
@@ -161,6 +166,33 @@ void place(std::span<DeploymentDraft> drafts, const std::vector<TrafficSpec>& tr
     Replicas& replicas = drafts[index].spec.replicas;
     replicas.insert(replicas.begin(), pinned[index].begin(), pinned[index].end());
   }
+  return count;
+}
+
+/// The copies of the system that each replica has devices in, added up.
+std::size_t copies_spanned(std::span<const DeploymentDraft> drafts, const Topology& topology) {
+  std::size_t count = 0;
+  for (const DeploymentDraft& draft : drafts) {
+    for (const std::vector<NodeId>& devices : draft.spec.replicas) {
+      std::set<std::optional<std::uint32_t>> copies;
+      for (const NodeId device : devices) copies.insert(topology.nodes[device].copy);
+      count += copies.size();
+    }
+  }
+  return count;
+}
+
+}  // namespace
+
+void place(std::span<DeploymentDraft> drafts, const std::vector<TrafficSpec>& traffic,
+           std::span<const FaultSpec> faults, const Topology& topology) {
+  place_pinning(0, drafts, traffic, faults, topology);
+  if (std::ranges::none_of(drafts, &DeploymentDraft::on_faults)) return;
+  // A replica that had to straddle copies for it would be slower than any operator's.
+  const std::size_t unpinned = copies_spanned(drafts, topology);
+  std::size_t pinned = place_pinning(SIZE_MAX, drafts, traffic, faults, topology);
+  while (copies_spanned(drafts, topology) > unpinned)
+    pinned = place_pinning(pinned - 1, drafts, traffic, faults, topology);
 }
 
 }  // namespace racksim::placement

@@ -149,12 +149,8 @@ bool Caveats::grows(std::size_t workload, BacklogTrend ArrivalHistory::* trend) 
       std::ranges::count(lead_in_->workloads, Stability::overloaded, &LeadIn::Workload::stability) == 0;
   if (settles && (!histories_[workload].backlog_is_deep || std::holds_alternative<BurstyArrivals>(arrivals)))
     return false;
-  // A daily backlog will clear as the lead-in's did, unless retries or random faults can make a day worse.
-  if (lead_in_->workloads[workload].whole_cycle && histories_[workload].not_running.emptied() &&
-      scenario_->workloads[workload].client.attempts == 1 &&
-      std::ranges::none_of(scenario_->faults,
-                           [](const FaultSpec& fault) { return fault.random.has_value(); }))
-    return false;
+  // A daily backlog will clear as the lead-in's did.
+  if (lead_in_->workloads[workload].whole_cycle && histories_[workload].not_running.emptied()) return false;
   // Another tenant's backlog need not be this one's; but a timeout hides its own.
   const bool affected = histories_[workload].own.growing() || scenario_->workloads[workload].client.timeout;
   return affected && (histories_[workload].*trend).growing();

@@ -13,7 +13,9 @@ namespace {
 void keep_busiest(std::vector<BusyPart>& parts) {
   constexpr std::size_t most_listed = 5;
   std::erase_if(parts, [](const BusyPart& part) { return part.utilisation <= 0; });
-  std::ranges::stable_sort(parts, std::greater{}, &BusyPart::utilisation);
+  // Equally busy parts differ only in the rounding of their sums, and keep their order.
+  std::ranges::stable_sort(parts, std::greater{},
+                           [](const BusyPart& part) { return static_cast<float>(part.utilisation); });
   parts.resize(std::min(parts.size(), most_listed));
 }
 

@@ -19,7 +19,7 @@ std::optional<double> lasting_rate(const ArrivalSpec& arrivals, Instant at) {
   const auto* schedule = std::get_if<ScheduledArrivals>(&arrivals);
   if (schedule == nullptr || runs_out(arrivals)) return std::nullopt;
   const std::vector<ScheduledArrivals::Step>& steps = schedule->steps;
-  if (schedule->period > 0) return summed(steps, &ScheduledArrivals::Step::rate) / real(steps.size());
+  if (schedule->period > 0) return mean_rate_of(*schedule);
   return steps.back().at <= at.seconds() ? std::optional{steps.back().rate} : std::nullopt;
 }
 
@@ -36,6 +36,10 @@ void keep_lasting(std::vector<Spec>& specs, Instant at) {
 }
 
 }  // namespace
+
+double mean_rate_of(const ScheduledArrivals& cycle) {
+  return summed(cycle.steps, &ScheduledArrivals::Step::rate) / real(cycle.steps.size());
+}
 
 WorkloadSpec silent(WorkloadSpec workload) {
   workload.source.arrivals = ScheduledArrivals{{{0, 0}}};

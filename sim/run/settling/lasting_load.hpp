@@ -8,6 +8,9 @@
 
 namespace racksim {
 
+/// Of a schedule that repeats.
+double mean_rate_of(const ScheduledArrivals& cycle);
+
 /// Policies and reserved replicas know workloads by number, so one that is left out keeps its place.
 WorkloadSpec silent(WorkloadSpec workload);
 

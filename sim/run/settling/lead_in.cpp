@@ -1,11 +1,11 @@
 #include "sim/run/settling/lead_in.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
 #include "models/workload/rough_load.hpp"
-#include "sim/core/mapped.hpp"
 #include "sim/core/text.hpp"
 #include "sim/run/settling/collapse.hpp"
 #include "sim/run/settling/lasting_load.hpp"
@@ -135,10 +135,6 @@ const ScheduledArrivals* cycle_of(const WorkloadSpec& workload) {
   return schedule != nullptr && schedule->period > 0 ? schedule : nullptr;
 }
 
-double mean_rate_of(const ScheduledArrivals& cycle) {
-  return summed(cycle.steps, &ScheduledArrivals::Step::rate) / real(cycle.steps.size());
-}
-
 double peak_rate_of(const ScheduledArrivals& cycle) {
   return std::ranges::max(cycle.steps, {}, &ScheduledArrivals::Step::rate).rate;
 }
@@ -151,11 +147,25 @@ LeadIn lead_in_with_cycles_at(Scenario scenario, double (*rate_of)(const Schedul
   return find_lead_in(scenario);
 }
 
+/// Whether nothing makes one cycle unlike another.
+bool repeats_exactly(const Scenario& scenario) {
+  const auto repeats = [](const WorkloadSpec& workload) {
+    const auto* schedule = std::get_if<ScheduledArrivals>(&workload.source.arrivals);
+    return workload.client.attempts == 1 &&
+           (schedule == nullptr || (schedule->period > 0 && schedule->bursts.empty()));
+  };
+  return std::ranges::all_of(scenario.workloads, repeats) &&
+         std::ranges::all_of(scenario.faults, &FaultSpec::is_standing) &&
+         std::ranges::all_of(scenario.traffic, &TrafficSpec::is_standing);
+}
+
 /// A peak above the capacity leaves a backlog that may last into the next cycle, so a run that measures whole
 /// cycles is led in by one. The mean rate then decides whether the load can be sustained.
 std::optional<LeadIn> lead_in_by_a_cycle(const Scenario& scenario) {
   constexpr double most_requests = 10'000'000;
   constexpr double nearly_all = 0.9;
+  constexpr double nearly_whole = 0.02;
+  bool whole_cycles = repeats_exactly(scenario);
   double period_s = 0;
   double requests_per_s = 0;
   for (const WorkloadSpec& workload : scenario.workloads) {
@@ -168,6 +178,8 @@ std::optional<LeadIn> lead_in_by_a_cycle(const Scenario& scenario) {
     const double run_s = std::min(source.stop.seconds(), real(source.requests.value_or(INT64_MAX)) / rate);
     if (rate == 0 || run_s < nearly_all * cycle->period) return std::nullopt;
     period_s = std::max(period_s, cycle->period);
+    const double measured = (run_s - scenario.warmup_end.seconds()) / cycle->period;
+    whole_cycles = whole_cycles && std::abs(measured - std::max(1.0, std::round(measured))) <= nearly_whole;
   }
   if (period_s * requests_per_s > most_requests || period_s > horizon_seconds / 10) return std::nullopt;
   const auto is_sustained = [](const LeadIn& found) {
@@ -179,7 +191,8 @@ std::optional<LeadIn> lead_in_by_a_cycle(const Scenario& scenario) {
   lead_in.length = std::max(lead_in.length, Duration::from_seconds(period_s));
   // A request may now wait for much of a cycle.
   lead_in.longest_request = std::max(lead_in.longest_request, Duration::from_seconds(period_s));
-  for (LeadIn::Workload& workload : lead_in.workloads) workload.whole_cycle = workload.leads_in;
+  for (LeadIn::Workload& workload : lead_in.workloads)
+    workload.whole_cycle = whole_cycles && workload.leads_in;
   return lead_in;
 }
 
