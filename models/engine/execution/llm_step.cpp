@@ -97,7 +97,8 @@ const StepCost& LlmStepModel::recall(std::int64_t decoding, std::span<const Chun
   const auto afresh = [&]() -> const StepCost& { return work_out(decoding, chunks, others, drains); };
   const Chunk chunk = chunks.empty() ? Chunk{} : chunks.front();
   // Prompts on several ranks, or in one step, hardly ever meet in the same way twice.
-  const bool is_rare = chunks.size() > 1 || (chunk.tokens > 1 && others.prefill) || chunk.tokens > UINT32_MAX;
+  const bool is_rare =
+      chunks.size() > 1 || (chunk.tokens > 1 && others.prefill) || std::cmp_greater(chunk.tokens, UINT32_MAX);
   if (is_rare || !remembers_ || !recent_.pays()) return afresh();
   return recent_.of(key_of(decoding, chunk, others, drains), afresh);
 }

@@ -103,14 +103,14 @@ class LlmStepModel {
   const StepCost& learn_decoding(std::size_t sequences);
   [[nodiscard]] RecentCosts::Key key_of(std::int64_t decoding, const Chunk& chunk, const OtherRanks& others,
                                         bool drains) const {
-    const std::int64_t flags = 8 * (hands_off_ ? others.ending_prompts : 0) + (others.prefill ? 4 : 0) +
-                               (chunk.ends_prompt ? 2 : 0) + (drains && spec_->shard.pipeline > 1 ? 1 : 0);
+    const std::int64_t traits = 8 * (hands_off_ ? others.ending_prompts : 0) + (others.prefill ? 4 : 0) +
+                                (chunk.ends_prompt ? 2 : 0) + (drains && spec_->shard.pipeline > 1 ? 1 : 0);
     return {static_cast<std::uint32_t>(decoding),
             static_cast<std::uint32_t>(chunk.tokens),
             static_cast<std::uint64_t>(chunk.cached),
             static_cast<std::uint64_t>(others.tokens),
             static_cast<std::uint32_t>(others.largest_batch),
-            static_cast<std::uint32_t>(flags)};
+            static_cast<std::uint32_t>(traits)};
   }
   [[nodiscard]] const StepCost& recall(std::int64_t decoding, std::span<const Chunk> chunks,
                                        const OtherRanks& others, bool drains);

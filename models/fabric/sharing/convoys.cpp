@@ -110,8 +110,8 @@ void Convoys::make_way(const Transfer& transfer) {
   if (last_leaves_ <= links_.events.now() || links_.graph.any_down()) return;
   // No link is hashed, so any sequence number gives the same route.
   const RouteId route = links_.router.find(transfer, 0);
-  for (std::size_t stripe = 0; stripe < links_.router[route].stripes.size(); ++stripe) {
-    const Holder holder = holders_[links_.router[route].stripes[stripe].constraint];
+  for (const Term& stripe : links_.router[route].stripes) {
+    const Holder holder = holders_[stripe.constraint];
     if (holder.until > links_.events.now()) split(holder.slot);
   }
 }
