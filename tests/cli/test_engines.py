@@ -521,6 +521,14 @@ def test_a_backend_beside_every_key_that_it_sets_is_refused(cli, scenario):
     assert "states every key" in done.stderr
 
 
+def test_pools_that_inherit_a_backend_run_the_same_once_resolved(cli, scenario):
+    engine = {"base": "trtllm", "moe_backend": "trtllm"}
+    pooled = {"model": "qwen3-30b-a3b", "engine": engine, "pools": {"prefill": {"replicas": 2}}}
+    file = scenario(pooled, at_once(1, 10, 2))
+    stored = cli.write("resolved.yaml", cli("check", file, "--resolved").stdout)
+    assert cli.json("run", stored)["workloads"] == cli.json("run", file)["workloads"]
+
+
 def test_pools_inherit_a_backend_without_a_warning(cli, scenario):
     engine = {"base": "trtllm", "moe_backend": "trtllm"}
     deployment = {"model": "qwen3-30b-a3b", "engine": engine, "pools": {"prefill": {"replicas": 2}}}

@@ -109,7 +109,9 @@ EngineSpec apply_engine_cases(const Field& field, const EngineUse& use, const Ca
       std::ranges::copy(map.field("set").node->children, std::back_inserter(changes));
   }
   field.node->erase("cases");
-  field.node->erase("moe_backend");
+  // A null, so that a stored pool, which states every key, does not inherit the name from its deployment
+  // again.
+  if (!moe_backend.empty()) field.node->set("moe_backend", Node{.text = "null", .origin = field.origin()});
   for (const Node& change : changes) field.node->set(change.key, change);
   const Node* base = field.node->find("base");
   return read_engine_keys(field, base != nullptr && base->is_scalar() ? base->text : "custom", catalog);
