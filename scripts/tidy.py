@@ -21,6 +21,8 @@ SEPARATOR = "#undef RACKSIM_NEXT_FILE"
 def sources_of(file: Path, build: Path) -> list[Path]:
     if not file.is_relative_to(build):
         return [file]
+    if not file.exists():  # The build has yet to generate it.
+        return []
     names = re.findall(r'^#include "(.+\.cpp)"$', file.read_text(), re.MULTILINE)
     return [ROOT / name for name in names]
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <fstream>
+#include <sstream>
 
 #include "models/neural/llm_memory.hpp"
 #include "sim/input/neural/llm_reader.hpp"
@@ -104,6 +106,25 @@ TEST_CASE("a catalog folder that is missing, misfiled or circular is refused") {
   scratch.write("odd/device/a.yaml", "base: h100");
   CHECK(refusal_of([&] { catalog.add_folder(scratch.path() / "odd"); }) ==
         Holding{"did you mean 'devices'?"});
+}
+
+void check_same_places(const Node& packed, const Node& parsed) {
+  REQUIRE(packed.origin.text() == parsed.origin.text());
+  REQUIRE(packed.key_origin.text() == parsed.key_origin.text());
+  for (std::size_t child = 0; child < parsed.children.size(); ++child)
+    check_same_places(packed.children.at(child), parsed.children[child]);
+}
+
+TEST_CASE("each built-in file is as its YAML would be parsed, with its lines and columns") {
+  REQUIRE_FALSE(built_in_files().empty());
+  for (const BuiltInFile& file : built_in_files()) {
+    const std::string path{file.path};
+    std::ostringstream text;
+    text << std::ifstream{"scenarios/catalog/" + path}.rdbuf();
+    const Node parsed = parse_yaml(text.str(), std::string{built_in_prefix} + path, {});
+    CHECK(to_yaml(file.tree()) == to_yaml(parsed));
+    check_same_places(file.tree(), parsed);
+  }
 }
 
 }  // namespace

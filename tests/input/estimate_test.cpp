@@ -59,7 +59,7 @@ TEST_CASE("every estimated number of the built-in catalog has a range") {
   for (const std::string_view kind : catalog_kinds) {
     for (const std::string& name : catalog.names(kind)) {
       for (const Figure& figure : catalog.entry(kind, name, {}).figures) {
-        if (figure.status == "estimated" && !parse_date(figure.value) && is_digit(figure.value.front()))
+        if (figure.status == "estimated" && !parse_date(figure.value()) && is_digit(figure.value().front()))
           CHECK_MESSAGE(figure.range.size() == 2, kind, "/", name, ": ", figure.path, " has no range");
       }
     }

@@ -73,8 +73,10 @@ CatalogEntry entry_named(const Catalog& catalog, const std::string& kind, const 
 Json entry_json(const CatalogEntry& entry) {
   Json figures = Json::object();
   for (const Figure& figure : entry.figures) {
-    figures[figure.path] = {
-        {"value", figure.value}, {"status", figure.status}, {"source", figure.source}, {"note", figure.note}};
+    figures[figure.path] = {{"value", figure.value()},
+                            {"status", figure.status},
+                            {"source", figure.source},
+                            {"note", figure.note}};
     figures[figure.path]["range"] = figure.range.empty() ? Json() : Json(figure.range);
   }
   return {{"description", entry.description},
@@ -89,8 +91,8 @@ std::string entry_text(const CatalogEntry& entry) {
   for (const Figure& figure : entry.figures) {
     auto source = std::ranges::find(sources, figure.source);
     if (source == sources.end()) source = sources.insert(source, figure.source);
-    const bool is_long = figure.value.size() > 60;
-    rows.push_back({figure.path, is_long ? "as above" : figure.value, join(figure.range, " to "),
+    const bool is_long = figure.value().size() > 60;
+    rows.push_back({figure.path, is_long ? "as above" : figure.value(), join(figure.range, " to "),
                     figure.status, fmt::format("[{}]", source - sources.begin() + 1), figure.note});
   }
   std::string text = fmt::format("{}: {}\n", entry.name, entry.description);

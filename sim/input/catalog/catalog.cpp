@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 
 #include "sim/core/text.hpp"
-#include "sim/input/catalog/built_in_catalog.hpp"
 #include "sim/input/yaml/merge.hpp"
 
 namespace racksim {
@@ -21,16 +20,6 @@ std::string address(std::string_view kind, std::string_view name) {
 }
 
 std::string built_in_file(std::string_view name) { return fmt::format("{}{}.yaml", built_in_prefix, name); }
-
-Node parse_built_in(std::string_view name, std::string_view text) {
-  // The texts never change, and a study would otherwise parse them again for each of its runs.
-  static std::mutex mutex;
-  static std::map<std::string, Node, std::less<>> parsed;
-  const std::scoped_lock lock{mutex};
-  const auto known = parsed.find(name);
-  if (known != parsed.end()) return known->second;
-  return parsed.emplace(name, parse_yaml(text, built_in_file(name), {})).first->second;
-}
 
 /// Lines and columns, by file.
 using Places = std::map<std::string, std::set<std::pair<int, int>>>;
@@ -80,12 +69,12 @@ void lay_over(Node body, Node& changes, std::string_view discriminator) {
 }  // namespace
 
 Catalog::Catalog() {
-  for (const auto& [path, text] : built_in_files()) {
-    const std::string_view name = path.substr(0, path.rfind('.'));
-    if (name.find('/') != std::string_view::npos) built_in_.emplace(name, text);
+  for (const BuiltInFile& file : built_in_files()) {
+    const std::string_view name = file.path.substr(0, file.path.rfind('.'));
+    if (name.find('/') != std::string_view::npos) built_in_.emplace(name, &file);
     if (name != "sources") continue;
-    for (const Node& source : parse_built_in(name, text).children)
-      citations_.emplace(source.key, source.text);
+    const Node sources = file.tree();
+    for (const Node& source : sources.children) citations_.emplace(source.key, source.text);
   }
 }
 
@@ -184,26 +173,26 @@ std::vector<Estimate> Catalog::estimates_in(const Node& resolved) const {
     if (found == places.end()) return;
     const CatalogEntry entry = read_file(where, built_in);
     for (const Figure& figure : entry.figures) {
-      if (figure.range.empty() || !found->second.contains({figure.origin.line, figure.origin.column}))
+      if (figure.range.empty() ||
+          !found->second.contains({figure.node.origin.line, figure.node.origin.column}))
         continue;
       Estimate estimate{where.substr(0, where.find('/')),
                         entry.name,
                         figure.path,
-                        figure.value,
+                        figure.value(),
                         figure.range.front(),
                         figure.range.back()};
       if (estimate.moves_at(-1) || estimate.moves_at(1)) estimates.push_back(std::move(estimate));
     }
   };
   for (const auto& [where, path] : own_) collect(where, path.string(), false);
-  for (const auto& [where, text] : built_in_) collect(where, built_in_file(where), true);
+  for (const auto& [where, file] : built_in_) collect(where, built_in_file(where), true);
   return estimates;
 }
 
 CatalogEntry Catalog::read_file(const std::string& where, bool built_in) const {
   CatalogEntry entry{.name = where.substr(where.find('/') + 1), .built_in = built_in};
-  entry.body =
-      built_in ? parse_built_in(where, built_in_.at(where)) : load_yaml(own_.at(where), {.key = "--catalog"});
+  entry.body = built_in ? built_in_.at(where)->tree() : load_yaml(own_.at(where), {.key = "--catalog"});
   const Field root{&entry.body, ""};
   if (!entry.body.is_map()) root.fail("a catalog entry is a map of keys");
   if (Node* description = entry.body.find("description")) entry.description = root.child(*description).text();
@@ -223,7 +212,7 @@ CatalogEntry Catalog::load(std::string_view kind, const std::string& name, bool 
       merge_into(entry.body, std::move(change));
       if (const auto figure = std::ranges::find(entry.figures, path, &Figure::path);
           figure != entry.figures.end())
-        figure->value = value;
+        figure->node = Node::scalar(value, figure->node.origin);
     }
   }
 
@@ -247,7 +236,7 @@ CatalogEntry Catalog::load(std::string_view kind, const std::string& name, bool 
       if (now != nullptr) now = now->find({part.begin(), part.end()});
     }
     const bool restated = std::ranges::find(entry.figures, figure.path, &Figure::path) != entry.figures.end();
-    if (!restated && now != nullptr && to_inline_yaml(*now) == figure.value)
+    if (!restated && now != nullptr && to_inline_yaml(*now) == figure.value())
       entry.figures.push_back(std::move(figure));
   }
   return entry;
@@ -268,9 +257,8 @@ void Catalog::take_figures(const Field& field, std::vector<Figure>& figures) con
     const std::string source{part.begin(), part.end()};
     sources.push_back(citations_.contains(source) ? citations_.at(source) : source);
   }
-  figures.push_back({field.path, to_inline_yaml(value), map.field("status").text(), join(sources, "; "),
+  figures.push_back({field.path, value, map.field("status").text(), join(sources, "; "),
                      map.has("note") ? map.field("note").text() : ""});
-  figures.back().origin = value.origin;
   if (map.has("range")) {
     check_range(map.field("range"), value);
     for (const Field& end : map.field("range").items()) figures.back().range.push_back(end.text());

@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/input/catalog/built_in_catalog.hpp"
 #include "sim/input/catalog/estimate.hpp"
 #include "sim/input/values/map_reader.hpp"
 
@@ -24,12 +25,13 @@ inline constexpr std::array<std::string_view, 13> catalog_kinds{
 
 struct Figure {
   std::string path;
-  std::string value;
+  Node node;
   std::string status;
   std::string source;  ///< The full citation.
   std::string note;
   std::vector<std::string> range;  ///< The low and the high end, or nothing.
-  Origin origin;                   ///< Of the value.
+
+  [[nodiscard]] std::string value() const { return to_inline_yaml(node); }
 };
 
 struct CatalogEntry {
@@ -84,7 +86,7 @@ class Catalog {
   };
 
   std::shared_ptr<Loaded> loaded_ = std::make_shared<Loaded>();
-  std::map<std::string, std::string_view, std::less<>> built_in_;  ///< Texts by `kind/name`.
+  std::map<std::string, const BuiltInFile*, std::less<>> built_in_;  ///< By `kind/name`.
   std::map<std::string, std::filesystem::path, std::less<>> own_;
   std::map<std::string, std::string, std::less<>> citations_;
   std::map<std::string, std::map<std::string, std::string>> changes_;  ///< By `kind/name` and path.

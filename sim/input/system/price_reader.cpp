@@ -57,12 +57,12 @@ void PriceReader::read_system(Topology& topology) const {
 PriceBasis PriceReader::basis_of(const Field& price, Dimension dimension) const {
   const std::string path = price.path.substr(price.path.find('.') + 1);
   const auto figure = std::ranges::find(preset_.figures, path, &Figure::path);
-  if (figure == preset_.figures.end() || figure->value != price.text()) return {};
+  if (figure == preset_.figures.end() || figure->value() != price.text()) return {};
   PriceBasis basis{.estimated = figure->status == "estimated"};
   const auto amount = [&](const std::string& text) {
-    return parse_quantity(text, dimension, figure->origin);
+    return parse_quantity(text, dimension, figure->node.origin);
   };
-  if (const double value = amount(figure->value); value > 0 && !figure->range.empty()) {
+  if (const double value = amount(figure->value()); value > 0 && !figure->range.empty()) {
     basis.low = amount(figure->range.front()) / value;
     basis.high = amount(figure->range.back()) / value;
   }

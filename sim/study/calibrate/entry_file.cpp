@@ -10,7 +10,7 @@ namespace {
 
 Node built_in(const std::string& path) {
   for (const BuiltInFile& file : built_in_files()) {
-    if (file.path == path) return parse_yaml(file.text, fmt::format("{}{}", built_in_prefix, path), {});
+    if (file.path == path) return file.tree();
   }
   return Node::map();
 }

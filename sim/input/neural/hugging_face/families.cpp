@@ -26,7 +26,7 @@ void inherit_mapping(Node& family, const Node& parent) {
 const Node& all_families() {
   static const Node families = [] {
     const auto file = std::ranges::find(built_in_files(), "families.yaml", &BuiltInFile::path);
-    Node all = parse_yaml(file->text, fmt::format("{}{}", built_in_prefix, file->path), {});
+    Node all = file->tree();
     for (Node& family : all.children) {
       const Node* like = family.find("like");
       inherit_mapping(family, like != nullptr ? *all.find(like->text) : Node::map());
