@@ -34,6 +34,18 @@ bool RunResult::missed_an_slo() const {
       workloads, [](const WorkloadSummary& workload) { return !workload.slo_met.value_or(true); });
 }
 
+ErrorRange WorkloadSummary::error_range(Metric which, double percentile, double value) const {
+  const auto of = [&](double fraction) {
+    return band.value_or(ErrorBand{}).of(static_cast<std::size_t>(which), fraction);
+  };
+  ErrorRange range = of(percentile);
+  // A tail's error is measured apart from the median's, but no real tail is below its median.
+  if (const std::optional<double> median = metric(which).percentiles.front();
+      median && *median <= value && percentile > 0.5 && value > 0)
+    range.low = std::max(range.low, of(0.5).low * *median / value);
+  return range;
+}
+
 std::optional<Interval> WorkloadSummary::band90(Metric which, double percentile,
                                                 std::optional<double> value) const {
   if (!band || !value || std::isinf(*value)) return std::nullopt;
@@ -43,7 +55,7 @@ std::optional<Interval> WorkloadSummary::band90(Metric which, double percentile,
     const Interval answers = band90(Metric::latency, 0.5, served_s).value_or(Interval{});
     return Interval{*value - served_s + answers.low, *value - served_s + answers.high};
   }
-  const auto [low, high] = band->of(static_cast<std::size_t>(which), percentile);
+  const auto [low, high] = error_range(which, percentile, *value);
   if (!open_loop) return Interval{*value * low, *value * high};
   const double mean = metric(which).mean.value_or(*value);
   const auto at = [&](double error, double speed) {

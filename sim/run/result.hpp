@@ -95,6 +95,8 @@ struct WorkloadSummary {
   double max_rejected = 0;  ///< These two are its SLO's.
   std::optional<double> max_abandoned;
 
+  /// The multiples of that figure in its band, before any open loop widens them.
+  [[nodiscard]] ErrorRange error_range(Metric which, double percentile, double value) const;
   /// Where a real system would have that figure nine times in ten; none with given times.
   [[nodiscard]] std::optional<Interval> band90(Metric which, double percentile,
                                                std::optional<double> value) const;

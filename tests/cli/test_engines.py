@@ -549,7 +549,8 @@ def test_a_users_band_has_separate_ends(cli, scenario, of_engine):
     file = scenario({"model": "llama-3.1-70b", "parallel": {"tensor": 2}}, at_once(4, 100, 10))
     tpot = cli.json("run", file, "--catalog", "own")["workloads"]["w"]["tpot_s"]
     assert tpot["band90"]["mean"] == pytest.approx([tpot["mean"] / 2, tpot["mean"] * 4])
-    assert tpot["band90"]["p99"] == pytest.approx([tpot["p99"] / 8, tpot["p99"] * 8])
+    # No real p99 is below its median, however wide the tail's band is.
+    assert tpot["band90"]["p99"] == pytest.approx([tpot["p50"] / 2, tpot["p99"] * 8])
 
 
 def test_the_band_widens_with_what_was_not_measured(run):

@@ -43,7 +43,7 @@ std::string RunScenarios::text(const Measurement& row) const {
 }
 
 RunFigure figure_of(const WorkloadSummary& summary, std::string_view column) {
-  const ErrorRange band = summary.band.value_or(ErrorBand{}).ranges.at(band_index(column));
+  ErrorRange band = summary.band.value_or(ErrorBand{}).ranges.at(band_index(column));
   if (column == "output_tokens_per_s") return {summary.output_tokens_per_s, band};
   const bool whole_batch = column == "batch_ms";
   const std::string_view name = whole_batch ? "latency" : column.substr(0, column.find('_'));
@@ -54,6 +54,8 @@ RunFigure figure_of(const WorkloadSummary& summary, std::string_view column) {
     if (column == fmt::format("{}_{}_ms", name, reported_percentiles.at(index).name))
       seconds = metric.percentiles.at(index);
   }
+  if (seconds && column.ends_with("_p99_ms"))
+    band = summary.error_range(static_cast<Metric>(which), 0.99, *seconds);
   return {seconds ? std::optional{*seconds * 1e3} : std::nullopt, band};
 }
 
