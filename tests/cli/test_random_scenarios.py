@@ -46,6 +46,11 @@ class Run:
         return self._file[table][name][()]
 
 
+def holds_tokens_up(run):
+    """Gaps are timed at the replica, so they miss whatever holds up the first or last token on the host link."""
+    return "output_bytes" in run.scenario or "host0" in run.scenario
+
+
 def check_each_request_ends_once_and_its_causes_sum_to_its_latency(run):
     rows = run.requests
     assert rows["id"].tolist() == list(range(len(rows["id"])))
@@ -57,8 +62,7 @@ def check_each_request_ends_once_and_its_causes_sum_to_its_latency(run):
     assert ((rows["reason"] == b"") == completed).all()
     assert (rows["arrival_s"] + causes.sum(axis=0) <= run.summary["simulated_s"] + ROUNDING).all()
     assert not (rows["ttft_s"] > rows["latency_s"]).any()
-    # Gaps are timed at the replica, so they miss whatever holds up the first or last token on the host link.
-    if "output_bytes" not in run.scenario and "host0" not in run.scenario:
+    if not holds_tokens_up(run):
         assert not (rows["max_itl_s"] > rows["latency_s"] - rows["ttft_s"] + 1e-6).any()
         assert not (rows["max_itl_s"] < rows["tpot_s"] - 1e-6).any()
 
@@ -74,10 +78,12 @@ def check_the_summary_is_that_of_the_rows(run):
             times = rows[metric][own & np.isfinite(rows[metric])]
             expected = [times.mean(), *np.percentile(times, [50, 99, 100])] if len(times) else [None] * 4
             assert [workload[metric][key] for key in ("mean", "p50", "p99", "max")] == pytest.approx(expected)
-        if workload["itl_s"]["max"] is not None:
-            # A row's gap is cut to its latency less its TTFT, which the first token's trip can shorten.
-            longest = np.nanmax(rows["max_itl_s"][own])
-            assert workload["itl_s"]["max"] == pytest.approx(longest, rel=1e-3, abs=1e-5)
+        if (longest := workload["itl_s"]["max"]) is not None:
+            # A row's gap is kept between its TPOT and its latency less its TTFT, which the host link can move.
+            gaps = rows["max_itl_s"][own]
+            assert not ((gaps > rows["tpot_s"][own]) & (gaps > longest + ROUNDING)).any()
+            if not holds_tokens_up(run):
+                assert longest == pytest.approx(np.nanmax(gaps), rel=1e-3, abs=1e-5)
 
 
 def check_nothing_is_used_beyond_its_capacity(run):
