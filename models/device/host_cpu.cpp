@@ -40,8 +40,7 @@ void HostCpu::cancel(const HostListener& listener, std::uint32_t tag) {
 void HostCpu::start(const Job& job) {
   const std::uint32_t slot = cores_.take();
   Core& core = cores_[slot];
-  core.job = job;
-  core.job.pause_mark = time_paused() - job.pause_mark;
+  core.job = {job.work, job.listener, job.tag, time_paused() - job.pause_mark};
   core.start = events_->now();
   core.busy = true;
   run(slot, job.work);
@@ -62,7 +61,7 @@ void HostCpu::finish(std::uint32_t slot) {
 }
 
 void HostCpu::free_core(std::uint32_t slot) {
-  core_seconds_ += (events_->now() - cores_[slot].start).seconds();
+  core_ticks_ += real((events_->now() - cores_[slot].start).ticks());
   cores_[slot].busy = false;
   cores_.give_back(slot);
   if (waiting_.empty()) return;

@@ -13,7 +13,7 @@ namespace racksim {
 class HostListener {
  public:
   virtual ~HostListener() = default;
-  /// `slowed` is the part of the job's time that a slow or paused host added.
+  /// The last call of its event. `slowed` is the part of the job's time that a slow or paused host added.
   virtual void on_host_done(std::uint32_t tag, Duration slowed) = 0;
 };
 
@@ -27,7 +27,7 @@ class HostCpu final : private SpeedListener {
   void cancel(const HostListener& listener, std::uint32_t tag);
 
   /// Core-seconds of finished jobs, over the number of cores.
-  [[nodiscard]] double busy_seconds() const { return core_seconds_ / real(core_count_); }
+  [[nodiscard]] double busy_seconds() const { return core_ticks_ / ticks_per_second / real(core_count_); }
   [[nodiscard]] std::int64_t waiting() const { return std::ssize(waiting_); }
   [[nodiscard]] Duration time_paused() const;
 
@@ -62,7 +62,7 @@ class HostCpu final : private SpeedListener {
   Duration past_pauses_;
   TimedPool<Core> cores_;
   std::deque<Job> waiting_;
-  double core_seconds_ = 0;
+  double core_ticks_ = 0;  ///< Of all the cores, so they could outlast the clock.
 };
 
 }  // namespace racksim

@@ -53,6 +53,7 @@ class NodeSpeeds {
 
   /// Of an accelerator. Reading it changes nothing.
   [[nodiscard]] Activity activity(NodeId node) const {
+    if (users(node).size() == 1) return users(node).front()->activity();
     Activity sum;
     for (const SpeedListener* listener : users(node)) {
       const Activity own = listener->activity();

@@ -184,7 +184,7 @@ void Deployment::on_assigned(RoutedRequest& request) {
     request.transit.crossing = Transit::Crossing::host;
     front_end->submit(*work, *this, request.transit.slot);
   } else {
-    send_in(request);
+    send_in(request, /*ends_event=*/false);
   }
 }
 
@@ -192,10 +192,10 @@ void Deployment::on_host_done(std::uint32_t tag, Duration slowed) {
   RoutedRequest& request = requests_[tag];
   request.charge(Cause::fault, request.accounted + slowed);
   request.charge(Cause::host, now());
-  send_in(request);
+  send_in(request, /*ends_event=*/true);
 }
 
-void Deployment::send_in(RoutedRequest& request) {
+void Deployment::send_in(RoutedRequest& request, bool ends_event) {
   const HostWay& way = entry_.way_of(request);
   if (request.shape.input_bytes) {
     send_bytes(request,
@@ -204,6 +204,11 @@ void Deployment::send_in(RoutedRequest& request) {
     send_tokens(request,
                 context_.fabric->message(way.inbound, token_id_size * real(request.shape.input_tokens)),
                 Duration::from_seconds(decode_ ? llm_->engine.front_end.proxy_s : 0));
+    if (ends_event && context_.events->skip_to(request.accounted)) {
+      on_crossed(request);
+    } else {
+      await_tokens(request);
+    }
   } else {
     on_crossed(request);
   }
@@ -254,6 +259,7 @@ void Deployment::send_out(RoutedRequest& request) {
   } else if (llm_ != nullptr && way.front_end != nullptr) {
     send_tokens(request, context_.fabric->message(way.outbound, token_id_size),
                 request.routing.fleet->relay_time(request));
+    await_tokens(request);
   } else {
     on_crossed(request);
   }
@@ -268,6 +274,9 @@ void Deployment::send_tokens(RoutedRequest& request, const FabricTime& time, Dur
   request.transit.crossing = Transit::Crossing::message;
   request.charge(time);
   request.charge(Cause::host, request.accounted + in_software);
+}
+
+void Deployment::await_tokens(const RoutedRequest& request) {
   context_.events->schedule(requests_.timer(request.transit.slot), request.accounted, Phase::completion);
 }
 

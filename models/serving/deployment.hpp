@@ -41,10 +41,13 @@ class Deployment final : private FleetOwner,
   [[nodiscard]] QueueView with_other_stages(QueueView queue, bool in_detail) const;
   [[nodiscard]] bool over_context(const RequestShape& shape) const;
   [[nodiscard]] std::optional<Duration> host_work(const RequestShape& shape) const;
-  void send_in(RoutedRequest& request);
+  /// `ends_event` says that nothing follows it in the current event.
+  void send_in(RoutedRequest& request, bool ends_event);
   void send_out(RoutedRequest& request);
   void send_bytes(RoutedRequest& request, const Transfer& transfer);
-  void send_tokens(RoutedRequest& request, const FabricTime& time, Duration in_software);
+  /// Charges their whole trip at once; `await_tokens` waits for its end.
+  static void send_tokens(RoutedRequest& request, const FabricTime& time, Duration in_software);
+  void await_tokens(const RoutedRequest& request);
   void on_crossed(RoutedRequest& request);
   void hand_off(RoutedRequest& request);
   void leave(RoutedRequest& request, const Ending& ending);

@@ -5,6 +5,8 @@
 #include <numbers>
 #include <utility>
 
+#include "sim/core/draws.hpp"
+
 namespace racksim {
 namespace {
 
@@ -17,16 +19,16 @@ Distribution gaps_of(const RenewalArrivals& spec) {
 
 class Renewal final : public ArrivalProcess {
  public:
-  Renewal(const RenewalArrivals& spec, RandomStream stream) : gap_{gaps_of(spec)}, stream_{stream} {}
+  Renewal(const RenewalArrivals& spec, RandomStream stream) : gap_{gaps_of(spec)}, gaps_{gap_, stream} {}
 
   std::optional<Arrival> next() override {
-    last_ = last_.after_seconds(gap_.draw(stream_));
+    last_ = last_.after_seconds(gaps_.next());
     return Arrival{last_};
   }
 
  private:
   Distribution gap_;
-  RandomStream stream_;
+  Draws gaps_;
   Instant last_;
 };
 

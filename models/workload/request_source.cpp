@@ -74,8 +74,6 @@ RequestSource::RequestSource(const SourceSpec& spec, std::uint64_t seed, EventQu
       has_sessions_{spec.has_sessions()},
       process_{make_arrivals(spec.arrivals, stream_for(spec, seed, "arrivals"))},
       process_start_{spec.leads_in && waits_for_answers_ ? Instant{} : zero},
-      input_tokens_{stream_for(spec, seed, "input_tokens")},
-      output_tokens_{stream_for(spec, seed, "output_tokens")},
       input_bytes_{stream_for(spec, seed, "input_bytes")},
       output_bytes_{stream_for(spec, seed, "output_bytes")},
       service_time_{stream_for(spec, seed, "service_time")},
@@ -91,7 +89,9 @@ RequestSource::RequestSource(const SourceSpec& spec, std::uint64_t seed, EventQu
         thinking_.give_back(client);
         arrive(nullptr);
       }},
-      sessions_{spec.give_up, events, *this} {
+      sessions_{spec.give_up, events, *this},
+      input_tokens_{spec.input_tokens, stream_for(spec, seed, "input_tokens")},
+      output_tokens_{spec.output_tokens, stream_for(spec, seed, "output_tokens")} {
   if (spec.stop == Instant::never() && least_span_s(spec) > horizon_seconds) refuse_long_run(spec);
   if (arrives_in_one_crowd(spec, zero)) refuse_crowd(spec);
   if (const auto* replay = std::get_if<TraceArrivals>(&spec.arrivals)) {
@@ -181,21 +181,32 @@ void RequestSource::plan_next() {
 
 void RequestSource::arrive(const TraceRow* row) {
   if (finished()) return;
-  OwnStream own;
-  if (events_->now() < zero_) {
-    number_ += waits_for_answers_ ? -1 : 1;
-    own.emplace(derived_key(root_key_, static_cast<std::uint64_t>(number_)), "lead_in");
-  } else {
-    number_ = std::max<std::int64_t>(0, number_) + 1;
-  }
-  Prefix opening;
-  if (prefixes_) opening = own ? prefixes_->draw(*own) : prefixes_->draw();
   ++in_flight_;
-  if (has_sessions_) {
-    open_session(row, std::move(opening));
+  if (events_->now() < zero_) {
+    arrive_in_lead_in(row);
     return;
   }
-  RequestShape shape = next_shape(row, own);
+  number_ = std::max<std::int64_t>(0, number_) + 1;
+  Prefix opening = prefixes_ ? prefixes_->draw() : nullptr;
+  if (has_sessions_) {
+    open_session(row, std::move(opening));
+  } else {
+    send_alone(row, next_shape(row), std::move(opening));
+  }
+}
+
+void RequestSource::arrive_in_lead_in(const TraceRow* row) {
+  number_ += waits_for_answers_ ? -1 : 1;
+  RandomStream own{derived_key(root_key_, static_cast<std::uint64_t>(number_)), "lead_in"};
+  Prefix opening = prefixes_ ? prefixes_->draw(own) : nullptr;
+  if (has_sessions_) {
+    open_session(row, std::move(opening));
+  } else {
+    send_alone(row, lead_in_shape(row, own), std::move(opening));
+  }
+}
+
+void RequestSource::send_alone(const TraceRow* row, RequestShape shape, Prefix opening) {
   if (opening) {
     shape.input_tokens += opening->back().end;
     shape.prefix = std::move(opening);
@@ -208,16 +219,23 @@ void RequestSource::arrive(const TraceRow* row) {
   send_(shape, count_request());
 }
 
-RequestShape RequestSource::next_shape(const TraceRow* row, OwnStream& own) {
-  const auto from = [&](RandomStream& shared) -> RandomStream& { return own ? *own : shared; };
+RequestShape RequestSource::next_shape(const TraceRow* row) {
   const auto [input, output] =
-      draw_lengths(*spec_, row != nullptr ? *row : TraceRow{}, from(input_tokens_), from(output_tokens_));
-  return {input,
-          output,
-          draw_bytes(spec_->input_bytes, from(input_bytes_)),
-          draw_bytes(spec_->output_bytes, from(output_bytes_)),
-          spec_->service_time.draw(from(service_time_)),
-          nullptr};
+      row == nullptr && !spec_->lengths
+          ? std::pair{nearest_whole(input_tokens_.next()), nearest_whole(output_tokens_.next())}
+          : draw_lengths(*spec_, row != nullptr ? *row : TraceRow{}, input_tokens_.stream(),
+                         output_tokens_.stream());
+  RequestShape shape{input, output};
+  if (spec_->input_bytes) shape.input_bytes = Bytes{spec_->input_bytes->draw(input_bytes_)};
+  if (spec_->output_bytes) shape.output_bytes = Bytes{spec_->output_bytes->draw(output_bytes_)};
+  shape.service_s = spec_->service_time.draw(service_time_);
+  return shape;
+}
+
+RequestShape RequestSource::lead_in_shape(const TraceRow* row, RandomStream& own) const {
+  const auto [input, output] = draw_lengths(*spec_, row != nullptr ? *row : TraceRow{}, own, own);
+  return {input, output, draw_bytes(spec_->input_bytes, own), draw_bytes(spec_->output_bytes, own),
+          spec_->service_time.draw(own)};
 }
 
 bool RequestSource::count_request() {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "models/workload/sessions.hpp"
+#include "sim/core/draws.hpp"
 
 namespace racksim {
 
@@ -36,6 +37,8 @@ class RequestSource final : private SessionOwner {
   [[nodiscard]] bool has_more() const {
     return !finished() && (timer_.pending() || thinking_.in_use() > 0 || sessions_.has_planned_turns());
   }
+  /// Whether an arrival is planned that may be reported, whatever becomes of those in flight.
+  [[nodiscard]] bool plans_to_report() const { return timer_.pending() && !all_reported(); }
   /// Whether a request that is reported may still come.
   [[nodiscard]] bool reports_more() const {
     return !all_reported() && (has_more() || sessions_.open_count() > 0 ||
@@ -50,9 +53,6 @@ class RequestSource final : private SessionOwner {
   [[nodiscard]] double progress() const;
 
  private:
-  /// What an arrival of the lead-in draws from, in place of the workload's streams.
-  using OwnStream = std::optional<RandomStream>;
-
   [[nodiscard]] bool all_reported() const {
     return reported_ >= spec_->requests.value_or(INT64_MAX) || events_->now() >= spec_->stop;
   }
@@ -60,8 +60,11 @@ class RequestSource final : private SessionOwner {
   [[nodiscard]] bool in_time(Instant at) const;
   void plan_next();
   void arrive(const TraceRow* row);
-  /// Draws all of a request but what it shares.
-  RequestShape next_shape(const TraceRow* row, OwnStream& own);
+  /// These two draw all of a request but what it shares.
+  RequestShape next_shape(const TraceRow* row);
+  [[nodiscard]] RequestShape lead_in_shape(const TraceRow* row, RandomStream& own) const;
+  void arrive_in_lead_in(const TraceRow* row);
+  void send_alone(const TraceRow* row, RequestShape shape, Prefix opening);
   /// Each pass over a trace has keys of its own, or repeating it would invent hits that it never had.
   [[nodiscard]] std::uint64_t trace_key() const;
   void open_session(const TraceRow* row, Prefix opening);
@@ -85,8 +88,6 @@ class RequestSource final : private SessionOwner {
   std::unique_ptr<ArrivalProcess> process_;
   Instant process_start_;
   std::vector<Instant> lead_in_;  ///< The arrivals that are still to come before time zero, the latest first.
-  RandomStream input_tokens_;
-  RandomStream output_tokens_;
   RandomStream input_bytes_;
   RandomStream output_bytes_;
   RandomStream service_time_;
@@ -108,6 +109,8 @@ class RequestSource final : private SessionOwner {
   std::int64_t sent_in_this_tick_ = 0;
   double pauses_ = 0;
   double paused_s_ = 0;
+  Draws input_tokens_;
+  Draws output_tokens_;
 };
 
 }  // namespace racksim

@@ -40,6 +40,22 @@ double Distribution::rough_mean() const {
   return sum / samples;
 }
 
+void Distribution::draw_many(RandomStream& stream, std::span<double> values) const {
+  if (kind_ != Kind::normal) {
+    for (double& value : values) value = draw(stream);
+    return;
+  }
+  while (!values.empty()) {
+    stream.normals(values);
+    std::size_t kept = 0;
+    for (const double normal : values) {
+      const double value = values[kept] = first_ + second_ * normal;
+      kept += allows(value) ? 1U : 0U;
+    }
+    values = values.subspan(kept);
+  }
+}
+
 double Distribution::draw_within_bounds(RandomStream& stream) const {
   while (true) {
     const double value = draw_once(stream);

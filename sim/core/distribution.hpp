@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "sim/core/random.hpp"
@@ -30,6 +31,8 @@ class Distribution {
 
   [[nodiscard]] bool is_constant() const { return kind_ == Kind::constant; }
   double draw(RandomStream& stream) const { return is_constant() ? first_ : draw_within_bounds(stream); }
+  /// As so many calls of `draw`.
+  void draw_many(RandomStream& stream, std::span<double> values) const;
 
   /// The mean of a fixed sample, good to a few percent: for rough figures only.
   [[nodiscard]] double rough_mean() const;

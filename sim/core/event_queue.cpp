@@ -17,48 +17,78 @@ constexpr std::size_t usual_owner_bytes = 640;  // From its timer on.
 
 void EventQueue::schedule_ranked(Timer& timer, Instant at, Phase phase, std::uint64_t rank) {
   if (timer.pending()) cancel(timer);
-  if (at == Instant::never()) return;
   ensure(at >= now_, "no event is scheduled in the past");
-  const std::uint64_t order = (static_cast<std::uint64_t>(phase) << phase_shift) | rank;
-  if (next_ == &soon_.back()) {
-    later_.push(soon_[1]);
-    std::copy(&soon_[2], next_ + 1, &soon_[1]);
-    --next_;
-  }
-  if (!later_.empty() && later_.lowest().before({at, order})) {
-    later_.push({at, order, &timer});
-    return;
-  }
-  Event* place = ++next_;
-  for (; place[-1].at < at; --place) *place = place[-1];
-  for (; place[-1].at == at && place[-1].order < order; --place) *place = place[-1];
-  *place = {at, order, &timer};
+  const std::uint64_t order = timer.order_ = (static_cast<std::uint64_t>(phase) << phase_shift) | rank;
+  if ((at >= first_later_ || next_ == never_ + most_soon) && put_off({at, order, &timer})) return;
+  // Steps are long, and most other events are due so soon that they pass few others.
+  SoonEvent* place =
+      phase == Phase::step_end ? make_room_from_last(at, order) : make_room_from_next(at, order);
+  *place = {at, &timer};
   timer.place_ = Timer::soon;
+}
+
+inline EventQueue::SoonEvent* EventQueue::make_room_from_next(Instant at, std::uint64_t order) {
+  SoonEvent* place = ++next_;
+  for (; place[-1].at < at; --place) *place = place[-1];
+  for (; place[-1].at == at && place[-1].timer->order_ < order; --place) *place = place[-1];
+  return place;
+}
+
+inline EventQueue::SoonEvent* EventQueue::make_room_from_last(Instant at, std::uint64_t order) {
+  if (never_ == soon_.data()) {
+    SoonEvent* const from = std::exchange(never_, &soon_[soon_.size() - most_soon - 2]);
+    next_ = std::copy(from, next_ + 1, never_) - 1;
+  }
+  SoonEvent* place = never_--;
+  *never_ = {};
+  next_[1].at = Instant{} + Duration::from_ticks(-1);
+  for (; place[1].at > at; ++place) *place = place[1];
+  for (; place[1].at == at && place[1].timer->order_ > order; ++place) *place = place[1];
+  return place;
+}
+
+bool EventQueue::put_off(const Event& event) {
+  if (event.at == Instant::never()) return true;
+  if (next_ == never_ + most_soon) {
+    later_.push({never_[1].at, never_[1].timer->order_, never_[1].timer});
+    std::copy(never_ + 2, next_ + 1, never_ + 1);
+    --next_;
+    note_first_later();
+  }
+  if (!later_.lowest().before(event)) return false;
+  later_.push(event);
+  return true;
+}
+
+void EventQueue::bring_forward() {
+  if (later_.empty()) return;
+  Timer* const timer = later_.lowest().timer;
+  *++next_ = {first_later_, timer};
+  later_.pop();
+  timer->place_ = Timer::soon;
+  note_first_later();
+  if (later_.size() > owners_in_a_cache) prefetch_bytes(timer, usual_owner_bytes);
 }
 
 void EventQueue::cancel(Timer& timer) {
   const std::uint32_t place = std::exchange(timer.place_, Timer::idle);
   if (place == Timer::soon) {
-    Event* event = next_--;
-    for (Event lifted = *event; lifted.timer != &timer;) std::swap(lifted, *--event);
+    SoonEvent* event = next_--;
+    for (SoonEvent lifted = *event; lifted.timer != &timer;) std::swap(lifted, *--event);
+    if (next_ == never_) bring_forward();
   } else if (place != Timer::idle) {
     later_.erase(place);
+    note_first_later();
   }
 }
 
 bool EventQueue::fire_next() {
-  Timer* const timer = next_event().timer;
+  Timer* const timer = next_->timer;
   if (timer == nullptr) return false;
-  now_ = next_time();
-  if (next_ != soon_.data()) {
-    --next_;
-  } else {
-    later_.pop();
-  }
+  now_ = next_->at;
+  if (--next_ == never_) bring_forward();
   timer->place_ = Timer::idle;
   ++fired_;
-  if (!later_.empty() && later_.size() > owners_in_a_cache)
-    prefetch_bytes(later_.lowest().timer, usual_owner_bytes);
   timer->action_();
   return true;
 }

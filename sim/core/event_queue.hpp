@@ -37,6 +37,7 @@ class Timer {
   static constexpr std::uint32_t soon = UINT32_MAX - 1;
   std::function<void()> action_;
   std::uint32_t place_ = idle;  ///< One of those two, or its position among the later events.
+  std::uint64_t order_ = 0;     ///< Among the events of its tick.
 };
 
 class EventQueue {
@@ -46,7 +47,7 @@ class EventQueue {
   EventQueue& operator=(const EventQueue&) = delete;
 
   [[nodiscard]] Instant now() const { return now_; }
-  [[nodiscard]] Instant next_time() const { return next_event().at; }
+  [[nodiscard]] Instant next_time() const { return next_->at; }
   [[nodiscard]] std::uint64_t fired() const { return fired_; }
 
   /// Sets the timer, replacing its earlier setting. Setting it to `Instant::never()` cancels it.
@@ -61,12 +62,27 @@ class EventQueue {
   /// Fires the next event; false if there is none.
   bool fire_next();
 
+  /// Lets `skip_to` go up to, but not to, that time: nobody looks at the simulation until then.
+  void unobserved_until(Instant at) { unobserved_until_ = at; }
+  /// If nothing else happens by then, moves the clock to `at` and returns true. An event may end so, and do
+  /// at once what it would have scheduled.
+  bool skip_to(Instant at) {
+    if (at >= next_time() || at >= unobserved_until_) return false;
+    now_ = at;
+    ++fired_;
+    return true;
+  }
+
   /// Moves the clock to a time no later than the next event, to observe the simulation there.
   void advance_to(Instant at);
 
  private:
   static constexpr std::size_t most_soon = 24;
 
+  struct SoonEvent {
+    Instant at = Instant::never();
+    Timer* timer = nullptr;
+  };
   struct Event {
     Instant at = Instant::never();
     std::uint64_t order = 0;
@@ -82,16 +98,24 @@ class EventQueue {
     }
   };
 
-  [[nodiscard]] const Event& next_event() const {
-    return next_ == soon_.data() && !later_.empty() ? later_.lowest() : *next_;
-  }
+  /// False if the event belongs among the soon ones, which then have room for it.
+  bool put_off(const Event& event);
+  /// These two open a gap for an event.
+  SoonEvent* make_room_from_next(Instant at, std::uint64_t order);
+  SoonEvent* make_room_from_last(Instant at, std::uint64_t order);
+  /// Once no soon event is left.
+  void bring_forward();
+  void note_first_later() { first_later_ = later_.empty() ? Instant::never() : later_.lowest().at; }
 
-  /// The earliest events, latest first, behind one that is never. Most are due so soon that they pass few
-  /// others on their way in, and a small system has no more than fit here.
-  std::array<Event, 1 + most_soon> soon_;
-  Event* next_ = soon_.data();  ///< The last of those.
+  /// The earliest events, latest first, from after `never_` up to `next_`. A small system has no more than
+  /// fit here. The row grows at both ends, and so drifts toward the start of the array.
+  std::array<SoonEvent, 4 * most_soon> soon_;
+  SoonEvent* never_ = &soon_[soon_.size() - most_soon - 2];  ///< It bounds a search.
+  SoonEvent* next_ = never_;
   Heap<Event, Places> later_;
+  Instant first_later_ = Instant::never();
   Instant now_;
+  Instant unobserved_until_;
   std::uint64_t sequence_ = 0;
   std::uint64_t fired_ = 0;
 };

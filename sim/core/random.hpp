@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "sim/core/units.hpp"
@@ -38,6 +39,8 @@ class RandomStream {
   double exponential();        ///< Mean 1.
   double normal();             ///< Mean 0, standard deviation 1.
   double gamma(double shape);  ///< Scale 1.
+  /// As so many calls of `normal`.
+  void normals(std::span<double> values);
 
  private:
   std::uint64_t state_;

@@ -29,6 +29,8 @@ class Duration {
 
   [[nodiscard]] constexpr std::int64_t ticks() const { return ticks_; }
   [[nodiscard]] constexpr double seconds() const { return real(ticks_) / ticks_per_second; }
+  /// It saves a division, and may be wrong in the last bit.
+  [[nodiscard]] constexpr double quick_seconds() const { return real(ticks_) * (1 / ticks_per_second); }
 
   friend Duration operator+(Duration a, Duration b) {
     std::int64_t sum = 0;
@@ -65,12 +67,13 @@ class Instant {
   /// A time beyond the horizon is never.
   static Instant from_seconds(double seconds) { return Instant{}.after_seconds(seconds); }
   [[nodiscard]] Instant after_seconds(double wait) const {
-    return seconds() + wait <= horizon_seconds ? *this + Duration::from_seconds(wait) : never();
+    return wait <= horizon_seconds ? after(Instant{Duration::from_seconds(wait)}) : never();
   }
 
   /// Where `at` falls on a clock that starts at this instant, to the tick.
   [[nodiscard]] Instant after(Instant at) const {
-    return seconds() + at.seconds() <= horizon_seconds ? *this + at.since_start_ : never();
+    constexpr auto horizon = static_cast<std::int64_t>(horizon_seconds * ticks_per_second);
+    return at.ticks() <= horizon - ticks() ? Instant{Duration::from_ticks(ticks() + at.ticks())} : never();
   }
 
   [[nodiscard]] constexpr std::int64_t ticks() const { return since_start_.ticks(); }

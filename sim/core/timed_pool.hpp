@@ -23,6 +23,7 @@ class TimedPool {
 
   /// The slot of a free item, as its last user left it.
   std::uint32_t take() {
+    ++in_use_;
     if (free_.empty()) {
       const auto slot = static_cast<std::uint32_t>(entries_.size());
       entries_.push_back(std::make_unique<Entry>(action_of_(slot)));
@@ -33,14 +34,17 @@ class TimedPool {
     return slot;
   }
 
-  void give_back(std::uint32_t slot) { free_.push_back(slot); }
+  void give_back(std::uint32_t slot) {
+    --in_use_;
+    free_.push_back(slot);
+  }
 
   Item& operator[](std::size_t slot) { return entries_[slot]->item; }
   const Item& operator[](std::size_t slot) const { return entries_[slot]->item; }
   Timer& timer(std::size_t slot) { return entries_[slot]->timer; }
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
-  [[nodiscard]] std::size_t in_use() const { return entries_.size() - free_.size(); }
+  [[nodiscard]] std::size_t in_use() const { return in_use_; }
 
  private:
   using Action = std::function<void()>;
@@ -54,6 +58,7 @@ class TimedPool {
   std::function<Action(std::uint32_t)> action_of_;
   std::vector<std::unique_ptr<Entry>> entries_;
   std::vector<std::uint32_t> free_;
+  std::size_t in_use_ = 0;
 };
 
 }  // namespace racksim

@@ -18,14 +18,14 @@ LoadedRack::LoadedRack(const Scenario& scenario, std::span<const TrafficSpec> un
           workload.client, workload.source, scenario.seed, rack_.events, target,
           [this](const Request& request, const Ending& ending) { conclude(request, ending); });
     }
-    sources_.emplace_back(
+    sources_.push_back(std::make_unique<RequestSource>(
         workload.source, scenario.seed, rack_.events,
         [this, index](const RequestShape& shape, bool reported) { on_arrival(index, shape, reported); },
         [this, index](const EndedSession& session) {
           targets_[index]->on_session_ended(index, session.number);
           on_session_ended(index, session);
         },
-        scenario.zero);
+        scenario.zero));
   }
   const auto load_of = [&](const TrafficSpec& spec, std::function<void(const FlowRecord&)> on_finished) {
     return make_background_load(spec, {&scenario.topology, &rack_.events, &rack_.fabric, &rack_.speeds,
@@ -64,7 +64,7 @@ void LoadedRack::conclude(const Request& request, const Ending& ending) {
   on_concluded(request, ending);
   const TurnPlace& place = request.shape.place;
   const bool answered = place.in_conversation() && ending.outcome == Outcome::completed;
-  sources_[request.ticket.workload].on_request_ended(
+  sources_[request.ticket.workload]->on_request_ended(
       place, {ending.outcome, answered ? request.first_token_causes.total() : Duration{}});
 }
 

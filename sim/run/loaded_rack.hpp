@@ -2,7 +2,6 @@
 // and go is left to a subclass.
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <span>
 #include <vector>
@@ -27,8 +26,7 @@ class LoadedRack : private RequestObserver {
   [[nodiscard]] const Rack& rack() const { return rack_; }
   [[nodiscard]] Instant now() const { return rack_.events.now(); }
   [[nodiscard]] const Deployment& target_of(std::size_t workload) const { return *targets_[workload]; }
-  [[nodiscard]] std::deque<RequestSource>& sources() { return sources_; }
-  [[nodiscard]] const std::deque<RequestSource>& sources() const { return sources_; }
+  [[nodiscard]] std::span<const std::unique_ptr<RequestSource>> sources() const { return sources_; }
   [[nodiscard]] std::span<const std::unique_ptr<BackgroundLoad>> traffic() const { return traffic_; }
 
  private:
@@ -42,14 +40,14 @@ class LoadedRack : private RequestObserver {
 
   void on_ended(const Request& request, const Ending& ending) final;
   [[nodiscard]] bool is_open(std::uint32_t workload, const TurnPlace& place) const final {
-    return sources_[workload].sessions().is_open(place);
+    return sources_[workload]->sessions().is_open(place);
   }
   void conclude(const Request& request, const Ending& ending);
 
   const Scenario* scenario_;
   Rack rack_;
   std::vector<Deployment*> targets_;
-  std::deque<RequestSource> sources_;
+  std::vector<std::unique_ptr<RequestSource>> sources_;
   std::vector<std::unique_ptr<Client>> clients_;  ///< Null for a workload whose clients only wait.
   std::vector<std::unique_ptr<BackgroundLoad>> traffic_;
   std::vector<std::unique_ptr<BackgroundLoad>> unreported_traffic_;

@@ -51,6 +51,13 @@ bool limits_gaps(const Scenario& scenario) {
   });
 }
 
+/// Whether data ranks or speculating requests each report the same step.
+bool repeats_gaps(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.deployments, [](const DeploymentSpec& spec) {
+    return spec.llm() != nullptr && (spec.llm()->shard.data > 1 || spec.llm()->speculation.tokens > 0);
+  });
+}
+
 /// A scenario on the clock of its run.
 struct Setting {
   Setting(const Scenario& given, const LeadIn& its_lead_in)
@@ -72,7 +79,6 @@ class Simulation final : private LoadedRack {
   Simulation(const Setting& setting, const RunOptions& options)
       : LoadedRack{setting.scenario, setting.early_traffic, options.shortcuts},
         setting_{&setting},
-        given_{setting.as_given},
         lead_in_{*setting.lead_in},
         options_{&options},
         watch_{scenario(), rack(), [this] { return expects_more(); }},
@@ -83,6 +89,7 @@ class Simulation final : private LoadedRack {
         caveats_{scenario(), lead_in_, setting.stationary, histories_},
         reporting_{meters_.size()} {
     if (options.keep_rows) log_.emplace(scenario());
+    if (options.shortcuts) recorder_.allow_skips();
     if (options.shortcuts && !options.keep_rows && !options.on_completed && !limits_gaps(scenario()))
       ignore_longest_gaps();
     recorder_.rehearse_with([&setting](const Recorder::RowLimit& limit) {
@@ -91,11 +98,13 @@ class Simulation final : private LoadedRack {
       rehearsal.recorder_.enforce(limit);
       rehearsal.play();
     });
+    const bool merges_gaps = repeats_gaps(scenario());
     const auto steps = std::make_shared<PackedGaps::Steps>();
     for (const WorkloadSpec& workload : scenario().workloads) {
       tallies_.emplace_back(workload, scenario().deployments[workload.target].llm() != nullptr,
                             scenario().zero, options.shortcuts);
       if (options.shortcuts && scenario().workloads.size() > 1) tallies_.back().pack_gaps(steps);
+      if (merges_gaps) tallies_.back().merge_equal_gaps();
       if (workload.source.stays_on) rack().events.schedule(stop_, workload.source.stop, Phase::fault);
     }
     if (lead_in_.length > Duration{}) rack().events.schedule(zero_, scenario().zero, Phase::fault);
@@ -144,7 +153,7 @@ class Simulation final : private LoadedRack {
     count_open_sessions();
     if (!meters_.empty()) {
       recorder_.finish(unreported_ > 0);
-      for (RequestSource& source : sources()) source.switch_off();
+      for (const auto& source : sources()) source->switch_off();
       for (const auto& source : traffic()) source->stop_repeating();
     }
     watch_.watch_traffic();
@@ -184,9 +193,17 @@ class Simulation final : private LoadedRack {
     if (!events.fire_next())
       report_bug(
           fmt::format("an event is pending while work is left; {} requests wait for none", in_flight_));
+    if (events.fired() >= next_check_) check();
+  }
+
+  void check() {
+    const std::uint64_t fired = rack().events.fired();
     if (options_->audit) rack().audit();
-    if (events.fired() % events_between_progress == 0 && options_->on_progress)
-      options_->on_progress(progress());
+    if (fired >= next_progress_) {
+      next_progress_ = fired + events_between_progress;
+      if (options_->on_progress) options_->on_progress(progress());
+    }
+    next_check_ = options_->audit ? 0 : next_progress_;
   }
 
   [[nodiscard]] bool expects_more() const {
@@ -194,7 +211,7 @@ class Simulation final : private LoadedRack {
     for (std::size_t index = 0; index < sources().size(); ++index) {
       const bool will_time_out =
           scenario().workloads[index].client.timeout && histories_[index].unanswered > 0;
-      if (will_time_out || sources()[index].has_more()) return true;
+      if (will_time_out || sources()[index]->has_more()) return true;
     }
     return false;
   }
@@ -206,7 +223,7 @@ class Simulation final : private LoadedRack {
   /// Between events, when a source has planned what follows its last one.
   void review() {
     for (const std::uint32_t workload : to_review_) {
-      if (!sources()[workload].reports_more()) end_reporting(workload);
+      if (!sources()[workload]->reports_more()) end_reporting(workload);
     }
     to_review_.clear();
     if (reporting_ > 0 || measured_time_over_ || is_whole() || meters_.empty()) return;
@@ -233,7 +250,7 @@ class Simulation final : private LoadedRack {
   }
 
   void switch_off(std::size_t workload) {
-    sources()[workload].switch_off();
+    sources()[workload]->switch_off();
     histories_[workload].switched_off = true;
   }
 
@@ -255,7 +272,7 @@ class Simulation final : private LoadedRack {
       record(request, {Outcome::unfinished, "stalled"});
       const TurnPlace& place = left.shape.place;
       if (left.ticket.measured && place.in_conversation() &&
-          sources()[left.ticket.workload].sessions().is_open(place) &&
+          sources()[left.ticket.workload]->sessions().is_open(place) &&
           stalled_sessions.insert(session_key(left.ticket.workload, place.session)).second) {
         tallies_[left.ticket.workload].add_session(
             {.ending = EndedSession::Ending::abandoned, .last_arrival = left.arrival}, now());
@@ -266,7 +283,7 @@ class Simulation final : private LoadedRack {
 
   void count_open_sessions() {
     for (std::size_t workload = 0; workload < tallies_.size(); ++workload) {
-      const std::vector<double> ages_s = sources()[workload].sessions().unfinished_ages_s();
+      const std::vector<double> ages_s = sources()[workload]->sessions().unfinished_ages_s();
       open_sessions_.push_back(std::ssize(ages_s));
       // In a steady state the sessions of the lead-in stand for them.
       if (scenario().workloads[workload].source.leads_in && caveats_.why_unsteady(workload).empty()) continue;
@@ -290,13 +307,15 @@ class Simulation final : private LoadedRack {
 
   [[nodiscard]] double progress() const {
     double done = 1;
-    for (const RequestSource& source : sources()) done = std::min(done, source.progress());
+    for (const auto& source : sources()) done = std::min(done, source->progress());
     if (!sources().empty()) return done * real(rows_ - in_flight_) / std::max(1.0, real(rows_));
     for (const auto& source : traffic()) done = std::min(done, source->progress());
     return done;
   }
 
-  void on_arrival(std::uint32_t workload, const RequestShape& shape, bool reported) override {
+  // Inlined into its source, it loses its profile in GCC 12, and is compiled as if it never ran.
+  [[gnu::noinline]] void on_arrival(std::uint32_t workload, const RequestShape& shape,
+                                    bool reported) override {
     ArrivalHistory& history = histories_[workload];
     Ticket ticket{arrivals_++, workload, reported && now() >= scenario().warmup_end,
                   &scenario().workloads[workload].tenant};
@@ -335,11 +354,13 @@ class Simulation final : private LoadedRack {
   void on_concluded(const Request& request, const Ending& ending) override {
     if (requests_over_) return;  // It is not reported, or has been counted as unfinished.
     --histories_[request.ticket.workload].unanswered;
-    if (now() >= scenario().zero) to_review_.push_back(request.ticket.workload);
-    const Verdict verdict = ending.outcome == Outcome::completed ? judge(request) : Verdict{};
-    if (LoadMeter& meter = meters_[request.ticket.workload];
-        ending.outcome == Outcome::completed && now() > meter.served_from())
-      meter.add_served(request, verdict.is_good, now());
+    if (now() >= scenario().zero && !sources()[request.ticket.workload]->plans_to_report())
+      to_review_.push_back(request.ticket.workload);
+    LoadMeter& meter = meters_[request.ticket.workload];
+    const bool is_served = ending.outcome == Outcome::completed && now() > meter.served_from();
+    if (request.ticket.row < 0 && !is_served) return;
+    const Verdict verdict = judge(request, ending);
+    if (is_served) meter.add_served(request, verdict.is_good, now());
     if (request.ticket.row < 0) return;
     record(request, ending, verdict);
     last_ending_ = now();
@@ -354,10 +375,12 @@ class Simulation final : private LoadedRack {
       tallies_[workload].add_session(session, now());
   }
 
-  [[nodiscard]] Verdict judge(const Request& completed) const {
-    const WorkloadTally& tally = tallies_[completed.ticket.workload];
-    const RequestMetrics metrics{completed, now(), tally.has_tokens()};
-    return {metrics, tally.is_good(metrics)};
+  [[nodiscard]] Verdict judge(const Request& request, const Ending& ending) const {
+    const WorkloadTally& tally = tallies_[request.ticket.workload];
+    const bool completed = ending.outcome == Outcome::completed;
+    Verdict verdict{completed ? RequestMetrics{request, now(), tally.has_tokens()} : RequestMetrics{}};
+    verdict.is_good = completed && tally.is_good(verdict.metrics);
+    return verdict;
   }
 
   void record(const Request& request, const Ending& ending, const Verdict& verdict = {}) {
@@ -380,8 +403,8 @@ class Simulation final : private LoadedRack {
   [[nodiscard]] Rates rates_of(std::size_t workload) const {
     const LoadMeter& meter = meters_[workload];
     if (is_whole()) return meter.whole_rates(recorder_.last().at);
-    return meter.rates(sources()[workload].mean_think_s(), [&](double rate_per_s) {
-      return is_within_rough_capacity(*given_, scenario().workloads[workload].target, rate_per_s);
+    return meter.rates(sources()[workload]->mean_think_s(), [&](double rate_per_s) {
+      return is_within_rough_capacity(*setting_->as_given, scenario().workloads[workload].target, rate_per_s);
     });
   }
 
@@ -437,7 +460,7 @@ class Simulation final : private LoadedRack {
     for (const ArrivalHistory& history : histories_)
       result.last_reported_arrival =
           std::max(result.last_reported_arrival, scenario().from_zero(history.last_reported));
-    judge_lasting_load(*given_, result.last_reported_arrival, lead_in_);
+    judge_lasting_load(*setting_->as_given, result.last_reported_arrival, lead_in_);
     std::vector<Rates> rates;
     for (std::size_t workload = 0; workload < meters_.size(); ++workload)
       result.workloads.push_back(summarise_workload(workload, rates.emplace_back(rates_of(workload))));
@@ -447,7 +470,7 @@ class Simulation final : private LoadedRack {
     report_usage(scenario(), first, last, result);
     for (std::size_t index = 0; index < result.deployments.size(); ++index)
       result.deployments[index].basis = scenario().device_bases.at(index);
-    if (options_->open_loop_bands) add_open_loops(*given_, rack().fabric, result);
+    if (options_->open_loop_bands) add_open_loops(*setting_->as_given, rack().fabric, result);
     for (const std::string& warning : rack().fabric.warnings())
       result.warnings.push_back("run.fabric: " + warning);
     report_energy(scenario(), rack().power, first.energy, last.energy, measured_time(rates), result);
@@ -466,7 +489,6 @@ class Simulation final : private LoadedRack {
   }
 
   const Setting* setting_;
-  const Scenario* given_;
   LeadIn lead_in_;
   const RunOptions* options_;
   StallWatch watch_;
@@ -482,6 +504,8 @@ class Simulation final : private LoadedRack {
   Timer stop_{[this] { review_everyone(); }};
   std::vector<std::uint32_t> to_review_;  ///< Workloads that had an arrival or an ending in this event.
   std::size_t reporting_;                 ///< Workloads that may still send a request that is reported.
+  std::uint64_t next_check_ = 0;          ///< These two are in events.
+  std::uint64_t next_progress_ = events_between_progress;
   std::int64_t arrivals_ = 0;
   std::int64_t rows_ = 0;
   std::int64_t in_flight_ = 0;   ///< Of those that are reported.

@@ -7,13 +7,24 @@
 
 namespace racksim {
 
+void ExactSamples::forget_causes_below(double least) {
+  std::erase_if(explained_, [&](const Explained& sample) { return sample.value < least; });
+}
+
+// Random values defeat branch prediction, so this sort is faster than std::sort.
 Ranking ExactSamples::ranking() const {
-  std::vector<Sample> sorted = samples_;
-  // Random values defeat branch prediction, so this is faster than std::sort.
+  Ranking ranking;
+  ranking.reserve(size());
+  if (weights_.empty()) {
+    std::vector<double> sorted = values_;
+    boost::sort::pdqsort_branchless(sorted.begin(), sorted.end());
+    for (const double value : sorted) ranking.append(value, 1);
+    return ranking;
+  }
+  std::vector<Sample> sorted(size());
+  for (std::size_t index = 0; index < size(); ++index) sorted[index] = (*this)[index];
   boost::sort::pdqsort_branchless(sorted.begin(), sorted.end(),
                                   [](const Sample& a, const Sample& b) { return a.value < b.value; });
-  Ranking ranking;
-  ranking.reserve(sorted.size());
   for (const Sample& sample : sorted) ranking.append(sample.value, sample.weight);
   return ranking;
 }
@@ -21,8 +32,8 @@ Ranking ExactSamples::ranking() const {
 std::vector<BatchTally> ExactSamples::tally(double value, std::uint64_t batch_size) const {
   std::vector<BatchTally> batches;
   BatchTally batch;
-  for (Sample sample : samples_) {
-    while (sample.weight > 0) {
+  for (std::size_t index = 0; index < size(); ++index) {
+    for (Sample sample = (*this)[index]; sample.weight > 0;) {
       const std::uint64_t taken = std::min(sample.weight, batch_size - batch.size);
       sample.weight -= taken;
       batch.size += taken;

@@ -21,11 +21,21 @@ class ExactSamples {
     CauseSeconds causes{};
   };
 
-  void add(Sample sample) { append(samples_, sample); }
+  void add(Sample sample) {
+    if (sample.weight != 1 || !weights_.empty()) [[unlikely]] {
+      weights_.resize(values_.size(), 1);
+      append(weights_, sample.weight);
+    }
+    append(values_, sample.value);
+  }
   /// Of a sample that has been added.
   void add_causes(double value, const CauseSeconds& causes) { append(explained_, Explained{value, causes}); }
+  void forget_causes_below(double least);
 
-  [[nodiscard]] std::span<const Sample> samples() const { return samples_; }
+  [[nodiscard]] std::size_t size() const { return values_.size(); }
+  [[nodiscard]] Sample operator[](std::size_t index) const {
+    return {values_[index], weights_.empty() ? 1 : weights_[index]};
+  }
   [[nodiscard]] std::span<const Explained> explained() const { return explained_; }
 
   [[nodiscard]] Ranking ranking() const;
@@ -42,7 +52,8 @@ class ExactSamples {
     items.push_back(item);
   }
 
-  std::vector<Sample> samples_;
+  std::vector<double> values_;
+  std::vector<std::uint64_t> weights_;  ///< Empty while all are 1.
   std::vector<Explained> explained_;
 };
 

@@ -34,18 +34,21 @@ void Series::expect(std::uint64_t most_samples, double tail_fraction) {
   tail_floor_ = {tail_fraction, most_samples};
 }
 
-void Series::add(double value, const CauseSeconds& causes) {
+// These three are rare, and would crowd the code of `add_sample` if they were inlined beside it.
+[[gnu::noinline]] void Series::add(double value, const CauseSeconds& causes) {
   value = checked(value);
   add_sample(value, 1, true);
-  tail_floor_.add(value);
   if (histogram_) {
     histogram_->add_causes(value, causes);
   } else {
     exact_.add_causes(value, causes);
   }
+  const double floor_before = tail_floor_.value();
+  tail_floor_.add(value);
+  if (tail_floor_.value() > floor_before) exact_.forget_causes_below(tail_floor_.value());
 }
 
-void Series::add_any_sample(double value, std::uint64_t weight, bool with_causes) {
+[[gnu::noinline]] void Series::add_any_sample(double value, std::uint64_t weight, bool with_causes) {
   const Sample sample{checked(value), weight};
   admit(sample.value, weight, with_causes);
   if (histogram_) {
@@ -55,7 +58,8 @@ void Series::add_any_sample(double value, std::uint64_t weight, bool with_causes
   }
 }
 
-void Series::add_ramp(double first, double step, std::uint64_t count, std::uint64_t weight) {
+[[gnu::noinline]] void Series::add_ramp(double first, double step, std::uint64_t count,
+                                        std::uint64_t weight) {
   if (count == 0 || weight == 0) return;
   const SampleRamp ramp{checked(first), step, 0, count, weight};
   admit(std::max(ramp.first, checked(ramp.at(count - 1))), count * weight, false);
@@ -68,7 +72,7 @@ void Series::add_ramp(double first, double step, std::uint64_t count, std::uint6
 
 void Series::move_to_histogram() {
   BatchedHistogram& histogram = histogram_.emplace(ExactSamples::limit);
-  for (const Sample& sample : exact_.samples()) histogram.add(sample);
+  for (std::size_t index = 0; index < exact_.size(); ++index) histogram.add(exact_[index]);
   for (const auto& [value, causes] : exact_.explained()) histogram.add_causes(value, causes);
   exact_ = {};
 }

@@ -58,9 +58,13 @@ class Series {
  private:
   void add_sample(double value, std::uint64_t weight, bool with_causes) {
     // Nearly all of a long series are neither its largest so far nor zero, and need no check.
-    if (histogram_ && value > 0 && value <= max_ && with_causes == with_causes_) [[likely]] {
+    const bool is_usual = value > 0 && value <= max_ && with_causes == with_causes_;
+    if (is_usual && histogram_) {
       count_ += weight;
       histogram_->add(Sample{value, weight});
+    } else if (is_usual && count_ + weight <= ExactSamples::limit) {
+      count_ += weight;
+      exact_.add({value, weight});
     } else {
       add_any_sample(value, weight, with_causes);
     }

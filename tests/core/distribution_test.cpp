@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "sim/core/draws.hpp"
 #include "tests/support/near.hpp"
 
 namespace racksim {
@@ -71,6 +72,16 @@ TEST_CASE("a whole draw is below a chance's threshold just when the same draw is
     const double fraction = fractional.uniform();
     CHECK(number >= RandomStream::threshold(fraction));
     CHECK(number < RandomStream::threshold(std::nextafter(fraction, 1)));
+  }
+}
+
+TEST_CASE("draws made in batches are those made one at a time, whatever the bounds reject") {
+  for (const Distribution& distribution :
+       {Distribution::normal(10, 1), Distribution::normal(1, 5).bounded(2, 4), Distribution::exponential(3),
+        Distribution::lognormal(2, 1).bounded(1, 3), Distribution::constant(7)}) {
+    RandomStream stream{1, "lengths"};
+    Draws draws{distribution, stream};
+    for (int draw = 0; draw < 1000; ++draw) REQUIRE(draws.next() == distribution.draw(stream));
   }
 }
 

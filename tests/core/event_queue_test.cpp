@@ -135,5 +135,18 @@ TEST_CASE("a picosecond is as long after ten days as at the start") {
   CHECK((late.after_seconds(1e-12) - late).ticks() == 1);
 }
 
+TEST_CASE("the clock skips ahead only past no event and no observation") {
+  EventQueue events;
+  Timer timer{[] {}};
+  events.schedule(timer, Instant::from_seconds(5), Phase::arrival);
+  CHECK_FALSE(events.skip_to(Instant::from_seconds(1)));
+  events.unobserved_until(Instant::from_seconds(2));
+  CHECK_FALSE(events.skip_to(Instant::from_seconds(2)));
+  CHECK(events.skip_to(Instant::from_seconds(1)));
+  events.unobserved_until(Instant::never());
+  CHECK_FALSE(events.skip_to(Instant::from_seconds(5)));
+  CHECK(events.now() == Instant::from_seconds(1));
+}
+
 }  // namespace
 }  // namespace racksim

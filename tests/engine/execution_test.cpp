@@ -25,22 +25,21 @@ TEST_CASE("a serial step is the sum of its operators, and each channel of its bu
 TEST_CASE("only the host work that the devices do not hide is host time, and it is slack") {
   const std::array<TimedOp, 1> ops{{{{.host = ms(1), .compute = ms(5)}}}};
   const TimedStep step{.ops = ops, .per_token = {{.memory = ms(0.001)}}, .beside_devices = ms(8)};
-  const ExposedStep idle = compose(step).exposed({1000});
-  CHECK_FALSE(idle.is_line);
-  CHECK(idle.work == Work{.host = ms(1 + 8 - 6), .compute = ms(5), .memory = ms(1)});
-  CHECK(idle.slack == ms(2));
-  const ExposedStep busy = compose(step).exposed({4000});
-  CHECK(busy.is_line);
-  CHECK(busy.work.total() == ms(10));
+  const StepCost cost = compose(step);
+  CHECK_FALSE(cost.hides_overlaps(cost.at({1000})));
+  CHECK(cost.exposed({1000}) == Work{.host = ms(1 + 8 - 6), .compute = ms(5), .memory = ms(1)});
+  CHECK(cost.waits(cost.at({1000})).slack == ms(2));
+  CHECK(cost.hides_overlaps(cost.at({4000})));
+  CHECK(cost.exposed({4000}).total() == ms(10));
 }
 
 TEST_CASE("overlapped communication shows only where it outlasts the kernels") {
   for (const auto& [exchange, exposed, slack] : {std::array{3.0, 0.0, 2.0}, {7.0, 2.0, 0.0}}) {
     const std::array<TimedOp, 2> ops{
         {{{.compute = ms(5)}}, {.time = {.fabric = ms(exchange)}, .overlaps = true}}};
-    const ExposedStep step = compose({ops}).exposed({});
-    CHECK(step.fixed.fabric == ms(exposed));
-    CHECK(step.slack == ms(slack));
+    const StepCost cost = compose({ops});
+    CHECK(cost.exposed({}).fabric == ms(exposed));
+    CHECK(cost.waits(cost.at({})).slack == ms(slack));
   }
 }
 
@@ -76,7 +75,9 @@ struct ClockBench final : StepListener {
   void on_dispatch() override {}
   void on_steps(const StepRun& step_run) override { ended.push_back(step_run); }
 
-  void start(std::int64_t steps) { clock.start({{.compute = ms(10)}, {{.memory = ms(1)}}}, {0}, {1}, steps); }
+  void start(std::int64_t steps) {
+    clock.start({.fixed = {.compute = ms(10)}, .per_token = {{.memory = ms(1)}}}, {0}, {1}, steps);
+  }
   void finish() {
     while (events.fire_next()) {
     }

@@ -36,5 +36,20 @@ TEST_CASE("remembering stops paying where no step recurs") {
   CHECK_FALSE(costs.recent.pays());
 }
 
+TEST_CASE("a step that is recalled has its own bursts, on every channel of its model") {
+  for (std::size_t channels = 1; channels <= most_channels; ++channels) {
+    RecentCosts recent{channels, false};
+    StepCost cost{.per_token = {.full = {.memory = Duration::from_ticks(7)}}};
+    for (int round = 0; round < 10; ++round) {
+      for (std::uint32_t tokens = 1; tokens <= 100; ++tokens) {
+        cost.bursts.at(channels - 1).loading_s = tokens;
+        const StepCost& found = recent.of({.chunk_tokens = tokens}, [&] { return cost; });
+        REQUIRE(found.bursts == cost.bursts);
+        REQUIRE(found.per_token.full.memory.ticks() == 7);
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace racksim

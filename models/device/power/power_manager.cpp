@@ -70,6 +70,7 @@ void PowerManager::look() {
   for (RackState& rack : racks_) rack.watts = rack.asleep_w;
   bool worked = false;
   bool any_drowsy = false;
+  bool any_to_govern = false;
   for (Group* awake : awake_) {
     Group& group = *awake;
     catch_up(group);
@@ -81,12 +82,15 @@ void PowerManager::look() {
     group.idle_looks = is_idle ? group.idle_looks + 1 : 0;
     any_drowsy = any_drowsy || group.idle_looks >= looks_before_sleep;
     const Temperatures temperatures = group.meter.temperatures();
+    any_to_govern = any_to_govern || group.meter.needs_governing(temperatures);
     group.hottest = {std::max(group.hottest.die_c, temperatures.die_c),
                      std::max(group.hottest.hbm_c, temperatures.hbm_c)};
   }
   // Only once all are read, since a throttle revises the progress of the device's whole replica.
-  for (Group* group : awake_) {
-    if (options_.throttles && group->meter.govern(looks)) announce(*group);
+  if (any_to_govern && options_.throttles) {
+    for (Group* group : awake_) {
+      if (group->meter.govern(looks)) announce(*group);
+    }
   }
   if (last_look_ >= peaks_since_) {
     double watts = 0;

@@ -25,6 +25,7 @@ class PowerMeter {
   /// `work` is the device's total up to `now`.
   void advance(Instant now, const Activity& work);
   void idle_until(Instant at) { advance(at, Activity{totals_.work}); }
+  [[nodiscard]] bool needs_governing(Temperatures now) const { return governor_.may_react(*limits_, now); }
   /// Returns whether the throttle changed. `looks` is how many of the governor's periods have passed.
   bool govern(int looks);
   /// `cap_w` is the device's own cap. `rack_share` is what a rack's cap leaves of its range above idle.
@@ -50,6 +51,7 @@ class PowerMeter {
   double rack_share_ = 1;
   OperatingPoint point_;
   Throttle throttle_;
+  Throttle stretch_;  ///< Its inverse.
   Instant at_;
   DeviceTotals totals_;
 };

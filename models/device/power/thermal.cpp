@@ -21,10 +21,14 @@ ThermalModel::ThermalModel(const ThermalSpec& spec, double idle_w, bool settled)
 void ThermalModel::advance(double span_s, Draw mean, double cooling) {
   if (learning_) learn_start(span_s, mean, cooling);
   if (span_s != decay_.span_s || cooling != decay_.cooling) {
-    decay_ = {span_s, cooling, std::exp(-span_s * cooling / spec_->cooler.time_s),
-              std::exp(-span_s / spec_->die.time_s), std::exp(-span_s / spec_->hbm.time_s)};
+    decay_ = {span_s,
+              cooling,
+              spec_->cooler.resistance / cooling,
+              std::exp(-span_s * cooling / spec_->cooler.time_s),
+              std::exp(-span_s / spec_->die.time_s),
+              std::exp(-span_s / spec_->hbm.time_s)};
   }
-  const double cooler_goal = spec_->cooler.resistance / cooling * (idle_w_ + mean.total_w());
+  const double cooler_goal = decay_.cooler_resistance * (idle_w_ + mean.total_w());
   cooler_rise_ = approach(cooler_rise_, cooler_goal, decay_.cooler);
   // Flushed to zero, since arithmetic on denormal numbers is slow.
   constexpr double negligible = 1e-30;
@@ -56,8 +60,8 @@ Temperatures ThermalModel::temperatures() const {
 }
 
 bool ThermalGovernor::react(const ThermalSpec& spec, Temperatures now, int looks) {
-  const ThermalGovernor before = *this;
   const double excess = std::max(now.die_c - spec.die_limit_c, now.hbm_c - spec.hbm_limit_c);
+  const ThermalGovernor before = *this;
   if (excess > 0) power_steps_ = std::min(most_power_steps, power_steps_ + looks);
   if (excess < -spec.hysteresis_c) power_steps_ = std::max(0, power_steps_ - looks);
 

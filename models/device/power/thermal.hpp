@@ -30,6 +30,7 @@ class ThermalModel {
   struct Decay {
     double span_s = 0;
     double cooling = 1;
+    double cooler_resistance = 0;
     double cooler = 1;
     double die = 1;
     double hbm = 1;
@@ -57,6 +58,10 @@ class ThermalGovernor {
   bool react(const ThermalSpec& spec, Temperatures now, int looks);
 
   [[nodiscard]] bool is_at_rest() const { return power_steps_ == 0 && refresh_doublings_ == 0; }
+  [[nodiscard]] bool may_react(const ThermalSpec& spec, Temperatures now) const {
+    return !is_at_rest() || now.die_c > spec.die_limit_c || now.hbm_c > spec.hbm_limit_c ||
+           now.hbm_c > spec.refresh_above_c;
+  }
   /// Of the range from idle to the default limit.
   [[nodiscard]] double power_share() const;
   /// The share of the healthy bandwidth that faster refresh leaves.

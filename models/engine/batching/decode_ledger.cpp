@@ -18,8 +18,12 @@ void DecodeLedger::stall_until(Instant now, Cause cause) {
 }
 
 void DecodeLedger::advance(const StepRun& step_run, const StepTime& time) {
-  const Duration first = step_run.first + std::exchange(stall_, {});
-  for (const Request* latecomer : latecomers_) count_gaps(*latecomer, -1);
+  Duration first = step_run.first;
+  const bool was_stalled = stalled();
+  if (was_stalled) {
+    first += std::exchange(stall_, {});
+    for (const Request* latecomer : latecomers_) count_gaps(*latecomer, -1);
+  }
   std::uint32_t workload = 0;
   for (const std::int64_t sequences : counted_) {
     if (sequences > 0) observer_->on_gaps(workload, {first, step_run.growth, step_run.steps, sequences});
@@ -35,7 +39,7 @@ void DecodeLedger::advance(const StepRun& step_run, const StepTime& time) {
     while (!long_gaps_.empty() && long_gaps_.back().length <= longest) long_gaps_.pop_back();
     long_gaps_.push_back({step_, longest});
   }
-  if (!latecomers_.empty()) settle_latecomers();
+  if (was_stalled) settle_latecomers();
 }
 
 void DecodeLedger::join(Request& request, Instant now, bool alone) {

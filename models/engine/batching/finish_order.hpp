@@ -43,13 +43,15 @@ class FinishOrder {
   }
 
   void remove(const Request& request, std::int64_t last_step) {
-    const std::size_t day = day_of(last_step);
-    std::uint32_t* link = &heads_[day];
+    std::uint32_t* link = &heads_[day_of(last_step)];
     while (members_[*link].request != &request) link = &members_[*link].next;
-    const std::uint32_t index = std::exchange(*link, members_[*link].next);
-    members_[index] = {.next = std::exchange(unused_, index)};
-    in_use_[day / word_bits] &= ~(heads_[day] == none ? bit_of(day) : 0);
+    unlink(*link, day_of(last_step));
     if (last_step == first_step_) find_first();
+  }
+
+  void remove_first() {
+    unlink(heads_[day_of(first_step_)], day_of(first_step_));
+    find_first();
   }
 
  private:
@@ -69,6 +71,12 @@ class FinishOrder {
 
   static std::size_t day_of(std::int64_t step) { return static_cast<std::size_t>(step) % days; }
   static std::uint64_t bit_of(std::size_t day) { return std::uint64_t{1} << (day % word_bits); }
+
+  void unlink(std::uint32_t& link, std::size_t day) {
+    const std::uint32_t index = std::exchange(link, members_[link].next);
+    members_[index] = {.next = std::exchange(unused_, index)};
+    in_use_[day / word_bits] &= ~(heads_[day] == none ? bit_of(day) : 0);
+  }
 
   /// Goes round the days once, from the old first step, unless it meets a member that finishes on this round.
   void find_first() {

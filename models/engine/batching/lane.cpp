@@ -30,12 +30,17 @@ bool Lane::admit_next(const Headroom& headroom) {
   }
   if (request.preemptions == 0 && !owner->may_start(request)) return true;
   request.sequence.seniority = started++;
-  const bool loads = memory.hold(request, part, [this, &request] {
+  memory.hold(request, part);
+  if (!request.sequence.source) {
+    prefilling.push_back(&request);
+    return true;
+  }
+  loading.push_back(&request);
+  memory.fetch(request, [this, &request] {
     std::erase(loading, &request);
     prefilling.push_back(&request);
     has_cancelled = has_cancelled || request.cancelled;
   });
-  (loads ? loading : prefilling).push_back(&request);
   return true;
 }
 

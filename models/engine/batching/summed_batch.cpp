@@ -99,17 +99,14 @@ class SummedBatch final : public DecodeBatch {
 
   Request& take_finished() override {
     Request& request = members_.first();
-    take(request);
+    members_.remove_first();
+    see_off(request);
     return request;
   }
 
   void take(Request& member) override {
     members_.remove(member, last_step_of(member));
-    member.sequence.generated += step_ - member.sequence.joined_step;
-    ledger_.leave(member);
-    tally(member, -1);
-    sum_up();
-    if (size() > 0) prefetch_bytes(&members_.first(), sizeof(Request));
+    see_off(member);
   }
 
  private:
@@ -121,6 +118,13 @@ class SummedBatch final : public DecodeBatch {
 
   static std::int64_t last_step_of(const Request& member) {
     return member.sequence.joined_step + member.sequence.last - member.sequence.generated;
+  }
+
+  void see_off(Request& member) {
+    member.sequence.generated += step_ - member.sequence.joined_step;
+    ledger_.leave(member);
+    tally(member, -1);
+    sum_up();
   }
 
   /// Adds an up-to-date request to the sums, or with a `sign` of -1 takes it out.

@@ -38,7 +38,7 @@ std::int64_t LaneMemory::tokens_to_compute(const Request& request) const {
          (source != nullptr ? source->tokens : tokens_hit(request, match(request).segments));
 }
 
-bool LaneMemory::hold(Request& request, const SharedPart& part, std::function<void()> on_loaded) {
+void LaneMemory::hold(Request& request, const SharedPart& part) {
   Sequence& sequence = request.sequence;
   cache_.hold(request.shape.prefix, part, spec_->layout.blocks(prompt_tokens(request)));
   sequence.shared = part;
@@ -50,9 +50,6 @@ bool LaneMemory::hold(Request& request, const SharedPart& part, std::function<vo
     request.cached_tokens = sequence.prefilled;
   // A source with no nodes is a cache that is already here.
   if (sequence.source && sequence.source->nodes.empty()) request.let_go_of_source();
-  if (!sequence.source) return false;
-  fetch(request, std::move(on_loaded));
-  return true;
 }
 
 void LaneMemory::fetch(Request& request, std::function<void()> on_loaded) {
@@ -88,8 +85,7 @@ void LaneMemory::end_fetch(Request& request, const FabricTime& time) {
   }
 }
 
-void LaneMemory::share(Request& request, std::int64_t tokens) {
-  if (!caches(request)) return;
+void LaneMemory::share_prefix(Request& request, std::int64_t tokens) {
   SharedPart& part = request.sequence.shared;
   const std::size_t before = part.segments;
   const Prefix& prefix = request.shape.prefix;

@@ -48,11 +48,14 @@ class LaneMemory {
   /// Of its prompt, if it started now; offloaded prefixes are not looked for.
   [[nodiscard]] std::int64_t tokens_to_compute(const Request& request) const;
 
-  /// Takes the blocks of the whole prompt. If part of it must first be fetched, returns true and later calls
-  /// `on_loaded`.
-  bool hold(Request& request, const SharedPart& part, std::function<void()> on_loaded);
+  /// Takes the blocks of the whole prompt. If part of it is elsewhere, the request is left with a source to
+  /// `fetch`.
+  void hold(Request& request, const SharedPart& part);
+  void fetch(Request& request, std::function<void()> on_loaded);
   /// Lets others use the request's first `tokens`.
-  void share(Request& request, std::int64_t tokens);
+  void share(Request& request, std::int64_t tokens) {
+    if (caches(request)) share_prefix(request, tokens);
+  }
   void release(Request& request, std::int64_t tokens);
   /// For a request that is done here. An engine cannot know what will be asked for again, so it keeps all.
   void leave_cached(Request& request, std::int64_t tokens);
@@ -72,16 +75,16 @@ class LaneMemory {
 
  private:
   [[nodiscard]] bool caches(const Request& request) const {
-    return spec_->prefix_cache && request.shape.prefix;
+    return request.shape.prefix && spec_->prefix_cache;
   }
   [[nodiscard]] Bytes bytes_of(std::int64_t blocks) const;
   [[nodiscard]] Bytes bytes_sent_ahead(const KvSource& source) const;
   [[nodiscard]] std::int64_t tokens_hit(const Request& request, std::size_t segments) const;
   std::function<void()> release_later(Request& request, std::int64_t tokens);
+  void share_prefix(Request& request, std::int64_t tokens);
   /// Gives what follows its prefix a segment that no other request has.
   void share_own_blocks(Request& request, std::int64_t tokens);
   void find_offloaded(Request& request);
-  void fetch(Request& request, std::function<void()> on_loaded);
   void end_fetch(Request& request, const FabricTime& time);
 
   const LlmSpec* spec_;

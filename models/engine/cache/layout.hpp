@@ -21,7 +21,9 @@ constexpr std::int64_t whole_blocks(std::int64_t tokens, std::int64_t block_size
 }
 
 constexpr std::int64_t past_whole_blocks(std::int64_t tokens, std::int64_t block_size) {
-  return tokens - whole_blocks(tokens, block_size) * block_size;
+  const auto size = static_cast<std::uint64_t>(block_size);
+  if ((size & (size - 1)) != 0) return tokens % block_size;
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(tokens) & (size - 1));
 }
 
 constexpr std::int64_t blocks_holding(std::int64_t tokens, std::int64_t block_size) {

@@ -5,7 +5,7 @@
 namespace racksim {
 
 StepCost compose(const TimedStep& step) {
-  StepCost cost{.per_token = step.per_token, .beside_devices = step.beside_devices};
+  StepCost cost{.beside_devices = step.beside_devices, .per_token = step.per_token};
   for (const TimedOp& op : step.ops) {
     if (op.overlaps) {
       cost.beside_kernels += op.time.total();

@@ -75,6 +75,7 @@ LlmStepModel::LlmStepModel(const ReplicaSpec& spec, StepKernels& kernels, const 
   }
   if (shard.pipeline > 1) plan_pipeline(site, channels);
   if (spec.placed) weights_.emplace(*spec.placed, *spec.device, site, channels);
+  recent_ = RecentCosts{channels.size(), shard.pipeline > 1};
 }
 
 bool LlmStepModel::costs_as(const LlmStepModel& other) const {

@@ -65,9 +65,8 @@ class LlmStepModel {
 
   /// A hint that `cost` will be asked for a step with this chunk, and about so many decoding sequences.
   void prefetch(std::int64_t decoding, const Chunk& chunk) const {
-    constexpr std::int64_t may_finish = 1;
-    for (std::int64_t finished = 0; finished <= may_finish; ++finished)
-      recent_.prefetch(key_of(std::max<std::int64_t>(0, decoding - finished), chunk, {}, true));
+    constexpr std::int64_t may_finish = 2;
+    recent_.prefetch(key_of(std::max<std::int64_t>(0, decoding - may_finish), chunk, {}, true), may_finish);
   }
 
   void remember_nothing() { remembers_ = false; }

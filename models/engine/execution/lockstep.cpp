@@ -11,15 +11,10 @@ namespace {
 
 /// A single step's time, as seen by one for whom the rest of it is interference.
 inline StepTime time_beside(const StepCost& own, const ContextSize& context, const StepRun& step) {
-  const Work work = own.exposed(context).work;
+  const Work work = own.exposed(context);
   const Duration interference = step.first - work.total() - step.time.delay.total();
   if (interference < Duration{}) return step.time;  // By rounding, or padding that its own step would need.
   return {work, step.time.delay, interference};
-}
-
-/// Whether no prompt follows the lane's chunks into its pipeline.
-bool drains(const ContinuousBatcher& batcher) {
-  return !batcher.chunks().empty() && batcher.chunks().back().ends_prompt && !batcher.has_next_prompt();
 }
 
 }  // namespace
@@ -48,6 +43,7 @@ Lockstep::Lockstep(const ReplicaSpec& spec, const Site& site, const Channels& ch
       first_use_stall_{
           Duration::from_seconds(spec.llm()->cold_start ? spec.llm()->engine.host.first_use_s : 0)},
       plans_ahead_{spec.llm()->engine.async_scheduling},
+      has_pipeline_{spec.llm()->shard.pipeline > 1},
       first_batch_{lanes.front().lane().decoding.get()} {}
 
 void Lockstep::set_evacuating(bool evacuating) {
@@ -83,10 +79,11 @@ void Lockstep::add(ContinuousBatcher& lane, Request& request) {
     interrupt();
   } else if (staged && receive_interval_ == 1) {
     // The next step is already planned, so if it is part of this run, the poll before it needs no event.
-    clock_.cut_short(2);
-    if (clock_.steps_left() < 2) return;
+    const std::int64_t steps = clock_.unreported_steps() + 2;
+    if (clock_.steps_left() < steps) return;
+    clock_.end_after(steps);
     lane.lane().waiting.poll();
-    polled_join_at_ = steps_ + 2;
+    polled_join_at_ = steps_ + steps;
   } else if (first_staged) {
     clock_.cut_short();
   }
@@ -172,6 +169,11 @@ std::int64_t Lockstep::plan_together() {
   return steps;
 }
 
+inline bool Lockstep::drains(const ContinuousBatcher& batcher) const {
+  return has_pipeline_ && !batcher.chunks().empty() && batcher.chunks().back().ends_prompt &&
+         !batcher.has_next_prompt();
+}
+
 void Lockstep::start_alone(std::int64_t steps) {
   const ContinuousBatcher& batcher = *alone_;
   prefills_ = batcher.prompts().prefills > 0;
@@ -205,7 +207,7 @@ void Lockstep::start_together() {
     };
     const StepCost& cost =
         batcher->chunks().empty() ? by_batch_->of(batcher->decodes(), work_out) : work_out();
-    if (const Duration length = cost.exposed(batcher->context()).work.total(); length > longest) {
+    if (const Duration length = cost.exposed(batcher->context()).total(); length > longest) {
       longest = length;
       slowest = batcher;
       its_cost = cost;

@@ -48,6 +48,8 @@ class Lockstep final : private StepListener {
   std::int64_t take_in_and_plan();
   std::int64_t plan();
   std::int64_t plan_together();
+  /// Whether no prompt follows the lane's chunks into a pipeline.
+  [[nodiscard]] bool drains(const ContinuousBatcher& batcher) const;
   void start_alone(std::int64_t steps);
   void start_together();
   void start(const ContinuousBatcher& pacer, const StepCost& cost, std::int64_t steps);
@@ -72,6 +74,7 @@ class Lockstep final : private StepListener {
   std::int64_t receive_interval_;
   Duration first_use_stall_;  ///< Until the first step with a prompt has taken it.
   bool plans_ahead_;
+  bool has_pipeline_;
   bool has_staged_ = false;
   bool has_polled_ = false;
   std::int64_t steps_ = 0;

@@ -31,36 +31,43 @@ void StepClock::dispatch_at(Instant at) {
 
 void StepClock::start(const StepCost& cost, const ContextSize& context, const ContextSize& growth,
                       std::int64_t steps) {
-  const ExposedStep step = cost.exposed(context);
-  if (!step.is_line) steps = 1;
+  Work fixed = cost.fixed;
+  Work work = cost.at(context);
+  slack_ = {};
+  if (!cost.hides_overlaps(work)) {
+    const OverlapWaits waits = cost.waits(work);
+    waits.add_to(fixed);
+    waits.add_to(work);
+    slack_ = waits.slack;
+    steps = 1;
+  }
   site_.speeds->note_work(*this, site_.devices);
-  fixed_ = step.fixed;
+  // Only a change of the batch counts, not the slow growth of its context, so that the fabric hears the same
+  // whether steps run one at a time or in runs.
+  const bool load_changes = fixed != fixed_ || !has_load_;
+  fixed_ = fixed;
   per_token_ = cost.per_token;
   hidden_in_step_ = cost.hidden_arithmetic;
-  const Burst* burst = cost.bursts.data();
-  for (Channel& channel : channels_) channel.burst = *burst++;
-  slack_ = step.slack;
   context_ = context;
   steps_left_ = steps;
   step_start_ = site_.events->now();
-  step_work_ = step.work;
-  step_length_ = step.work.total();
+  step_work_ = work;
+  step_length_ = work.total();
   step_delay_ = {};
-  context_growth_ = {};
-  work_growth_ = {};
   step_growth_ = {};
   if (steps > 1) {
     context_growth_ = growth;
     work_growth_ = cost.per_token.of(growth);
     step_growth_ = work_growth_.compute + work_growth_.memory;
   }
-  publish_load();
-  set_pace();
-  if (stopped_ || blocked_) steps_left_ = 1;
-  if (slowing_) {
+  slowing_.reset();
+  blocked_ = false;
+  if (take_bursts(cost, load_changes) || nodes_are_slow_ || stopped_) {
+    set_pace();
+    if (stopped_ || blocked_) steps_left_ = 1;
     step_delay_ = delay_at(context);
     step_length_ += step_delay_.total();
-    step_growth_ += delay_reading(context_growth_).total();
+    if (steps > 1) step_growth_ += delay_reading(context_growth_).total();
   }
   arm_for_end();
 }
@@ -71,9 +78,12 @@ void StepClock::catch_up() {
   if (ended > 0) report(ended);
 }
 
-void StepClock::cut_short(std::int64_t steps) {
-  if (steps_left_ < 2) return;
+void StepClock::cut_short() {
   catch_up();
+  end_after(1);
+}
+
+void StepClock::end_after(std::int64_t steps) {
   if (steps_left_ <= steps) return;
   steps_left_ = steps;
   arm_for_end();
@@ -89,14 +99,15 @@ void StepClock::abandon() {
 }
 
 inline Work StepClock::work_of(std::int64_t steps) const {
-  if (steps == 1) return step_work_;
   const KernelTicks grown = work_growth_ * (steps * (steps - 1) / 2);
-  return step_work_ * steps + Work{.compute = grown.compute, .memory = grown.memory};
+  return {step_work_.host * steps, step_work_.compute * steps + grown.compute,
+          step_work_.memory * steps + grown.memory, step_work_.fabric * steps};
 }
 
 Activity StepClock::activity() const {
   if (!running())
-    return {busy_.seconds(), compute_.seconds(), memory_.seconds(), hidden_arithmetic_.seconds()};
+    return {busy_.quick_seconds(), compute_.quick_seconds(), memory_.quick_seconds(),
+            hidden_arithmetic_.quick_seconds()};
   KernelTicks done{compute_, memory_};
   KernelTicks current{step_work_.compute, step_work_.memory};
   Duration hidden = hidden_arithmetic_;
@@ -110,10 +121,10 @@ Activity StepClock::activity() const {
     into_step -= length_of(ended);
     length += step_growth_ * ended;
   }
-  const double share = into_step.seconds() / length.seconds();
-  return {busy_time().seconds(), done.compute.seconds() + share * current.compute.seconds(),
-          done.memory.seconds() + share * current.memory.seconds(),
-          hidden.seconds() + share * hidden_in_step_.seconds()};
+  const double share = real(into_step.ticks()) / real(length.ticks());
+  return {busy_time().quick_seconds(), done.compute.quick_seconds() + share * current.compute.quick_seconds(),
+          done.memory.quick_seconds() + share * current.memory.quick_seconds(),
+          hidden.quick_seconds() + share * hidden_in_step_.quick_seconds()};
 }
 
 Duration StepClock::busy_time() const {
@@ -142,17 +153,19 @@ void StepClock::dispatch() {
 }
 
 void StepClock::withdraw_load() {
-  if (!published_) return;
-  published_.reset();
+  if (!std::exchange(has_load_, false)) return;
   for (const Channel& channel : channels_) site_.fabric->set_load(channel.demand, 0, 0);
 }
 
 void StepClock::report(std::int64_t steps) {
-  const Work work = work_of(steps);
-  StepDelay delay = step_delay_;
-  if (slowing_) delay = delay * steps + delay_reading(context_growth_) * (steps * (steps - 1) / 2);
-  const StepRun step_run{
-      steps, {work, delay}, step_length_, step_growth_, step_start_ + length_of(steps), steps < steps_left_};
+  StepRun step_run{steps,        {step_work_, step_delay_},      step_length_,
+                   step_growth_, step_start_ + length_of(steps), steps < steps_left_};
+  Work& work = step_run.time.work;
+  if (steps > 1) {
+    work = work_of(steps);
+    if (slowing_)
+      step_run.time.delay = step_delay_ * steps + delay_reading(context_growth_) * (steps * (steps - 1) / 2);
+  }
   for (const Channel& channel : channels_)
     site_.fabric->record_bursts(channel.demand, channel.burst.moving_s * real(steps));
   busy_ += step_run.end - step_start_;
@@ -172,14 +185,19 @@ void StepClock::report(std::int64_t steps) {
   listener_->on_steps(step_run);
 }
 
-// Only a change of the batch counts, not the slow growth of its context, so that the fabric hears the same
-// whether steps run one at a time or in runs.
-void StepClock::publish_load() {
-  if (channels_.empty() || published_ == fixed_) return;
-  published_ = fixed_;
-  const double length_s = step_length_.seconds();
-  for (const auto& [demand, burst] : channels_)
-    site_.fabric->set_load(demand, burst.moving_s, std::max(0.0, length_s - burst.moving_s), burst.crossings);
+inline bool StepClock::take_bursts(const StepCost& cost, bool load_changes) {
+  has_load_ = true;
+  Fabric& fabric = *site_.fabric;
+  const double length_s = step_length_.quick_seconds();
+  const Burst* next = cost.bursts.data();
+  bool may_slow = false;
+  for (auto& [demand, burst] : channels_) {
+    burst = *next++;
+    if (load_changes)
+      fabric.set_load(demand, burst.moving_s, std::max(0.0, length_s - burst.moving_s), burst.crossings);
+    may_slow = may_slow || (fabric.may_slow(demand) && burst != Burst{});
+  }
+  return may_slow;
 }
 
 void StepClock::set_pace() {

@@ -68,8 +68,10 @@ class StepClock final : private SpeedListener, private DemandListener {
 
   /// Reports the steps of the run that ended before now.
   void catch_up();
-  /// Ends the run after at most so many steps, the current one included.
-  void cut_short(std::int64_t steps = 1);
+  /// Reports them too, and ends the run with the current step.
+  void cut_short();
+  /// Ends the run after at most so many of `steps_left`, which must be more than `unreported_steps`.
+  void end_after(std::int64_t steps);
   /// Reports the steps that have ended and drops the one under way. The clock is then idle.
   void abandon();
 
@@ -100,7 +102,8 @@ class StepClock final : private SpeedListener, private DemandListener {
   void dispatch();
   void withdraw_load();
   void report(std::int64_t steps);
-  void publish_load();
+  /// Returns whether the fabric may slow any of them.
+  bool take_bursts(const StepCost& cost, bool load_changes);
   void set_pace();
   void slow_by_nodes();
   void slow_by_fabric(const Burst& burst, const Slowdown& slowdown);
@@ -129,8 +132,8 @@ class StepClock final : private SpeedListener, private DemandListener {
   Timer timer_{[this] { on_timer(); }};
   std::vector<Channel> channels_;
   bool prefetches_;
-  std::optional<Work> published_;  ///< The fixed cost of the step that the fabric was last told of.
-  double device_stretch_ = 0;      ///< Added time over healthy time.
+  bool has_load_ = false;      ///< Whether the fabric was told of a step with `fixed_`.
+  double device_stretch_ = 0;  ///< Added time over healthy time.
   double host_stretch_ = 0;
   Throttle throttle_;
   bool nodes_are_slow_ = false;  ///< By any of those three.
@@ -142,9 +145,9 @@ class StepClock final : private SpeedListener, private DemandListener {
   PerToken<KernelTicks> per_token_;
   Duration hidden_in_step_;
   Duration slack_;
-  KernelTicks work_growth_;  ///< Of each step over the one before.
   ContextSize context_;
-  ContextSize context_growth_;
+  ContextSize context_growth_;  ///< These two are of each step over the one before, and only for a run.
+  KernelTicks work_growth_;
   std::int64_t steps_left_ = 0;  ///< With the current one.
   Instant step_start_;
   Work step_work_;  ///< These three are of the current step.

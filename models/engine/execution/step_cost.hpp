@@ -44,8 +44,10 @@ struct PerToken {
   Cost selected;
 
   [[nodiscard]] Cost of(const ContextSize& context) const {
-    if ((context.windowed | context.selected) == 0) return full * context.full;
-    return full * context.full + windowed * context.windowed + selected * context.selected;
+    Cost cost = full * context.full;
+    if ((context.windowed | context.selected) != 0)
+      cost = cost + windowed * context.windowed + selected * context.selected;
+    return cost;
   }
 };
 
@@ -88,14 +90,18 @@ struct StepTime {
   Duration interference;
 
   void add_to(Causes& causes) const {
-    causes.add(Cause::host, work.host);
-    causes.add(Cause::compute, work.compute);
-    causes.add(Cause::memory, work.memory);
-    causes.add(Cause::fabric, work.fabric);
+    // Copied, or each would be read again after the sum is stored.
+    const auto [host, compute, memory, fabric] = work;
+    const Duration waited = interference;
+    causes.add(Cause::host, host);
+    causes.add(Cause::compute, compute);
+    causes.add(Cause::memory, memory);
+    causes.add(Cause::fabric, fabric);
+    causes.add(Cause::interference, waited);
+    if (delay.total() == Duration{}) return;
     causes.add(Cause::congestion, delay.congestion);
     causes.add(Cause::throttle, delay.throttle);
     causes.add(Cause::fault, delay.fault);
-    causes.add(Cause::interference, interference);
   }
   [[nodiscard]] Causes causes() const {
     Causes all;
@@ -116,38 +122,49 @@ struct KernelTicks {
   }
 };
 
-/// A step at one context, with what it waits for of its overlapped work.
-struct ExposedStep {
-  Work fixed;
-  Work work;            ///< With the reading of that context.
-  Duration slack;       ///< What congestion can take before the step gets longer.
-  bool is_line = true;  ///< Whether `fixed` holds for any longer context too.
+/// What a step waits for of its overlapped work.
+struct OverlapWaits {
+  Duration host;
+  Duration fabric;
+  Duration slack;  ///< What congestion can take before the step gets longer.
+
+  void add_to(Work& work) const {
+    work.host += host;
+    work.fabric += fabric;
+  }
 };
 
 /// On healthy devices and free links.
 struct StepCost {
   Work fixed;
-  PerToken<KernelTicks> per_token;
   Duration hidden_arithmetic;  ///< As in `Activity`.
   Duration beside_kernels;     ///< Communication that overlaps them, and is not yet in `fixed`.
   Duration beside_devices;     ///< Likewise, host work that overlaps the kernels and the communication.
   std::array<Burst, most_channels> bursts{};  ///< By channel.
+  PerToken<KernelTicks> per_token;
 
-  [[nodiscard]] Work reading(const ContextSize& context) const {
-    const KernelTicks ticks = per_token.of(context);
-    return {.compute = ticks.compute, .memory = ticks.memory};
+  [[nodiscard]] Work at(const ContextSize& context) const {
+    const KernelTicks reading = per_token.of(context);
+    return {fixed.host, fixed.compute + reading.compute, fixed.memory + reading.memory, fixed.fabric};
   }
-  [[nodiscard]] Work at(const ContextSize& context) const { return fixed + reading(context); }
 
-  [[nodiscard, gnu::always_inline]] ExposedStep exposed(const ContextSize& context) const {
-    const Work work = at(context);
+  /// These two take the step `at` some context. If it hides them, its cost is a line from there on.
+  [[nodiscard]] bool hides_overlaps(const Work& work) const {
+    return beside_kernels == Duration{} && beside_devices <= work.compute + work.memory + work.fabric;
+  }
+  [[nodiscard]] OverlapWaits waits(const Work& work) const {
     const Duration kernels = work.compute + work.memory;
-    if (beside_kernels == Duration{} && beside_devices <= kernels + work.fabric) return {fixed, work};
     const Duration waiting = std::max(Duration{}, beside_kernels - kernels);
     const Duration idle = std::max(Duration{}, beside_devices - (kernels + work.fabric + waiting));
-    const Work waits{.host = idle, .fabric = waiting};
-    return {fixed + waits, work + waits,
-            idle + (beside_kernels > Duration{} ? kernels + waiting - beside_kernels : Duration{}), false};
+    return {idle, waiting,
+            idle + (beside_kernels > Duration{} ? kernels + waiting - beside_kernels : Duration{})};
+  }
+
+  /// With its waits.
+  [[nodiscard, gnu::always_inline]] Work exposed(const ContextSize& context) const {
+    Work work = at(context);
+    if (!hides_overlaps(work)) waits(work).add_to(work);
+    return work;
   }
 };
 

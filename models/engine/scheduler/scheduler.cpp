@@ -22,14 +22,15 @@ bool make_room_to_decode(Victim victim, LaneView& lane, BatchPlan& plan) {
 
 void add_prefill_chunks(const BatchLimits& limits, const Headroom& headroom, std::int64_t budget,
                         LaneView& lane, BatchPlan& plan) {
-  while (budget > 0) {
-    const LaneCounts counts = lane.counts();
+  for (LaneCounts counts = lane.counts(); budget > 0;) {
     if (std::ssize(plan.chunks) < counts.prefilling) {
       budget -= plan.chunks.emplace_back(std::min(lane.prompt_left(plan.chunks.size()), budget));
     } else if (plan.preempted || counts.waiting == 0 || counts.running() >= limits.max_running ||
                (!limits.chunked_prefill && !plan.chunks.empty() && lane.next_prompt() > budget)) {
       return;
-    } else if (!lane.admit_next(headroom)) {
+    } else if (lane.admit_next(headroom)) {
+      counts = lane.counts();
+    } else {
       plan.cache_bound = true;
       plan.may_change = plan.may_change || headroom.share > 0;
       return;

@@ -57,7 +57,7 @@ void Recorder::limit_rows(Duration window) {
 void Recorder::end_at(Instant at) {
   if (last_) return;
   end_ = std::min(end_, at + Duration::from_ticks(1));
-  next_reading_ = std::min(next_reading_, end_);
+  plan_reading(std::min(next_reading_, end_));
 }
 
 void Recorder::finish(bool load_stayed_on) {
@@ -87,6 +87,11 @@ std::vector<Table> Recorder::series_tables() && {
   return tables;
 }
 
+void Recorder::plan_reading(Instant at) {
+  next_reading_ = at;
+  if (allows_skips_) rack_->events.unobserved_until(at);
+}
+
 void Recorder::take_readings() {
   EventQueue& events = rack_->events;
   PowerManager& power = rack_->power;
@@ -108,8 +113,8 @@ void Recorder::take_readings() {
                        format_seconds(scenario_->from_zero(row_limit_.at).seconds())};
     }
     if (series_ && events.now() == series_->links.next_time()) sample_series(*series_);
-    next_reading_ = std::min({power.next_look(), first_ ? Instant::never() : start_, end_, row_limit_.at,
-                              series_ ? series_->links.next_time() : Instant::never()});
+    plan_reading(std::min({power.next_look(), first_ ? Instant::never() : start_, end_, row_limit_.at,
+                           series_ ? series_->links.next_time() : Instant::never()}));
   }
 }
 

@@ -34,6 +34,9 @@ class Recorder final : private StepLog {
   /// Before the first event.
   void enforce(const RowLimit& limit) { row_limit_ = limit; }
 
+  /// Likewise: lets the clock skip ahead between readings.
+  void allow_skips() { allows_skips_ = true; }
+
   /// Call before each event.
   void catch_up() {
     if (rack_->events.next_time() >= next_reading_) [[unlikely]]
@@ -66,6 +69,7 @@ class Recorder final : private StepLog {
   };
 
   void limit_rows(Duration window);
+  void plan_reading(Instant at);
   void take_readings();
   void sample_series(AllSeries& series);
   void add(std::span<const NodeId> devices, const StepRun& step_run) override;
@@ -76,6 +80,7 @@ class Recorder final : private StepLog {
   Instant start_;
   Instant end_ = Instant::never();
   Instant next_reading_;
+  bool allows_skips_ = false;
   std::optional<UsageReading> first_;
   std::optional<UsageReading> last_;
   std::optional<AllSeries> series_;

@@ -27,17 +27,6 @@ ObjectiveVerdict judge_with_losses(const Objective& objective, const Series& sam
 
 bool SloSample::all_ended() const { return std::reduce(outcomes.begin(), outcomes.end()) == offered; }
 
-void SloSample::add_gaps(const TokenGaps& gaps) {
-  const auto weight = static_cast<std::uint64_t>(gaps.sequences);
-  if (gaps.count == 1) {
-    of(Metric::itl).add(gaps.first.seconds(), weight);
-  } else {
-    of(Metric::itl)
-        .add_ramp(gaps.first.seconds(), gaps.growth.seconds(), static_cast<std::uint64_t>(gaps.count),
-                  weight);
-  }
-}
-
 void SloSample::add_session(EndedSession::Ending ending, double seconds) {
   using enum EndedSession::Ending;
   sessions.completed += ending == completed ? 1 : 0;

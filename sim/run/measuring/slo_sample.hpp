@@ -24,7 +24,16 @@ struct SloSample {
   }
   [[nodiscard]] bool all_ended() const;
 
-  void add_gaps(const TokenGaps& gaps);
+  void add_gaps(const TokenGaps& gaps) {
+    const auto weight = static_cast<std::uint64_t>(gaps.sequences);
+    if (gaps.count == 1) {
+      of(Metric::itl).add(gaps.first.seconds(), weight);
+    } else {
+      of(Metric::itl)
+          .add_ramp(gaps.first.seconds(), gaps.growth.seconds(), static_cast<std::uint64_t>(gaps.count),
+                    weight);
+    }
+  }
   void add_session(EndedSession::Ending ending, double seconds);
 
   /// Those that did not complete sit above every sample, as infinitely slow, unless the SLO excuses them.

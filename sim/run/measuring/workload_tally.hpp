@@ -17,6 +17,9 @@ class WorkloadTally {
   /// Before any gap is added. It saves memory where there are several workloads, and changes no figure.
   void pack_gaps(std::shared_ptr<PackedGaps::Steps> shared) { packed_gaps_.emplace(std::move(shared)); }
 
+  /// Likewise. It saves time where one step is reported many times.
+  void merge_equal_gaps() { merges_gaps_ = true; }
+
   [[nodiscard]] bool has_tokens() const { return counts_.has_tokens; }
 
   void add_arrival(Instant now) {
@@ -28,14 +31,8 @@ class WorkloadTally {
   /// Whether a completed request counts toward goodput.
   [[nodiscard]] bool is_good(const RequestMetrics& metrics) const;
   void add_gaps(const TokenGaps& gaps) {
-    // The data ranks of a replica each report the same step.
-    if (gaps.count == 1 && latest_gap_.first == gaps.first) {
-      latest_gap_.sequences += gaps.sequences;
-      return;
-    }
-    count_latest_gap();
-    if (gaps.count == 1) {
-      latest_gap_ = {gaps.first, {}, 1, gaps.sequences};
+    if (merges_gaps_) {
+      merge_gaps(gaps);
     } else {
       count_gaps(gaps);
     }
@@ -49,6 +46,18 @@ class WorkloadTally {
   [[nodiscard]] WorkloadSummary summary(double span_s, double sending_s, bool with_intervals);
 
  private:
+  void merge_gaps(const TokenGaps& gaps) {
+    if (gaps.count == 1 && latest_gap_.first == gaps.first) {
+      latest_gap_.sequences += gaps.sequences;
+      return;
+    }
+    count_latest_gap();
+    if (gaps.count == 1) {
+      latest_gap_ = {gaps.first, {}, 1, gaps.sequences};
+    } else {
+      count_gaps(gaps);
+    }
+  }
   void count_latest_gap() {
     if (latest_gap_.sequences > 0) count_gaps(latest_gap_);
     latest_gap_.sequences = 0;
@@ -68,6 +77,7 @@ class WorkloadTally {
   const WorkloadSpec* spec_;
   WorkloadSummary counts_;
   SloSample all_;
+  bool merges_gaps_ = false;
   TokenGaps latest_gap_{.sequences = 0};   ///< Not yet counted.
   std::optional<PackedGaps> packed_gaps_;  ///< While set, it has the gaps in place of `all_`.
   std::optional<SloWindows> windows_;

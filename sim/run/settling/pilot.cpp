@@ -268,7 +268,7 @@ class Pilot final : private TrialRun {
     if (in_flight < (opens_session ? 1 : 2) * target.ceiling) return false;
     ++target.window.held_back.at(block_);
     constexpr double pause_share = 1.0 / 1024;
-    if (!spec.source.has_sessions()) sources()[workload].postpone(window_length().scaled(pause_share));
+    if (!spec.source.has_sessions()) sources()[workload]->postpone(window_length().scaled(pause_share));
     return true;
   }
 

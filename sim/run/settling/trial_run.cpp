@@ -29,7 +29,7 @@ void TrialRun::admit(std::uint32_t workload, const RequestShape& shape) {
 
 void TrialRun::turn_away(std::uint32_t workload, const RequestShape& shape) {
   ++work_;
-  sources()[workload].on_request_ended(shape.place, {Outcome::unfinished});
+  sources()[workload]->on_request_ended(shape.place, {Outcome::unfinished});
 }
 
 std::int64_t TrialRun::healthy_backlog(std::size_t entry) const {

@@ -90,10 +90,7 @@ double StepCosts::step_s(std::int64_t batch, double own, double tokens) {
   const ContextSize context{batch * held, batch * ContextLimit{shape.window, shape.chunked}.of(held),
                             batch * ContextLimit{shape.sparse_tokens}.of(held)};
   llm().max_batch = std::max<std::int64_t>(1, batch);
-  return model_->cost(batch, chunks, others, tokens <= load_.uncached)
-      .exposed(context)
-      .work.total()
-      .seconds();
+  return model_->cost(batch, chunks, others, tokens <= load_.uncached).exposed(context).total().seconds();
 }
 
 double StepCosts::prompt_s(std::int64_t batch, double tokens, double room) {
