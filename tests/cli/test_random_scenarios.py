@@ -47,7 +47,7 @@ class Run:
 
 
 def holds_tokens_up(run):
-    """Gaps are timed at the replica, so they miss whatever holds up the first or last token on the host link."""
+    """Gaps are timed at the replica, so they miss what holds up the first or last token on the host link."""
     return "output_bytes" in run.scenario or "host0" in run.scenario
 
 
@@ -79,7 +79,7 @@ def check_the_summary_is_that_of_the_rows(run):
             expected = [times.mean(), *np.percentile(times, [50, 99, 100])] if len(times) else [None] * 4
             assert [workload[metric][key] for key in ("mean", "p50", "p99", "max")] == pytest.approx(expected)
         if (longest := workload["itl_s"]["max"]) is not None:
-            # A row's gap is kept between its TPOT and its latency less its TTFT, which the host link can move.
+            # A row's gap is kept between its TPOT and its latency less its TTFT, which the link can move.
             gaps = rows["max_itl_s"][own]
             assert not ((gaps > rows["tpot_s"][own]) & (gaps > longest + ROUNDING)).any()
             if not holds_tokens_up(run):
