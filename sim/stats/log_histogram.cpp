@@ -44,8 +44,7 @@ Ranking LogHistogram::ranking() const {
     for (const Bucket& bucket : octave.buckets) {
       if (bucket.count == 0) continue;
       const double mean = bucket.first + bucket.excess / real(bucket.count);
-      const double highest =
-          std::bit_cast<double>(std::bit_cast<std::uint64_t>(upper_edge(bucket.first)) - 1);
+      const auto highest = std::bit_cast<double>(std::bit_cast<std::uint64_t>(upper_edge(bucket.first)) - 1);
       ranking.append(std::clamp(mean, lower_edge(bucket.first), highest), bucket.count);
     }
   }
