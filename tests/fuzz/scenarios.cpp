@@ -22,7 +22,7 @@ struct Surroundings {
   Surroundings() {
     for (const char* folder :
          {"tests/fixtures/every-key", "scenarios/convolution", "scenarios/diagnosis", "scenarios/helios"})
-      fs::copy(folder, scratch.path(), fs::copy_options::recursive);
+      fs::copy(folder, scratch.path(), fs::copy_options::recursive | fs::copy_options::skip_existing);
     catalog.add_folder(scratch.path() / "catalog");
   }
 };
