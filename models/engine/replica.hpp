@@ -20,7 +20,18 @@ class ReplicaOwner {
   /// The request has left a replica that is being evacuated, and needs another.
   virtual void on_displaced(Request& request) = 0;
   /// A replica's `vacancy` may have risen.
+  void offer_room() {
+    if (minds_room_) on_room();
+  }
+
+ protected:
+  /// Until this is called, nothing waits for `on_room`.
+  void mind_room() { minds_room_ = true; }
+
+ private:
   virtual void on_room() = 0;
+
+  bool minds_room_ = false;
 };
 
 /// Totals since the start of the run.

@@ -117,7 +117,7 @@ void ServerReplica::on_dispatch() {
   }
   take_batch();
   if (batch_.empty()) {
-    owner_->on_room();
+    owner_->offer_room();
   } else {
     clock_.start(model_.cost(padded(batch_), batch_.front()->shape.service_s), {}, {}, 1);
   }
@@ -146,7 +146,7 @@ void ServerReplica::on_steps(const StepRun& step_run) {
     owner_->on_served(request, {});
   }
   if (full()) on_dispatch();
-  owner_->on_room();
+  owner_->offer_room();
 }
 
 }  // namespace racksim

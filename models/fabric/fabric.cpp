@@ -209,12 +209,10 @@ DemandId Fabric::add_demand(std::span<const Leg> legs, DemandListener& listener,
   return parts_->demands.add(legs, listener, traffic_class);
 }
 
-void Fabric::set_load(DemandId demand, double burst_s, double other_s, double bursts) {
-  if (parts_->packet_bursts) {
-    parts_->packet_bursts->set_load(demand, burst_s, other_s, bursts);
-  } else {
-    parts_->demands.set_load(demand, burst_s, other_s);
-  }
+bool Fabric::set_load(DemandId demand, double burst_s, double other_s, double bursts) {
+  if (!parts_->packet_bursts) return parts_->demands.set_load(demand, burst_s, other_s);
+  parts_->packet_bursts->set_load(demand, burst_s, other_s, bursts);
+  return true;
 }
 
 Slowdown Fabric::slowdown(DemandId demand) const {

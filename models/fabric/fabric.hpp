@@ -191,8 +191,8 @@ class Fabric {
   DemandId add_demand(std::span<const Leg> legs, DemandListener& listener, ClassId traffic_class = 0);
   /// The owner now alternates between bursts that would take `burst_s` in all on free, healthy links, and
   /// `other_s` of other work. A `burst_s` of zero is idle. Only packets depend on how many `bursts` those
-  /// are.
-  void set_load(DemandId demand, double burst_s, double other_s, double bursts = 1);
+  /// are. Returns `may_slow`.
+  bool set_load(DemandId demand, double burst_s, double other_s, double bursts = 1);
   /// What a burst meets now. It is valid for an idle demand too, as soon as that has been given a load.
   [[nodiscard]] Slowdown slowdown(DemandId demand) const;
   /// If not, `slowdown` is nothing; this is the quicker to ask.

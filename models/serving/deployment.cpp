@@ -54,11 +54,8 @@ std::uint32_t Deployment::submit(const Ticket& ticket, const RequestShape& shape
   RoutedRequest& request = requests_[slot];
   // In place, since assigning would build a whole request and then copy it.
   std::destroy_at(&request);
-  ::new (&request) RoutedRequest;
-  request.ticket = ticket;
-  request.shape = shape;
-  request.arrival = request.accounted = now();
-  request.transit = {slot, true};
+  ::new (&request)
+      RoutedRequest{{.ticket = ticket, .shape = shape, .arrival = now(), .accounted = now()}, {slot, true}};
   const auto too_long = [&](const Fleet& fleet) {
     return longest_answer(*fleet.spec().llm(), shape.input_tokens) < 1;
   };

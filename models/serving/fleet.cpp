@@ -147,6 +147,7 @@ void Fleet::pass_on(RoutedRequest& request, std::uint32_t replica) {
     return;
   }
   request.routing.stage = Routing::Stage::held;
+  mind_room();
   if (request.routing.started) {
     held_.resume(request);
   } else {

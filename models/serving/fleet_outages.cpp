@@ -120,6 +120,7 @@ void FleetOutages::lose_store(NodeId node, const Ending& ending) {
 }
 
 void FleetOutages::when(std::size_t replica, Milestone milestone, std::function<void()> action) {
+  fleet_->mind_room();
   watches_.push_back({replica, milestone, std::move(action)});
   check_watches();
 }

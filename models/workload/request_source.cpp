@@ -29,6 +29,14 @@ double least_span_s(const SourceSpec& source) {
   return renewal != nullptr ? (gaps - deviations * renewal->cv * std::sqrt(gaps)) / renewal->rate : 0;
 }
 
+/// The requests that come whatever happens in the run.
+std::int64_t sure_requests(const SourceSpec& source) {
+  const bool is_endless = std::holds_alternative<RenewalArrivals>(source.arrivals) ||
+                          std::holds_alternative<ConstantArrivals>(source.arrivals);
+  return is_endless && source.stop == Instant::never() && !source.has_sessions() ? source.requests.value_or(0)
+                                                                                 : 0;
+}
+
 [[noreturn]] void refuse_long_run(const SourceSpec& spec) {
   throw LayoutError{spec.origin,
                     "its requests would go on past 100 days of simulated time; raise the rate or send fewer"};
@@ -90,6 +98,7 @@ RequestSource::RequestSource(const SourceSpec& spec, std::uint64_t seed, EventQu
         arrive(nullptr);
       }},
       sessions_{spec.give_up, events, *this},
+      sure_to_report_{sure_requests(spec)},
       input_tokens_{spec.input_tokens, stream_for(spec, seed, "input_tokens")},
       output_tokens_{spec.output_tokens, stream_for(spec, seed, "output_tokens")} {
   if (spec.stop == Instant::never() && least_span_s(spec) > horizon_seconds) refuse_long_run(spec);
@@ -182,27 +191,19 @@ void RequestSource::plan_next() {
 void RequestSource::arrive(const TraceRow* row) {
   if (finished()) return;
   ++in_flight_;
+  std::optional<RandomStream> lead_in;
   if (events_->now() < zero_) {
-    arrive_in_lead_in(row);
-    return;
+    number_ += waits_for_answers_ ? -1 : 1;
+    lead_in.emplace(derived_key(root_key_, static_cast<std::uint64_t>(number_)), "lead_in");
+  } else {
+    number_ = std::max<std::int64_t>(0, number_) + 1;
   }
-  number_ = std::max<std::int64_t>(0, number_) + 1;
-  Prefix opening = prefixes_ ? prefixes_->draw() : nullptr;
+  Prefix opening;
+  if (prefixes_) opening = lead_in ? prefixes_->draw(*lead_in) : prefixes_->draw();
   if (has_sessions_) {
     open_session(row, std::move(opening));
   } else {
-    send_alone(row, next_shape(row), std::move(opening));
-  }
-}
-
-void RequestSource::arrive_in_lead_in(const TraceRow* row) {
-  number_ += waits_for_answers_ ? -1 : 1;
-  RandomStream own{derived_key(root_key_, static_cast<std::uint64_t>(number_)), "lead_in"};
-  Prefix opening = prefixes_ ? prefixes_->draw(own) : nullptr;
-  if (has_sessions_) {
-    open_session(row, std::move(opening));
-  } else {
-    send_alone(row, lead_in_shape(row, own), std::move(opening));
+    send_alone(row, lead_in ? lead_in_shape(row, *lead_in) : next_shape(row), std::move(opening));
   }
 }
 
@@ -225,11 +226,8 @@ RequestShape RequestSource::next_shape(const TraceRow* row) {
           ? std::pair{nearest_whole(input_tokens_.next()), nearest_whole(output_tokens_.next())}
           : draw_lengths(*spec_, row != nullptr ? *row : TraceRow{}, input_tokens_.stream(),
                          output_tokens_.stream());
-  RequestShape shape{input, output};
-  if (spec_->input_bytes) shape.input_bytes = Bytes{spec_->input_bytes->draw(input_bytes_)};
-  if (spec_->output_bytes) shape.output_bytes = Bytes{spec_->output_bytes->draw(output_bytes_)};
-  shape.service_s = spec_->service_time.draw(service_time_);
-  return shape;
+  return {input, output, draw_bytes(spec_->input_bytes, input_bytes_),
+          draw_bytes(spec_->output_bytes, output_bytes_), spec_->service_time.draw(service_time_)};
 }
 
 RequestShape RequestSource::lead_in_shape(const TraceRow* row, RandomStream& own) const {

@@ -39,6 +39,8 @@ class RequestSource final : private SessionOwner {
   }
   /// Whether an arrival is planned that may be reported, whatever becomes of those in flight.
   [[nodiscard]] bool plans_to_report() const { return timer_.pending() && !all_reported(); }
+  /// Whether another will be reported, even if its arrival has yet to be planned.
+  [[nodiscard]] bool is_sure_to_report() const { return reported_ < sure_to_report_; }
   /// Whether a request that is reported may still come.
   [[nodiscard]] bool reports_more() const {
     return !all_reported() && (has_more() || sessions_.open_count() > 0 ||
@@ -63,7 +65,6 @@ class RequestSource final : private SessionOwner {
   /// These two draw all of a request but what it shares.
   RequestShape next_shape(const TraceRow* row);
   [[nodiscard]] RequestShape lead_in_shape(const TraceRow* row, RandomStream& own) const;
-  void arrive_in_lead_in(const TraceRow* row);
   void send_alone(const TraceRow* row, RequestShape shape, Prefix opening);
   /// Each pass over a trace has keys of its own, or repeating it would invent hits that it never had.
   [[nodiscard]] std::uint64_t trace_key() const;
@@ -103,6 +104,7 @@ class RequestSource final : private SessionOwner {
   /// Of the latest arrival: negative in the lead-in, and from 1 after it. A session arrives once.
   std::int64_t number_ = 0;
   std::int64_t reported_ = 0;
+  std::int64_t sure_to_report_;
   std::int64_t in_flight_ = 0;       ///< Arrivals that have not ended.
   std::int64_t most_in_flight_ = 0;  ///< 0 for no limit.
   Instant last_sent_;

@@ -43,7 +43,7 @@ class Causes {
   [[nodiscard]] std::array<double, cause_count> seconds() const {
     std::array<double, cause_count> parts{};
 #pragma GCC unroll 12
-    for (std::size_t i = 0; i < cause_count; ++i) parts[i] = real(ticks_[i]) * (1 / ticks_per_second);
+    for (std::size_t i = 0; i < cause_count; ++i) parts[i] = Duration::from_ticks(ticks_[i]).quick_seconds();
     return parts;
   }
 

@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include "sim/core/distribution.hpp"
+#include "sim/core/error.hpp"
 
 namespace racksim {
 
@@ -23,8 +24,11 @@ class Draws {
     return batch_[used_++];
   }
 
-  /// Only for a user that never calls `next`.
-  RandomStream& stream() { return stream_; }
+  /// For a user that draws from it in another way, and so never calls `next`.
+  RandomStream& stream() {
+    ensure(used_ == batch_.size(), "a stream has not run ahead of its user");
+    return stream_;
+  }
 
  private:
   static constexpr std::size_t batch_size = 64;

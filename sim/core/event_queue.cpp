@@ -4,14 +4,13 @@
 #include <utility>
 
 #include "sim/core/error.hpp"
-#include "sim/core/prefetch.hpp"
 
 namespace racksim {
 namespace {
 
 constexpr unsigned phase_shift = 56;
 constexpr std::size_t owners_in_a_cache = 256;
-constexpr std::size_t usual_owner_bytes = 640;  // From its timer on.
+constexpr std::size_t usual_owner_bytes = 768;  // From its timer on.
 
 }  // namespace
 
@@ -19,7 +18,7 @@ void EventQueue::schedule_ranked(Timer& timer, Instant at, Phase phase, std::uin
   if (timer.pending()) cancel(timer);
   ensure(at >= now_, "no event is scheduled in the past");
   const std::uint64_t order = timer.order_ = (static_cast<std::uint64_t>(phase) << phase_shift) | rank;
-  if ((at >= first_later_ || next_ == never_ + most_soon) && put_off({at, order, &timer})) return;
+  if ((at >= first_later_ || next_ == never_ + most_soon) && put_off(timer, at)) return;
   // Steps are long, and most other events are due so soon that they pass few others.
   SoonEvent* place =
       phase == Phase::step_end ? make_room_from_last(at, order) : make_room_from_next(at, order);
@@ -36,7 +35,7 @@ inline EventQueue::SoonEvent* EventQueue::make_room_from_next(Instant at, std::u
 
 inline EventQueue::SoonEvent* EventQueue::make_room_from_last(Instant at, std::uint64_t order) {
   if (never_ == soon_.data()) {
-    SoonEvent* const from = std::exchange(never_, &soon_[soon_.size() - most_soon - 2]);
+    SoonEvent* const from = std::exchange(never_, row_start());
     next_ = std::copy(from, next_ + 1, never_) - 1;
   }
   SoonEvent* place = never_--;
@@ -47,27 +46,45 @@ inline EventQueue::SoonEvent* EventQueue::make_room_from_last(Instant at, std::u
   return place;
 }
 
-bool EventQueue::put_off(const Event& event) {
-  if (event.at == Instant::never()) return true;
+std::uint32_t EventQueue::Tickets::issue(Timer& timer) {
+  if (unused == holders.size()) holders.push_back({nullptr, unused + 1});
+  holders[unused].timer = &timer;
+  return std::exchange(unused, holders[unused].position);
+}
+
+EventQueue::Tickets::Holder EventQueue::Tickets::redeem(std::uint32_t ticket) {
+  return std::exchange(holders[ticket], {nullptr, std::exchange(unused, ticket)});
+}
+
+void EventQueue::push_later(Timer& timer, Instant at) {
+  timer.place_ = later_.tracker().issue(timer);
+  later_.push({at, timer.order_, timer.place_});
+}
+
+bool EventQueue::put_off(Timer& timer, Instant at) {
+  if (at == Instant::never()) return true;
   if (next_ == never_ + most_soon) {
-    later_.push({never_[1].at, never_[1].timer->order_, never_[1].timer});
+    push_later(*never_[1].timer, never_[1].at);
     std::copy(never_ + 2, next_ + 1, never_ + 1);
     --next_;
     note_first_later();
   }
-  if (!later_.lowest().before(event)) return false;
-  later_.push(event);
+  if (!later_.lowest().before({at, timer.order_})) return false;
+  push_later(timer, at);
   return true;
 }
 
 void EventQueue::bring_forward() {
   if (later_.empty()) return;
-  Timer* const timer = later_.lowest().timer;
+  Timer* const timer = later_.tracker().redeem(later_.lowest().ticket).timer;
   *++next_ = {first_later_, timer};
   later_.pop();
   timer->place_ = Timer::soon;
   note_first_later();
-  if (later_.size() > owners_in_a_cache) prefetch_bytes(timer, usual_owner_bytes);
+  if (later_.size() <= owners_in_a_cache) return;
+  // An owner is fetched two events ahead, and what it points to one event ahead.
+  prefetch_bytes(later_.tracker().holders[later_.lowest().ticket].timer, usual_owner_bytes);
+  if (timer->reads_ != nullptr) timer->reads_->prefetch();
 }
 
 void EventQueue::cancel(Timer& timer) {
@@ -77,19 +94,21 @@ void EventQueue::cancel(Timer& timer) {
     for (SoonEvent lifted = *event; lifted.timer != &timer;) std::swap(lifted, *--event);
     if (next_ == never_) bring_forward();
   } else if (place != Timer::idle) {
-    later_.erase(place);
+    later_.erase(later_.tracker().redeem(place).position);
     note_first_later();
   }
 }
 
-bool EventQueue::fire_next() {
-  Timer* const timer = next_->timer;
-  if (timer == nullptr) return false;
-  now_ = next_->at;
-  if (--next_ == never_) bring_forward();
-  timer->place_ = Timer::idle;
-  ++fired_;
-  timer->action_();
+bool EventQueue::fire_unobserved(std::uint64_t most_fired) {
+  if (next_ == never_) return false;
+  do {
+    Timer* const timer = next_->timer;
+    now_ = next_->at;
+    if (--next_ == never_) bring_forward();
+    timer->place_ = Timer::idle;
+    ++fired_;
+    timer->action_();
+  } while (next_time() < unobserved_until_ && fired_ < most_fired);
   return true;
 }
 

@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <functional>
 #include <utility>
+#include <vector>
 
 #include "sim/core/heap.hpp"
+#include "sim/core/prefetch.hpp"
 #include "sim/core/time.hpp"
 
 namespace racksim {
@@ -25,7 +27,9 @@ enum class Phase : std::uint8_t {
 /// while it is pending.
 class Timer {
  public:
-  explicit Timer(std::function<void()> action) : action_{std::move(action)} {}
+  /// In a large system, `reads` is asked to prefetch shortly before the action is called.
+  explicit Timer(std::function<void()> action, const Prefetcher* reads = nullptr)
+      : action_{std::move(action)}, reads_{reads} {}
   Timer(const Timer&) = delete;
   Timer& operator=(const Timer&) = delete;
 
@@ -36,7 +40,8 @@ class Timer {
   static constexpr std::uint32_t idle = UINT32_MAX;
   static constexpr std::uint32_t soon = UINT32_MAX - 1;
   std::function<void()> action_;
-  std::uint32_t place_ = idle;  ///< One of those two, or its position among the later events.
+  const Prefetcher* reads_;
+  std::uint32_t place_ = idle;  ///< One of those two, or its ticket among the later events.
   std::uint64_t order_ = 0;     ///< Among the events of its tick.
 };
 
@@ -60,10 +65,14 @@ class EventQueue {
   void cancel(Timer& timer);
 
   /// Fires the next event; false if there is none.
-  bool fire_next();
+  bool fire_next() { return fire_unobserved(0); }
+  /// Likewise, and goes on while nobody looks and `fired` is below that.
+  bool fire_unobserved(std::uint64_t most_fired);
 
-  /// Lets `skip_to` go up to, but not to, that time: nobody looks at the simulation until then.
+  /// Nobody looks at the simulation before that time, unless an event calls `observe`.
   void unobserved_until(Instant at) { unobserved_until_ = at; }
+  /// Somebody must look once this event has ended.
+  void observe() { unobserved_until_ = {}; }
   /// If nothing else happens by then, moves the clock to `at` and returns true. An event may end so, and do
   /// at once what it would have scheduled.
   bool skip_to(Instant at) {
@@ -86,23 +95,36 @@ class EventQueue {
   struct Event {
     Instant at = Instant::never();
     std::uint64_t order = 0;
-    Timer* timer = nullptr;
+    std::uint32_t ticket = 0;
 
     [[nodiscard]] bool before(const Event& other) const {
       return pair_before(at.ticks(), order, other.at.ticks(), other.order);
     }
   };
-  struct Places {
-    void operator()(const Event& event, std::size_t position) const {
-      event.timer->place_ = static_cast<std::uint32_t>(position);
+  /// The heap's moves are noted here and not in the timers, which lie all over the memory.
+  struct Tickets {
+    struct Holder {
+      Timer* timer = nullptr;
+      std::uint32_t position = 0;  ///< Of an unused ticket, the next such.
+    };
+
+    void operator()(const Event& event, std::size_t position) {
+      holders[event.ticket].position = static_cast<std::uint32_t>(position);
     }
+    std::uint32_t issue(Timer& timer);
+    Holder redeem(std::uint32_t ticket);
+
+    std::vector<Holder> holders;
+    std::uint32_t unused = 0;
   };
 
   /// False if the event belongs among the soon ones, which then have room for it.
-  bool put_off(const Event& event);
+  bool put_off(Timer& timer, Instant at);
+  void push_later(Timer& timer, Instant at);
   /// These two open a gap for an event.
   SoonEvent* make_room_from_next(Instant at, std::uint64_t order);
   SoonEvent* make_room_from_last(Instant at, std::uint64_t order);
+  SoonEvent* row_start() { return &soon_[soon_.size() - most_soon - 2]; }
   /// Once no soon event is left.
   void bring_forward();
   void note_first_later() { first_later_ = later_.empty() ? Instant::never() : later_.lowest().at; }
@@ -110,9 +132,9 @@ class EventQueue {
   /// The earliest events, latest first, from after `never_` up to `next_`. A small system has no more than
   /// fit here. The row grows at both ends, and so drifts toward the start of the array.
   std::array<SoonEvent, 4 * most_soon> soon_;
-  SoonEvent* never_ = &soon_[soon_.size() - most_soon - 2];  ///< It bounds a search.
+  SoonEvent* never_ = row_start();  ///< It bounds a search.
   SoonEvent* next_ = never_;
-  Heap<Event, Places> later_;
+  Heap<Event, Tickets> later_;
   Instant first_later_ = Instant::never();
   Instant now_;
   Instant unobserved_until_;

@@ -14,4 +14,10 @@ inline void prefetch_bytes(const void* start, std::size_t bytes = 1) {
   asm volatile("");
 }
 
+class Prefetcher {
+ public:
+  virtual ~Prefetcher() = default;
+  virtual void prefetch() const = 0;
+};
+
 }  // namespace racksim

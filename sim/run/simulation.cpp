@@ -89,7 +89,6 @@ class Simulation final : private LoadedRack {
         caveats_{scenario(), lead_in_, setting.stationary, histories_},
         reporting_{meters_.size()} {
     if (options.keep_rows) log_.emplace(scenario());
-    if (options.shortcuts) recorder_.allow_skips();
     if (options.shortcuts && !options.keep_rows && !options.on_completed && !limits_gaps(scenario()))
       ignore_longest_gaps();
     recorder_.rehearse_with([&setting](const Recorder::RowLimit& limit) {
@@ -141,11 +140,11 @@ class Simulation final : private LoadedRack {
 
  private:
   void play() {
-    while (zero_.pending()) fire_next();
+    while (zero_.pending()) fire_events(next_progress_);
     review_everyone();
     review();
     while ((in_flight_ > 0 || reporting_ > 0) && !watch_.stalled()) {
-      fire_next();
+      fire_events(next_progress_);
       if (!to_review_.empty()) review();
     }
     for (std::size_t workload = 0; workload < meters_.size(); ++workload) end_reporting(workload);
@@ -157,7 +156,7 @@ class Simulation final : private LoadedRack {
       for (const auto& source : traffic()) source->stop_repeating();
     }
     watch_.watch_traffic();
-    while (!std::ranges::all_of(traffic(), &BackgroundLoad::done) && !watch_.stalled()) fire_next();
+    while (!std::ranges::all_of(traffic(), &BackgroundLoad::done) && !watch_.stalled()) fire_events(0);
     give_up_traffic();
     rack().audit();
     if (meters_.empty()) recorder_.finish(false);
@@ -187,23 +186,18 @@ class Simulation final : private LoadedRack {
     return std::ranges::min_element(meters_, {}, &LoadMeter::start)->start();
   }
 
-  void fire_next() {
+  /// At least one. Whatever could end a loop of `play`, or needs a review, must `observe`.
+  void fire_events(std::uint64_t most_fired) {
     EventQueue& events = rack().events;
-    recorder_.catch_up();
-    if (!events.fire_next())
+    const Instant next_reading = recorder_.catch_up();
+    events.unobserved_until(options_->shortcuts ? next_reading : Instant{});
+    if (!events.fire_unobserved(options_->audit ? 0 : most_fired))
       report_bug(
           fmt::format("an event is pending while work is left; {} requests wait for none", in_flight_));
-    if (events.fired() >= next_check_) check();
-  }
-
-  void check() {
-    const std::uint64_t fired = rack().events.fired();
     if (options_->audit) rack().audit();
-    if (fired >= next_progress_) {
-      next_progress_ = fired + events_between_progress;
-      if (options_->on_progress) options_->on_progress(progress());
-    }
-    next_check_ = options_->audit ? 0 : next_progress_;
+    if (events.fired() < next_progress_) return;
+    next_progress_ = events.fired() + events_between_progress;
+    if (options_->on_progress) options_->on_progress(progress());
   }
 
   [[nodiscard]] bool expects_more() const {
@@ -216,8 +210,13 @@ class Simulation final : private LoadedRack {
     return false;
   }
 
+  void ask_review(std::uint32_t workload) {
+    to_review_.push_back(workload);
+    rack().events.observe();
+  }
+
   void review_everyone() {
-    for (std::uint32_t workload = 0; workload < meters_.size(); ++workload) to_review_.push_back(workload);
+    for (std::uint32_t workload = 0; workload < meters_.size(); ++workload) ask_review(workload);
   }
 
   /// Between events, when a source has planned what follows its last one.
@@ -327,7 +326,7 @@ class Simulation final : private LoadedRack {
       ++in_flight_;
       if (!scenario().faults.empty()) unanswered_.emplace(ticket.id, Unanswered{ticket, shape, now()});
       history.note_arrival(target_of(workload));
-      to_review_.push_back(workload);
+      if (!sources()[workload]->is_sure_to_report()) ask_review(workload);
     } else if (now() >= scenario().zero) {
       bound_unreported();
     }
@@ -354,23 +353,25 @@ class Simulation final : private LoadedRack {
   void on_concluded(const Request& request, const Ending& ending) override {
     if (requests_over_) return;  // It is not reported, or has been counted as unfinished.
     --histories_[request.ticket.workload].unanswered;
-    if (now() >= scenario().zero && !sources()[request.ticket.workload]->plans_to_report())
-      to_review_.push_back(request.ticket.workload);
+    const RequestSource& source = *sources()[request.ticket.workload];
+    if (now() >= scenario().zero && !source.is_sure_to_report() && !source.plans_to_report())
+      ask_review(request.ticket.workload);
     LoadMeter& meter = meters_[request.ticket.workload];
     const bool is_served = ending.outcome == Outcome::completed && now() > meter.served_from();
-    if (request.ticket.row < 0 && !is_served) return;
+    const bool is_reported = request.ticket.row >= 0;
+    if (!is_reported && !is_served) return;
     const Verdict verdict = judge(request, ending);
     if (is_served) meter.add_served(request, verdict.is_good, now());
-    if (request.ticket.row < 0) return;
+    if (!is_reported) return;
     record(request, ending, verdict);
     last_ending_ = now();
     if (!unanswered_.empty()) unanswered_.erase(request.ticket.id);
-    --in_flight_;
+    if (--in_flight_ == 0) rack().events.observe();
   }
 
   void on_session_ended(std::uint32_t workload, const EndedSession& session) override {
     if (requests_over_) return;
-    if (now() >= scenario().zero) to_review_.push_back(workload);
+    if (now() >= scenario().zero) ask_review(workload);
     if (session.reported && session.last_arrival >= scenario().warmup_end)
       tallies_[workload].add_session(session, now());
   }
@@ -500,12 +501,11 @@ class Simulation final : private LoadedRack {
   std::vector<std::int64_t> open_sessions_;
   Caveats caveats_;
   std::optional<RequestLog> log_;
-  Timer zero_{[] {}};
+  Timer zero_{[this] { rack().events.observe(); }};
   Timer stop_{[this] { review_everyone(); }};
   std::vector<std::uint32_t> to_review_;  ///< Workloads that had an arrival or an ending in this event.
   std::size_t reporting_;                 ///< Workloads that may still send a request that is reported.
-  std::uint64_t next_check_ = 0;          ///< These two are in events.
-  std::uint64_t next_progress_ = events_between_progress;
+  std::uint64_t next_progress_ = events_between_progress;  ///< In events.
   std::int64_t arrivals_ = 0;
   std::int64_t rows_ = 0;
   std::int64_t in_flight_ = 0;   ///< Of those that are reported.

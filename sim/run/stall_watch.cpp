@@ -66,7 +66,11 @@ void StallWatch::check() {
     quiet_from_ = std::max(events.now(), rack_->faults->last_node_repair());
   const Instant deadline = quiet_from_.after_seconds(patience_s(holdups));
   stalled_ = !worked && (events.next_time() > deadline || events.next_time() == Instant::never());
-  if (!stalled_) events.schedule(timer_, soon, Phase::settle);
+  if (stalled_) {
+    events.observe();
+  } else {
+    events.schedule(timer_, soon, Phase::settle);
+  }
 }
 
 bool StallWatch::any_replica_worked(const Holdups& holdups) {

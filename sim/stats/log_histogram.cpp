@@ -6,13 +6,10 @@
 
 namespace racksim {
 
-void LogHistogram::allocate(std::size_t octave) {
-  if (octave >= octaves_.size()) octaves_.resize(octave + 1);
-  octaves_[octave].buckets.resize(octave_size);
-}
+void LogHistogram::allocate(std::unique_ptr<Octave>& octave) { octave = std::make_unique<Octave>(); }
 
 void LogHistogram::add_causes(double value, const CauseSeconds& causes) {
-  std::vector<CauseSeconds>& sums = octaves_[octave_of(value)].causes;
+  std::vector<CauseSeconds>& sums = octaves_[octave_of(value)]->causes;
   if (sums.empty()) sums.resize(octave_size);
   add_scaled(sums[bucket_of(value)], causes);
 }
@@ -40,11 +37,12 @@ std::uint64_t LogHistogram::run_in_bucket(const SampleRamp& ramp) {
 
 Ranking LogHistogram::ranking() const {
   Ranking ranking;
-  for (const Octave& octave : octaves_) {
-    for (const Bucket& bucket : octave.buckets) {
+  for (const auto& octave : octaves_) {
+    if (octave == nullptr) continue;
+    for (const Bucket& bucket : octave->buckets) {
       if (bucket.count == 0) continue;
       const double mean = bucket.first + bucket.excess / real(bucket.count);
-      const auto highest = std::bit_cast<double>(std::bit_cast<std::uint64_t>(upper_edge(bucket.first)) - 1);
+      const double highest = edge_before(key(bucket.first) + 1);
       ranking.append(std::clamp(mean, lower_edge(bucket.first), highest), bucket.count);
     }
   }
@@ -52,18 +50,19 @@ Ranking LogHistogram::ranking() const {
 }
 
 bool LogHistogram::is_single_value(double value) const {
-  return octaves_[octave_of(value)].buckets[bucket_of(value)].excess == 0;
+  return octaves_[octave_of(value)]->buckets[bucket_of(value)].excess == 0;
 }
 
 CauseSeconds LogHistogram::tail(std::uint64_t count) const {
   CauseSeconds sum{};
   std::uint64_t taken = 0;
-  for (const Octave& octave : std::views::reverse(octaves_)) {
-    for (std::size_t i = octave.buckets.size(); i > 0 && taken < count; --i) {
-      const Bucket& bucket = octave.buckets[i - 1];
+  for (const auto& octave : std::views::reverse(octaves_)) {
+    if (octave == nullptr) continue;
+    for (std::size_t i = octave_size; i > 0 && taken < count; --i) {
+      const Bucket& bucket = octave->buckets[i - 1];
       if (bucket.count == 0) continue;
       const std::uint64_t part = bucket.excess == 0 ? bucket.count : std::min(bucket.count, count - taken);
-      add_scaled(sum, octave.causes[i - 1], real(part) / real(bucket.count));
+      add_scaled(sum, octave->causes[i - 1], real(part) / real(bucket.count));
       taken += part;
     }
   }

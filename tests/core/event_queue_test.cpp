@@ -148,5 +148,26 @@ TEST_CASE("the clock skips ahead only past no event and no observation") {
   CHECK(events.now() == Instant::from_seconds(1));
 }
 
+TEST_CASE("events fire in a row until a reading is due, one asks to be observed, or enough have fired") {
+  EventQueue events;
+  std::deque<Timer> timers;
+  for (int second = 1; second <= 9; ++second) {
+    Timer& timer = timers.emplace_back([&events, second] {
+      if (second == 5) events.observe();
+    });
+    events.schedule(timer, Instant::from_seconds(second), Phase::arrival);
+  }
+  const auto fired_after = [&](Instant reading, std::uint64_t most_fired) {
+    events.unobserved_until(reading);
+    REQUIRE(events.fire_unobserved(most_fired));
+    return events.fired();
+  };
+  CHECK(fired_after(Instant::from_seconds(3), 100) == 2);
+  CHECK(fired_after(Instant::never(), 100) == 5);
+  CHECK(fired_after(Instant::never(), 7) == 7);
+  CHECK(fired_after(Instant::never(), 100) == 9);
+  CHECK_FALSE(events.fire_unobserved(100));
+}
+
 }  // namespace
 }  // namespace racksim

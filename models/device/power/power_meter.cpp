@@ -27,14 +27,14 @@ void PowerMeter::advance(Instant now, const Activity& work) {
   // device can work, so no span beats a cap and no work is lost.
   double compute_s = std::max(0.0, work.compute_s - totals_.work.compute_s);
   double memory_s = std::max(0.0, work.memory_s - totals_.work.memory_s);
-  if (const double needed_s = compute_s * stretch_.compute + memory_s * stretch_.memory; needed_s > span_s) {
+  if (const double needed_s = compute_s * compute_stretch_ + memory_s * memory_stretch_; needed_s > span_s) {
     compute_s *= span_s / needed_s;
     memory_s *= span_s / needed_s;
   }
   const double hidden_s =
-      std::min(std::max(work.hidden_arithmetic_s - totals_.work.hidden_arithmetic_s, 0.0), memory_s);
+      std::clamp(work.hidden_arithmetic_s - totals_.work.hidden_arithmetic_s, 0.0, memory_s);
   Draw joules = point_.compute.at_full_speed * compute_s + point_.memory.at_full_speed * memory_s;
-  joules.die_w += std::max(0.0, point_.compute.watts() - point_.memory.watts()) * hidden_s * stretch_.memory;
+  joules.die_w += std::max(0.0, point_.compute.watts() - point_.memory.watts()) * hidden_s * memory_stretch_;
   thermal_.advance(span_s, joules * (1 / span_s), cooling_);
   totals_.joules += power_->idle_w * span_s + joules.total_w();
   totals_.clock_s += throttle_.compute * span_s;
@@ -60,7 +60,8 @@ void PowerMeter::choose_clocks() {
       (1 - std::min(rack_share_, governor_.power_share())) * (power_->limit_w - power_->idle_w);
   point_ = operating_point(*power_, std::min(cap_w_, power_->limit_w - withheld_w));
   throttle_ = {point_.compute.speed, std::min(point_.memory.speed, governor_.bandwidth_share(*limits_))};
-  stretch_ = {1 / throttle_.compute, 1 / throttle_.memory};
+  compute_stretch_ = 1 / throttle_.compute;
+  memory_stretch_ = 1 / throttle_.memory;
 }
 
 }  // namespace racksim

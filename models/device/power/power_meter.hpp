@@ -51,7 +51,8 @@ class PowerMeter {
   double rack_share_ = 1;
   OperatingPoint point_;
   Throttle throttle_;
-  Throttle stretch_;  ///< Its inverse.
+  double compute_stretch_ = 1;  ///< These two are its inverses.
+  double memory_stretch_ = 1;
   Instant at_;
   DeviceTotals totals_;
 };

@@ -128,7 +128,7 @@ void ContinuousBatcher::advance(const StepRun& step_run, const StepTime& decode_
         std::exchange(lane_.step_blocks, step_run.more ? decoding.next_blocks() : 0);
     std::int64_t growth = filled - reserved;
     if (freed > 0) lane_.memory.cache().take(std::exchange(growth, -freed));
-    if (growth + lane_.step_blocks != 0) lane_.memory.cache().take(growth + lane_.step_blocks);
+    lane_.memory.cache().take(growth + lane_.step_blocks);
     while (decoding.has_finished()) retire(decoding.take_finished());
   } else {
     decoding.stall_until(step_run.end, Cause::interference);

@@ -33,6 +33,7 @@ class ContinuousBatcher {
   void count_prompts(PromptBacklog& backlog) const;
   /// They are of the lane's oldest prefilling requests.
   [[nodiscard]] std::span<const Chunk> chunks() const { return chunks_; }
+  [[nodiscard]] bool has_chunks() const { return !chunks_.empty(); }
   [[nodiscard]] const PromptSums& prompts() const { return prompts_; }
   /// The sequences that get a token from that step, their context, and what each step of a run adds to it.
   [[nodiscard]] std::int64_t decodes() const { return decodes_; }

@@ -19,7 +19,7 @@ class FinishOrder {
 
   /// The step at which the first finishes; the largest number if it is empty.
   [[nodiscard]] std::int64_t first_step() const { return first_step_; }
-  [[nodiscard]] Request& first() const { return *members_[heads_[day_of(first_step_)]].request; }
+  [[nodiscard]] Request& first() const { return *first_; }
 
   /// Each member, with its last step.
   void visit(const auto& visitor) const {
@@ -39,7 +39,9 @@ class FinishOrder {
     const std::uint32_t index = std::exchange(unused_, members_[unused_].next);
     members_[index] = {&request, last_step, std::exchange(*link, index)};
     in_use_[day / word_bits] |= bit_of(day);
-    first_step_ = std::min(first_step_, last_step);
+    if (last_step > first_step_) return;
+    first_step_ = last_step;
+    first_ = members_[heads_[day]].request;
   }
 
   void remove(const Request& request, std::int64_t last_step) {
@@ -81,8 +83,8 @@ class FinishOrder {
   /// Goes round the days once, from the old first step, unless it meets a member that finishes on this round.
   void find_first() {
     const std::int64_t end = first_step_ + std::int64_t{days};
-    std::int64_t least = INT64_MAX;
-    for (std::int64_t step = first_step_; step < std::min(end, least);) {
+    std::int64_t step = std::exchange(first_step_, INT64_MAX);
+    while (step < end) {
       const std::size_t day = day_of(step);
       const std::uint64_t later = in_use_[day / word_bits] >> (day % word_bits);
       if (later == 0) {
@@ -90,12 +92,16 @@ class FinishOrder {
         continue;
       }
       step += std::countr_zero(later);
-      least = std::min(least, members_[heads_[day_of(step++)]].last_step);
+      if (const Member& head = members_[heads_[day_of(step)]]; head.last_step < first_step_) {
+        first_step_ = head.last_step;
+        first_ = head.request;
+      }
+      if (first_step_ <= step++) return;
     }
-    first_step_ = least;
   }
 
   std::int64_t first_step_ = INT64_MAX;
+  Request* first_ = nullptr;
   std::vector<Member> members_;
   std::uint32_t unused_ = none;
   std::array<std::uint64_t, days / word_bits> in_use_{};  ///< A bit for each day that has a list.

@@ -22,6 +22,7 @@ class WaitingQueue {
   [[nodiscard]] std::size_t size() const { return size_; }
   /// Those are not counted in `size`.
   [[nodiscard]] std::size_t staged() const { return staged_.size(); }
+  [[nodiscard]] bool has_staged() const { return !staged_.empty(); }
   /// Whether `next` changes only when a request is taken.
   [[nodiscard]] bool is_fifo() const { return spec_.order == QueueOrder::fifo; }
 
@@ -37,7 +38,7 @@ class WaitingQueue {
   void stage(Request& request) { staged_.push_back(&request); }
   /// The staged requests are seen, and the next `release` adds them.
   void poll() { polled_ = staged_.size(); }
-  [[nodiscard]] bool has_polled() const { return polled_ > 0; }
+  [[nodiscard]] std::size_t polled() const { return polled_; }
   void release() {
     if (polled_ == 0) return;
     const auto end = staged_.begin() + static_cast<std::ptrdiff_t>(std::exchange(polled_, 0));

@@ -40,8 +40,11 @@ class KvCache {
   /// A negative number gives blocks back.
   void take(std::int64_t blocks) {
     held_ += blocks;
-    ensure(0 <= held_ && held_ <= capacity_, "the KV cache holds between nothing and its capacity");
-    peak_ = std::max(peak_, held_);
+    // The peak is within the capacity, so this nearly always settles it.
+    if (held_ < 0 || held_ > peak_) [[unlikely]] {
+      ensure(0 <= held_ && held_ <= capacity_, "the KV cache holds between nothing and its capacity");
+      peak_ = held_;
+    }
     if (idle_blocks_ > free()) evict();
   }
   void clear();

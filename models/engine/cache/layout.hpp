@@ -12,18 +12,17 @@
 
 namespace racksim {
 
-/// `tokens` is zero or more. A block is nearly always a power of two, which saves a slow division.
+/// A block nearly always is, which saves a slow division.
+constexpr bool is_power_of_two(std::int64_t block_size) { return (block_size & (block_size - 1)) == 0; }
+
+/// `tokens` is zero or more.
 constexpr std::int64_t whole_blocks(std::int64_t tokens, std::int64_t block_size) {
-  const auto size = static_cast<std::uint64_t>(block_size);
-  if ((size & (size - 1)) != 0) return tokens / block_size;
-  return static_cast<std::int64_t>(static_cast<std::uint64_t>(tokens) >>
-                                   static_cast<unsigned>(std::countr_zero(size)));
+  if (!is_power_of_two(block_size)) return tokens / block_size;
+  return tokens >> std::countr_zero(static_cast<std::uint64_t>(block_size));
 }
 
 constexpr std::int64_t past_whole_blocks(std::int64_t tokens, std::int64_t block_size) {
-  const auto size = static_cast<std::uint64_t>(block_size);
-  if ((size & (size - 1)) != 0) return tokens % block_size;
-  return static_cast<std::int64_t>(static_cast<std::uint64_t>(tokens) & (size - 1));
+  return is_power_of_two(block_size) ? tokens & (block_size - 1) : tokens % block_size;
 }
 
 constexpr std::int64_t blocks_holding(std::int64_t tokens, std::int64_t block_size) {

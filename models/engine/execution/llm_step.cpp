@@ -90,7 +90,7 @@ const StepCost& LlmStepModel::learn_decoding(std::size_t sequences) {
   const StepCost& cost = work_out(static_cast<std::int64_t>(sequences), {}, {}, true);
   if (!remembers_) return cost;
   if (sequences >= decoding_costs_.size()) decoding_costs_.resize(sequences + 1);
-  return decoding_costs_[sequences].emplace(cost);
+  return *(decoding_costs_[sequences] = std::make_unique<StepCost>(cost));
 }
 
 const StepCost& LlmStepModel::recall(std::int64_t decoding, std::span<const Chunk> chunks,

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -55,12 +56,14 @@ class LlmStepModel {
   /// these. The result lasts until the next call.
   [[nodiscard]] const StepCost& cost(std::int64_t decoding, std::span<const Chunk> chunks,
                                      const OtherRanks& others = {}, bool drains = true) {
-    if (!chunks.empty() || others.tokens > 0) return recall(decoding, chunks, others, drains);
+    return !chunks.empty() || others.tokens > 0 ? recall(decoding, chunks, others, drains)
+                                                : decoding_cost(decoding);
+  }
+  /// Of a step with no chunk, and no other rank.
+  [[nodiscard]] const StepCost& decoding_cost(std::int64_t decoding) {
     const auto sequences = static_cast<std::size_t>(decoding);
-    if (sequences < decoding_costs_.size()) {
-      if (const std::optional<StepCost>& known = decoding_costs_[sequences]) return *known;
-    }
-    return learn_decoding(sequences);
+    const bool is_known = sequences < decoding_costs_.size() && decoding_costs_[sequences] != nullptr;
+    return is_known ? *decoding_costs_[sequences] : learn_decoding(sequences);
   }
 
   /// A hint that `cost` will be asked for a step with this chunk, and about so many decoding sequences.
@@ -146,7 +149,7 @@ class LlmStepModel {
   const PowerSpec* power_;
   PerToken<KernelTicks> per_token_;
   KernelTime per_sequence_;
-  std::vector<std::optional<StepCost>> decoding_costs_;  ///< Of steps that only decode, by their sequences.
+  std::vector<std::unique_ptr<StepCost>> decoding_costs_;  ///< By sequences.
   RecentCosts recent_;
   StepCost latest_;
   bool remembers_ = true;

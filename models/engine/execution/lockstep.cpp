@@ -108,7 +108,7 @@ void Lockstep::on_dispatch() {
       start_together();
     }
   }
-  owner_->on_room();
+  owner_->offer_room();
 }
 
 std::int64_t Lockstep::take_in_and_plan() {
@@ -124,17 +124,20 @@ std::int64_t Lockstep::take_in_and_plan() {
 }
 
 void Lockstep::take_in(bool polls, bool releases_at_once) {
-  has_staged_ = has_polled_ = false;
   const bool polled_may_join = steps_ >= std::exchange(polled_join_at_, 0);
+  std::size_t staged = 0;
+  std::size_t polled = 0;
   for (ContinuousBatcher& batcher : lanes_) {
     WaitingQueue& waiting = batcher.lane().waiting;
-    if (waiting.staged() == 0) continue;
+    if (!waiting.has_staged()) continue;
     if (polled_may_join) waiting.release();
     if (polls) waiting.poll();
     if (releases_at_once) waiting.release();
-    has_staged_ = has_staged_ || waiting.staged() > 0;
-    has_polled_ = has_polled_ || waiting.has_polled();
+    staged += waiting.staged();
+    polled += waiting.polled();
   }
+  has_staged_ = staged > 0;
+  has_polled_ = polled > 0;
 }
 
 inline std::int64_t Lockstep::plan() {
@@ -170,14 +173,17 @@ std::int64_t Lockstep::plan_together() {
 }
 
 inline bool Lockstep::drains(const ContinuousBatcher& batcher) const {
-  return has_pipeline_ && !batcher.chunks().empty() && batcher.chunks().back().ends_prompt &&
+  return has_pipeline_ && batcher.has_chunks() && batcher.chunks().back().ends_prompt &&
          !batcher.has_next_prompt();
 }
 
 void Lockstep::start_alone(std::int64_t steps) {
   const ContinuousBatcher& batcher = *alone_;
   prefills_ = batcher.prompts().prefills > 0;
-  start(batcher, model_->cost(batcher.decodes(), batcher.chunks(), {}, drains(batcher)), steps);
+  start(batcher,
+        batcher.has_chunks() ? model_->cost(batcher.decodes(), batcher.chunks(), {}, drains(batcher))
+                             : model_->decoding_cost(batcher.decodes()),
+        steps);
 }
 
 void Lockstep::start_together() {
@@ -205,8 +211,7 @@ void Lockstep::start_together() {
       others.ending_prompts -= batcher->prompts().ending;
       return model_->cost(batcher->decodes(), batcher->chunks(), others, drains(*batcher));
     };
-    const StepCost& cost =
-        batcher->chunks().empty() ? by_batch_->of(batcher->decodes(), work_out) : work_out();
+    const StepCost& cost = batcher->has_chunks() ? work_out() : by_batch_->of(batcher->decodes(), work_out);
     if (const Duration length = cost.exposed(batcher->context()).total(); length > longest) {
       longest = length;
       slowest = batcher;
@@ -232,6 +237,9 @@ void Lockstep::prefetch() const {
   prefetch_bytes(first_batch_, usual_batch);
   prefetch_bytes(lanes_.data(), sizeof(ContinuousBatcher));
   prefetch_bytes(this, sizeof(*this));
+}
+
+void Lockstep::prefetch_requests() const {
   const ContinuousBatcher& batcher = lanes_.front();
   prefetch_bytes(batcher.chunks().data());
   prefetch_bytes(static_cast<const void*>(batcher.lane().prefilling.data()));
@@ -248,23 +256,24 @@ void Lockstep::on_steps(const StepRun& step_run) {
   } else {
     advance_together(step_run);
   }
-  if (!step_run.more) owner_->on_room();
+  if (!step_run.more) owner_->offer_room();
 }
 
 void Lockstep::advance_alone(const StepRun& step_run) {
   ContinuousBatcher& batcher = *alone_;
-  if (!batcher.chunks().empty()) charge_chunks(batcher, step_run);
-  if (batcher.chunks().empty() || batcher.decodes() == 0) {
+  if (batcher.has_chunks()) charge_chunks(batcher, step_run);
+  if (!batcher.has_chunks() || batcher.decodes() == 0) {
     batcher.advance(step_run, step_run.time);
   } else {
-    batcher.advance(step_run, time_beside(model_->cost(batcher.decodes(), {}), batcher.context(), step_run));
+    batcher.advance(step_run,
+                    time_beside(model_->decoding_cost(batcher.decodes()), batcher.context(), step_run));
   }
 }
 
 void Lockstep::advance_together(const StepRun& step_run) {
   by_batch_->clear();
   for (ContinuousBatcher* batcher : stepping_) {
-    if (!batcher->chunks().empty()) charge_chunks(*batcher, step_run);
+    if (batcher->has_chunks()) charge_chunks(*batcher, step_run);
     const std::int64_t decodes = batcher->decodes();
     if (decodes == 0) {
       batcher->advance(step_run, step_run.time);

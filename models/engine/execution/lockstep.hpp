@@ -41,6 +41,7 @@ class Lockstep final : private StepListener {
 
  private:
   void prefetch() const override;
+  void prefetch_requests() const override;
   void on_dispatch() override;
   void on_steps(const StepRun& step_run) override;
   void take_in(bool polls, bool releases_at_once);

@@ -97,8 +97,10 @@ class RecentCosts {
   void resize(std::size_t places) {
     places_ = places;
     const std::vector<Line> before = std::exchange(lines_, std::vector<Line>(places * lines_each_));
-    for (std::size_t line = 0; line < before.size(); line += lines_each_)
-      std::copy_n(&before[line], lines_each_, &lines_[first_line_of(key_in(&before[line]))]);
+    for (std::size_t line = 0; line < before.size(); line += lines_each_) {
+      if (const Key key = key_in(&before[line]); !key.matches({}))
+        std::copy_n(&before[line], lines_each_, &lines_[first_line_of(key)]);
+    }
   }
 
   std::size_t cost_bytes_;

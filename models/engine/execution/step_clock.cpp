@@ -12,6 +12,9 @@ namespace {
 
 constexpr std::size_t groups_in_a_cache = 64;
 
+/// Of so many steps, each of which is one growth longer than the one before.
+constexpr std::int64_t growths_in(std::int64_t steps) { return (steps * (steps - 1)) >> 1U; }
+
 }  // namespace
 
 StepClock::StepClock(Site site, const Channels& channels, StepListener& listener)
@@ -60,8 +63,7 @@ void StepClock::start(const StepCost& cost, const ContextSize& context, const Co
     work_growth_ = cost.per_token.of(growth);
     step_growth_ = work_growth_.compute + work_growth_.memory;
   }
-  slowing_.reset();
-  blocked_ = false;
+  clear_pace();
   if (take_bursts(cost, load_changes) || nodes_are_slow_ || stopped_) {
     set_pace();
     if (stopped_ || blocked_) steps_left_ = 1;
@@ -99,7 +101,7 @@ void StepClock::abandon() {
 }
 
 inline Work StepClock::work_of(std::int64_t steps) const {
-  const KernelTicks grown = work_growth_ * (steps * (steps - 1) / 2);
+  const KernelTicks grown = work_growth_ * growths_in(steps);
   return {step_work_.host * steps, step_work_.compute * steps + grown.compute,
           step_work_.memory * steps + grown.memory, step_work_.fabric * steps};
 }
@@ -132,7 +134,7 @@ Duration StepClock::busy_time() const {
 }
 
 void StepClock::on_timer() {
-  if (prefetches_) listener_->prefetch();
+  if (prefetches_) listener_->prefetch_requests();
   if (!running()) {
     dispatch();
     return;
@@ -164,7 +166,7 @@ void StepClock::report(std::int64_t steps) {
   if (steps > 1) {
     work = work_of(steps);
     if (slowing_)
-      step_run.time.delay = step_delay_ * steps + delay_reading(context_growth_) * (steps * (steps - 1) / 2);
+      step_run.time.delay = step_delay_ * steps + delay_reading(context_growth_) * growths_in(steps);
   }
   for (const Channel& channel : channels_)
     site_.fabric->record_bursts(channel.demand, channel.burst.moving_s * real(steps));
@@ -193,16 +195,15 @@ inline bool StepClock::take_bursts(const StepCost& cost, bool load_changes) {
   bool may_slow = false;
   for (auto& [demand, burst] : channels_) {
     burst = *next++;
-    if (load_changes)
-      fabric.set_load(demand, burst.moving_s, std::max(0.0, length_s - burst.moving_s), burst.crossings);
-    may_slow = may_slow || (fabric.may_slow(demand) && burst != Burst{});
+    const double other_s = std::max(0.0, length_s - burst.moving_s);
+    if (load_changes ? fabric.set_load(demand, burst.moving_s, other_s, burst.crossings)
+                     : fabric.may_slow(demand))
+      may_slow = may_slow || burst != Burst{};
   }
   return may_slow;
 }
 
 void StepClock::set_pace() {
-  slowing_.reset();
-  blocked_ = false;
   if (nodes_are_slow_) slow_by_nodes();
   for (const auto& [demand, burst] : channels_) {
     if (site_.fabric->may_slow(demand) && burst != Burst{})
@@ -254,6 +255,7 @@ void StepClock::repace() {
     step_length_ += pause;
   }
   const StepDelay before = delay_at(context_);
+  clear_pace();
   set_pace();
   const StepDelay after = delay_at(context_);
   const Duration left = step_start_ + step_length_ - site_.events->now();
@@ -284,18 +286,19 @@ void StepClock::arm_for_end() {
 
 inline Duration StepClock::length_of(std::int64_t steps) const {
   if (steps == 1) return step_length_;
-  return step_length_ * steps + step_growth_ * (steps * (steps - 1) / 2);
+  return step_length_ * steps + step_growth_ * growths_in(steps);
 }
 
 // A step that ends exactly now is left to its own event, which keeps the order of the tick's phases.
 std::int64_t StepClock::steps_ended_by(Duration span) const {
   if (steps_left_ == 1) return 0;
+  constexpr double rounding = 1e-6;  // Of the root, which must not come out low.
   const auto time = static_cast<double>(span.ticks());
   const auto growth = static_cast<double>(step_growth_.ticks());
   const double linear = static_cast<double>(step_length_.ticks()) - growth / 2;
   const double root = 2 * time / (linear + std::sqrt(linear * linear + 2 * growth * time));
-  std::int64_t steps = std::min(static_cast<std::int64_t>(root) + 1, steps_left_ - 1);
-  while (steps > 0 && length_of(steps) >= span) --steps;
+  auto steps = static_cast<std::int64_t>(std::min(real(steps_left_ - 1), root + rounding));
+  while (length_of(steps) >= span && steps > 0) --steps;
   return steps;
 }
 

@@ -25,14 +25,14 @@ struct StepRun {
   bool more = false;  ///< Whether the run goes on, its next step having begun.
 };
 
-class StepListener {
+class StepListener : public Prefetcher {
  public:
-  virtual ~StepListener() = default;
   /// The devices are free: start a run, or leave them idle.
   virtual void on_dispatch() = 0;
   virtual void on_steps(const StepRun& step_run) = 0;
-  /// A hint, with no effect on results, that one of those is about to be called.
-  virtual void prefetch() const {}
+  /// Hints that one of those will soon be called, and that it is about to be.
+  void prefetch() const override {}
+  virtual void prefetch_requests() const {}
 };
 
 class StepLog {
@@ -104,6 +104,11 @@ class StepClock final : private SpeedListener, private DemandListener {
   void report(std::int64_t steps);
   /// Returns whether the fabric may slow any of them.
   bool take_bursts(const StepCost& cost, bool load_changes);
+  void clear_pace() {
+    slowing_.reset();
+    blocked_ = false;
+  }
+  /// After `clear_pace`.
   void set_pace();
   void slow_by_nodes();
   void slow_by_fabric(const Burst& burst, const Slowdown& slowdown);
@@ -129,7 +134,7 @@ class StepClock final : private SpeedListener, private DemandListener {
 
   Site site_;
   StepListener* listener_;
-  Timer timer_{[this] { on_timer(); }};
+  Timer timer_{[this] { on_timer(); }, listener_};
   std::vector<Channel> channels_;
   bool prefetches_;
   bool has_load_ = false;      ///< Whether the fabric was told of a step with `fixed_`.

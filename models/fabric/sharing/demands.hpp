@@ -28,16 +28,19 @@ class Demands {
 
   DemandId add(std::span<const Leg> legs, DemandListener& listener, ClassId traffic_class);
 
-  void set_load(DemandId id, double burst_s, double other_s) {
+  /// Returns `may_slow`.
+  bool set_load(DemandId id, double burst_s, double other_s) {
     Demand& demand = demands_[static_cast<Index>(id)];
     const bool was_active = demand.active();
     demand.burst_s = burst_s;
     demand.other_s = other_s;
-    if (demand.active() != was_active) {
-      start_or_stop(static_cast<Index>(id));
-    } else if (demand.company > 0 && was_active) {
+    if (was_active && demand.active()) {
+      if (demand.company == 0) return demand.slowed;
       change_load(static_cast<Index>(id));
+    } else if (demand.active() != was_active) {
+      start_or_stop(static_cast<Index>(id));
     }
+    return may_slow(id);
   }
 
   [[nodiscard]] Slowdown slowdown(DemandId id) const {

@@ -57,7 +57,7 @@ void Recorder::limit_rows(Duration window) {
 void Recorder::end_at(Instant at) {
   if (last_) return;
   end_ = std::min(end_, at + Duration::from_ticks(1));
-  plan_reading(std::min(next_reading_, end_));
+  next_reading_ = std::min(next_reading_, end_);
 }
 
 void Recorder::finish(bool load_stayed_on) {
@@ -87,12 +87,7 @@ std::vector<Table> Recorder::series_tables() && {
   return tables;
 }
 
-void Recorder::plan_reading(Instant at) {
-  next_reading_ = at;
-  if (allows_skips_) rack_->events.unobserved_until(at);
-}
-
-void Recorder::take_readings() {
+Instant Recorder::catch_up() {
   EventQueue& events = rack_->events;
   PowerManager& power = rack_->power;
   while (events.next_time() >= next_reading_ && events.next_time() != Instant::never()) {
@@ -113,9 +108,10 @@ void Recorder::take_readings() {
                        format_seconds(scenario_->from_zero(row_limit_.at).seconds())};
     }
     if (series_ && events.now() == series_->links.next_time()) sample_series(*series_);
-    plan_reading(std::min({power.next_look(), first_ ? Instant::never() : start_, end_, row_limit_.at,
-                           series_ ? series_->links.next_time() : Instant::never()}));
+    next_reading_ = std::min({power.next_look(), first_ ? Instant::never() : start_, end_, row_limit_.at,
+                              series_ ? series_->links.next_time() : Instant::never()});
   }
+  return next_reading_;
 }
 
 void Recorder::sample_series(AllSeries& series) {

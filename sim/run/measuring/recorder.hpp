@@ -34,14 +34,8 @@ class Recorder final : private StepLog {
   /// Before the first event.
   void enforce(const RowLimit& limit) { row_limit_ = limit; }
 
-  /// Likewise: lets the clock skip ahead between readings.
-  void allow_skips() { allows_skips_ = true; }
-
-  /// Call before each event.
-  void catch_up() {
-    if (rack_->events.next_time() >= next_reading_) [[unlikely]]
-      take_readings();
-  }
+  /// Takes the readings that are due before the next event, and returns when the next is due.
+  Instant catch_up();
   /// The measured time ends with that tick, unless it ends sooner.
   void end_at(Instant at);
   /// After `finish`: it ends where that of another run of the same scenario did.
@@ -69,8 +63,6 @@ class Recorder final : private StepLog {
   };
 
   void limit_rows(Duration window);
-  void plan_reading(Instant at);
-  void take_readings();
   void sample_series(AllSeries& series);
   void add(std::span<const NodeId> devices, const StepRun& step_run) override;
 
@@ -80,7 +72,6 @@ class Recorder final : private StepLog {
   Instant start_;
   Instant end_ = Instant::never();
   Instant next_reading_;
-  bool allows_skips_ = false;
   std::optional<UsageReading> first_;
   std::optional<UsageReading> last_;
   std::optional<AllSeries> series_;
