@@ -25,6 +25,7 @@ class HostCpu final : private SpeedListener {
   void submit(Duration work, HostListener& listener, std::uint32_t tag, Duration pause_mark);
   /// Drops a job that has not ended, without telling its listener.
   void cancel(const HostListener& listener, std::uint32_t tag);
+  void prefetch(int stage) const { cores_.prefetch(stage); }
 
   /// Core-seconds of finished jobs, over the number of cores.
   [[nodiscard]] double busy_seconds() const { return core_ticks_ / ticks_per_second / real(core_count_); }

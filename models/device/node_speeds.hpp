@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "models/hardware/topology.hpp"
+#include "sim/core/prefetch.hpp"
 
 namespace racksim {
 
@@ -61,6 +62,18 @@ class NodeSpeeds {
              sum.hidden_arithmetic_s + own.hidden_arithmetic_s};
     }
     return sum;
+  }
+
+  /// What `activity` reads.
+  void prefetch(NodeId node, int stage) const {
+    constexpr std::size_t usual_user_bytes = 576;
+    if (stage == 0) {
+      prefetch_bytes(&nodes_[node], sizeof(State));
+    } else if (stage == 1) {
+      prefetch_bytes(users(node).data());
+    } else if (!users(node).empty()) {
+      prefetch_bytes(users(node).front(), usual_user_bytes);
+    }
   }
 
   void watch(NodeId node, SpeedListener& listener) { nodes_[node].listeners.push_back(&listener); }

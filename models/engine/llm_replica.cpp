@@ -68,6 +68,16 @@ void LlmReplica::enqueue(Request& request) {
   group_of(lane).add(lanes_[lane], request);
 }
 
+void LlmReplica::prefetch(int stage) const {
+  if (stage == 0) {
+    prefetch_bytes(groups_.data());
+  } else if (stage == 1) {
+    prefetch_bytes(groups_.front().get(), sizeof(Lockstep));
+  } else {
+    groups_.front()->prefetch_for_arrival(stage - 2);
+  }
+}
+
 void LlmReplica::cancel(Request& request) {
   group_of(request.sequence.lane).interrupt();
   lanes_[request.sequence.lane].cancel(request, events_->now());

@@ -25,6 +25,7 @@ class LlmReplica final : public Replica {
   LlmReplica(const ReplicaSpec& spec, const Site& site, const LlmSupplies& supplies, ReplicaOwner& owner);
 
   void enqueue(Request& request) override;
+  void prefetch(int stage) const override;
   void cancel(Request& request) override;
   void wipe() override;
   void evict(Request& request) override;

@@ -18,6 +18,7 @@
 #include "models/workload/source_spec.hpp"
 #include "models/workload/tenant.hpp"
 #include "sim/core/causes.hpp"
+#include "sim/core/prefetch.hpp"
 
 namespace racksim {
 
@@ -112,6 +113,9 @@ struct Request {
   [[nodiscard]] Instant deadline() const {
     return ticket.tenant->patience ? arrival + *ticket.tenant->patience : Instant::never();
   }
+
+  /// With what its owner keeps after it.
+  void prefetch() const { prefetch_bytes(this, sizeof(Request) + 2 * sizeof(Timer)); }
 
   void let_go_of_source() {
     if (const std::shared_ptr<KvSource> source = std::exchange(sequence.source, nullptr);

@@ -202,6 +202,8 @@ PathId Fabric::path(NodeId from, NodeId to, ClassId traffic_class) {
 
 FabricTime Fabric::message(PathId path, Bytes bytes) { return parts_->messages.send(path, bytes); }
 
+void Fabric::prefetch(PathId path, int stage) const { parts_->messages.prefetch(path, stage); }
+
 DemandId Fabric::add_demand(std::span<const Leg> legs, DemandListener& listener, ClassId traffic_class) {
   parts_->convoys.split_all();
   parts_->messages.look_again();
@@ -225,6 +227,10 @@ bool Fabric::may_slow(DemandId demand) const {
 
 void Fabric::record_bursts(DemandId demand, double burst_s) {
   if (!parts_->packet_bursts) parts_->demands.record_bursts(demand, burst_s);
+}
+
+void Fabric::prefetch(DemandId demand) const {
+  if (!parts_->packet_bursts) parts_->demands.prefetch(demand);
 }
 
 void Fabric::set_bandwidths(std::span<const LinkRate> rates) { parts_->set_bandwidths(rates); }

@@ -186,6 +186,7 @@ class Fabric {
   /// The time of a message sent now: latency plus bytes over the share that a new flow would get.
   /// On a path that is cut it also waits until the links are expected back, or else to the horizon.
   FabricTime message(PathId path, Bytes bytes);
+  void prefetch(PathId path, int stage) const;
 
   /// A demand starts idle.
   DemandId add_demand(std::span<const Leg> legs, DemandListener& listener, ClassId traffic_class = 0);
@@ -199,6 +200,7 @@ class Fabric {
   [[nodiscard]] bool may_slow(DemandId demand) const;
   /// Counts finished bursts, by their unloaded time, toward the links' usage.
   void record_bursts(DemandId demand, double burst_s);
+  void prefetch(DemandId demand) const;
 
   /// Traffic leaves links that go down, and sends again what it had in flight there; it returns with them.
   void set_bandwidths(std::span<const LinkRate> rates);

@@ -186,6 +186,7 @@ void Fleet::cancel(RoutedRequest& request) {
 void Fleet::assign(RoutedRequest& request, std::size_t replica) {
   request.replica = static_cast<std::uint32_t>(replica);
   request.routing.stage = Routing::Stage::inbound;
+  replicas_.expect_arrivals_after(replica);
   replicas_.roster().add_outstanding(replica, 1, now());
   count_waiting(request, 1);
   replicas_.note_load(replica);

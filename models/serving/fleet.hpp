@@ -57,6 +57,7 @@ class Fleet final : public ReplicaOwner, private DeferralOwner {
   void on_served(Request& given, const Ending& ending) override;
   void on_displaced(Request& given) override;
   void on_room() override;
+  void prefetch(std::size_t replica, int stage) const override { replicas_.prefetch(replica, stage); }
   using ReplicaOwner::mind_room;
 
   [[nodiscard]] const DeploymentSpec& spec() const { return *spec_; }

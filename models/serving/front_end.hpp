@@ -15,6 +15,7 @@ class FrontEnd final : private HostListener {
   /// These are as `HostCpu`'s. Every job has the same listener.
   void submit(Duration work, HostListener& listener, std::uint32_t tag);
   void cancel(std::uint32_t tag);
+  void prefetch(int stage) const { prefetch_through(*cpu_, stage); }
 
  private:
   struct Job {

@@ -42,13 +42,35 @@ ReplicaSet::ReplicaSet(const DeploymentSpec& spec, const RackContext& context, R
     stations_.push_back(make_station(spec, devices, owner));
 }
 
+void ReplicaSet::prefetch(std::size_t replica, int stage) const {
+  const Station& station = stations_[replica];
+  if (stage == 0) {
+    prefetch_bytes(&station, sizeof(Station));
+  } else if (station.way.front_end != nullptr) {
+    context_.fabric->prefetch(station.way.outbound, stage - 1);
+  }
+}
+
+void ReplicaSet::prefetch_after(std::size_t replica) const {
+  constexpr int stages = 5;
+  if (replica + stages >= size()) return;
+  prefetch_bytes(&stations_[replica + stages], sizeof(Station));
+  for (int stage = 0; stage < stages; ++stage) {
+    const Station& station = stations_[replica + static_cast<std::size_t>(stages - 1 - stage)];
+    prefetch_through(*station.replica, stage, sizeof(LlmReplica));
+    if (station.way.front_end == nullptr || stage == stages - 1) continue;
+    prefetch_through(*station.way.front_end, stage);
+    if (stage < 2) context_.fabric->prefetch(station.way.inbound, stage);
+  }
+}
+
 Station ReplicaSet::make_station(const DeploymentSpec& spec, const std::vector<NodeId>& devices,
                                  ReplicaOwner& owner) {
   Station station{.gate = Gate{spec.admission, Scope::replica}, .way = {devices.front()}};
   const Site site{
       context_.topology,  context_.events, context_.fabric,
       context_.speeds,    devices,         context_.fabric->nearest(NodeKind::host, devices.front()),
-      spec.traffic_class, context_.wiring};
+      spec.traffic_class, context_.wiring, stations_.size()};
   if (site.host) {
     const NodeId device = devices.front();
     station.way = {device, *site.host,

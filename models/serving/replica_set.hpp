@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "models/engine/cache/mover.hpp"
@@ -62,12 +63,19 @@ class ReplicaSet final : private ReplicaProbe {
   void note_load(std::size_t replica) {
     if (!reported_loads_.empty()) reported_loads_[replica].record(now(), load(true, replica));
   }
+  /// A request has been sent to the replica. If they are taken in turn, this prefetches the next ones.
+  void expect_arrivals_after(std::size_t replica) {
+    if (size() > replicas_in_a_cache && std::exchange(latest_pick_, replica) + 1 == replica) prefetch_after(replica);
+  }
+  /// What a token reads on its way out.
+  void prefetch(std::size_t replica, int stage) const;
   [[nodiscard]] bool every_replica_has_host() const;
   [[nodiscard]] ReplicaUsage read_usage(std::size_t replica);
   void audit() const;
 
  private:
   Station make_station(const DeploymentSpec& spec, const std::vector<NodeId>& devices, ReplicaOwner& owner);
+  void prefetch_after(std::size_t replica) const;
   [[nodiscard]] std::int64_t vacancy(std::size_t replica) const override;
   ReplicaSignals signals(std::size_t replica, const Request& request) override;
   [[nodiscard]] Instant now() const { return context_.events->now(); }
@@ -81,6 +89,7 @@ class ReplicaSet final : private ReplicaProbe {
   Roster roster_;
   std::vector<Station> stations_;
   std::vector<LoadHistory> reported_loads_;
+  std::size_t latest_pick_ = 0;
 };
 
 }  // namespace racksim

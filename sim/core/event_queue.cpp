@@ -9,8 +9,6 @@ namespace racksim {
 namespace {
 
 constexpr unsigned phase_shift = 56;
-constexpr std::size_t owners_in_a_cache = 256;
-constexpr std::size_t usual_owner_bytes = 768;  // From its timer on.
 
 }  // namespace
 
@@ -77,14 +75,23 @@ bool EventQueue::put_off(Timer& timer, Instant at) {
 void EventQueue::bring_forward() {
   if (later_.empty()) return;
   Timer* const timer = later_.tracker().redeem(later_.lowest().ticket).timer;
-  *++next_ = {first_later_, timer};
+  std::copy_backward(never_ + 1, next_ + 1, next_ + 2);
+  ++next_;
+  never_[1] = {first_later_, timer};
   later_.pop();
   timer->place_ = Timer::soon;
   note_first_later();
-  if (later_.size() <= owners_in_a_cache) return;
-  // An owner is fetched two events ahead, and what it points to one event ahead.
-  prefetch_bytes(later_.tracker().holders[later_.lowest().ticket].timer, usual_owner_bytes);
-  if (timer->reads_ != nullptr) timer->reads_->prefetch();
+}
+
+void EventQueue::prefetch_next_events() {
+  constexpr int stages = 4;
+  constexpr std::size_t usual_bytes = 1024;
+  while (next_ - never_ < stages) bring_forward();
+  prefetch_bytes(later_.tracker().holders[later_.lowest().ticket].timer, sizeof(Timer));
+  for (int stage = 0; stage < stages; ++stage) {
+    if (const Prefetcher* reads = next_[stage + 1 - stages].timer->reads_; reads != nullptr)
+      prefetch_through(*reads, stage, usual_bytes);
+  }
 }
 
 void EventQueue::cancel(Timer& timer) {
@@ -104,7 +111,12 @@ bool EventQueue::fire_unobserved(std::uint64_t most_fired) {
   do {
     Timer* const timer = next_->timer;
     now_ = next_->at;
-    if (--next_ == never_) bring_forward();
+    --next_;
+    if (later_.size() > 4 * replicas_in_a_cache) {
+      prefetch_next_events();
+    } else if (next_ == never_) {
+      bring_forward();
+    }
     timer->place_ = Timer::idle;
     ++fired_;
     timer->action_();

@@ -27,7 +27,7 @@ enum class Phase : std::uint8_t {
 /// while it is pending.
 class Timer {
  public:
-  /// In a large system, `reads` is asked to prefetch shortly before the action is called.
+  /// In a large system, `reads` is prefetched, in three stages, over the events before this one.
   explicit Timer(std::function<void()> action, const Prefetcher* reads = nullptr)
       : action_{std::move(action)}, reads_{reads} {}
   Timer(const Timer&) = delete;
@@ -125,8 +125,9 @@ class EventQueue {
   SoonEvent* make_room_from_next(Instant at, std::uint64_t order);
   SoonEvent* make_room_from_last(Instant at, std::uint64_t order);
   SoonEvent* row_start() { return &soon_[soon_.size() - most_soon - 2]; }
-  /// Once no soon event is left.
+  /// The first of the later events, if there is one.
   void bring_forward();
+  void prefetch_next_events();
   void note_first_later() { first_later_ = later_.empty() ? Instant::never() : later_.lowest().at; }
 
   /// The earliest events, latest first, from after `never_` up to `next_`. A small system has no more than

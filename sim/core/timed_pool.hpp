@@ -43,6 +43,17 @@ class TimedPool {
   const Item& operator[](std::size_t slot) const { return entries_[slot]->item; }
   Timer& timer(std::size_t slot) { return entries_[slot]->timer; }
 
+  /// What `take` reads.
+  void prefetch(int stage) const {
+    if (free_.empty()) return;
+    if (stage == 0) {
+      prefetch_bytes(&free_.back());
+      prefetch_bytes(entries_.data());
+    } else {
+      prefetch_bytes(entries_[free_.back()].get(), sizeof(Entry));
+    }
+  }
+
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] std::size_t in_use() const { return in_use_; }
 
@@ -51,8 +62,8 @@ class TimedPool {
 
   struct Entry {
     explicit Entry(Action action) : timer{std::move(action)} {}
-    Timer timer;
     Item item{};
+    Timer timer;
   };
 
   std::function<Action(std::uint32_t)> action_of_;

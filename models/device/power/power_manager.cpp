@@ -71,8 +71,9 @@ void PowerManager::look() {
   bool worked = false;
   bool any_drowsy = false;
   bool any_to_govern = false;
-  for (Group* awake : awake_) {
-    Group& group = *awake;
+  for (std::size_t index = 0; index < awake_.size(); ++index) {
+    if (awake_.size() > replicas_in_a_cache) prefetch_after(index);
+    Group& group = *awake_[index];
     catch_up(group);
     const DeviceTotals& totals = group.meter.totals();
     racks_[group.rack].watts += (totals.joules - std::exchange(group.joules_at_look, totals.joules)) /
@@ -107,6 +108,17 @@ void PowerManager::look() {
   // Only an event can start work, so idle devices need no look before the period of the next one.
   if (const Instant next = events_->next_time(); !worked && next != Instant::never())
     next_look_ = std::max(next_look_, Instant{} + period * (next.ticks() / period.ticks()));
+}
+
+void PowerManager::prefetch_after(std::size_t index) const {
+  constexpr std::size_t groups_a_miss = 3;
+  if (index + 5 * groups_a_miss >= awake_.size()) return;
+  const auto ahead = [&](std::size_t misses) -> const Group& { return *awake_[index + misses * groups_a_miss]; };
+  prefetch_bytes(&ahead(5), sizeof(Group));
+  prefetch_bytes(ahead(4).nodes.data());
+  speeds_->prefetch(ahead(3).nodes.front(), 0);
+  speeds_->prefetch(ahead(2).nodes.front(), 1);
+  speeds_->prefetch(ahead(1).nodes.front(), 2);
 }
 
 // An idle device only cools, so unless it is held back, looking at it would change nothing.

@@ -78,6 +78,7 @@ class PowerManager {
 
   void hold_rack_caps(int looks);
   void set_steps(RackState& rack, int steps);
+  void prefetch_after(std::size_t index) const;
   void put_idle_groups_to_sleep();
   void wake(Group& group);
   void catch_up(Group& group);

@@ -155,6 +155,17 @@ void ContinuousBatcher::audit() const {
   ensure(running() <= max_running_, "a batch is within its limit");
 }
 
+void ContinuousBatcher::prefetch(int stage) const {
+  lane_.waiting.prefetch(stage);
+  if (stage == 0) {
+    prefetch_bytes(chunks_.data());
+    prefetch_bytes(plan_.chunks.data());
+    prefetch_bytes(lane_.prefilling.data());
+  } else if (!lane_.prefilling.empty()) {
+    lane_.prefilling.front()->prefetch();
+  }
+}
+
 inline std::int64_t ContinuousBatcher::steps_that_fit() const {
   std::int64_t most = std::min(lane_.decoding->longest_run(), most_steps_in_a_run);
   // A cache that is on its way mostly arrives within a step, and would cut a run short.

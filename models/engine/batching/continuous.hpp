@@ -68,6 +68,7 @@ class ContinuousBatcher {
         steps == 0 ? 0 : lane_.decoding->blocks_for(steps + 1) - lane_.step_blocks);
   }
   void audit() const;
+  void prefetch(int stage) const;
 
  private:
   std::int64_t ask_scheduler(bool may_admit);

@@ -28,6 +28,12 @@ class FinishOrder {
     }
   }
 
+  void prefetch() const {
+    constexpr std::size_t most_members = 48;
+    prefetch_bytes(members_.data(), std::min(members_.size(), most_members) * sizeof(Member));
+    for (const std::size_t later : {0U, 16U}) prefetch_bytes(&heads_[(day_of(first_step_) + later) % days]);
+  }
+
   void add(Request& request, std::int64_t last_step) {
     if (unused_ == none) {
       unused_ = static_cast<std::uint32_t>(members_.size());

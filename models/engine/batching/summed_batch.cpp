@@ -59,10 +59,12 @@ class SummedBatch final : public DecodeBatch {
     return std::min({first_end, held.next_change(), windowed.next_change(), selected.next_change()}) - step_;
   }
 
-  void prefetch(std::int64_t steps) const override {
+  void prefetch(std::int64_t steps, bool joins) const override {
+    const bool finishes = members_.first_step() <= step_ + steps;
     ledger_.prefetch();
-    prefetch_bytes(&opening_blocks_[position_], 65);
-    if (members_.first_step() <= step_ + steps) prefetch_bytes(&members_.first(), sizeof(Request));
+    prefetch_bytes(opening_blocks_.data(), std::min<std::size_t>(opening_blocks_.size(), 32) * sizeof(std::int64_t));
+    if (finishes) members_.first().prefetch();
+    if (finishes || joins) members_.prefetch();
   }
 
   void join(Request& request, Instant now) override {

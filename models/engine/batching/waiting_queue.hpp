@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -99,6 +100,15 @@ class WaitingQueue {
     if (std::cmp_less(found - staged_.begin(), polled_)) --polled_;
     staged_.erase(found);
     return true;
+  }
+
+  void prefetch(int stage) const {
+    if (stage == 0) {
+      prefetch_bytes(staged_.data());
+      prefetch_bytes(std::to_address(fresh_.begin()));
+    } else if (!fresh_.empty() || has_staged()) {
+      (fresh_.empty() ? staged_.front() : fresh_.front())->prefetch();
+    }
   }
 
   template <class Visit>

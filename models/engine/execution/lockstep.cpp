@@ -34,6 +34,7 @@ Lockstep::Lockstep(const ReplicaSpec& spec, const Site& site, const Channels& ch
                    std::span<ContinuousBatcher> lanes, ReplicaOwner& owner)
     : events_{site.events},
       owner_{&owner},
+      replica_{site.replica},
       lanes_{lanes},
       model_{&model},
       clock_{site, channels, *this},
@@ -68,7 +69,7 @@ void Lockstep::audit() const {
 }
 
 void Lockstep::add(ContinuousBatcher& lane, Request& request) {
-  if (clock_.prefetches()) prefetch();
+  if (clock_.prefetches()) prefetch_for_arrival(0);
   const std::int64_t cached = request.sequence.source ? request.sequence.source->tokens : 0;
   if (lanes_.size() == 1) model_->prefetch(lane.running(), {cached, prompt_tokens(request) - cached, true});
 
@@ -232,19 +233,17 @@ inline void Lockstep::start(const ContinuousBatcher& pacer, const StepCost& cost
   clock_.start(cost, pacer.context(), steps > 1 ? pacer.growth() : ContextSize{}, steps);
 }
 
-void Lockstep::prefetch() const {
-  constexpr std::size_t usual_batch = 512;
-  prefetch_bytes(first_batch_, usual_batch);
-  prefetch_bytes(lanes_.data(), sizeof(ContinuousBatcher));
-  prefetch_bytes(this, sizeof(*this));
+void Lockstep::prefetch_for_arrival(int stage) const {
+  constexpr std::size_t usual_batch_bytes = 576;
+  clock_.prefetch(stage);
+  prefetch_through(lanes_.front(), stage);
+  if (stage == 0) prefetch_bytes(first_batch_, usual_batch_bytes);
+  if (stage == 1) first_batch_->prefetch(clock_.steps_left(), lanes_.front().has_chunks());
 }
 
-void Lockstep::prefetch_requests() const {
-  const ContinuousBatcher& batcher = lanes_.front();
-  prefetch_bytes(batcher.chunks().data());
-  prefetch_bytes(static_cast<const void*>(batcher.lane().prefilling.data()));
-  first_batch_->prefetch(clock_.steps_left());
-  if (!batcher.lane().prefilling.empty()) prefetch_bytes(batcher.lane().prefilling.front(), sizeof(Request));
+void Lockstep::prefetch(int stage) const {
+  prefetch_for_arrival(stage);
+  owner_->prefetch(replica_, stage);
 }
 
 void Lockstep::on_steps(const StepRun& step_run) {

@@ -38,10 +38,11 @@ class Lockstep final : private StepListener {
   /// The mean of its lanes'.
   [[nodiscard]] double kv_share() const;
   void audit() const;
+  /// What `add` reads.
+  void prefetch_for_arrival(int stage) const;
 
  private:
-  void prefetch() const override;
-  void prefetch_requests() const override;
+  void prefetch(int stage) const override;
   void on_dispatch() override;
   void on_steps(const StepRun& step_run) override;
   void take_in(bool polls, bool releases_at_once);
@@ -62,6 +63,7 @@ class Lockstep final : private StepListener {
 
   EventQueue* events_;
   ReplicaOwner* owner_;
+  std::size_t replica_;
   std::span<ContinuousBatcher> lanes_;
   LlmStepModel* model_;
   StepClock clock_;

@@ -10,8 +10,6 @@
 namespace racksim {
 namespace {
 
-constexpr std::size_t groups_in_a_cache = 64;
-
 /// Of so many steps, each of which is one growth longer than the one before.
 constexpr std::int64_t growths_in(std::int64_t steps) { return (steps * (steps - 1)) >> 1U; }
 
@@ -20,7 +18,8 @@ constexpr std::int64_t growths_in(std::int64_t steps) { return (steps * (steps -
 StepClock::StepClock(Site site, const Channels& channels, StepListener& listener)
     : site_{std::move(site)},
       listener_{&listener},
-      prefetches_{site_.topology->nodes.size() > groups_in_a_cache * site_.devices.size()} {
+      rank_{site_.devices.front()},
+      prefetches_{site_.topology->nodes.size() > replicas_in_a_cache * site_.devices.size()} {
   for (const NodeId device : site_.devices) site_.speeds->watch(device, *this);
   if (site_.host) site_.speeds->watch(*site_.host, *this);
   ensure(channels.size() <= most_channels, "a step has few channels");
@@ -29,7 +28,7 @@ StepClock::StepClock(Site site, const Channels& channels, StepListener& listener
 }
 
 void StepClock::dispatch_at(Instant at) {
-  site_.events->schedule_ranked(timer_, at, Phase::dispatch, site_.devices.front());
+  site_.events->schedule_ranked(timer_, at, Phase::dispatch, rank_);
 }
 
 void StepClock::start(const StepCost& cost, const ContextSize& context, const ContextSize& growth,
@@ -133,8 +132,15 @@ Duration StepClock::busy_time() const {
   return running() ? busy_ + (site_.events->now() - step_start_) : busy_;
 }
 
+void StepClock::prefetch(int stage) const {
+  if (stage == 0) {
+    prefetch_bytes(channels_.data(), channels_.size() * sizeof(Channel));
+  } else if (stage == 1) {
+    for (const Channel& channel : channels_) site_.fabric->prefetch(channel.demand);
+  }
+}
+
 void StepClock::on_timer() {
-  if (prefetches_) listener_->prefetch_requests();
   if (!running()) {
     dispatch();
     return;
@@ -280,8 +286,7 @@ void StepClock::arm_for_end() {
     site_.events->cancel(timer_);
     return;
   }
-  site_.events->schedule_ranked(timer_, step_start_ + length_of(steps_left_), Phase::step_end,
-                                site_.devices.front());
+  site_.events->schedule_ranked(timer_, step_start_ + length_of(steps_left_), Phase::step_end, rank_);
 }
 
 inline Duration StepClock::length_of(std::int64_t steps) const {

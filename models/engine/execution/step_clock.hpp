@@ -30,9 +30,7 @@ class StepListener : public Prefetcher {
   /// The devices are free: start a run, or leave them idle.
   virtual void on_dispatch() = 0;
   virtual void on_steps(const StepRun& step_run) = 0;
-  /// Hints that one of those will soon be called, and that it is about to be.
-  void prefetch() const override {}
-  virtual void prefetch_requests() const {}
+  void prefetch(int /*stage*/) const override {}
 };
 
 class StepLog {
@@ -53,6 +51,7 @@ struct Site {
   std::optional<NodeId> host;
   ClassId traffic_class = 0;
   const ScaleUpWiring* wiring = nullptr;  ///< Shared, to save working it out for each replica.
+  std::size_t replica = 0;  ///< Its place in its fleet.
 };
 
 class StepClock final : private SpeedListener, private DemandListener {
@@ -77,6 +76,7 @@ class StepClock final : private SpeedListener, private DemandListener {
 
   /// Whether the system has so many like it that their state is worth prefetching.
   [[nodiscard]] bool prefetches() const { return prefetches_; }
+  void prefetch(int stage) const;
   [[nodiscard]] bool running() const { return steps_left_ > 0; }
   [[nodiscard]] std::int64_t steps_left() const { return steps_left_; }
   [[nodiscard]] bool awake() const { return timer_.pending() || paused_since_.has_value(); }
@@ -136,6 +136,7 @@ class StepClock final : private SpeedListener, private DemandListener {
   StepListener* listener_;
   Timer timer_{[this] { on_timer(); }, listener_};
   std::vector<Channel> channels_;
+  NodeId rank_;  ///< Among the steps that end in one tick.
   bool prefetches_;
   bool has_load_ = false;      ///< Whether the fabric was told of a step with `fixed_`.
   double device_stretch_ = 0;  ///< Added time over healthy time.

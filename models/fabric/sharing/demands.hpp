@@ -19,6 +19,7 @@
 #include "models/fabric/sharing/other_classes.hpp"
 #include "models/fabric/sharing/queueing.hpp"
 #include "models/fabric/sharing/shared_links.hpp"
+#include "sim/core/prefetch.hpp"
 
 namespace racksim {
 
@@ -53,6 +54,11 @@ class Demands {
     return demand.slowed || !demand.active();
   }
   void record_bursts(DemandId id, double burst_s) { demands_[static_cast<Index>(id)].unbooked_s += burst_s; }
+  void prefetch(DemandId id) const {
+    const Demand& demand = demands_[static_cast<Index>(id)];
+    prefetch_bytes(&demand);
+    prefetch_bytes(&demand.company);
+  }
 
   /// Takes up the last solve and makes one pass toward the fixed point; false if nothing was left to do.
   bool revise();

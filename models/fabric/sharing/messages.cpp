@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "models/fabric/sharing/queueing_crowd.hpp"
+#include "sim/core/prefetch.hpp"
 
 namespace racksim {
 
@@ -52,6 +53,15 @@ FabricTime Messages::send(PathId path, Bytes payload) {
   tally.unbooked += payload;
   tally.unfilled += clear.unfilled;
   return {clear.time};
+}
+
+void Messages::prefetch(PathId path, int stage) const {
+  const Path& way = paths_[static_cast<std::size_t>(path)];
+  if (stage == 0) {
+    prefetch_bytes(&way, sizeof(Path));
+  } else if (way.home < tallies_.size()) {
+    prefetch_bytes(&tallies_[way.home], sizeof(Tally));
+  }
 }
 
 FabricTime Messages::work_out(Path& way, Bytes payload) {

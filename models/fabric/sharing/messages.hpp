@@ -29,6 +29,7 @@ class Messages {
 
   PathId path(NodeId from, NodeId to, ClassId traffic_class);
   FabricTime send(PathId path, Bytes payload);
+  void prefetch(PathId path, int stage) const;
 
   /// Whether the home route of any path crosses the link.
   [[nodiscard]] bool any_on(LinkId link) const { return on_a_path_[link]; }
