@@ -71,10 +71,10 @@ void LlmReplica::enqueue(Request& request) {
 void LlmReplica::prefetch(int stage) const {
   if (stage == 0) {
     prefetch_bytes(groups_.data());
+    prefetch_bytes(lanes_.data(), sizeof(ContinuousBatcher));
   } else if (stage == 1) {
     prefetch_bytes(groups_.front().get(), sizeof(Lockstep));
-  } else {
-    groups_.front()->prefetch_for_arrival(stage - 2);
+    lanes_.front().lane().waiting.prefetch(0);
   }
 }
 

@@ -115,7 +115,7 @@ struct Request {
   }
 
   /// With what its owner keeps after it.
-  void prefetch() const { prefetch_bytes(this, sizeof(Request) + 2 * sizeof(Timer)); }
+  void prefetch() const { prefetch_bytes(this, sizeof(Request) + 2 * cache_line); }
 
   void let_go_of_source() {
     if (const std::shared_ptr<KvSource> source = std::exchange(sequence.source, nullptr);

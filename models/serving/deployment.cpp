@@ -55,7 +55,7 @@ std::uint32_t Deployment::submit(const Ticket& ticket, const RequestShape& shape
   // In place, since assigning would build a whole request and then copy it.
   std::destroy_at(&request);
   ::new (&request)
-      RoutedRequest{{.ticket = ticket, .shape = shape, .arrival = now(), .accounted = now()}, {slot, true}};
+      RoutedRequest{{.ticket = ticket, .shape = shape, .arrival = now(), .accounted = now()}, {.slot = slot, .in_flight = true, .timer = &requests_.timer(slot)}};
   const auto too_long = [&](const Fleet& fleet) {
     return longest_answer(*fleet.spec().llm(), shape.input_tokens) < 1;
   };
@@ -138,7 +138,7 @@ void Deployment::stop_crossing(RoutedRequest& request) {
       context_.fabric->stop(request.transit.transfer);
       break;
     case Transit::Crossing::message:
-      context_.events->cancel(requests_.timer(request.transit.slot));
+      context_.events->cancel(*request.transit.timer);
       // A message is charged as it is sent.
       for (const Cause cause : {Cause::congestion, Cause::fabric, Cause::fault, Cause::host}) {
         const Duration unspent = std::clamp(request.accounted - now(), Duration{}, request.causes[cause]);
@@ -274,7 +274,8 @@ void Deployment::send_tokens(RoutedRequest& request, const FabricTime& time, Dur
 }
 
 void Deployment::await_tokens(const RoutedRequest& request) {
-  context_.events->schedule(requests_.timer(request.transit.slot), request.accounted, Phase::completion);
+  requests_.prefetch_slot(request.transit.slot);
+  context_.events->schedule(*request.transit.timer, request.accounted, Phase::completion);
 }
 
 void Deployment::on_delivered(std::uint64_t tag, const FabricTime& time) {

@@ -52,13 +52,13 @@ void ReplicaSet::prefetch(std::size_t replica, int stage) const {
 }
 
 void ReplicaSet::prefetch_after(std::size_t replica) const {
-  constexpr int stages = 5;
-  if (replica + stages >= size()) return;
-  prefetch_bytes(&stations_[replica + stages], sizeof(Station));
+  constexpr int stages = 4;
+  if (replica + stages + 1 >= size()) return;
+  prefetch_bytes(&stations_[replica + stages + 1], sizeof(Station));
   for (int stage = 0; stage < stages; ++stage) {
-    const Station& station = stations_[replica + static_cast<std::size_t>(stages - 1 - stage)];
+    const Station& station = stations_[replica + static_cast<std::size_t>(stages - stage)];
     prefetch_through(*station.replica, stage, sizeof(LlmReplica));
-    if (station.way.front_end == nullptr || stage == stages - 1) continue;
+    if (station.way.front_end == nullptr) continue;
     prefetch_through(*station.way.front_end, stage);
     if (stage < 2) context_.fabric->prefetch(station.way.inbound, stage);
   }

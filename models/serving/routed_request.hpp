@@ -16,6 +16,7 @@ struct Transit {
   std::uint32_t slot = 0;
   bool in_flight = false;
   Crossing crossing = Crossing::none;
+  Timer* timer = nullptr;  ///< That of its slot.
   TransferId transfer{};
   Instant admitted;                       ///< By the gateway.
   std::optional<Instant> deferred_since;  ///< While a `DeferredQueue` keeps it.

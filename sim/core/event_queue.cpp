@@ -85,7 +85,7 @@ void EventQueue::bring_forward() {
 
 void EventQueue::prefetch_next_events() {
   constexpr int stages = 4;
-  constexpr std::size_t usual_bytes = 1024;
+  constexpr std::size_t usual_bytes = 896;
   while (next_ - never_ < stages) bring_forward();
   prefetch_bytes(later_.tracker().holders[later_.lowest().ticket].timer, sizeof(Timer));
   for (int stage = 0; stage < stages; ++stage) {

@@ -9,11 +9,11 @@
 
 namespace racksim {
 
+inline constexpr std::size_t cache_line = 64;
 /// With more replicas than this, prefetching pays.
 inline constexpr std::size_t replicas_in_a_cache = 64;
 
 inline void prefetch_bytes(const void* start, std::size_t bytes = 1) {
-  constexpr std::size_t cache_line = 64;
   const char* const first = static_cast<const char*>(start);
   for (std::size_t offset = 0; offset < bytes; offset += cache_line) __builtin_prefetch(first + offset);
   if (bytes > 1) __builtin_prefetch(first + bytes - 1);  // It need not start a line.

@@ -43,6 +43,8 @@ class TimedPool {
   const Item& operator[](std::size_t slot) const { return entries_[slot]->item; }
   Timer& timer(std::size_t slot) { return entries_[slot]->timer; }
 
+  /// What finding its item reads.
+  void prefetch_slot(std::size_t slot) const { prefetch_bytes(&entries_[slot]); }
   /// What `take` reads.
   void prefetch(int stage) const {
     if (free_.empty()) return;

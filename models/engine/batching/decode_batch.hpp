@@ -40,8 +40,8 @@ class DecodeBatch {
   /// How many steps may run before the batch must be looked at again. It must not be empty.
   [[nodiscard]] virtual std::int64_t longest_run() const = 0;
 
-  /// A hint that so many steps are about to end, and whether a request may then join.
-  virtual void prefetch(std::int64_t /*steps*/, bool /*joins*/) const {}
+  /// A hint that so many steps are about to end, and of the tokens left to a request that then joins, or 0.
+  virtual void prefetch(std::int64_t /*steps*/, std::int64_t /*joining_tokens*/) const {}
 
   virtual void join(Request& request, Instant now) = 0;
   /// The members have sat out the time since their last step.

@@ -28,10 +28,11 @@ class FinishOrder {
     }
   }
 
-  void prefetch() const {
+  /// For a member that joins or leaves, with that last step.
+  void prefetch(std::int64_t last_step) const {
     constexpr std::size_t most_members = 48;
     prefetch_bytes(members_.data(), std::min(members_.size(), most_members) * sizeof(Member));
-    for (const std::size_t later : {0U, 16U}) prefetch_bytes(&heads_[(day_of(first_step_) + later) % days]);
+    prefetch_bytes(&heads_[day_of(last_step)], cache_line);
   }
 
   void add(Request& request, std::int64_t last_step) {
@@ -43,7 +44,7 @@ class FinishOrder {
     std::uint32_t* link = &heads_[day];
     while (*link != none && members_[*link].is_before(last_step, request)) link = &members_[*link].next;
     const std::uint32_t index = std::exchange(unused_, members_[unused_].next);
-    members_[index] = {&request, last_step, std::exchange(*link, index)};
+    members_[index] = {&request, last_step, request.sequence.seniority, std::exchange(*link, index)};
     in_use_[day / word_bits] |= bit_of(day);
     if (last_step > first_step_) return;
     first_step_ = last_step;
@@ -70,10 +71,11 @@ class FinishOrder {
   struct Member {
     Request* request = nullptr;
     std::int64_t last_step = 0;
+    std::int64_t seniority = 0;
     std::uint32_t next = none;
 
     [[nodiscard]] bool is_before(std::int64_t step, const Request& other) const {
-      return last_step != step ? last_step < step : request->sequence.seniority < other.sequence.seniority;
+      return last_step != step ? last_step < step : seniority < other.sequence.seniority;
     }
   };
 

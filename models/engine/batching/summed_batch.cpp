@@ -59,12 +59,20 @@ class SummedBatch final : public DecodeBatch {
     return std::min({first_end, held.next_change(), windowed.next_change(), selected.next_change()}) - step_;
   }
 
-  void prefetch(std::int64_t steps, bool joins) const override {
+  void prefetch(std::int64_t steps, std::int64_t joining_tokens) const override {
+    constexpr std::size_t usual_block_size = 64;
     const bool finishes = members_.first_step() <= step_ + steps;
     ledger_.prefetch();
-    prefetch_bytes(opening_blocks_.data(), std::min<std::size_t>(opening_blocks_.size(), 32) * sizeof(std::int64_t));
-    if (finishes) members_.first().prefetch();
-    if (finishes || joins) members_.prefetch();
+    if (finishes) {
+      members_.first().prefetch();
+      members_.prefetch(members_.first_step());
+    }
+    if (joining_tokens > 0) members_.prefetch(step_ + steps + joining_tokens);
+    if (finishes || joining_tokens > 0) {
+      prefetch_bytes(opening_blocks_.data(), std::min(opening_blocks_.size(), usual_block_size) * sizeof(std::int64_t));
+    } else {
+      prefetch_bytes(&opening_blocks_[position_], cache_line);
+    }
   }
 
   void join(Request& request, Instant now) override {

@@ -69,9 +69,14 @@ void Lockstep::audit() const {
 }
 
 void Lockstep::add(ContinuousBatcher& lane, Request& request) {
-  if (clock_.prefetches()) prefetch_for_arrival(0);
   const std::int64_t cached = request.sequence.source ? request.sequence.source->tokens : 0;
-  if (lanes_.size() == 1) model_->prefetch(lane.running(), {cached, prompt_tokens(request) - cached, true});
+  newest_ = {{cached, prompt_tokens(request) - cached, true}, request.shape.output_tokens - 1};
+  if (clock_.prefetches()) {
+    prefetch_bytes(this, sizeof(*this));
+    prefetch_bytes(&lane, sizeof(lane));
+  } else if (lanes_.size() == 1) {
+    model_->prefetch(lane.running(), newest_.prompt);
+  }
 
   const bool staged = plans_ahead_ || receive_interval_ > 1;
   // While any request is staged, the run already ends where the engine next needs to look.
@@ -233,17 +238,16 @@ inline void Lockstep::start(const ContinuousBatcher& pacer, const StepCost& cost
   clock_.start(cost, pacer.context(), steps > 1 ? pacer.growth() : ContextSize{}, steps);
 }
 
-void Lockstep::prefetch_for_arrival(int stage) const {
-  constexpr std::size_t usual_batch_bytes = 576;
-  clock_.prefetch(stage);
-  prefetch_through(lanes_.front(), stage);
-  if (stage == 0) prefetch_bytes(first_batch_, usual_batch_bytes);
-  if (stage == 1) first_batch_->prefetch(clock_.steps_left(), lanes_.front().has_chunks());
-}
-
 void Lockstep::prefetch(int stage) const {
-  prefetch_for_arrival(stage);
+  constexpr std::size_t usual_batch_bytes = 576;
+  const ContinuousBatcher& batcher = lanes_.front();
+  clock_.prefetch(stage);
   owner_->prefetch(replica_, stage);
+  prefetch_through(batcher, stage);
+  if (stage == 0) prefetch_bytes(first_batch_, usual_batch_bytes);
+  if (stage != 1) return;
+  first_batch_->prefetch(clock_.steps_left(), batcher.has_chunks() ? newest_.decoded_tokens : 0);
+  if (batcher.waiting() > 0) model_->prefetch(batcher.running(), newest_.prompt);
 }
 
 void Lockstep::on_steps(const StepRun& step_run) {

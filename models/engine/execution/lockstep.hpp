@@ -38,10 +38,14 @@ class Lockstep final : private StepListener {
   /// The mean of its lanes'.
   [[nodiscard]] double kv_share() const;
   void audit() const;
-  /// What `add` reads.
-  void prefetch_for_arrival(int stage) const;
 
  private:
+  /// Of the request that was added last, which is most likely the next to start.
+  struct Newest {
+    Chunk prompt;
+    std::int64_t decoded_tokens = 0;
+  };
+
   void prefetch(int stage) const override;
   void on_dispatch() override;
   void on_steps(const StepRun& step_run) override;
@@ -85,7 +89,8 @@ class Lockstep final : private StepListener {
       0;  ///< The step from which requests that were polled within a run may start.
   std::int64_t batched_ = 0;
   bool evacuating_ = false;
-  const DecodeBatch* first_batch_;  ///< Here, so that it can be prefetched with its lane.
+  const DecodeBatch* first_batch_;  ///< These two are only for prefetching.
+  Newest newest_;
 };
 
 }  // namespace racksim
