@@ -54,8 +54,8 @@ std::uint32_t Deployment::submit(const Ticket& ticket, const RequestShape& shape
   RoutedRequest& request = requests_[slot];
   // In place, since assigning would build a whole request and then copy it.
   std::destroy_at(&request);
-  ::new (&request)
-      RoutedRequest{{.ticket = ticket, .shape = shape, .arrival = now(), .accounted = now()}, {.slot = slot, .in_flight = true, .timer = &requests_.timer(slot)}};
+  ::new (&request) RoutedRequest{{.ticket = ticket, .shape = shape, .arrival = now(), .accounted = now()},
+                                 {.slot = slot, .in_flight = true, .timer = &requests_.timer(slot)}};
   const auto too_long = [&](const Fleet& fleet) {
     return longest_answer(*fleet.spec().llm(), shape.input_tokens) < 1;
   };

@@ -65,7 +65,8 @@ class ReplicaSet final : private ReplicaProbe {
   }
   /// A request has been sent to the replica. If they are taken in turn, this prefetches the next ones.
   void expect_arrivals_after(std::size_t replica) {
-    if (size() > replicas_in_a_cache && std::exchange(latest_pick_, replica) + 1 == replica) prefetch_after(replica);
+    if (size() > replicas_in_a_cache && std::exchange(latest_pick_, replica) + 1 == replica)
+      prefetch_after(replica);
   }
   /// What a token reads on its way out.
   void prefetch(std::size_t replica, int stage) const;

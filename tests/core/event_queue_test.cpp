@@ -56,7 +56,9 @@ TEST_CASE("a timer fires once, at its last setting, unless it is cancelled") {
 }
 
 TEST_CASE("hundreds of events in a few ticks keep their order, as more are scheduled and cancelled") {
-  constexpr std::size_t count = 300;
+  std::size_t count = 300;
+  SUBCASE("in a small system") {}
+  SUBCASE("in one that is large enough to prefetch") { count = 1000; }
   EventQueue events;
   RandomStream stream{1, "ties"};
   std::deque<Timer> timers;
@@ -85,6 +87,24 @@ TEST_CASE("hundreds of events in a few ticks keep their order, as more are sched
   }
   CHECK(scheduled == 5000);
   CHECK(due.empty());
+}
+
+TEST_CASE("in a large system, what an event reads is prefetched stage by stage before it fires") {
+  static constexpr int fired = -1;
+  struct Owner final : Prefetcher {
+    void prefetch(int stage) const override { calls.push_back(stage); }
+
+    mutable std::vector<int> calls;
+    Timer timer{[this] { calls.push_back(fired); }, this};
+  };
+  EventQueue events;
+  std::deque<Owner> owners(1000);
+  Instant at;
+  for (Owner& owner : owners) events.schedule(owner.timer, at += Duration::from_ticks(1), Phase::step_end);
+  while (events.fire_next()) {
+  }
+  CHECK(owners[500].calls == std::vector{0, 1, 2, fired});
+  CHECK(owners.back().calls == std::vector{fired});
 }
 
 TEST_CASE("from inside an event, the next time is that of the others and of what it schedules") {

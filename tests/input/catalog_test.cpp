@@ -89,7 +89,7 @@ TEST_CASE("a user's entry may change the built-in one of its name, and keeps the
   const DeviceSpec device = read_device({&name}, catalog);
   CHECK(device.memory.value == 94e9);
   CHECK(device.memory_bandwidth.value == 3.35e12);
-  const std::vector<Figure> figures = catalog.entry("devices", "h100", {}).figures;
+  const std::vector<Figure>& figures = catalog.entry("devices", "h100", {}).figures;
   CHECK(std::ranges::find(figures, "memory", &Figure::path)->source == "A data sheet");
   CHECK(std::ranges::count(figures, "memory_bandwidth", &Figure::path) == 1);
   CHECK(std::ranges::count(figures, "load_latency", &Figure::path) == 0);

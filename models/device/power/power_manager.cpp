@@ -113,7 +113,9 @@ void PowerManager::look() {
 void PowerManager::prefetch_after(std::size_t index) const {
   constexpr std::size_t groups_a_miss = 3;
   if (index + 5 * groups_a_miss >= awake_.size()) return;
-  const auto ahead = [&](std::size_t misses) -> const Group& { return *awake_[index + misses * groups_a_miss]; };
+  const auto ahead = [&](std::size_t misses) -> const Group& {
+    return *awake_[index + misses * groups_a_miss];
+  };
   prefetch_bytes(&ahead(5), sizeof(Group));
   prefetch_bytes(ahead(4).nodes.data());
   speeds_->prefetch(ahead(3).nodes.front(), 0);

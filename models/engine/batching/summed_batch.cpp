@@ -69,7 +69,8 @@ class SummedBatch final : public DecodeBatch {
     }
     if (joining_tokens > 0) members_.prefetch(step_ + steps + joining_tokens);
     if (finishes || joining_tokens > 0) {
-      prefetch_bytes(opening_blocks_.data(), std::min(opening_blocks_.size(), usual_block_size) * sizeof(std::int64_t));
+      prefetch_bytes(opening_blocks_.data(),
+                     std::min(opening_blocks_.size(), usual_block_size) * sizeof(std::int64_t));
     } else {
       prefetch_bytes(&opening_blocks_[position_], cache_line);
     }

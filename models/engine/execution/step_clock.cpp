@@ -27,9 +27,7 @@ StepClock::StepClock(Site site, const Channels& channels, StepListener& listener
     channels_.push_back({site_.fabric->add_demand(legs, *this, site_.traffic_class)});
 }
 
-void StepClock::dispatch_at(Instant at) {
-  site_.events->schedule_ranked(timer_, at, Phase::dispatch, rank_);
-}
+void StepClock::dispatch_at(Instant at) { site_.events->schedule_ranked(timer_, at, Phase::dispatch, rank_); }
 
 void StepClock::start(const StepCost& cost, const ContextSize& context, const ContextSize& growth,
                       std::int64_t steps) {

@@ -51,7 +51,7 @@ struct Site {
   std::optional<NodeId> host;
   ClassId traffic_class = 0;
   const ScaleUpWiring* wiring = nullptr;  ///< Shared, to save working it out for each replica.
-  std::size_t replica = 0;  ///< Its place in its fleet.
+  std::size_t replica = 0;                ///< Its place in its fleet.
 };
 
 class StepClock final : private SpeedListener, private DemandListener {

@@ -122,12 +122,8 @@ bool Catalog::has(std::string_view kind, std::string_view name) const {
   return built_in_.contains(address(kind, name)) || own_.contains(address(kind, name));
 }
 
-CatalogEntry Catalog::entry(std::string_view kind, std::string_view name, const Origin& named_at) const {
-  return loaded(kind, name, named_at);
-}
-
-const CatalogEntry& Catalog::loaded(std::string_view kind, std::string_view name,
-                                    const Origin& named_at) const {
+const CatalogEntry& Catalog::entry(std::string_view kind, std::string_view name,
+                                   const Origin& named_at) const {
   const std::string known = known_name(kind, name, named_at);
   const std::string where = address(kind, known);
   const std::scoped_lock lock{loaded_->mutex};
@@ -141,7 +137,7 @@ std::optional<std::string> Catalog::inherit(const Field& field, std::string_view
   Node* named = field.node->find(discriminator);
   if (named == nullptr || named->is_null()) return std::nullopt;
   const Field name = field.child(*named);
-  const CatalogEntry& found = loaded(kind, name.text(), name.origin());
+  const CatalogEntry& found = entry(kind, name.text(), name.origin());
   named->text = found.name;
   lay_over(found.body, *field.node, discriminator);
   return found.name;

@@ -56,8 +56,9 @@ class Catalog {
   /// In these two, an unknown name is an error at `named_at`.
   [[nodiscard]] std::string known_name(std::string_view kind, std::string_view name,
                                        const Origin& named_at) const;
-  [[nodiscard]] CatalogEntry entry(std::string_view kind, std::string_view name,
-                                   const Origin& named_at) const;
+  /// It lasts until the catalog ends or gains a folder.
+  [[nodiscard]] const CatalogEntry& entry(std::string_view kind, std::string_view name,
+                                          const Origin& named_at) const;
 
   /// If `field` is a bare name or a map with `discriminator`, merges it over that entry and returns the name.
   std::optional<std::string> inherit(const Field& field, std::string_view kind,
@@ -71,8 +72,6 @@ class Catalog {
   [[nodiscard]] std::vector<Estimate> estimates_in(const Node& resolved) const;
 
  private:
-  [[nodiscard]] const CatalogEntry& loaded(std::string_view kind, std::string_view name,
-                                           const Origin& named_at) const;
   /// The file alone, without its base.
   [[nodiscard]] CatalogEntry read_file(const std::string& where, bool built_in) const;
   [[nodiscard]] CatalogEntry load(std::string_view kind, const std::string& name, bool built_in,

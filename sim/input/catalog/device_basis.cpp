@@ -46,6 +46,22 @@ std::optional<DeviceSpec> as_fitted(const std::string& name, std::string_view pa
   return read_device({&entry}, built_in);
 }
 
+/// Reads each once, however many deployments use it.
+class FittedDevices {
+ public:
+  explicit FittedDevices(const Catalog& catalog) : catalog_{&catalog} {}
+
+  const std::optional<DeviceSpec>& of(const std::string& name, std::string_view part) {
+    const auto [known, is_new] = known_.try_emplace({name, part});
+    if (is_new) known->second = as_fitted(name, part, *catalog_);
+    return known->second;
+  }
+
+ private:
+  const Catalog* catalog_;
+  std::map<std::pair<std::string, std::string_view>, std::optional<DeviceSpec>> known_;
+};
+
 /// The keys that kernel times depend on, and that differ.
 std::vector<std::string> changed_keys(const DeviceSpec& device, const DeviceSpec& fitted) {
   std::vector<std::string> keys;
@@ -60,13 +76,13 @@ std::vector<std::string> changed_keys(const DeviceSpec& device, const DeviceSpec
 /// Empty if the constants under the device's key `part` were fitted to this very device.
 template <class Constants>
 std::string why_extrapolated(const DeviceSpec& device, Constants DeviceSpec::* member, std::string_view part,
-                             const Catalog& catalog) {
+                             FittedDevices& devices) {
   const Constants& constants = device.*member;
   if (constants.calibrated_on.empty())
     return fmt::format("the constants of {} {} were fitted to no device", part, constants.name);
   if (std::ranges::count(constants.calibrated_on, device.name, lower_case) == 0)
     return fmt::format("{} {} was fitted to {}", part, constants.name, join(constants.calibrated_on));
-  const std::optional<DeviceSpec> fitted = as_fitted(device.name, part, catalog);
+  const std::optional<DeviceSpec>& fitted = devices.of(device.name, part);
   if (!fitted) return "the catalog has no such device";
   std::vector<std::string> keys = changed_keys(device, *fitted);
   if (constants != (*fitted).*member) keys.emplace_back(part);
@@ -80,21 +96,21 @@ bool has_generic_constants(const DeviceSpec& device) {
 constexpr std::string_view generic_reason =
     "it names no catalog architecture, so its constants are defaults or the user's own";
 
-DeviceBasis pass_basis(const DeploymentSpec& spec, const ErrorTable& errors, const Catalog& catalog) {
+DeviceBasis pass_basis(const DeploymentSpec& spec, const ErrorTable& errors, FittedDevices& devices) {
   const DeviceSpec& device = *spec.device;
   if (has_generic_constants(device))
     return {device.name, Footing::uncalibrated, std::string{generic_reason}, errors.one_pass_extrapolated};
-  std::string why = why_extrapolated(device, &DeviceSpec::architecture, "architecture", catalog);
+  std::string why = why_extrapolated(device, &DeviceSpec::architecture, "architecture", devices);
   if (why.empty() && convolves(spec))
-    why = why_extrapolated(device, &DeviceSpec::convolution, "convolution", catalog);
+    why = why_extrapolated(device, &DeviceSpec::convolution, "convolution", devices);
   if (!why.empty()) return {device.name, Footing::extrapolated, why, errors.one_pass_extrapolated};
   return {device.name, Footing::calibrated, "its kernel constants were fitted to measurements of it",
           errors.one_pass};
 }
 
 /// The keys in which it differs from the catalog's device of its name.
-std::vector<std::string> changes_to(const DeviceSpec& device, const Catalog& catalog) {
-  const std::optional<DeviceSpec> fitted = as_fitted(device.name, "architecture", catalog);
+std::vector<std::string> changes_to(const DeviceSpec& device, FittedDevices& devices) {
+  const std::optional<DeviceSpec>& fitted = devices.of(device.name, "architecture");
   if (!fitted) return {};
   std::vector<std::string> keys = changed_keys(device, *fitted);
   if (device.architecture != fitted->architecture) keys.emplace_back("architecture");
@@ -102,7 +118,7 @@ std::vector<std::string> changes_to(const DeviceSpec& device, const Catalog& cat
 }
 
 DeviceBasis llm_basis(const DeploymentSpec& spec, const Stack& stack, const ErrorTable& errors,
-                      const Catalog& catalog) {
+                      FittedDevices& devices) {
   // With fewer, the errors of other runtimes' models and layouts say little of this one's.
   constexpr std::int64_t runs_of_a_known_runtime = 100;
   const auto runs_alike = [&](auto... parts) {
@@ -117,7 +133,7 @@ DeviceBasis llm_basis(const DeploymentSpec& spec, const Stack& stack, const Erro
     band.cover(errors.band(novelty));
     reasons.push_back(std::move(reason));
   };
-  const std::vector<std::string> changed = changes_to(*spec.device, catalog);
+  const std::vector<std::string> changed = changes_to(*spec.device, devices);
   const std::int64_t runs = runs_alike(&Stack::device, &Stack::engine, &Stack::parameters, &Stack::layout);
   note(!changed.empty(), Novelty::device, "differs from the measured device in " + join(changed));
   note(runs_alike(&Stack::device) == 0, Novelty::device, "no measured run has this device");
@@ -154,6 +170,7 @@ std::vector<DeviceBasis> device_bases(std::span<const DeploymentSpec> specs, con
                                       const Catalog& catalog) {
   std::vector<DeviceBasis> bases;
   std::map<std::string, ErrorTable> by_engine;
+  FittedDevices devices{catalog};
   for (std::size_t index = 0; index < specs.size(); ++index) {
     const DeploymentSpec& spec = specs[index];
     const std::string engine = spec.llm() != nullptr ? spec.llm()->engine.name : "";
@@ -163,11 +180,11 @@ std::vector<DeviceBasis> device_bases(std::span<const DeploymentSpec> specs, con
       bases.push_back({spec.device->name, Footing::given_times,
                        "the scenario gives its times, so no device model is used"});
     } else if (spec.llm() == nullptr) {
-      bases.push_back(pass_basis(spec, errors, catalog));
+      bases.push_back(pass_basis(spec, errors, devices));
     } else {
       const auto pools =
           specs.subspan(spec.role == Role::decode ? index - 1 : index, spec.role == Role::whole ? 1 : 2);
-      bases.push_back(llm_basis(spec, Stack::of(spec, pools), errors, catalog));
+      bases.push_back(llm_basis(spec, Stack::of(spec, pools), errors, devices));
     }
   }
   return bases;

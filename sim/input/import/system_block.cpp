@@ -44,7 +44,7 @@ struct Surroundings {
 Surroundings surroundings_of(const std::string& device) {
   const Catalog built_in;
   for (const std::string& name : built_in.names("systems")) {
-    const Node preset = built_in.entry("systems", name, {}).body;
+    const Node& preset = built_in.entry("systems", name, {}).body;
     if (text_at(preset, {"nodes", "gpu", "model"}) != device) continue;
     return {text_at(preset, {"nodes", "host", "model"}), text_at(preset, {"links", "host", "type"}),
             text_at(preset, {"links", "scale_up", "type"}),

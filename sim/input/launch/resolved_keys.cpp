@@ -151,7 +151,7 @@ std::vector<Change> changes_between(const Node& start, const Node& resolved,
 
 Node with_moe_backend(Node resolved, const std::shared_ptr<const DeviceSpec>& device,
                       const Catalog& catalog) {
-  const Node engine = catalog.entry("engines", text_at(resolved, {"engine", "base"}), {}).body;
+  const Node& engine = catalog.entry("engines", text_at(resolved, {"engine", "base"}), {}).body;
   const Node* cases = engine.find("cases");
   if (cases == nullptr) return resolved;
   for (const Node& each : cases->children) {

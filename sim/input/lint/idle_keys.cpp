@@ -95,8 +95,8 @@ void check_memory(const Linter& linter, const std::string& path) {
 /// Whether the engine has that value unasked, on any device.
 bool is_usual(const Linter& linter, const std::string& path, std::string_view name) {
   const Node* base = linter.find(path + ".engine.base");
-  const Node entry =
-      base != nullptr ? linter.context->catalog->entry("engines", base->text, {}).body : Node{};
+  const Node none;
+  const Node& entry = base != nullptr ? linter.context->catalog->entry("engines", base->text, {}).body : none;
   const Parameter& declared = *engine_section().find(name);
   const auto number = [&](std::string_view text) { return parse_quantity(text, declared.dimension, {}); };
   const double own = number(linter.find(fmt::format("{}.engine.{}", path, name))->text);

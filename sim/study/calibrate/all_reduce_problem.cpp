@@ -63,7 +63,7 @@ Problem all_reduce_problem(const TargetedRows& rows, const Catalog& catalog, con
     read_architecture({&body}, catalog);
   }
   body.erase("base");
-  const CatalogEntry entry = catalog.entry(target.kind, target.name, {});
+  const CatalogEntry& entry = catalog.entry(target.kind, target.name, {});
   const Section& section = of_engine ? engine_section() : architecture_section();
   for (const char* name : {"collective_overhead", "collective_barrier", "collective_efficiency",
                            "collective_latency", "collective_speed"}) {

@@ -79,7 +79,7 @@ CollectiveOp op_in(const Measurement& row) {
 /// A library that is based on another says in which constants it differs, and only those are fitted.
 void add_keys(Problem& problem, const Node& body, const Catalog& catalog, const FitSettings& settings) {
   const Target& target = problem.rows.front().row.target;
-  const CatalogEntry entry = catalog.entry(target.kind, target.name, {});
+  const CatalogEntry& entry = catalog.entry(target.kind, target.name, {});
   const Node written = whole_entry(catalog, target.kind, target.name);
   const auto stated = [&](const LibraryKey& key) { return find_path(written, key.path) != nullptr; };
   const bool only_stated = written.find("base") != nullptr && std::ranges::any_of(library_keys, stated);

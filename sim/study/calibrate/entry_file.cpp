@@ -45,7 +45,7 @@ std::vector<std::string> lineage_of(const Catalog& catalog, std::string_view kin
 }  // namespace
 
 Node whole_entry(const Catalog& catalog, std::string_view kind, const std::string& name) {
-  const CatalogEntry entry = catalog.entry(kind, name, {});
+  const CatalogEntry& entry = catalog.entry(kind, name, {});
   Node whole = built_in(fmt::format("{}/{}.yaml", kind, name));
   if (entry.built_in) return whole;
   Node own = load_yaml(entry.body.origin.file, {.key = "--catalog"});
@@ -60,7 +60,7 @@ Node entry_to_amend(const Catalog& catalog, std::string_view kind, const std::st
   // A built-in entry sees only built-in bases, and so would miss a fit of its base.
   Node whole = whole_entry(catalog, kind, name);
   if (whole.find("base") != nullptr) return whole;
-  const CatalogEntry entry = catalog.entry(kind, name, {});
+  const CatalogEntry& entry = catalog.entry(kind, name, {});
   if (!entry.built_in) return load_yaml(entry.body.origin.file, {.key = "--catalog"});
   Node amendment = Node::map();
   if (!entry.description.empty()) amendment.set("description", Node::scalar(entry.description));

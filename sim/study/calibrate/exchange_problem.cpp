@@ -68,7 +68,7 @@ Problem exchange_problem(const TargetedRows& rows, const Catalog& catalog, const
                             {timed(measured)},
                             testbed.groups(measured, fmt::format("{} tokens", cases.back().load.tokens))});
   }
-  const CatalogEntry entry = catalog.entry(target.kind, target.name, {});
+  const CatalogEntry& entry = catalog.entry(target.kind, target.name, {});
   for (const std::string_view phase : exchange_phase_names) {
     for (const Parameter& key : exchange_phase_section().keys)
       add_key(problem, fmt::format("{}.{}", phase, key.name), key, body, entry, target, settings);

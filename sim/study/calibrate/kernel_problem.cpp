@@ -99,7 +99,7 @@ Target target_of(const CatalogEntry& device, const std::string& key) {
 void add_keys(Problem& problem, MeasurementKind kind, const Node& body, const Catalog& catalog,
               const FitSettings& settings) {
   const Target& target = problem.rows.front().row.target;
-  const CatalogEntry entry = catalog.entry(target.kind, target.name, {});
+  const CatalogEntry& entry = catalog.entry(target.kind, target.name, {});
   const auto add = [&](const std::string& prefix, const Parameter& key) {
     add_key(problem, prefix + std::string{key.name}, key, body, entry, target, settings);
   };

@@ -155,7 +155,7 @@ void add_engine_keys(Problem& problem, const std::string& name, const std::vecto
                      const Catalog& catalog, const FitSettings& settings) {
   Node body = Node::scalar(name);
   read_engine({&body}, catalog);
-  const CatalogEntry entry = catalog.entry("engines", name, {});
+  const CatalogEntry& entry = catalog.entry("engines", name, {});
   std::vector<std::string> prefixes{""};
   if (const Node* cases = body.find("cases")) {
     for (const Node& each : cases->children) prefixes.push_back(fmt::format("cases.{}.set.", each.key));
