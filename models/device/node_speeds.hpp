@@ -70,7 +70,7 @@ class NodeSpeeds {
     if (stage == 0) {
       prefetch_bytes(&nodes_[node], sizeof(State));
     } else if (stage == 1) {
-      prefetch_bytes(users(node).data());
+      prefetch_bytes(static_cast<const void*>(users(node).data()));
     } else if (!users(node).empty()) {
       prefetch_bytes(users(node).front(), usual_user_bytes);
     }

@@ -19,7 +19,7 @@ class ReplicaOwner {
   virtual void on_served(Request& request, const Ending& ending) = 0;
   /// The request has left a replica that is being evacuated, and needs another.
   virtual void on_displaced(Request& request) = 0;
-  /// What those read of the replica's place in its fleet.
+  /// What `on_first_token` and `on_served` read of the replica's place in its fleet.
   virtual void prefetch(std::size_t /*replica*/, int /*stage*/) const {}
   /// A replica's `vacancy` may have risen.
   void offer_room() {
@@ -60,7 +60,7 @@ class Replica {
   virtual ~Replica() = default;
 
   virtual void enqueue(Request& request) = 0;
-  /// What that reads.
+  /// What `enqueue` reads.
   virtual void prefetch(int /*stage*/) const {}
   /// For a request that was enqueued and is marked as cancelled. A pass that has begun is not stopped.
   virtual void cancel(Request& request) = 0;

@@ -84,7 +84,7 @@ void EventQueue::bring_forward() {
 }
 
 void EventQueue::prefetch_next_events() {
-  constexpr int stages = 4;
+  constexpr int stages = 4;  // The owner itself, and then its own three.
   constexpr std::size_t usual_bytes = 896;
   while (next_ - never_ < stages) bring_forward();
   prefetch_bytes(later_.tracker().holders[later_.lowest().ticket].timer, sizeof(Timer));
@@ -106,7 +106,7 @@ void EventQueue::cancel(Timer& timer) {
   }
 }
 
-bool EventQueue::fire_unobserved(std::uint64_t most_fired) {
+bool EventQueue::fire_unobserved(std::uint64_t until_fired) {
   if (next_ == never_) return false;
   do {
     Timer* const timer = next_->timer;
@@ -120,7 +120,7 @@ bool EventQueue::fire_unobserved(std::uint64_t most_fired) {
     timer->place_ = Timer::idle;
     ++fired_;
     timer->action_();
-  } while (next_time() < unobserved_until_ && fired_ < most_fired);
+  } while (next_time() < unobserved_until_ && fired_ < until_fired);
   return true;
 }
 

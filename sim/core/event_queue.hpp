@@ -27,7 +27,7 @@ enum class Phase : std::uint8_t {
 /// while it is pending.
 class Timer {
  public:
-  /// In a large system, `reads` is prefetched, in three stages, over the events before this one.
+  /// In a large system, `reads` is asked for stages 0 to 2 over the events before this one.
   explicit Timer(std::function<void()> action, const Prefetcher* reads = nullptr)
       : action_{std::move(action)}, reads_{reads} {}
   Timer(const Timer&) = delete;
@@ -66,8 +66,8 @@ class EventQueue {
 
   /// Fires the next event; false if there is none.
   bool fire_next() { return fire_unobserved(0); }
-  /// Likewise, and goes on while nobody looks and `fired` is below that.
-  bool fire_unobserved(std::uint64_t most_fired);
+  /// Likewise, and goes on while nobody looks and `fired()` is below `until_fired`.
+  bool fire_unobserved(std::uint64_t until_fired);
 
   /// Nobody looks at the simulation before that time, unless an event calls `observe`.
   void unobserved_until(Instant at) { unobserved_until_ = at; }
@@ -125,7 +125,7 @@ class EventQueue {
   SoonEvent* make_room_from_next(Instant at, std::uint64_t order);
   SoonEvent* make_room_from_last(Instant at, std::uint64_t order);
   SoonEvent* row_start() { return &soon_[soon_.size() - most_soon - 2]; }
-  /// The first of the later events, if there is one.
+  /// Makes the first of the later events, if there is one, the last of the soon ones.
   void bring_forward();
   void prefetch_next_events();
   void note_first_later() { first_later_ = later_.empty() ? Instant::never() : later_.lowest().at; }

@@ -5,7 +5,9 @@
 // and each later one only what the stages before it asked for.
 #pragma once
 
+#include <bit>
 #include <cstddef>
+#include <cstdint>
 
 namespace racksim {
 
@@ -14,14 +16,17 @@ inline constexpr std::size_t cache_line = 64;
 inline constexpr std::size_t replicas_in_a_cache = 64;
 
 inline void prefetch_bytes(const void* start, std::size_t bytes = 1) {
-  const char* const first = static_cast<const char*>(start);
-  for (std::size_t offset = 0; offset < bytes; offset += cache_line) __builtin_prefetch(first + offset);
-  if (bytes > 1) __builtin_prefetch(first + bytes - 1);  // It need not start a line.
+  // As a number, since a guessed size may reach past the object.
+  const auto first = std::bit_cast<std::uintptr_t>(start);
+  for (std::size_t offset = 0; offset < bytes; offset += cache_line)
+    __builtin_prefetch(std::bit_cast<const void*>(first + offset));
+  if (bytes > 1)
+    __builtin_prefetch(std::bit_cast<const void*>(first + bytes - 1));  // It need not start a line.
   // GCC would otherwise find that a function of hints has no effect, and drop it.
   asm volatile("");
 }
 
-/// Stage 0 asks for the object itself.
+/// For whoever points to the object: its stage 0 fetches the object, and its later ones are the object's own.
 template <class Object>
 void prefetch_through(const Object& object, int stage, std::size_t bytes = sizeof(Object)) {
   if (stage == 0) {

@@ -187,11 +187,11 @@ class Simulation final : private LoadedRack {
   }
 
   /// At least one. Whatever could end a loop of `play`, or needs a review, must `observe`.
-  void fire_events(std::uint64_t most_fired) {
+  void fire_events(std::uint64_t until_fired) {
     EventQueue& events = rack().events;
     const Instant next_reading = recorder_.catch_up();
     events.unobserved_until(options_->shortcuts ? next_reading : Instant{});
-    if (!events.fire_unobserved(options_->audit ? 0 : most_fired))
+    if (!events.fire_unobserved(options_->audit ? 0 : until_fired))
       report_bug(
           fmt::format("an event is pending while work is left; {} requests wait for none", in_flight_));
     if (options_->audit) rack().audit();
@@ -503,7 +503,7 @@ class Simulation final : private LoadedRack {
   std::optional<RequestLog> log_;
   Timer zero_{[this] { rack().events.observe(); }};
   Timer stop_{[this] { review_everyone(); }};
-  std::vector<std::uint32_t> to_review_;  ///< Workloads that had an arrival or an ending in this event.
+  std::vector<std::uint32_t> to_review_;  ///< Workloads that may have sent their last reported request.
   std::size_t reporting_;                 ///< Workloads that may still send a request that is reported.
   std::uint64_t next_progress_ = events_between_progress;  ///< In events.
   std::int64_t arrivals_ = 0;

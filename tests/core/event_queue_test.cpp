@@ -177,9 +177,9 @@ TEST_CASE("events fire in a row until a reading is due, one asks to be observed,
     });
     events.schedule(timer, Instant::from_seconds(second), Phase::arrival);
   }
-  const auto fired_after = [&](Instant reading, std::uint64_t most_fired) {
+  const auto fired_after = [&](Instant reading, std::uint64_t until_fired) {
     events.unobserved_until(reading);
-    REQUIRE(events.fire_unobserved(most_fired));
+    REQUIRE(events.fire_unobserved(until_fired));
     return events.fired();
   };
   CHECK(fired_after(Instant::from_seconds(3), 100) == 2);

@@ -8,7 +8,7 @@ namespace {
 /// Runs of steps that each of two tenants takes part in, or not. Returns the second's ITL.
 MetricSummary itl_after(int runs, bool packed) {
   const WorkloadSpec spec;
-  std::vector<WorkloadTally> tenants(2, {spec, true, {}, true});
+  std::array tenants{WorkloadTally{spec, true, {}, true}, WorkloadTally{spec, true, {}, true}};
   const auto shared = std::make_shared<PackedGaps::Steps>();
   if (packed) {
     for (WorkloadTally& tenant : tenants) tenant.pack_gaps(shared);

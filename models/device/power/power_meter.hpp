@@ -51,7 +51,7 @@ class PowerMeter {
   double rack_share_ = 1;
   OperatingPoint point_;
   Throttle throttle_;
-  double compute_stretch_ = 1;  ///< These two are its inverses.
+  double compute_stretch_ = 1;  ///< These two are the inverses of `throttle_`.
   double memory_stretch_ = 1;
   Instant at_;
   DeviceTotals totals_;

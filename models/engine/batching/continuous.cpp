@@ -160,7 +160,7 @@ void ContinuousBatcher::prefetch(int stage) const {
   if (stage == 0) {
     prefetch_bytes(chunks_.data());
     prefetch_bytes(plan_.chunks.data());
-    prefetch_bytes(lane_.prefilling.data());
+    prefetch_bytes(static_cast<const void*>(lane_.prefilling.data()));
   } else if (!lane_.prefilling.empty()) {
     lane_.prefilling.front()->prefetch();
   }

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <deque>
-#include <memory>
 #include <utility>
 #include <vector>
 
@@ -32,7 +31,7 @@ class WaitingQueue {
     if (const std::int64_t overtaken = overtaken_by(request); overtaken > 0) {
       fresh_.insert(fresh_.end() - overtaken, &request);
     } else {
-      fresh_.push_back(&request);
+      newest_place_ = &fresh_.emplace_back(&request);
     }
   }
 
@@ -104,8 +103,8 @@ class WaitingQueue {
 
   void prefetch(int stage) const {
     if (stage == 0) {
-      prefetch_bytes(staged_.data());
-      prefetch_bytes(std::to_address(fresh_.begin()));
+      prefetch_bytes(static_cast<const void*>(staged_.data()));
+      prefetch_bytes(static_cast<const void*>(newest_place_));
     } else if (!fresh_.empty() || has_staged()) {
       (fresh_.empty() ? staged_.front() : fresh_.front())->prefetch();
     }
@@ -152,6 +151,7 @@ class WaitingQueue {
   QueueSpec spec_;
   std::deque<Request*> fresh_;
   std::deque<Request*> resumed_;
+  Request* const* newest_place_ = nullptr;  ///< Only a hint of where `fresh_` ends; never read through.
 };
 
 }  // namespace racksim

@@ -12,7 +12,7 @@
 
 namespace racksim {
 
-/// A block nearly always is, which saves a slow division.
+/// Nearly every block size is one, which saves a slow division.
 constexpr bool is_power_of_two(std::int64_t block_size) { return (block_size & (block_size - 1)) == 0; }
 
 /// `tokens` is zero or more.

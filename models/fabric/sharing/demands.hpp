@@ -55,8 +55,9 @@ class Demands {
   }
   void record_bursts(DemandId id, double burst_s) { demands_[static_cast<Index>(id)].unbooked_s += burst_s; }
   void prefetch(DemandId id) const {
-    constexpr std::size_t up_to_company = 88;
-    prefetch_bytes(&demands_[static_cast<Index>(id)], up_to_company);
+    const Demand& demand = demands_[static_cast<Index>(id)];
+    prefetch_bytes(&demand, cache_line);
+    prefetch_bytes(&demand.company);
   }
 
   /// Takes up the last solve and makes one pass toward the fixed point; false if nothing was left to do.
