@@ -21,7 +21,8 @@ class ReplicaOwner {
   virtual void on_displaced(Request& request) = 0;
   /// What `on_first_token` and `on_served` read of the replica's place in its fleet.
   virtual void prefetch(std::size_t /*replica*/, int /*stage*/) const {}
-  /// A replica's `vacancy` may have risen.
+  /// A replica's `vacancy` may have risen. Replicas say so through `offer_room`.
+  virtual void on_room() = 0;
   void offer_room() {
     if (minds_room_) on_room();
   }
@@ -31,8 +32,6 @@ class ReplicaOwner {
   void mind_room() { minds_room_ = true; }
 
  private:
-  virtual void on_room() = 0;
-
   bool minds_room_ = false;
 };
 
