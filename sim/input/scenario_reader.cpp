@@ -90,8 +90,7 @@ Scenario read_scenario(Node& root, std::uint64_t replication, Context& context) 
   if (system.misfit) throw LayoutError{*system.misfit};
   scenario.deployments =
       placement::lay_out(std::move(drafts), scenario.traffic, scenario.faults, system, context);
-  scenario.device_bases =
-      device_bases(scenario.deployments, *top.field("deployments").node, *context.catalog);
+  scenario.device_bases = device_bases(scenario.deployments, *context.catalog);
   scenario.system_name = system.name;
   scenario.copies = system.copies;
   scenario.topology = std::move(system.topology);

@@ -14,18 +14,6 @@
 namespace racksim {
 namespace {
 
-const Node* find_below(const Node& node, std::string_view outer, std::string_view inner) {
-  const Node* middle = node.find(outer);
-  const Node* found = middle != nullptr ? middle->find(inner) : nullptr;
-  return found != nullptr && !found->is_null() ? found : nullptr;
-}
-
-bool has_given_times(const DeploymentSpec& spec, const Node& deployments) {
-  const Node* written = deployments.find(spec.name);
-  return written != nullptr && (find_below(*written, "model", "service_time") != nullptr ||
-                                find_below(*written, "model", "batch_times") != nullptr);
-}
-
 bool convolves(const DeploymentSpec& spec) {
   return spec.pass() != nullptr && std::ranges::any_of(spec.pass()->model.ops, [](const Op& op) {
            return std::holds_alternative<ConvShape>(op.kind);
@@ -38,7 +26,7 @@ std::optional<DeviceSpec> as_fitted(const std::string& name, std::string_view pa
   if (!catalog.has("devices", name)) return std::nullopt;
   Node entry = Node::scalar(name);
   DeviceSpec device = read_device({&entry}, catalog);
-  const Node* claim = find_below(entry, part, "calibrated_on");
+  const Node* claim = find_at(entry, {part, "calibrated_on"});
   if (claim == nullptr || !claim->origin.file.starts_with(built_in_prefix)) return device;
   const Catalog built_in;
   if (!built_in.has("devices", name)) return std::nullopt;
@@ -166,8 +154,7 @@ DeviceBasis llm_basis(const DeploymentSpec& spec, const Stack& stack, const Erro
 
 }  // namespace
 
-std::vector<DeviceBasis> device_bases(std::span<const DeploymentSpec> specs, const Node& deployments,
-                                      const Catalog& catalog) {
+std::vector<DeviceBasis> device_bases(std::span<const DeploymentSpec> specs, const Catalog& catalog) {
   std::vector<DeviceBasis> bases;
   std::map<std::string, ErrorTable> by_engine;
   FittedDevices devices{catalog};
@@ -176,7 +163,7 @@ std::vector<DeviceBasis> device_bases(std::span<const DeploymentSpec> specs, con
     const std::string engine = spec.llm() != nullptr ? spec.llm()->engine.name : "";
     if (!by_engine.contains(engine)) by_engine[engine] = read_error_table(catalog, engine);
     const ErrorTable& errors = by_engine[engine];
-    if (has_given_times(spec, deployments)) {
+    if (spec.llm() == nullptr && spec.pass() == nullptr) {
       bases.push_back({spec.device->name, Footing::given_times,
                        "the scenario gives its times, so no device model is used"});
     } else if (spec.llm() == nullptr) {

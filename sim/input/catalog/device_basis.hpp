@@ -39,10 +39,8 @@ struct DeviceBasis {
 
 class Catalog;
 struct DeploymentSpec;
-struct Node;
 
-/// One for each spec. `deployments` is that key of the resolved scenario.
-std::vector<DeviceBasis> device_bases(std::span<const DeploymentSpec> specs, const Node& deployments,
-                                      const Catalog& catalog);
+/// One for each spec.
+std::vector<DeviceBasis> device_bases(std::span<const DeploymentSpec> specs, const Catalog& catalog);
 
 }  // namespace racksim

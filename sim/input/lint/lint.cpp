@@ -23,7 +23,11 @@ bool mentions(const Node& node, std::string_view word) {
 }  // namespace
 
 const Node* Linter::find(std::string_view path) const {
-  const Node* node = find_path(*root, path);
+  const std::size_t second_dot = path.find('.', path.find('.') + 1);
+  const auto entry = entries.find(std::string{path.substr(0, second_dot)});
+  const Node* node = entry != entries.end() && second_dot != std::string_view::npos
+                         ? find_path(*entry->second, path.substr(second_dot + 1))
+                         : find_path(*root, path);
   return node != nullptr && !node->is_null() ? node : nullptr;
 }
 
@@ -43,7 +47,10 @@ void Linter::idle(const std::string& path, std::string_view why,
 }
 
 void check(const Node& root, const Scenario& scenario, Context& context) {
-  const Linter linter{&root, &scenario, &context};
+  Linter linter{&root, &scenario, &context};
+  for (const Node& section : root.children) {
+    for (const Node& entry : section.children) linter.entries.emplace(section.key + "." + entry.key, &entry);
+  }
   check_numbers(linter);
   check_idle_keys(linter);
   check_deletions(linter);

@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "sim/input/scenario.hpp"
 #include "sim/input/values/context.hpp"
@@ -20,6 +21,8 @@ struct Linter {
   const Node* root = nullptr;
   const Scenario* scenario = nullptr;
   Context* context = nullptr;
+  /// By path, the entries of the top-level maps, since a map may have thousands.
+  std::unordered_map<std::string, const Node*> entries;
 
   /// Null if the dotted path is absent or was deleted.
   [[nodiscard]] const Node* find(std::string_view path) const;

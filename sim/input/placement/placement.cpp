@@ -26,14 +26,19 @@ std::vector<bool> training_devices(const std::vector<TrafficSpec>& traffic, cons
   return taken;
 }
 
+std::vector<NodeId> unreserved_accelerators(const std::vector<bool>& reserved, const Topology& topology) {
+  std::vector<NodeId> accelerators;
+  for (NodeId node = 0; node < topology.nodes.size(); ++node) {
+    if (topology.nodes[node].kind == NodeKind::accelerator && !reserved[node]) accelerators.push_back(node);
+  }
+  return accelerators;
+}
+
 /// A deployment's own list is reserved for it, unless another names the same devices; then they fill it in
 /// order.
-std::vector<NodeId> available_to(const DeploymentDraft& draft, const std::vector<bool>& reserved,
-                                 const std::vector<bool>& taken, const Topology& topology) {
-  std::vector<NodeId> available = draft.devices.value_or(std::vector<NodeId>{});
-  for (NodeId node = 0; !draft.devices && node < topology.nodes.size(); ++node) {
-    if (topology.nodes[node].kind == NodeKind::accelerator && !reserved[node]) available.push_back(node);
-  }
+std::vector<NodeId> available_to(const DeploymentDraft& draft, const std::vector<NodeId>& unreserved,
+                                 const std::vector<bool>& taken) {
+  std::vector<NodeId> available = draft.devices.value_or(unreserved);
   std::erase_if(available, [&](NodeId node) { return taken[node]; });
   return available;
 }
@@ -43,7 +48,7 @@ using Replicas = std::vector<std::vector<NodeId>>;
 /// Among the devices of the kind that it would have had anyway.
 Replicas claim_faulty_devices(const DeploymentDraft& draft, std::vector<NodeId> available,
                               std::span<const FaultSpec> faults, const Topology& topology) {
-  if (!draft.on_faults || available.empty()) return {};
+  if (available.empty()) return {};
   const DeviceSpec& kind = *topology.nodes[available.front()].device;
   std::erase_if(available, [&](NodeId node) { return *topology.nodes[node].device != kind; });
   return replicas_on_faults({draft.replicas, draft.devices_each, draft.spread}, std::move(available), faults,
@@ -142,11 +147,13 @@ std::size_t place_pinning(std::size_t most_pinned, std::span<DeploymentDraft> dr
   for (const DeploymentDraft& draft : drafts) {
     for (const NodeId device : draft.devices.value_or(std::vector<NodeId>{})) reserved[device] = true;
   }
+  const std::vector<NodeId> unreserved = unreserved_accelerators(reserved, topology);
   std::vector<Replicas> pinned;
   std::size_t count = 0;
   for (const DeploymentDraft& draft : drafts) {
-    pinned.push_back(
-        claim_faulty_devices(draft, available_to(draft, reserved, taken, topology), faults, topology));
+    pinned.emplace_back();
+    if (!draft.on_faults) continue;
+    pinned.back() = claim_faulty_devices(draft, available_to(draft, unreserved, taken), faults, topology);
     pinned.back().resize(std::min(pinned.back().size(), most_pinned - count));
     count += pinned.back().size();
     for (const std::vector<NodeId>& devices : pinned.back()) {
@@ -156,7 +163,7 @@ std::size_t place_pinning(std::size_t most_pinned, std::span<DeploymentDraft> dr
   std::vector<const DeviceSpec*> kinds;
   for (std::size_t index = 0; index < drafts.size(); ++index) {
     DeploymentDraft& draft = drafts[index];
-    place_in_order(draft, pinned[index], available_to(draft, reserved, taken, topology), taken, topology);
+    place_in_order(draft, pinned[index], available_to(draft, unreserved, taken), taken, topology);
     if (std::ranges::none_of(kinds, [&](const DeviceSpec* kind) { return *kind == *draft.spec.device; }))
       kinds.push_back(draft.spec.device.get());
   }

@@ -238,12 +238,11 @@ void MapReader::require_map() const {
 }
 
 void MapReader::check_keys(const Family* family) {
-  std::vector<std::string> known;
-  for (const Section* section : sections_) {
-    for (const Parameter& each : section->keys) known.emplace_back(each.name);
-  }
+  std::size_t absent = 0;
+  for (const Section* section : sections_) absent += section->keys.size();
   for (Node& entry : map_.node->children) {
     if (const Parameter* found = declared(entry.key)) {
+      --absent;
       const bool blank = entry.is_null() && entry.text.empty();
       if (blank && found->fallback != "{}") map_.child(entry).fail("needs a value. {}", found->help);
       continue;
@@ -251,13 +250,17 @@ void MapReader::check_keys(const Family* family) {
     if (family != nullptr && entry.key == family->discriminator) continue;
     const bool of_another_variant = family != nullptr && in_any_variant(*family, entry.key);
     if (of_another_variant && entry.is_null()) continue;
+    std::vector<std::string> known;
+    for (const Section* section : sections_) {
+      for (const Parameter& each : section->keys) known.emplace_back(each.name);
+    }
     const std::string hint = known.empty() ? "it takes no keys" : suggest(entry.key, known);
     fail_at_key(map_, entry,
                 of_another_variant ? fmt::format("'{}' is not a key of {}; {}", entry.key, variant(), hint)
                                    : fmt::format("unknown key '{}'; {}", entry.key, hint));
   }
   // Filling in a default must not move the entries that other fields point to.
-  map_.node->children.reserve(map_.node->children.size() + known.size());
+  map_.node->children.reserve(map_.node->children.size() + absent);
 }
 
 std::size_t choose(const Field& field, const std::vector<std::string_view>& choices, std::string_view noun) {
