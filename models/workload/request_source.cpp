@@ -226,8 +226,12 @@ RequestShape RequestSource::next_shape(const TraceRow* row) {
           ? std::pair{nearest_whole(input_tokens_.next()), nearest_whole(output_tokens_.next())}
           : draw_lengths(*spec_, row != nullptr ? *row : TraceRow{}, input_tokens_.stream(),
                          output_tokens_.stream());
-  return {input, output, draw_bytes(spec_->input_bytes, input_bytes_),
-          draw_bytes(spec_->output_bytes, output_bytes_), spec_->service_time.draw(service_time_)};
+  // In place, since copying an optional that was just written stalls the processor.
+  RequestShape shape{input, output};
+  if (spec_->input_bytes) shape.input_bytes.emplace(spec_->input_bytes->draw(input_bytes_));
+  if (spec_->output_bytes) shape.output_bytes.emplace(spec_->output_bytes->draw(output_bytes_));
+  shape.service_s = spec_->service_time.draw(service_time_);
+  return shape;
 }
 
 RequestShape RequestSource::lead_in_shape(const TraceRow* row, RandomStream& own) const {

@@ -18,6 +18,7 @@ constexpr double fifo_limit = 2 - std::numbers::sqrt2;
 constexpr double sawtooth_mean = 0.75;
 /// Stands for a stream's size, so that sums of sizes stay finite.
 constexpr double endless_bytes = 1e15;
+constexpr std::uint64_t untracked = UINT64_MAX;
 
 }  // namespace
 
@@ -118,7 +119,10 @@ void Queueing::add(VariableId variable, RouteId route, ClassId traffic_class, By
     if (traffic_class != totals.first_class) totals.several_classes = true;
   }
   if (!matters) return;
-  if (variable >= flows_.size()) flows_.resize(std::size_t{variable} + 1);
+  if (variable >= flows_.size()) {
+    flows_.resize(std::size_t{variable} + 1);
+    listed_in_.resize(flows_.size(), untracked);
+  }
   Flow& flow = flows_[variable];
   if (flow.count > 0) {
     recount(flow, 1, bytes);
@@ -138,6 +142,7 @@ void Queueing::add(VariableId variable, RouteId route, ClassId traffic_class, By
   while (flow.from_source < stripes.size() && link_at(flow.from_source).from == link_at(0).from)
     ++flow.from_source;
   while (flow.last_hold + 1 < stripes.size() && link_at(flow.last_hold).to != destination) ++flow.last_hold;
+  listed_in_[variable] = 0;
   ++tracked_;
 }
 
@@ -147,7 +152,7 @@ void Queueing::backdate(VariableId variable, Instant since, Bandwidth rate) {
   flow.since = since;
   flow.motion = {rate.value};
   flow.placed = true;
-  place(flow, 1);
+  place(flow, load_of(flow));
 }
 
 void Queueing::remove(VariableId variable, Bytes left) {
@@ -159,6 +164,7 @@ void Queueing::remove(VariableId variable, Bytes left) {
   }
   lift(flow);
   flow.count = 0;
+  listed_in_[variable] = untracked;
   --tracked_;
 }
 
@@ -170,18 +176,16 @@ void Queueing::catch_up(Flow& flow) const {
 
 void Queueing::recount(Flow& flow, int sign, Bytes bytes) {
   catch_up(flow);
-  Flow old = flow;
+  const Load before = load_of(flow);
   flow.count += sign;
   flow.left = std::max(0.0, flow.left + sign * bytes.value);
-  if (!flow.placed) return;
-  place(flow, 1);
-  place(old, -1);
+  if (flow.placed) place(flow, load_of(flow) - before);
 }
 
 inline void Queueing::list_for_revising(VariableId variable) {
-  if (variable < flows_.size() && flows_[variable].count > 0 &&
-      std::exchange(flows_[variable].revised_in, solves_) != solves_)
-    to_revise_.push_back(variable);
+  if (variable >= listed_in_.size() || listed_in_[variable] >= solves_) return;
+  listed_in_[variable] = solves_;
+  to_revise_.push_back(variable);
 }
 
 void Queueing::follow_rates() {
@@ -228,17 +232,22 @@ void Queueing::revise(VariableId variable) {
   const bool steady = flow.placed && std::abs(rate - flow.motion.rate) <= same_rate * rate;
   Motion motion = find_motion(flow, rate);
   if (motion.held == 0 && flow.placed && flow.motion.held > 0) motion = drain(flow, rate);
-  if (steady && motion.held == flow.motion.held && motion.draining == flow.motion.draining &&
-      std::abs(motion.surplus - flow.motion.surplus) <= same_rate * rate)
-    return;
+  const bool held_alike = motion.held == flow.motion.held && motion.draining == flow.motion.draining;
+  if (steady && held_alike && std::abs(motion.surplus - flow.motion.surplus) <= same_rate * rate) return;
 
-  // The new motion comes before the old one goes, so that a backlog which is in both is never dropped.
   catch_up(flow);
+  if (held_alike && flow.placed && rate > 0) {
+    const Load before = load_of(flow);
+    flow.motion = motion;
+    place(flow, load_of(flow) - before);
+    return;
+  }
+  // The new motion comes before the old one goes, so that a backlog which is in both is never dropped.
   Flow old = flow;
   flow.motion = motion;
   flow.placed = rate > 0;
-  if (flow.placed) place(flow, 1);
-  if (old.placed) place(old, -1);
+  if (flow.placed) place(flow, load_of(flow));
+  if (old.placed) place(old, Load{} - load_of(old));
 }
 
 Queueing::Motion Queueing::find_motion(const Flow& flow, double rate) {
@@ -280,34 +289,39 @@ const Queueing::Room& Queueing::room(LinkId link, ClassId traffic_class) {
 void Queueing::lift(Flow& flow) {
   if (!std::exchange(flow.placed, false)) return;
   catch_up(flow);
-  place(flow, -1);
+  place(flow, Load{} - load_of(flow));
 }
 
-void Queueing::place(Flow& flow, int sign) {
+Queueing::Load Queueing::load_of(const Flow& flow) {
+  return {flow.count, flow.count * flow.motion.rate, flow.count * flow.motion.surplus,
+          std::min(flow.left, endless_bytes)};
+}
+
+void Queueing::place(Flow& flow, const Load& change) {
   const Route& route = links_.router[flow.route];
   const std::vector<Link>& links = links_.graph.links();
-  const int flows = sign * flow.count;
   const VertexId held_at = links[route.stripes[flow.motion.held].constraint].from;
   const std::int64_t destination = route.to;
   for (std::size_t stripe = 0; stripe < route.stripes.size(); ++stripe) {
     const auto& [link, fraction] = route.stripes[stripe];
     advance(link);
     LinkState& state = states_[link];
-    state.flows += flows;
-    if (stripe >= flow.from_source) state.forwarded += flows;
-    state.rate = state.flows == 0 ? 0 : state.rate + flows * fraction * flow.motion.rate;
-    state.destinations += flows * destination;
-    state.squares += flows * destination * destination;
+    if (change.flows != 0) {
+      state.flows += change.flows;
+      if (stripe >= flow.from_source) state.forwarded += change.flows;
+      state.destinations += change.flows * destination;
+      state.squares += change.flows * destination * destination;
+    }
+    state.rate = state.flows == 0 ? 0 : state.rate + fraction * change.rate;
     if (links_.wires[link].shared_input) {
       const bool crowded = state.rate > fifo_limit * links[link].capacity.value;
       crowded_inputs_[links[link].to] += int{crowded} - int{std::exchange(state.crowded, crowded)};
     }
-    if (stripe < flow.motion.held && links[link].from != held_at) place_backlog(flow, stripe, sign);
+    if (stripe < flow.motion.held && links[link].from != held_at) place_backlog(flow, route, stripe, change);
   }
 }
 
-void Queueing::place_backlog(Flow& flow, std::size_t stripe, int sign) {
-  const Route& route = links_.router[flow.route];
+void Queueing::place_backlog(Flow& flow, const Route& route, std::size_t stripe, const Load& change) {
   const std::vector<Link>& links = links_.graph.links();
   const LinkId link = route.stripes[stripe].constraint;
   std::vector<Backlog>& backlogs = states_[link].backlogs;
@@ -327,22 +341,22 @@ void Queueing::place_backlog(Flow& flow, std::size_t stripe, int sign) {
     backlog = backlogs.insert(
         backlog, {flow.traffic_class, lane, next, next == route.stripes[flow.motion.held].constraint});
   }
-  const int flows = sign * flow.count;
   const double fraction = route.stripes[stripe].coefficient;
-  const double share = flows * fraction;
-  const int held = flow.motion.draining ? 0 : flows;
-  if (backlog->held_next && held != 0) {
-    RoundRobin& served = round_robins_[flow.traffic_class * states_.size() + backlog->next];
-    if (backlog->held == 0 || backlog->held + held == 0) served.lanes += sign;
-    served.flows += flows;
-    served.rate = served.lanes == 0 ? 0 : served.rate + share * flow.motion.rate;
+  if (!flow.motion.draining) {
+    const bool was_held = backlog->held > 0;
+    backlog->held += change.flows;
+    if (backlog->held_next) {
+      RoundRobin& served = round_robins_[flow.traffic_class * states_.size() + backlog->next];
+      served.lanes += int{backlog->held > 0} - int{was_held};
+      served.flows += change.flows;
+      served.rate = served.lanes == 0 ? 0 : served.rate + fraction * change.rate;
+    }
   }
-  backlog->flows += flows;
-  backlog->held += held;
-  backlog->shares += share;
-  backlog->rate += share * flow.motion.rate;
-  backlog->surplus += share * flow.motion.surplus;
-  backlog->left += sign * fraction * std::min(flow.left, endless_bytes);
+  backlog->flows += change.flows;
+  backlog->shares += fraction * change.flows;
+  backlog->rate += fraction * change.rate;
+  backlog->surplus += fraction * change.surplus;
+  backlog->left += fraction * change.left;
   if (backlog->flows == 0) backlogs.erase(backlog);
 }
 
@@ -351,7 +365,8 @@ void Queueing::advance(LinkId link) {
   const Instant now = links_.events.now();
   if (state.since == now) return;
   if (state.flows > 0) count(link, totals_);
-  for (Backlog& backlog : state.backlogs) backlog = after(link, backlog, (now - state.since).seconds());
+  const double elapsed_s = (now - state.since).seconds();
+  for (Backlog& backlog : state.backlogs) backlog = after(link, backlog, elapsed_s);
   state.since = now;
 }
 

@@ -125,7 +125,18 @@ class Queueing {
     double left = 0;                 ///< The bytes of them all, at `since`.
     Instant since;
     Motion motion;
-    std::uint64_t revised_in = 0;
+  };
+
+  /// What a flow adds to its links, or a change in that.
+  struct Load {
+    int flows = 0;
+    double rate = 0;
+    double surplus = 0;
+    double left = 0;
+
+    Load operator-(const Load& other) const {
+      return {flows - other.flows, rate - other.rate, surplus - other.surplus, left - other.left};
+    }
   };
 
   /// The transfers in one lane at a link's far end that are held back further on.
@@ -190,8 +201,10 @@ class Queueing {
   void catch_up(Flow& flow) const;
   void recount(Flow& flow, int sign, Bytes bytes);
   void lift(Flow& flow);
-  void place(Flow& flow, int sign);
-  void place_backlog(Flow& flow, std::size_t stripe, int sign);
+  [[nodiscard]] static Load load_of(const Flow& flow);
+  /// Along the way that its motion gives.
+  void place(Flow& flow, const Load& change);
+  void place_backlog(Flow& flow, const Route& route, std::size_t stripe, const Load& change);
   void advance(LinkId link);
   void count(LinkId link, std::vector<Totals>& totals) const;
   /// Returns the time for which it was full.
@@ -202,6 +215,8 @@ class Queueing {
   std::vector<Flow> flows_;  ///< By variable.
   std::size_t tracked_ = 0;
   std::vector<VariableId> to_revise_;
+  /// By variable: the last solve that listed it, or `untracked`. Apart from the flows, to stay in the cache.
+  std::vector<std::uint64_t> listed_in_;
   std::vector<LinkState> states_;
   std::vector<Totals> totals_;
   std::vector<Room> rooms_;               ///< By class, then link.

@@ -22,7 +22,10 @@ struct Course {
     // Nearly always it is full throughout, or on its way there.
     if (const double least = left - rate * elapsed_s; surplus >= 0 && least > room) {
       if (start >= room) return room * elapsed_s;
-      if (start + surplus * elapsed_s < room) return (start + (start + surplus * elapsed_s)) / 2 * elapsed_s;
+      const double end = start + surplus * elapsed_s;
+      if (end < room) return (start + end) / 2 * elapsed_s;
+      const double filling_s = (room - start) / surplus;
+      return (start + room) / 2 * filling_s + room * (elapsed_s - filling_s);
     }
     // It is straight between the times at which two of its bounds cross, or one reaches zero.
     const auto when = [&](double gap, double speed) {
