@@ -36,6 +36,8 @@ class ClassShare {
   void set_count(VariableId variable, std::span<const Term> terms, std::uint32_t count) {
     flows_.set_count(variable, terms, count);
   }
+  /// Every variable's id is below it.
+  [[nodiscard]] std::size_t variable_ids() const { return class_of_.size(); }
   /// Grows whenever a variable may have come onto a link.
   [[nodiscard]] std::uint64_t arrivals() const { return arrivals_; }
 

@@ -13,6 +13,11 @@ constexpr double rounding = 1e-13;
 
 }  // namespace
 
+inline void FairShare::set_level(VariableId id, double level) {
+  variables_[id].level = level;
+  rates_[id] = level * variables_[id].weight;
+}
+
 ConstraintId FairShare::add_constraint(double capacity) {
   constraints_.push_back({.capacity = capacity});
   statuses_.push_back(Status::closed);
@@ -31,6 +36,7 @@ VariableId FairShare::add(std::span<const Term> terms, double weight, double cap
     unused_.push_back(static_cast<VariableId>(variables_.size()));
     variables_.emplace_back();
     limits_.emplace_back();
+    rates_.emplace_back();
     selection_.emplace_back();
   }
   const VariableId id = unused_.back();
@@ -52,7 +58,8 @@ VariableId FairShare::add_solved(std::span<const Term> terms, double level, std:
   changed_.resize(changes);
   touched_.pop_back();
   level_ = known_up_to;
-  variables_[id].level = constraints_[terms.front().constraint].filled_at = level;
+  set_level(id, level);
+  constraints_[terms.front().constraint].filled_at = level;
   limits_[id] = {level, terms.front().constraint};
   return id;
 }
@@ -88,7 +95,7 @@ void FairShare::set_count(VariableId variable, std::span<const Term> terms, std:
   level_ = std::min(level_, changed.level);
   if (!grows) return;
   set_rising(variable);
-  changed.level = level_at_same_load;
+  set_level(variable, level_at_same_load);
   changed.grew = 1;
 }
 
@@ -137,7 +144,7 @@ void FairShare::mark_changed(VariableId id) {
 }
 
 void FairShare::set_rising(VariableId id) {
-  variables_[id].level = 0;
+  set_level(id, 0);
   limits_[id] = {variables_[id].cap_level, rising};
   touched_.push_back(id);
   level_ = 0;
@@ -283,11 +290,11 @@ void FairShare::commit() {
   moved_.clear();
   for (const VariableId id : touched_) {
     Limit& limit = limits_[id];
-    double& level = variables_[id].level;
+    const double level = variables_[id].level;
     if (limit.bottleneck == rising) limit.bottleneck = at_cap;
     if (variables_[id].grew != 0 || std::abs(limit.level - level) > rounding * level) {
       variables_[id].grew = 0;
-      level = limit.level;
+      set_level(id, limit.level);
       moved_.push_back(id);
     } else {
       limit.level = level;

@@ -64,7 +64,7 @@ class FairShare {
   /// The constraints that the last solve opened. Nothing changed on the others.
   [[nodiscard]] std::span<const ConstraintId> opened() const { return opened_; }
 
-  [[nodiscard]] double rate(VariableId id) const { return variables_[id].level * variables_[id].weight; }
+  [[nodiscard]] double rate(VariableId id) const { return rates_[id]; }
   [[nodiscard]] std::uint32_t count(VariableId id) const { return variables_[id].count; }
   [[nodiscard]] std::uint32_t owner(VariableId id) const { return variables_[id].owner; }
   [[nodiscard]] std::span<const Member> members(ConstraintId id) const { return constraints_[id].members; }
@@ -135,6 +135,7 @@ class FairShare {
   void detach(VariableId id);
   void mark_changed(VariableId id);
   void set_rising(VariableId id);
+  void set_level(VariableId id, double level);
   [[nodiscard]] bool passes_quietly(const Variable& variable, const Place& place) const;
 
   void open(ConstraintId id) {
@@ -154,6 +155,7 @@ class FairShare {
 
   std::vector<Limit> limits_;
   std::vector<Variable> variables_;
+  std::vector<double> rates_;  ///< Apart from the variables, since they are read most.
   std::vector<VariableId> unused_;
   std::vector<Constraint> constraints_;
 

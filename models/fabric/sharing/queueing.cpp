@@ -24,7 +24,8 @@ constexpr std::uint64_t untracked = UINT64_MAX;
 
 Queueing::Queueing(const SharedLinks& links)
     : links_{links},
-      states_(links.graph.links().size()),
+      link_count_{links.graph.links().size()},
+      states_(link_count_),
       totals_(states_.size()),
       rooms_(states_.size() * links.solver.classes()),
       round_robins_(rooms_.size()),
@@ -49,7 +50,7 @@ NodeId Queueing::lane_of(LinkId link, NodeId destination) const {
 const Queueing::Backlog* Queueing::find_backlog(LinkId link, ClassId traffic_class,
                                                 NodeId destination) const {
   for (const Backlog& backlog : states_[link].backlogs) {
-    if (backlog.traffic_class != traffic_class || backlog.destination != lane_of(link, destination)) continue;
+    if (!backlog.is_of(traffic_class, lane_of(link, destination))) continue;
     return links_.graph.links()[link].to == links_.graph.vertex_of(destination) ? nullptr : &backlog;
   }
   return nullptr;
@@ -84,7 +85,7 @@ double Queueing::peak_backlog_s(LinkId link, ClassId traffic_class, NodeId desti
 }
 
 double Queueing::drain_rate(const Backlog& backlog) const {
-  const RoundRobin& served = round_robins_[backlog.traffic_class * states_.size() + backlog.next];
+  const RoundRobin& served = round_robins_[slot_of(backlog.next, backlog.traffic_class)];
   return backlog.held_next && backlog.held > 0 ? served.rate / served.lanes
                                                : backlog.rate - std::min(0.0, backlog.surplus);
 }
@@ -119,10 +120,7 @@ void Queueing::add(VariableId variable, RouteId route, ClassId traffic_class, By
     if (traffic_class != totals.first_class) totals.several_classes = true;
   }
   if (!matters) return;
-  if (variable >= flows_.size()) {
-    flows_.resize(std::size_t{variable} + 1);
-    listed_in_.resize(flows_.size(), untracked);
-  }
+  if (variable >= flows_.size()) flows_.resize(std::size_t{variable} + 1);
   Flow& flow = flows_[variable];
   if (flow.count > 0) {
     recount(flow, 1, bytes);
@@ -142,6 +140,7 @@ void Queueing::add(VariableId variable, RouteId route, ClassId traffic_class, By
   while (flow.from_source < stripes.size() && link_at(flow.from_source).from == link_at(0).from)
     ++flow.from_source;
   while (flow.last_hold + 1 < stripes.size() && link_at(flow.last_hold).to != destination) ++flow.last_hold;
+  listed_in_.resize(links_.solver.variable_ids(), untracked);
   listed_in_[variable] = 0;
   ++tracked_;
 }
@@ -182,37 +181,43 @@ void Queueing::recount(Flow& flow, int sign, Bytes bytes) {
   if (flow.placed) place(flow, load_of(flow) - before);
 }
 
-inline void Queueing::list_for_revising(VariableId variable) {
-  if (variable >= listed_in_.size() || listed_in_[variable] >= solves_) return;
-  listed_in_[variable] = solves_;
-  to_revise_.push_back(variable);
+std::span<const VariableId> Queueing::list_for_revising() {
+  const ClassShare& solver = links_.solver;
+  listed_in_.resize(solver.variable_ids(), untracked);
+  to_revise_.resize(flows_.size() + 1);
+  VariableId* end = to_revise_.data();
+  // Without a branch, because the condition is as good as random.
+  const auto list = [&end, listed_in = listed_in_.data(), solve = solves_](VariableId variable) {
+    *end = variable;
+    end += static_cast<std::size_t>(listed_in[variable] < solve);
+    listed_in[variable] = std::max(listed_in[variable], solve);
+  };
+  for (const VariableId variable : solver.moved()) list(variable);
+  // What holds a flow back can change while its rate does not.
+  for (const LinkId link : solver.opened()) {
+    for (ClassId traffic_class = 0; traffic_class < solver.classes(); ++traffic_class) {
+      for (const FairShare::Member& member : solver.members(link, traffic_class)) list(member.variable);
+    }
+  }
+  return {to_revise_.data(), end};
 }
 
 void Queueing::follow_rates() {
   if (tracked_ == 0) return;
   ++solves_;
-  to_revise_.clear();
-  const ClassShare& solver = links_.solver;
-  for (const VariableId variable : solver.moved()) list_for_revising(variable);
-  // What holds a flow back can change while its rate does not.
-  for (const LinkId link : solver.opened()) {
-    for (ClassId traffic_class = 0; traffic_class < solver.classes(); ++traffic_class) {
-      for (const FairShare::Member& member : solver.members(link, traffic_class))
-        list_for_revising(member.variable);
-    }
-  }
+  const std::span<const VariableId> listed = list_for_revising();
   // Thousands of flows do not fit a processor's cache, so each pointer is followed some turns ahead.
   constexpr std::size_t lead = 4;
-  for (std::size_t index = 0; index < to_revise_.size(); ++index) {
-    if (index + 3 * lead < to_revise_.size()) {
+  for (std::size_t index = 0; index < listed.size(); ++index) {
+    if (index + 3 * lead < listed.size()) {
       const auto ahead = [&](std::size_t leads) -> const Flow& {
-        return flows_[to_revise_[index + leads * lead]];
+        return flows_[listed[index + leads * lead]];
       };
       prefetch_bytes(&ahead(3), sizeof(Flow));
       prefetch_bytes(&links_.router[ahead(2).route]);
       prefetch_bytes(links_.router[ahead(1).route].stripes.data());
     }
-    revise(to_revise_[index]);
+    revise(listed[index]);
   }
 }
 
@@ -270,11 +275,15 @@ Queueing::Motion Queueing::drain(const Flow& flow, double rate) {
   return {rate, rate - room(link, flow.traffic_class).could_give(rate, fraction), flow.motion.held, true};
 }
 
-const Queueing::Room& Queueing::room(LinkId link, ClassId traffic_class) {
-  Room& room = rooms_[traffic_class * states_.size() + link];
-  if (room.found_in == solves_) return room;
+inline const Queueing::Room& Queueing::room(LinkId link, ClassId traffic_class) {
+  Room& known = rooms_[slot_of(link, traffic_class)];
+  if (known.found_in != solves_) known = find_room(link, traffic_class);
+  return known;
+}
+
+[[gnu::noinline]] Queueing::Room Queueing::find_room(LinkId link, ClassId traffic_class) const {
   const ClassShare& solver = links_.solver;
-  room = {solves_, links_.graph.links()[link].capacity.value};
+  Room room{solves_, links_.graph.links()[link].capacity.value};
   for (ClassId each = 0; each < solver.classes(); ++each) {
     for (const FairShare::Member& member : solver.members(link, each)) {
       const double rate = solver.rate(member.variable);
@@ -297,15 +306,15 @@ Queueing::Load Queueing::load_of(const Flow& flow) {
           std::min(flow.left, endless_bytes)};
 }
 
-void Queueing::place(Flow& flow, const Load& change) {
+inline void Queueing::place(Flow& flow, const Load& change) {
   const Route& route = links_.router[flow.route];
-  const std::vector<Link>& links = links_.graph.links();
-  const VertexId held_at = links[route.stripes[flow.motion.held].constraint].from;
+  const Link* const links = links_.graph.links().data();
+  const Instant now = links_.events.now();
   const std::int64_t destination = route.to;
-  for (std::size_t stripe = 0; stripe < route.stripes.size(); ++stripe) {
-    const auto& [link, fraction] = route.stripes[stripe];
-    advance(link);
+  std::size_t stripe = 0;
+  for (const auto [link, fraction] : route.stripes) {
     LinkState& state = states_[link];
+    if (state.since != now) advance(link);
     if (change.flows != 0) {
       state.flows += change.flows;
       if (stripe >= flow.from_source) state.forwarded += change.flows;
@@ -317,47 +326,53 @@ void Queueing::place(Flow& flow, const Load& change) {
       const bool crowded = state.rate > fifo_limit * links[link].capacity.value;
       crowded_inputs_[links[link].to] += int{crowded} - int{std::exchange(state.crowded, crowded)};
     }
-    if (stripe < flow.motion.held && links[link].from != held_at) place_backlog(flow, route, stripe, change);
+    if (stripe < flow.motion.held &&
+        links[link].from != links[route.stripes[flow.motion.held].constraint].from)
+      place_backlog(flow, route, stripe, change);
+    ++stripe;
   }
 }
 
-void Queueing::place_backlog(Flow& flow, const Route& route, std::size_t stripe, const Load& change) {
+[[gnu::noinline]] Queueing::Backlog& Queueing::find_or_add_backlog(Flow& flow, const Route& route,
+                                                                   std::size_t stripe) {
   const std::vector<Link>& links = links_.graph.links();
   const LinkId link = route.stripes[stripe].constraint;
   std::vector<Backlog>& backlogs = states_[link].backlogs;
   const NodeId lane = lane_of(link, route.to);
-  const auto is_its = [&](const Backlog& known) {
-    return known.traffic_class == flow.traffic_class && known.destination == lane;
-  };
-  auto backlog = flow.backlog_hint < backlogs.size() && is_its(backlogs[flow.backlog_hint])
-                     ? backlogs.begin() + flow.backlog_hint
-                     : std::ranges::find_if(backlogs, is_its);
-  flow.backlog_hint = static_cast<std::uint32_t>(backlog - backlogs.begin());
-  if (backlog == backlogs.end()) {
-    LinkId next = route.stripes[flow.motion.held].constraint;
-    for (std::size_t later = stripe + 1; links[next].from != links[link].to; ++later) {
-      next = route.stripes[later].constraint;
-    }
-    backlog = backlogs.insert(
-        backlog, {flow.traffic_class, lane, next, next == route.stripes[flow.motion.held].constraint});
-  }
+  const auto found = std::ranges::find_if(
+      backlogs, [&](const Backlog& known) { return known.is_of(flow.traffic_class, lane); });
+  flow.backlog_hint = static_cast<std::uint32_t>(found - backlogs.begin());
+  if (found != backlogs.end()) return *found;
+  const LinkId held_by = route.stripes[flow.motion.held].constraint;
+  LinkId next = held_by;
+  for (std::size_t later = stripe + 1; links[next].from != links[link].to; ++later)
+    next = route.stripes[later].constraint;
+  return backlogs.emplace_back(Backlog{flow.traffic_class, lane, next, next == held_by});
+}
+
+inline void Queueing::place_backlog(Flow& flow, const Route& route, std::size_t stripe, const Load& change) {
+  const LinkId link = route.stripes[stripe].constraint;
+  std::vector<Backlog>& backlogs = states_[link].backlogs;
+  const bool is_where_it_was = flow.backlog_hint < backlogs.size() &&
+                               backlogs[flow.backlog_hint].is_of(flow.traffic_class, lane_of(link, route.to));
+  Backlog& backlog = is_where_it_was ? backlogs[flow.backlog_hint] : find_or_add_backlog(flow, route, stripe);
   const double fraction = route.stripes[stripe].coefficient;
-  if (!flow.motion.draining) {
-    const bool was_held = backlog->held > 0;
-    backlog->held += change.flows;
-    if (backlog->held_next) {
-      RoundRobin& served = round_robins_[flow.traffic_class * states_.size() + backlog->next];
-      served.lanes += int{backlog->held > 0} - int{was_held};
+  backlog.rate += fraction * change.rate;
+  backlog.surplus += fraction * change.surplus;
+  backlog.left += fraction * change.left;
+  if (backlog.held_next && !flow.motion.draining) {
+    RoundRobin& served = round_robins_[slot_of(backlog.next, flow.traffic_class)];
+    if (change.flows != 0) {
+      served.lanes += int{backlog.held + change.flows > 0} - int{backlog.held > 0};
       served.flows += change.flows;
-      served.rate = served.lanes == 0 ? 0 : served.rate + fraction * change.rate;
     }
+    served.rate = served.lanes == 0 ? 0 : served.rate + fraction * change.rate;
   }
-  backlog->flows += change.flows;
-  backlog->shares += fraction * change.flows;
-  backlog->rate += fraction * change.rate;
-  backlog->surplus += fraction * change.surplus;
-  backlog->left += fraction * change.left;
-  if (backlog->flows == 0) backlogs.erase(backlog);
+  if (change.flows == 0) return;
+  backlog.flows += change.flows;
+  if (!flow.motion.draining) backlog.held += change.flows;
+  backlog.shares += fraction * change.flows;
+  if (backlog.flows == 0) backlogs.erase(backlogs.begin() + flow.backlog_hint);
 }
 
 void Queueing::advance(LinkId link) {
@@ -403,7 +418,7 @@ double Queueing::count_backlog(LinkId link, const Backlog& backlog, double elaps
     const double marked_s = course.time_at_least(next.mark_above / next.rate * backlog.rate, elapsed_s);
     totals[backlog.next].marks += backlog.rate * marked_s * next.packets_per_byte;
   }
-  const RoundRobin& served = round_robins_[backlog.traffic_class * states_.size() + backlog.next];
+  const RoundRobin& served = round_robins_[slot_of(backlog.next, backlog.traffic_class)];
   if (backlog.held_next && backlog.held * served.lanes > served.flows && backlog.left > wire.buffer.value)
     totals[backlog.next].shared_turns_s += elapsed_s * backlog.rate / next.rate.value;
   const double full_s = backlog.held > 0 ? course.time_at_least(room, elapsed_s) : 0;

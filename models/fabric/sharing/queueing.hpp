@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "models/fabric/sharing/shared_links.hpp"
@@ -152,6 +153,10 @@ class Queueing {
     double surplus = 0;
     double left = 0;
     double bytes = 0;
+
+    [[nodiscard]] bool is_of(ClassId its_class, NodeId lane) const {
+      return traffic_class == its_class && destination == lane;
+    }
   };
 
   struct LinkState {
@@ -186,6 +191,9 @@ class Queueing {
     }
   };
 
+  [[nodiscard]] std::size_t slot_of(LinkId link, ClassId traffic_class) const {
+    return traffic_class * link_count_ + link;
+  }
   [[nodiscard]] const Backlog* find_backlog(LinkId link, ClassId traffic_class, NodeId destination) const;
   [[nodiscard]] double backlog_s(LinkId link, ClassId traffic_class, NodeId destination, Bytes bytes) const;
   [[nodiscard]] NodeId lane_of(LinkId link, NodeId destination) const;
@@ -193,11 +201,12 @@ class Queueing {
   [[nodiscard]] double limit(LinkId link, const Backlog& backlog) const;
   [[nodiscard]] Backlog after(LinkId link, Backlog backlog, double elapsed_s) const;
 
-  void list_for_revising(VariableId variable);
+  std::span<const VariableId> list_for_revising();
   void revise(VariableId variable);
   Motion find_motion(const Flow& flow, double rate);
   Motion drain(const Flow& flow, double rate);
   const Room& room(LinkId link, ClassId traffic_class);
+  [[nodiscard]] Room find_room(LinkId link, ClassId traffic_class) const;
   void catch_up(Flow& flow) const;
   void recount(Flow& flow, int sign, Bytes bytes);
   void lift(Flow& flow);
@@ -205,6 +214,7 @@ class Queueing {
   /// Along the way that its motion gives.
   void place(Flow& flow, const Load& change);
   void place_backlog(Flow& flow, const Route& route, std::size_t stripe, const Load& change);
+  Backlog& find_or_add_backlog(Flow& flow, const Route& route, std::size_t stripe);
   void advance(LinkId link);
   void count(LinkId link, std::vector<Totals>& totals) const;
   /// Returns the time for which it was full.
@@ -212,6 +222,7 @@ class Queueing {
                        std::vector<Totals>& totals) const;
 
   const SharedLinks& links_;
+  std::size_t link_count_;
   std::vector<Flow> flows_;  ///< By variable.
   std::size_t tracked_ = 0;
   std::vector<VariableId> to_revise_;

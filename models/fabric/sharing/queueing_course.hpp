@@ -8,7 +8,7 @@
 namespace racksim {
 
 struct Course {
-  double start = 0;
+  double start = 0;  ///< At most `room`.
   double surplus = 0;
   double room = 0;
   double left = 0;
@@ -19,13 +19,12 @@ struct Course {
   }
 
   [[nodiscard]] double byte_seconds(double elapsed_s) const {
-    // Nearly always it is full throughout, or on its way there.
-    if (const double least = left - rate * elapsed_s; surplus >= 0 && least > room) {
-      if (start >= room) return room * elapsed_s;
-      const double end = start + surplus * elapsed_s;
-      if (end < room) return (start + end) / 2 * elapsed_s;
-      const double filling_s = (room - start) / surplus;
-      return (start + room) / 2 * filling_s + room * (elapsed_s - filling_s);
+    // Nearly always it has more left than it holds, and so is straight until it is full or empty.
+    if (const double end = std::clamp(start + surplus * elapsed_s, 0.0, room);
+        left - rate * elapsed_s > std::max(start, end)) {
+      if (end == start) return start * elapsed_s;
+      const double changing_s = end > 0 && end < room ? elapsed_s : (end - start) / surplus;
+      return (start + end) / 2 * changing_s + end * (elapsed_s - changing_s);
     }
     // It is straight between the times at which two of its bounds cross, or one reaches zero.
     const auto when = [&](double gap, double speed) {
