@@ -68,7 +68,12 @@ std::optional<Interval> WorkloadSummary::band90(Metric which, double percentile,
                              open_loop->stretched_ttft(*value, speed), before_first_token) +
            open_loop->backlog_s(speed, percentile);
   };
-  return Interval{at(low, band->throughput().high), at(high, band->throughput().low)};
+  Interval stretched{at(low, band->throughput().high), at(high, band->throughput().low)};
+  // The load stretches a median and a tail by different factors, which could undo the floor.
+  if (const std::optional<double> median = metric(which).percentiles.front();
+      percentile > 0.5 && median && *median <= *value)
+    stretched.low = std::max(stretched.low, band90(which, 0.5, median).value_or(stretched).low);
+  return stretched;
 }
 
 bool WorkloadSummary::is_in_doubt(const ObjectiveVerdict& verdict) const {

@@ -553,6 +553,19 @@ def test_a_users_band_has_separate_ends(cli, scenario, of_engine):
     assert tpot["band90"]["p99"] == pytest.approx([tpot["p50"] / 2, tpot["p99"] * 8])
 
 
+@pytest.mark.parametrize("rate", [0.3, 2, 5])
+def test_under_an_open_loop_no_tails_band_starts_below_the_medians(cli, scenario, rate):
+    ends = dict.fromkeys(("latency", "ttft", "tpot", "itl"), (0.5, 4))
+    band = {**ends, **{f"{name}_tail": 8 for name in ends}, "throughput": (0.5, 1)}
+    cli.write("own/errors/serving.yaml", yaml.safe_dump({"base": "serving", "sweep": band}))
+    load = {**at_once(2000, 1000, 100), "arrivals": {"process": "poisson", "rate": f"{rate}/s"}}
+    file = scenario({"model": "llama-3.1-70b", "parallel": {"tensor": 2}}, load)
+    result = cli.json("run", file, "--catalog", "own")["workloads"]["w"]
+    for name in ends:
+        bands = result[f"{name}_s"]["band90"]
+        assert bands["p99"][0] >= bands["p50"][0], name
+
+
 def test_the_band_widens_with_what_was_not_measured(run):
     def width(system, **keys):
         deployment = {"model": "llama-3.1-70b", "precision": "fp8", "parallel": {"tensor": 2}, **keys}
