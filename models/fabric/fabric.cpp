@@ -202,6 +202,8 @@ PathId Fabric::path(NodeId from, NodeId to, ClassId traffic_class) {
 
 FabricTime Fabric::message(PathId path, Bytes bytes) { return parts_->messages.send(path, bytes); }
 
+void Fabric::expect_message(PathId path, Bytes bytes) { parts_->messages.expect(path, bytes); }
+
 void Fabric::prefetch(PathId path, int stage) const { parts_->messages.prefetch(path, stage); }
 
 DemandId Fabric::add_demand(std::span<const Leg> legs, DemandListener& listener, ClassId traffic_class) {

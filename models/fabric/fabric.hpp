@@ -186,6 +186,8 @@ class Fabric {
   /// The time of a message sent now: latency plus bytes over the share that a new flow would get.
   /// On a path that is cut it also waits until the links are expected back, or else to the horizon.
   FabricTime message(PathId path, Bytes bytes);
+  /// A hint that this will be the path's next message, which is then timed while nothing waits for it.
+  void expect_message(PathId path, Bytes bytes);
   void prefetch(PathId path, int stage) const;
 
   /// A demand starts idle.

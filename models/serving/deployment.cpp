@@ -12,6 +12,8 @@ namespace {
 
 constexpr Bytes token_id_size{4};
 
+Bytes prompt_bytes(const Request& request) { return token_id_size * real(request.shape.input_tokens); }
+
 /// A replica's own devices are known to reach each other, so its first stands for them.
 void require_hand_off(const DeploymentSpec& prefill, const DeploymentSpec& decode,
                       const RackContext& context) {
@@ -174,12 +176,14 @@ std::optional<Duration> Deployment::host_work(const RequestShape& shape) const {
 }
 
 void Deployment::on_assigned(RoutedRequest& request) {
-  FrontEnd* front_end = request.routing.fleet->way_of(request).front_end.get();
+  const HostWay& way = request.routing.fleet->way_of(request);
   if (request.routing.fleet != &entry_ || request.routing.started) {
     request.routing.fleet->enqueue(request);
-  } else if (const std::optional<Duration> work = host_work(request.shape); work && front_end != nullptr) {
+  } else if (const std::optional<Duration> work = host_work(request.shape);
+             work && way.front_end != nullptr) {
     request.transit.crossing = Transit::Crossing::host;
-    front_end->submit(*work, *this, request.transit.slot);
+    way.front_end->submit(*work, *this, request.transit.slot);
+    if (llm_ != nullptr) context_.fabric->expect_message(way.inbound, prompt_bytes(request));
   } else {
     send_in(request, /*ends_event=*/false);
   }
@@ -198,8 +202,7 @@ void Deployment::send_in(RoutedRequest& request, bool ends_event) {
     send_bytes(request,
                {way.host, way.device, *request.shape.input_bytes, std::nullopt, entry_.spec().traffic_class});
   } else if (llm_ != nullptr && way.front_end != nullptr) {
-    send_tokens(request,
-                context_.fabric->message(way.inbound, token_id_size * real(request.shape.input_tokens)),
+    send_tokens(request, context_.fabric->message(way.inbound, prompt_bytes(request)),
                 Duration::from_seconds(decode_ ? llm_->engine.front_end.proxy_s : 0));
     if (ends_event && context_.events->skip_to(request.accounted)) {
       on_crossed(request);

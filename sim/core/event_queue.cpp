@@ -117,6 +117,8 @@ bool EventQueue::fire_unobserved(std::uint64_t until_fired) {
     } else if (next_ == never_) {
       bring_forward();
     }
+    // No processor can predict which comes next, so its call should not wait for memory as well.
+    prefetch_bytes(next_->timer, sizeof(Timer));
     timer->place_ = Timer::idle;
     ++fired_;
     timer->action_();

@@ -71,10 +71,10 @@ void PowerManager::look() {
   bool worked = false;
   bool any_drowsy = false;
   bool any_to_govern = false;
+  read_activities();
   for (std::size_t index = 0; index < awake_.size(); ++index) {
-    if (awake_.size() > replicas_in_a_cache) prefetch_after(index);
     Group& group = *awake_[index];
-    catch_up(group);
+    group.meter.advance(now, activities_[index]);
     const DeviceTotals& totals = group.meter.totals();
     racks_[group.rack].watts += (totals.joules - std::exchange(group.joules_at_look, totals.joules)) /
                                 span_s * real(group.nodes.size());
@@ -108,6 +108,15 @@ void PowerManager::look() {
   // Only an event can start work, so idle devices need no look before the period of the next one.
   if (const Instant next = events_->next_time(); !worked && next != Instant::never())
     next_look_ = std::max(next_look_, Instant{} + period * (next.ticks() / period.ticks()));
+}
+
+// Apart from the meters, whose long sums can then overlap without a mispredicted branch between them.
+void PowerManager::read_activities() {
+  activities_.resize(awake_.size());
+  for (std::size_t index = 0; index < awake_.size(); ++index) {
+    if (awake_.size() > replicas_in_a_cache) prefetch_after(index);
+    activities_[index] = speeds_->activity(awake_[index]->nodes.front());
+  }
 }
 
 void PowerManager::prefetch_after(std::size_t index) const {

@@ -78,6 +78,7 @@ class PowerManager {
 
   void hold_rack_caps(int looks);
   void set_steps(RackState& rack, int steps);
+  void read_activities();
   void prefetch_after(std::size_t index) const;
   void put_idle_groups_to_sleep();
   void wake(Group& group);
@@ -91,7 +92,8 @@ class PowerManager {
   Options options_;
   std::set<NodeId> singled_out_;
   std::vector<Group> groups_;
-  std::vector<Group*> awake_;  ///< In their order.
+  std::vector<Group*> awake_;         ///< In their order.
+  std::vector<Activity> activities_;  ///< Theirs, during a look.
   std::map<NodeId, std::size_t> group_of_;
   std::vector<RackState> racks_;
   std::map<NodeId, ByCause> cooling_;

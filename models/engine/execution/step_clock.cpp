@@ -295,12 +295,17 @@ inline Duration StepClock::length_of(std::int64_t steps) const {
 // A step that ends exactly now is left to its own event, which keeps the order of the tick's phases.
 std::int64_t StepClock::steps_ended_by(Duration span) const {
   if (steps_left_ == 1) return 0;
-  constexpr double rounding = 1e-6;  // Of the root, which must not come out low.
-  const auto time = static_cast<double>(span.ticks());
-  const auto growth = static_cast<double>(step_growth_.ticks());
-  const double linear = static_cast<double>(step_length_.ticks()) - growth / 2;
-  const double root = 2 * time / (linear + std::sqrt(linear * linear + 2 * growth * time));
-  auto steps = static_cast<std::int64_t>(std::min(real(steps_left_ - 1), root + rounding));
+  // Mostly the steps' growth adds up to less than a step, and leaving it out comes close enough.
+  std::int64_t steps =
+      std::min(steps_left_ - 1, span.ticks() / std::max<std::int64_t>(1, step_length_.ticks()));
+  if (step_growth_ * growths_in(steps) > step_length_) {
+    constexpr double rounding = 1e-6;  // Of the root, which must not come out low.
+    const auto time = static_cast<double>(span.ticks());
+    const auto growth = static_cast<double>(step_growth_.ticks());
+    const double linear = static_cast<double>(step_length_.ticks()) - growth / 2;
+    const double root = 2 * time / (linear + std::sqrt(linear * linear + 2 * growth * time));
+    steps = static_cast<std::int64_t>(std::min(real(steps_left_ - 1), root + rounding));
+  }
   while (length_of(steps) >= span && steps > 0) --steps;
   return steps;
 }

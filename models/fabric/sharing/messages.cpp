@@ -45,14 +45,15 @@ FabricTime Messages::send(PathId path, Bytes payload) {
   ClearPath& clear = way.clear;
   if (clear.revision != revision()) return work_out(way, payload);
   Tally& tally = tallies_[way.home];
-  if (payload != clear.payload) {
-    clear.payload = payload;
-    clear.unfilled = tally.framing.unfilled(payload);
-    clear.time = time_to_move(tally.framing.padded(payload, clear.unfilled), clear.rate) + clear.latency;
-  }
+  if (payload != clear.payload) clear.time_for(payload, tally.framing);
   tally.unbooked += payload;
   tally.unfilled += clear.unfilled;
   return {clear.time};
+}
+
+void Messages::expect(PathId path, Bytes payload) {
+  Path& way = paths_[static_cast<std::size_t>(path)];
+  if (way.clear.revision == revision()) way.clear.time_for(payload, tallies_[way.home].framing);
 }
 
 void Messages::prefetch(PathId path, int stage) const {

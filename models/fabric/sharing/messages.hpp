@@ -29,6 +29,7 @@ class Messages {
 
   PathId path(NodeId from, NodeId to, ClassId traffic_class);
   FabricTime send(PathId path, Bytes payload);
+  void expect(PathId path, Bytes payload);
   void prefetch(PathId path, int stage) const;
 
   /// Whether the home route of any path crosses the link.
@@ -52,6 +53,12 @@ class Messages {
     Bytes payload;
     double unfilled = 0;
     Duration time;
+
+    void time_for(Bytes bytes, const Framing& framing) {
+      payload = bytes;
+      unfilled = framing.unfilled(bytes);
+      time = time_to_move(framing.padded(bytes, unfilled), rate) + latency;
+    }
   };
 
   struct Path {
