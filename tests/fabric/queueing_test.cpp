@@ -58,6 +58,23 @@ TEST_CASE("a tiny message waits as in an M/D/1 queue, for at most a packet of ea
   CHECK(wait_s(0.99) == near(packet_s / 2 * 3, 0.001));
 }
 
+TEST_CASE("a backlog outlasts a stream that shared its lane") {
+  const auto wait_s = [](bool with_streams) {
+    Bench bench{rack_switch(5)};
+    std::vector<TransferId> streams;
+    for (NodeId gpu = 1; gpu <= 4; ++gpu) {
+      bench.send({gpu, 0, Bytes{15e6}});
+      if (with_streams) streams.push_back(bench.send({gpu, 0, endless}));
+    }
+    bench.run_until(with_streams ? 2e-3 : 1e-3);
+    for (const TransferId stream : streams) bench.fabric.stop(stream);
+    bench.run_until(with_streams ? 2.1e-3 : 1.1e-3);
+    return bench.fabric.message(bench.fabric.path(1, 0), Bytes{0}).congestion.seconds();
+  };
+  CHECK(wait_s(false) > backlog_s);
+  CHECK(wait_s(true) == near(wait_s(false), 0.001));
+}
+
 TEST_CASE("a small transfer waits behind the backlog of its own lane only") {
   const auto congestion_s = [](bool packets, NodeId from, ClassId traffic_class) {
     System system = rack_switch(6);

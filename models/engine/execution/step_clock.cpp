@@ -295,7 +295,7 @@ inline Duration StepClock::length_of(std::int64_t steps) const {
 // A step that ends exactly now is left to its own event, which keeps the order of the tick's phases.
 std::int64_t StepClock::steps_ended_by(Duration span) const {
   if (steps_left_ == 1) return 0;
-  // Mostly the steps' growth adds up to less than a step, and leaving it out comes close enough.
+  // Steps never shrink, and mostly their growth adds up to less than one, so leaving it out comes close.
   std::int64_t steps =
       std::min(steps_left_ - 1, span.ticks() / std::max<std::int64_t>(1, step_length_.ticks()));
   if (step_growth_ * growths_in(steps) > step_length_) {

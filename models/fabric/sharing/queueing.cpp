@@ -16,8 +16,6 @@ constexpr double same_rate = 1e-6;
 constexpr double fifo_limit = 2 - std::numbers::sqrt2;
 /// A window that halves when it is full averages this much of its peak.
 constexpr double sawtooth_mean = 0.75;
-/// Stands for a stream's size, so that sums of sizes stay finite.
-constexpr double endless_bytes = 1e15;
 constexpr std::uint64_t untracked = UINT64_MAX;
 
 }  // namespace
@@ -61,7 +59,7 @@ double Queueing::backlog_s(LinkId link, ClassId traffic_class, NodeId destinatio
   if (known == nullptr) return 0;
   const Backlog backlog = after(link, *known, (links_.events.now() - states_[link].since).seconds());
   // Sharing already charges the newcomer for as many bytes of each of them as it has itself.
-  const double uncharged = backlog.left - backlog.shares * bytes.value;
+  const double uncharged = backlog.left() - backlog.shares * bytes.value;
   return std::max(0.0, std::min(backlog.bytes, uncharged)) / drain_rate(backlog);
 }
 
@@ -74,13 +72,14 @@ bool Queueing::lane_fits(LinkId link, ClassId traffic_class, NodeId destination)
   const Backlog* backlog = find_backlog(link, traffic_class, destination);
   if (backlog == nullptr || links_.wires[link].ideal()) return true;
   const double elapsed_s = (links_.events.now() - states_[link].since).seconds();
-  return after(link, *backlog, elapsed_s).left <= links_.wires[link].buffer.value;
+  return after(link, *backlog, elapsed_s).left() <= links_.wires[link].buffer.value;
 }
 
 double Queueing::peak_backlog_s(LinkId link, ClassId traffic_class, NodeId destination) const {
   const Backlog* backlog = find_backlog(link, traffic_class, destination);
   if (backlog == nullptr || backlog->surplus < -same_rate * backlog->rate) return 0;
-  const double all_in_s = std::max(0.0, backlog->left - backlog->bytes) / (backlog->surplus + backlog->rate);
+  const double all_in_s =
+      std::max(0.0, backlog->left() - backlog->bytes) / (backlog->surplus + backlog->rate);
   return std::min(limit(link, *backlog), backlog->bytes + backlog->surplus * all_in_s) / drain_rate(*backlog);
 }
 
@@ -97,9 +96,9 @@ double Queueing::limit(LinkId link, const Backlog& backlog) const {
 }
 
 Queueing::Backlog Queueing::after(LinkId link, Backlog backlog, double elapsed_s) const {
-  backlog.left = std::max(0.0, backlog.left - backlog.rate * elapsed_s);
+  backlog.finite_left = std::max(0.0, backlog.finite_left - (backlog.rate - backlog.stream_rate) * elapsed_s);
   backlog.bytes = std::min(
-      {std::max(0.0, backlog.bytes + backlog.surplus * elapsed_s), limit(link, backlog), backlog.left});
+      {std::max(0.0, backlog.bytes + backlog.surplus * elapsed_s), limit(link, backlog), backlog.left()});
   return backlog;
 }
 
@@ -302,8 +301,10 @@ void Queueing::lift(Flow& flow) {
 }
 
 Queueing::Load Queueing::load_of(const Flow& flow) {
-  return {flow.count, flow.count * flow.motion.rate, flow.count * flow.motion.surplus,
-          std::min(flow.left, endless_bytes)};
+  const double rate = flow.count * flow.motion.rate;
+  const double surplus = flow.count * flow.motion.surplus;
+  return std::isinf(flow.left) ? Load{flow.count, rate, surplus, 0, flow.count, rate}
+                               : Load{flow.count, rate, surplus, flow.left};
 }
 
 inline void Queueing::place(Flow& flow, const Load& change) {
@@ -359,7 +360,9 @@ inline void Queueing::place_backlog(Flow& flow, const Route& route, std::size_t 
   const double fraction = route.stripes[stripe].coefficient;
   backlog.rate += fraction * change.rate;
   backlog.surplus += fraction * change.surplus;
-  backlog.left += fraction * change.left;
+  backlog.finite_left += fraction * change.finite_left;
+  backlog.streams += change.streams;
+  backlog.stream_rate = backlog.streams == 0 ? 0 : backlog.stream_rate + fraction * change.stream_rate;
   if (backlog.held_next && !flow.motion.draining) {
     RoundRobin& served = round_robins_[slot_of(backlog.next, flow.traffic_class)];
     if (change.flows != 0) {
@@ -411,7 +414,7 @@ double Queueing::count_backlog(LinkId link, const Backlog& backlog, double elaps
   const Wire& wire = links_.wires[link];
   const Wire& next = links_.wires[backlog.next];
   const double room = limit(link, backlog);
-  const Course course{std::min(backlog.bytes, room), backlog.surplus, room, backlog.left, backlog.rate};
+  const Course course{std::min(backlog.bytes, room), backlog.surplus, room, backlog.left(), backlog.rate};
   // The sum of the waits is the area under the queue (Little's law).
   totals[backlog.next].queued_s += course.byte_seconds(elapsed_s) * next.packets_per_byte;
   if (next.mark_above.value > 0) {
@@ -419,7 +422,7 @@ double Queueing::count_backlog(LinkId link, const Backlog& backlog, double elaps
     totals[backlog.next].marks += backlog.rate * marked_s * next.packets_per_byte;
   }
   const RoundRobin& served = round_robins_[slot_of(backlog.next, backlog.traffic_class)];
-  if (backlog.held_next && backlog.held * served.lanes > served.flows && backlog.left > wire.buffer.value)
+  if (backlog.held_next && backlog.held * served.lanes > served.flows && backlog.left() > wire.buffer.value)
     totals[backlog.next].shared_turns_s += elapsed_s * backlog.rate / next.rate.value;
   const double full_s = backlog.held > 0 ? course.time_at_least(room, elapsed_s) : 0;
   if (wire.drops()) {

@@ -133,10 +133,14 @@ class Queueing {
     int flows = 0;
     double rate = 0;
     double surplus = 0;
-    double left = 0;
+    double finite_left = 0;
+    int streams = 0;
+    double stream_rate = 0;
 
     Load operator-(const Load& other) const {
-      return {flows - other.flows, rate - other.rate, surplus - other.surplus, left - other.left};
+      return {flows - other.flows,     rate - other.rate,
+              surplus - other.surplus, finite_left - other.finite_left,
+              streams - other.streams, stream_rate - other.stream_rate};
     }
   };
 
@@ -147,13 +151,19 @@ class Queueing {
     LinkId next = 0;         ///< The link that it waits for.
     bool held_next = false;  ///< That link is the one that holds it back.
     int flows = 0;
-    int held = 0;       ///< Those that are not draining.
+    int held = 0;  ///< Those that are not draining.
+    int streams = 0;
     double shares = 0;  ///< The sum of their stripes' fractions.
     double rate = 0;
     double surplus = 0;
-    double left = 0;
+    double finite_left = 0;  ///< Without the streams, so that it is still right when they stop.
+    double stream_rate = 0;  ///< Their part of `rate`.
     double bytes = 0;
 
+    [[nodiscard]] double left() const {
+      constexpr double endless_bytes = 1e15;
+      return streams > 0 ? endless_bytes : finite_left;
+    }
     [[nodiscard]] bool is_of(ClassId its_class, NodeId lane) const {
       return traffic_class == its_class && destination == lane;
     }
