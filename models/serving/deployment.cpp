@@ -93,13 +93,12 @@ void Deployment::on_session_ended(std::uint32_t workload, std::int64_t session) 
 }
 
 std::optional<Denial> Deployment::judge(RoutedRequest& request) {
-  QueueView& queue = judged_load_ =
-      with_other_stages(entry_.load_met_by(request, gateway_.watches()), gateway_.watches());
-  // A second try of a first turn does not compete with its own session.
-  if (counts_sessions_ && request.shape.place.opens_session())
-    queue.sessions -= static_cast<std::int64_t>(
-        sessions_.count(session_key(request.ticket.workload, request.shape.place.session)));
-  return gateway_.denial(view_of(request, now(), now()), queue);
+  judged_load_ = with_other_stages(entry_.load_met_by(request, gateway_.watches()), gateway_.watches());
+  RequestView view = view_of(request, now(), now());
+  view.reopens_session =
+      counts_sessions_ && request.shape.place.opens_session() &&
+      sessions_.contains(session_key(request.ticket.workload, request.shape.place.session));
+  return gateway_.denial(view, judged_load_);
 }
 
 void Deployment::let_in(RoutedRequest& request) {

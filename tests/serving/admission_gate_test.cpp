@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "models/serving/admission/load_history.hpp"
 #include "tests/serving/admission_bench.hpp"
 
 namespace racksim::testing {
@@ -133,6 +134,27 @@ TEST_CASE("a delayed policy sees the load of that long ago") {
   door.gate.on_left({at(7)}, false, {0});
   CHECK(!door.admits({at(7.9)}, {0}));
   CHECK(door.admits({at(8)}, {0}));
+}
+
+TEST_CASE("a delayed limit on sessions discounts a second try's own session, and for it alone") {
+  AdmissionSpec limit = policy("session_limit", {{"max_sessions", 4.0}});
+  limit.signal_delay = Duration::from_seconds(1);
+  TestGate door{{limit}};
+  const auto passes = [&](double now_s, bool reopens) {
+    return !door.gate.denial({.now = at(now_s), .in_conversation = true, .reopens_session = reopens},
+                             {.sessions = 4});
+  };
+  door.gate.note_load(at(0), {.sessions = 4});
+  CHECK(passes(2, true));
+  CHECK(!passes(4, false));
+  CHECK(passes(6, true));
+}
+
+TEST_CASE("in a delayed queue a request overtakes its own share, not that of an earlier one") {
+  LoadHistory history{Duration::from_seconds(1)};
+  history.record(at(1), {.waiting = 10, .overtaken = 10});
+  CHECK(history.delayed(at(2), {.waiting = 20, .overtaken = 0}).overtaken == 0);
+  CHECK(history.delayed(at(2.5), {.waiting = 20, .overtaken = 10}).overtaken == 5);
 }
 
 }  // namespace

@@ -119,7 +119,10 @@ std::optional<Denial> Gate::denial(const RequestView& request, const QueueView& 
     const AdmissionSpec& spec = entry.spec();
     if (!entry.judges(request) || (denial && !spec.defers)) continue;
     Copy& copy = entry.copy(request.workload);
-    if (copy.policy().admit(request, copy.seen(request.now, queue)) == Verdict::admit) continue;
+    QueueView seen = copy.seen(request.now, queue);
+    // It does not compete with its own session. A delayed signal must not record that, since others read it.
+    if (request.reopens_session && seen.sessions > 0) --seen.sessions;
+    if (copy.policy().admit(request, seen) == Verdict::admit) continue;
     if (!spec.defers) return Denial{&spec};
     if (!denial) denial = {&spec, nullptr, std::min(copy.next_report(), copy.policy().ask_again_at(request))};
     if (spec.max_deferred.value_or(INT64_MAX) < denial->policy->max_deferred.value_or(INT64_MAX))

@@ -28,6 +28,8 @@ class LoadHistory {
     const Snapshot& before = snapshots_[0];
     const Snapshot& after = snapshots_[1];
     QueueView seen = before.queue;
+    // The snapshot's is of some other request.
+    seen.overtaken = queue.waiting > 0 ? queue.overtaken * seen.waiting / queue.waiting : 0;
     const double past_s = (now - before.at - delay_).seconds();
     if (past_s > 0)
       seen.busy_s += (after.queue.busy_s - seen.busy_s) * past_s / (after.at - before.at).seconds();

@@ -31,7 +31,8 @@ struct RequestView {
   std::int32_t turn = 0;
   bool opens_session = true;  ///< So does a request that is in no conversation.
   bool in_conversation = false;
-  Duration deferred;  ///< So far.
+  Duration deferred;             ///< So far.
+  bool reopens_session = false;  ///< It is another try of a first turn that was let in.
 };
 
 /// The load within a policy's scope.
