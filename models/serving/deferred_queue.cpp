@@ -9,7 +9,20 @@ namespace {
 /// A request that even an idle deployment will not take is refused after this, so that the run ends.
 constexpr double longest_idle_s = 86'400;
 
+std::uint64_t session_of(const Request& request) {
+  return session_key(request.ticket.workload, request.shape.place.session);
+}
+
+bool is_first_turn(const Request& request) {
+  return request.shape.place.in_conversation() && request.shape.place.opens_session();
+}
+
 }  // namespace
+
+DeferredQueue::Line& DeferredQueue::line_of(const RoutedRequest& request) {
+  const Turn opening = request.transit.reopens_session ? Turn::reopening : Turn::first;
+  return lines_[{request.ticket.workload, request.shape.place.opens_session() ? opening : Turn::later}];
+}
 
 void DeferredQueue::offer(RoutedRequest& request) {
   const std::optional<Denial> denial = owner_->judge(request);
@@ -32,6 +45,7 @@ void DeferredQueue::offer(RoutedRequest& request) {
   request.transit.deferred_since = events_->now();
   Line& line = line_of(request);
   line.requests.push_back(&request);
+  if (is_first_turn(request)) first_turns_.emplace(session_of(request), &request);
   if (overtakes) return;
   line.policy = &policy;
   review_soon();
@@ -42,34 +56,59 @@ void DeferredQueue::remove(RoutedRequest& request) {
   const auto place = std::ranges::find(requests, &request);
   const bool was_head = place == requests.begin();
   requests.erase(place);
+  if (is_first_turn(request)) {
+    const auto [first, last] = first_turns_.equal_range(session_of(request));
+    first_turns_.erase(std::find_if(first, last, [&](const auto& each) { return each.second == &request; }));
+  }
   --size_;
   request.deferred += events_->now() - *std::exchange(request.transit.deferred_since, std::nullopt);
   request.charge(Cause::queue, events_->now());
   if (was_head) review_soon();
 }
 
+void DeferredQueue::on_session_opened(const Request& first_turn) {
+  const auto [first, last] = first_turns_.equal_range(session_of(first_turn));
+  std::vector<RoutedRequest*> tries;
+  for (auto each = first; each != last; ++each) tries.push_back(each->second);
+  std::ranges::sort(tries, {}, [](const RoutedRequest* each) { return each->ticket.attempt; });
+  for (RoutedRequest* each : tries) {
+    Line& from = line_of(*each);
+    std::erase(from.requests, each);
+    each->transit.reopens_session = true;
+    Line& to = line_of(*each);
+    if (to.requests.empty()) to.policy = from.policy;
+    to.requests.push_back(each);
+    review_soon();
+  }
+}
+
 void DeferredQueue::review() {
   if (!owner_->is_idle()) busy_at_ = events_->now();
-  std::vector<Line*> open;
-  open.reserve(lines_.size());
-  for (auto& [key, line] : lines_) open.push_back(&line);
   // Nothing that happens in here needs a review of its own, since each head is judged after all before it.
   wakes_at_ = Instant{};
+  ++reviews_;
   Instant next = Instant::never();
-  while (true) {
-    std::erase_if(open, [](const Line* line) { return line->requests.empty(); });
-    if (open.empty()) break;
-    const auto first = std::ranges::min_element(open, {}, [](const Line* line) {
-      const RoutedRequest& head = *line->requests.front();
-      return std::pair{-head.priority(), head.ticket.id};
-    });
-    if (const std::optional<Instant> again = review_head(**first)) {
+  while (Line* line = first_unstopped_line()) {
+    if (const std::optional<Instant> again = review_head(*line)) {
       next = std::min(next, *again);
-      open.erase(first);
+      line->stopped_in = reviews_;
     }
   }
   wakes_at_ = Instant::never();
   wake_by(next);
+}
+
+DeferredQueue::Line* DeferredQueue::first_unstopped_line() {
+  const auto rank = [](const Line& line) {
+    const RoutedRequest& head = *line.requests.front();
+    return std::pair{-head.priority(), head.ticket.id};
+  };
+  Line* first = nullptr;
+  for (auto& [key, line] : lines_) {
+    if (line.requests.empty() || line.stopped_in == reviews_) continue;
+    if (first == nullptr || rank(line) < rank(*first)) first = &line;
+  }
+  return first;
 }
 
 std::optional<Instant> DeferredQueue::review_head(Line& line) {

@@ -1,11 +1,12 @@
-// Requests that a policy has deferred. They keep their order within a workload, except that a session's later
-// turns do not wait behind first turns. Whenever the load changes, the heads of those lines are judged again:
-// the highest priority first, and then the oldest.
+// Requests that a policy has deferred. They keep their order within a workload, except that those of an open
+// session do not wait behind first turns, which may be waiting for that session's place. Whenever the load
+// changes, the heads of those lines are judged again: the highest priority first, and then the oldest.
 #pragma once
 
 #include <deque>
 #include <map>
 #include <optional>
+#include <unordered_map>
 #include <utility>
 
 #include "models/serving/admission/gate.hpp"
@@ -39,6 +40,8 @@ class DeferredQueue {
   void offer(RoutedRequest& request);
   /// Takes out one that it keeps, and accounts for its wait.
   void remove(RoutedRequest& request);
+  /// The other tries of this first turn no longer need a place for their session.
+  void on_session_opened(const Request& first_turn);
   /// In an event of its own, since a replica may be in the middle of a step.
   void review_soon() {
     if (size_ > 0) wake_by(events_->now());
@@ -48,20 +51,24 @@ class DeferredQueue {
   struct Line {
     std::deque<RoutedRequest*> requests;
     const AdmissionSpec* policy = nullptr;  ///< That last stopped its head.
+    std::uint64_t stopped_in = 0;           ///< The last review that left its head waiting.
   };
 
-  Line& line_of(const Request& request) {
-    return lines_[{request.ticket.workload, request.shape.place.opens_session()}];
-  }
+  enum class Turn : std::uint8_t { later, reopening, first };
+
+  Line& line_of(const RoutedRequest& request);
   void review();
+  Line* first_unstopped_line();
   /// Nothing if the line's head has left it; else when to judge it again, apart from changes in the load.
   std::optional<Instant> review_head(Line& line);
   void wake_by(Instant at);
 
   EventQueue* events_;
   DeferralOwner* owner_;
-  std::map<std::pair<std::uint32_t, bool>, Line> lines_;
+  std::map<std::pair<std::uint32_t, Turn>, Line> lines_;
+  std::unordered_multimap<std::uint64_t, RoutedRequest*> first_turns_;  ///< By session.
   std::int64_t size_ = 0;
+  std::uint64_t reviews_ = 0;
   Instant busy_at_;  ///< When it last saw work under way, or let any in.
   Instant wakes_at_ = Instant::never();
   Timer timer_{[this] { review(); }};

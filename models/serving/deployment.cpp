@@ -70,6 +70,8 @@ std::uint32_t Deployment::submit(const Ticket& ticket, const RequestShape& shape
   } else if (gateway_.empty()) {
     entry_.route(request);
   } else {
+    request.transit.reopens_session = counts_sessions_ && shape.place.opens_session() &&
+                                      sessions_.contains(session_key(ticket.workload, shape.place.session));
     deferred_.offer(request);
   }
   return slot;
@@ -95,9 +97,7 @@ void Deployment::on_session_ended(std::uint32_t workload, std::int64_t session) 
 std::optional<Denial> Deployment::judge(RoutedRequest& request) {
   judged_load_ = with_other_stages(entry_.load_met_by(request, gateway_.watches()), gateway_.watches());
   RequestView view = view_of(request, now(), now());
-  view.reopens_session =
-      counts_sessions_ && request.shape.place.opens_session() &&
-      sessions_.contains(session_key(request.ticket.workload, request.shape.place.session));
+  view.reopens_session = request.transit.reopens_session;
   return gateway_.denial(view, judged_load_);
 }
 
@@ -105,8 +105,9 @@ void Deployment::let_in(RoutedRequest& request) {
   const TurnPlace& place = request.shape.place;
   // A first turn that its client has given up on may be let in after its session has ended.
   if (counts_sessions_ && place.in_conversation() &&
-      context_.observer->is_open(request.ticket.workload, place))
-    sessions_.insert(session_key(request.ticket.workload, place.session));
+      context_.observer->is_open(request.ticket.workload, place) &&
+      sessions_.insert(session_key(request.ticket.workload, place.session)).second)
+    deferred_.on_session_opened(request);
   request.transit.admitted = now();
   judged_load_.sessions = std::ssize(sessions_);
   gateway_.admit(gateway_view_of(request), judged_load_);

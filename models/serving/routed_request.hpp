@@ -15,6 +15,7 @@ struct Transit {
 
   std::uint32_t slot = 0;
   bool in_flight = false;
+  bool reopens_session = false;  ///< A first turn, of which another try has been let in.
   Crossing crossing = Crossing::none;
   Timer* timer = nullptr;  ///< That of its slot.
   TransferId transfer{};

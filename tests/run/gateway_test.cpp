@@ -93,6 +93,28 @@ TEST_CASE("a limit on sessions lets by the requests that are in none") {
   CHECK(run.result.workloads.back().count(Outcome::rejected) > 0);
 }
 
+TEST_CASE("a second try does not wait behind first turns that wait for its session's place") {
+  const Sets sessions{admission("{sessions: {policy: session_limit, max_sessions: 2, on_limit: defer}, "
+                                "full: {policy: concurrency_limit, max_in_flight: 1, scope: replica}}"),
+                      "workloads.w.arrivals.rate=30/s",
+                      "workloads.w.requests=120",
+                      "workloads.w.output_tokens=10",
+                      "workloads.w.conversation={turns: 2, think_time: 10 ms}",
+                      "workloads.w.retry={attempts: 100, backoff: 100 ms}"};
+  // A stale count lets in too many sessions. After a timeout, several tries are deferred before one is let
+  // in.
+  for (const std::string change :
+       {"deployments.d.admission.sessions.signal_delay=50 ms", "workloads.w.timeout=300 ms"}) {
+    INFO(change);
+    Sets sets = sessions;
+    sets.push_back(change);
+    const Run run{small_llm, sets};
+    CHECK(run.workload().deferred > 0);
+    CHECK(run.count(Outcome::completed) >= 115);
+    CHECK(run.workload().metric(Metric::latency).max.value_or(HUGE_VAL) < 60);
+  }
+}
+
 TEST_CASE("of deferred requests the highest priority goes first") {
   const Run run{five_jobs,
                 {admission("{policy: concurrency_limit, max_in_flight: 1, on_limit: defer}"),

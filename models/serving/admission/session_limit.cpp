@@ -8,7 +8,7 @@ class SessionLimit final : public AdmissionPolicy {
   explicit SessionLimit(const Settings& settings) : max_sessions_{settings.count("max_sessions")} {}
 
   Verdict admit(const RequestView& request, const QueueView& queue) override {
-    return admit_if(!request.in_conversation || queue.sessions < max_sessions_);
+    return admit_if(!request.in_conversation || request.reopens_session || queue.sessions < max_sessions_);
   }
 
   [[nodiscard]] bool watches() const override { return false; }
